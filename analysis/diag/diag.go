@@ -1,0 +1,90 @@
+// Package diag holds source positions and diagnostics as plain data.
+package diag
+
+// A File is the text of one grammar file, exactly as it was read.
+type File struct {
+	Path string // slash-separated, within the file system that it was read from
+	Text string
+}
+
+// A Span is a range of bytes in a file.
+type Span struct {
+	File       *File
+	Start, End int
+}
+
+// Text returns the source that the span covers.
+func (s Span) Text() string { return s.File.Text[s.Start:s.End] }
+
+// Severity says whether a diagnostic makes the grammar unusable.
+type Severity string
+
+// The severities.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+)
+
+// A Code names a kind of diagnostic. Scripts rely on these names.
+type Code string
+
+// The codes; docs/diagnostics.md has an example of each.
+const (
+	Syntax              Code = "syntax"
+	Undefined           Code = "undefined"
+	Duplicate           Code = "duplicate"
+	Unproductive        Code = "unproductive"
+	Ambiguous           Code = "ambiguous"
+	IneffectiveOperator Code = "ineffective-operator"
+	TokenConflict       Code = "token-conflict"
+	EmptyToken          Code = "empty-token"
+	Class               Code = "class"
+	Limit               Code = "limit"
+	Unsupported         Code = "unsupported"
+	NeverTaken          Code = "never-taken"
+	Unused              Code = "unused"
+	GreedyToken         Code = "greedy-token"
+	Unproven            Code = "unproven"
+)
+
+// Severity returns the severity that every diagnostic with this code has.
+func (c Code) Severity() Severity {
+	switch c {
+	case NeverTaken, Unused, GreedyToken, Unproven:
+		return Warning
+	default:
+		return Error
+	}
+}
+
+// A Diagnostic is one fault in a grammar.
+type Diagnostic struct {
+	Code    Code
+	Span    Span
+	Message string    // one line, in the author's own names
+	Notes   []string  // further lines: the text that shows the fault, its readings
+	Help    string    // what to do
+	Related []Related // other places that take part
+	Fixes   []Fix     // candidates; whoever offers one recompiles it first
+
+	Example *string  // a text that shows the fault; for Ambiguous, a whole input
+	Trees   []string // for Ambiguous, both parses of Example as S-expressions
+}
+
+// Related points at another place that takes part in a fault.
+type Related struct {
+	Span    Span
+	Message string
+}
+
+// A Fix is a change to the grammar, titled by its effect.
+type Fix struct {
+	Title string
+	Edits []Edit
+}
+
+// An Edit replaces a span.
+type Edit struct {
+	Span Span
+	Text string
+}
