@@ -1,10 +1,20 @@
 // Package diag holds source positions and diagnostics as plain data.
 package diag
 
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sync"
+)
+
 // A File is the text of one grammar file, exactly as it was read.
 type File struct {
 	Path string // slash-separated, within the file system that it was read from
 	Text string
+
+	index  sync.Once
+	starts []int // the offset of each line
 }
 
 // A Span is a range of bytes in a file.
@@ -87,4 +97,21 @@ type Fix struct {
 type Edit struct {
 	Span Span
 	Text string
+}
+
+// String returns the first line of the diagnostic: place, severity, code and message.
+func (d Diagnostic) String() string {
+	return fmt.Sprintf("%s: %s[%s]: %s", d.Span, d.Code.Severity(), d.Code, d.Message)
+}
+
+// HasErrors reports whether any diagnostic makes the grammar unusable.
+func HasErrors(list []Diagnostic) bool {
+	return slices.ContainsFunc(list, func(d Diagnostic) bool { return d.Code.Severity() == Error })
+}
+
+// Sort orders diagnostics by file and place. Those at one place keep their order.
+func Sort(list []Diagnostic) {
+	slices.SortStableFunc(list, func(a, b Diagnostic) int {
+		return cmp.Or(cmp.Compare(a.Span.Path(), b.Span.Path()), cmp.Compare(a.Span.Start, b.Span.Start))
+	})
 }
