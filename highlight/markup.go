@@ -1,0 +1,197 @@
+package highlight
+
+import (
+	"bytes"
+	"html"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"gzl/internal/visible"
+	"gzl/parser"
+)
+
+const (
+	byteOrderMark = "\uFEFF"
+	// flushSize is how much output gathers between writes: the capacity of a pipe on Linux.
+	flushSize = 64 << 10
+)
+
+// A Writer prints one input's batches of spans. Give Batch to a parser as its sink, then call Close.
+type Writer interface {
+	Batch(*parser.Batch) error
+	Close() error
+}
+
+// NewANSI returns a Writer for terminals; with a nil theme it uses no colour.
+// The input's control characters are shown as pictures, and no colour runs over a line end.
+func NewANSI(to io.Writer, styles []parser.Style, theme Theme) Writer {
+	w := &markup{output: output{to: to}, open: make([]string, len(styles)), close: "\x1b[0m"}
+	for id, style := range styles {
+		w.open[id] = theme.look(style).ansi()
+	}
+	w.escapeWith(nil)
+	return w
+}
+
+// NewHTML returns a Writer of one pre element. A span's classes are its type and its modifiers.
+func NewHTML(to io.Writer, styles []parser.Style) Writer {
+	w := &markup{output: output{to: to}, open: make([]string, len(styles)), close: "</span>", footer: "</code></pre>\n"}
+	w.buffer = append(w.buffer, `<pre class="gzl"><code>`...)
+	for id, style := range styles {
+		if style.Type != "" {
+			w.open[id] = `<span class="` + html.EscapeString(styleName(style, " ")) + `">`
+		}
+	}
+	w.escapeWith(map[byte]string{'<': "&lt;", '>': "&gt;", '&': "&amp;"})
+	return w
+}
+
+// Page returns the text that goes before and after NewHTML's to make a whole page.
+func Page(title string, theme Theme) (before, after string) {
+	return "<!DOCTYPE html>\n<html>\n<head>\n<meta charset=\"utf-8\">\n<title>" + html.EscapeString(visible.String(title)) +
+		"</title>\n<style>\n.gzl{padding:1em;overflow:auto;tab-size:4}\n" + theme.CSS() + "</style>\n</head>\n<body>\n", "</body>\n</html>\n"
+}
+
+// StyleName returns a style as it is written in a grammar: "type.modifier".
+func StyleName(style parser.Style) string { return styleName(style, ".") }
+
+func styleName(style parser.Style, separator string) string {
+	return visible.String(strings.Join(append([]string{style.Type}, style.Modifiers...), separator))
+}
+
+// An output gathers small pieces of text into large writes.
+type output struct {
+	to     io.Writer
+	buffer []byte
+	err    error
+}
+
+func (o *output) flush() error {
+	if o.err == nil && len(o.buffer) > 0 {
+		_, o.err = o.to.Write(o.buffer)
+	}
+	o.buffer = o.buffer[:0]
+	return o.err
+}
+
+// markup writes the input's text with a mark before and after each styled piece.
+type markup struct {
+	output
+	open          []string // by StyleID; empty for no mark
+	close, footer string
+	plain         [256]bool             // bytes that are copied as they are
+	escapes       [utf8.RuneSelf]string // what stands for the other ASCII bytes
+	cut           []byte                // a CR or the start of a character that ended the last batch
+}
+
+func (w *markup) escapeWith(entities map[byte]string) {
+	for c := range byte(utf8.RuneSelf) {
+		if shown := visible.Rune(rune(c)); shown != rune(c) {
+			w.escapes[c] = string(shown)
+		} else {
+			w.escapes[c] = entities[c]
+		}
+		w.plain[c] = w.escapes[c] == "" && c != '\n'
+	}
+}
+
+func (w *markup) Batch(b *parser.Batch) error {
+	at := w.finishCut(b.Text)
+	if b.Offset == 0 && bytes.HasPrefix(b.Text, []byte(byteOrderMark)) {
+		at = len(byteOrderMark)
+	}
+	text := b.Text[:at+whole(b.Text[at:])]
+	for _, span := range b.Spans {
+		if open := w.open[span.Style]; open != "" {
+			at = w.piece(text, at, min(int(span.Start), len(text)), "", "")
+			at = w.piece(text, at, min(int(span.End), len(text)), open, w.close)
+		}
+	}
+	w.piece(text, at, len(text), "", "")
+	w.cut = append(w.cut, b.Text[len(text):]...)
+	return w.flush()
+}
+
+func (w *markup) Close() error {
+	w.buffer = append(visible.Append(w.buffer, w.cut), w.footer...)
+	return w.flush()
+}
+
+// whole returns the length of text without an ending that only later bytes can explain.
+func whole(text []byte) int {
+	for i := len(text) - 1; i >= max(0, len(text)-utf8.UTFMax); i-- {
+		if !utf8.RuneStart(text[i]) {
+			continue
+		}
+		if !utf8.FullRune(text[i:]) || text[len(text)-1] == '\r' {
+			return i
+		}
+		break
+	}
+	return len(text)
+}
+
+// finishCut completes what the last batch left unfinished, and returns how much of text that took.
+func (w *markup) finishCut(text []byte) (taken int) {
+	for ; len(w.cut) > 0; taken++ {
+		if taken == len(text) {
+			return taken
+		}
+		crlf := string(w.cut) == "\r" && text[taken] == '\n'
+		if !crlf && (utf8.FullRune(w.cut) || utf8.RuneStart(text[taken])) {
+			break
+		}
+		w.cut = append(w.cut, text[taken])
+	}
+	w.buffer, w.cut = visible.Append(w.buffer, w.cut), w.cut[:0]
+	return taken
+}
+
+// piece writes text[at:end] with marks around each of its lines, and returns where it stopped.
+func (w *markup) piece(text []byte, at, end int, open, close string) int {
+	for at < end {
+		if atLineEnd(text, at) {
+			w.buffer = append(w.buffer, text[at])
+			at++
+			continue
+		}
+		if open == "" {
+			at = w.line(text, at, end)
+		} else {
+			w.buffer = append(w.buffer, open...)
+			at = w.line(text, at, end)
+			w.buffer = append(w.buffer, close...)
+		}
+		if len(w.buffer) >= flushSize {
+			_ = w.flush() // the error is kept for Batch
+		}
+	}
+	return at
+}
+
+func atLineEnd(text []byte, at int) bool {
+	return text[at] == '\n' || text[at] == '\r' && at+1 < len(text) && text[at+1] == '\n'
+}
+
+// line writes text from at up to end or a line end, and returns where it stopped.
+func (w *markup) line(text []byte, at, end int) int {
+	for at < end {
+		start := at
+		for at < end && w.plain[text[at]] {
+			at++
+		}
+		w.buffer = append(w.buffer, text[start:at]...)
+		if at == end || atLineEnd(text, at) {
+			break
+		}
+		r, size := utf8.DecodeRune(text[at:])
+		if r < utf8.RuneSelf {
+			w.buffer = append(w.buffer, w.escapes[r]...)
+		} else {
+			w.buffer = utf8.AppendRune(w.buffer, visible.Rune(r))
+		}
+		at += size
+	}
+	return at
+}

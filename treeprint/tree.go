@@ -1,0 +1,91 @@
+package treeprint
+
+import (
+	"io"
+	"slices"
+
+	"gzl/parser"
+)
+
+// Sexp writes a tree as an S-expression on one line.
+func Sexp(to io.Writer, tree *parser.Tree) error {
+	_, err := io.WriteString(to, tree.String()+"\n")
+	return err
+}
+
+// JSON writes a tree as a JSON object on one line. The root also lists the syntax errors.
+func JSON(to io.Writer, g *parser.Grammar, tree *parser.Tree) error {
+	out := &encoder{to: to}
+	// Left recursion makes a tree as deep as its input is long, hence an explicit stack.
+	pending := []parser.Node{tree.Root()} // the next on top
+	var floors []int                      // for each open node, the height of pending below its children
+	for len(pending) > 0 && out.err == nil {
+		node := pending[len(pending)-1]
+		pending = pending[:len(pending)-1]
+		out.begin()
+		out.nodeFields(g, node)
+		if node.Kind() == parser.Open {
+			if len(floors) == 0 {
+				out.errors(tree.Errors)
+			}
+			out.raw(`,"children":[`)
+			floor := len(pending)
+			floors, pending = append(floors, floor), slices.AppendSeq(pending, node.Children())
+			slices.Reverse(pending[floor:])
+			if len(pending) > floor {
+				continue
+			}
+		} else {
+			out.raw("}")
+		}
+		for len(floors) > 0 && floors[len(floors)-1] == len(pending) {
+			floors = floors[:len(floors)-1]
+			out.raw("]}")
+		}
+		if len(pending) > 0 {
+			out.raw(",")
+		}
+	}
+	out.raw("\n")
+	return out.flush()
+}
+
+func (e *encoder) nodeFields(g *parser.Grammar, node parser.Node) {
+	kind := node.Kind()
+	switch kind {
+	case parser.Open:
+		e.name("rule", g.RuleName(node.Rule()))
+		e.name("label", node.Label())
+	case parser.Skipped:
+		e.flag("skipped", true)
+	default:
+		e.name("token", node.Name())
+	}
+	if node.Named() {
+		e.name("slot", node.Slot())
+	}
+	e.flag("trivia", kind != parser.Skipped && node.IsTrivia())
+	e.flag("missing", kind == parser.Missing)
+	start, end := node.Range()
+	e.number("start", int64(start))
+	e.number("end", int64(end))
+	if kind != parser.Open {
+		e.text("text", node.Text())
+	}
+}
+
+func (e *encoder) errors(list []*parser.Error) {
+	if len(list) == 0 {
+		return
+	}
+	e.raw(`,"errors":[`)
+	for i, err := range list {
+		if i > 0 {
+			e.raw(",")
+		}
+		e.begin()
+		e.errorFields(err)
+		e.raw("}")
+	}
+	e.raw("]")
+}
