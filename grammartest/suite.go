@@ -1,0 +1,216 @@
+// Package grammartest reads and runs the .gzltest files that docs/testing.md describes. It does no I/O of its own.
+package grammartest
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"gzl/analysis/diag"
+)
+
+// Extension ends the name of a test file.
+const Extension = ".gzltest"
+
+// Failed is the code of a diagnostic about a case that does not pass.
+const Failed diag.Code = "test"
+
+// A Suite is one test file.
+type Suite struct {
+	File  *diag.File
+	Cases []*Case
+
+	grammar diag.Span // the path on a "grammar:" line
+}
+
+// A Case is a "===" line and what follows it.
+type Case struct {
+	Name   string
+	Header diag.Span
+
+	inputs []*input
+	ending ending
+	marker diag.Span // the "---" line
+	body   diag.Span // from the end of the marker to the end of the last line that is not blank
+}
+
+// An ending says what a case expects.
+type ending string
+
+const (
+	parses     ending = ""
+	hasTree    ending = "--- tree"
+	hasErrors  ending = "--- errors"
+	isRejected ending = "--- reject"
+)
+
+// An input is a text to parse.
+type input struct {
+	text       []byte
+	lines      []inputLine
+	assertions []assertion
+	whole      diag.Span // where a fault in the whole input is reported
+}
+
+// An inputLine ties a line of an input to the test file.
+type inputLine struct {
+	offset int
+	span   diag.Span
+	quoted bool
+}
+
+var (
+	headerPattern  = regexp.MustCompile(`^===(?:[ \t]+(.*?))?[ \t]*$`)
+	optionsPattern = regexp.MustCompile(`\[([a-z ,]+)\]$`)
+	grammarPattern = regexp.MustCompile(`^grammar:[ \t]*(.*?)[ \t]*$`)
+	// nearMarker catches slips that would otherwise become input, and pass as a comment in some languages.
+	nearMarker = regexp.MustCompile(`^---[ \t]*(?i:trees?|errors?|reject(?:s|ed)?)[ \t]*$`)
+)
+
+type reader struct {
+	faults []diag.Diagnostic
+}
+
+func (r *reader) fault(span diag.Span, format string, args ...any) {
+	r.faults = append(r.faults, diag.Diagnostic{Code: diag.Syntax, Span: span, Message: fmt.Sprintf(format, args...)})
+}
+
+// Parse reads a test file. A case that is written wrongly gets a diagnostic and is left out.
+func Parse(file *diag.File) (*Suite, []diag.Diagnostic) {
+	suite, r := &Suite{File: file}, &reader{}
+	if !r.checkEncoding(file) {
+		return suite, r.faults
+	}
+	groups := [][]diag.Span{nil} // the preamble, then each case
+	for n := 1; n <= file.Lines(); n++ {
+		line := file.Line(n)
+		if headerPattern.MatchString(line.Text()) {
+			groups = append(groups, nil)
+		}
+		groups[len(groups)-1] = append(groups[len(groups)-1], line)
+	}
+	for _, line := range groups[0] {
+		if m := grammarPattern.FindStringSubmatchIndex(line.Text()); m != nil {
+			suite.grammar = diag.Span{File: file, Start: line.Start + m[2], End: line.Start + m[3]}
+		}
+	}
+	for _, lines := range groups[1:] {
+		before := len(r.faults)
+		if c := r.readCase(lines); len(r.faults) == before {
+			suite.Cases = append(suite.Cases, c)
+		}
+	}
+	if len(groups) == 1 {
+		r.fault(file.Line(1), `there is no case here; one starts at a line "=== name"`)
+	}
+	return suite, r.faults
+}
+
+func (r *reader) checkEncoding(file *diag.File) bool {
+	for at, char := range file.Text {
+		if char == 0 || char == utf8.RuneError && !strings.HasPrefix(file.Text[at:], "\uFFFD") {
+			r.fault(diag.Span{File: file, Start: at, End: at + 1}, "this file is not UTF-8 (is it UTF-16 or Latin-1?); save it as UTF-8")
+			return false
+		}
+	}
+	return true
+}
+
+func isBlank(line diag.Span) bool { return strings.TrimSpace(line.Text()) == "" }
+
+func (r *reader) readCase(lines []diag.Span) *Case {
+	for isBlank(lines[len(lines)-1]) {
+		lines = lines[:len(lines)-1]
+	}
+	c := &Case{Header: lines[0], Name: headerPattern.FindStringSubmatch(lines[0].Text())[1]}
+	eachLine, quoted := r.readOptions(c)
+	lines = lines[1:]
+	if at := slices.IndexFunc(lines, isMarker); at >= 0 {
+		r.readEnding(c, lines[at:])
+		lines = lines[:at]
+	}
+	if !eachLine {
+		c.inputs = []*input{{whole: c.Header}}
+	}
+	for _, line := range lines {
+		switch {
+		case (eachLine || quoted) && isBlank(line), r.readAssertion(c, line):
+		case eachLine:
+			c.inputs = append(c.inputs, &input{whole: line})
+			fallthrough
+		default:
+			r.addLine(c.inputs[len(c.inputs)-1], line, quoted)
+		}
+	}
+	if len(c.inputs) == 0 {
+		r.fault(c.Header, "this case has no input")
+	}
+	return c
+}
+
+func isMarker(line diag.Span) bool { return nearMarker.MatchString(line.Text()) }
+
+func (r *reader) readOptions(c *Case) (eachLine, quoted bool) {
+	m := optionsPattern.FindStringSubmatch(c.Name)
+	if m == nil {
+		return false, false
+	}
+	c.Name = strings.TrimSpace(strings.TrimSuffix(c.Name, m[0]))
+	for option := range strings.SplitSeq(m[1], ",") {
+		switch option = strings.TrimSpace(option); option {
+		case "each line":
+			eachLine = true
+		case "quoted":
+			quoted = true
+		default:
+			r.fault(c.Header, `%q is not an option; there are "each line" and "quoted"`, option)
+		}
+	}
+	return eachLine, quoted
+}
+
+// readEnding reads a marker and the lines after it.
+func (r *reader) readEnding(c *Case, lines []diag.Span) {
+	c.marker, c.ending = lines[0], ending(strings.TrimSpace(lines[0].Text()))
+	c.body = diag.Span{File: c.marker.File, Start: c.marker.End, End: lines[len(lines)-1].End}
+	second := slices.IndexFunc(lines[1:], isMarker)
+	switch {
+	case c.ending != hasTree && c.ending != hasErrors && c.ending != isRejected:
+		r.fault(c.marker, "write %q, %q or %q", hasTree, hasErrors, isRejected)
+	case second >= 0:
+		r.fault(lines[1+second], `a case has one ending; start another with "=== name"`)
+	case c.ending == isRejected && len(lines) > 1:
+		r.fault(lines[len(lines)-1], "nothing follows %q; to list the errors, write %q", isRejected, hasErrors)
+	}
+}
+
+func (r *reader) addLine(in *input, line diag.Span, quoted bool) {
+	text := line.Text()
+	if quoted {
+		var err error
+		if text, err = strconv.Unquote(strings.TrimSpace(text)); err != nil {
+			r.fault(line, "each line of a quoted case is one string in double quotes")
+		}
+	} else if len(in.lines) > 0 {
+		in.text = append(in.text, '\n')
+	}
+	in.lines = append(in.lines, inputLine{len(in.text), line, quoted})
+	in.text = append(in.text, text...)
+}
+
+// span returns the place in the test file of a range of the input, cut at the end of its first line.
+func (in *input) span(start, end int) diag.Span {
+	for _, line := range slices.Backward(in.lines) {
+		if line.offset > start {
+			continue
+		}
+		if s, shift := line.span, line.span.Start-line.offset; !line.quoted {
+			return diag.Span{File: s.File, Start: min(start+shift, s.End), End: min(end+shift, s.End)}
+		}
+		return line.span
+	}
+	return in.whole
+}
