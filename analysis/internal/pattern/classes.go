@@ -1,0 +1,116 @@
+package pattern
+
+import (
+	"regexp/syntax"
+	"slices"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Readable lists the characters to show in an example, best first.
+const Readable = "abcdefghijklmnopqrstuvwxyz1234567890ABCDEFGHIJKLMNOPQRSTUVWXYZ_ " +
+	"+-*/=.,:;!?#$%&@^~|<>()[]{}\"'`\\\n\t\r"
+
+// classes divides the runes into sets that a program cannot tell apart.
+type classes struct {
+	starts []rune // of intervals, ascending from 0
+	class  []int  // of each interval
+	count  int
+}
+
+func (c *classes) interval(r rune) int {
+	i, found := slices.BinarySearch(c.starts, r)
+	if !found {
+		i--
+	}
+	return i
+}
+
+func (c *classes) of(r rune) int { return c.class[c.interval(r)] }
+
+func classify(prog *syntax.Prog) classes {
+	sets := runeSets(prog)
+	c := classes{starts: []rune{0}, count: 1}
+	for _, set := range sets {
+		for i := 0; i < len(set); i += 2 {
+			c.starts = append(c.starts, set[i], set[i+1]+1)
+		}
+	}
+	slices.Sort(c.starts)
+	c.starts = slices.Compact(c.starts)
+	c.class = make([]int, len(c.starts))
+	for _, set := range sets {
+		c.split(set)
+	}
+	return c
+}
+
+// split moves the runes of a set out of each class into a new one.
+func (c *classes) split(set []rune) {
+	moved := make([]int, c.count)
+	for i := 0; i < len(set); i += 2 {
+		for j := c.interval(set[i]); c.starts[j] <= set[i+1]; j++ {
+			old := c.class[j]
+			if moved[old] == 0 {
+				moved[old] = c.count
+				c.count++
+			}
+			c.class[j] = moved[old]
+		}
+	}
+}
+
+// runeSets returns the distinct sets that a program tests, each as pairs of bounds.
+func runeSets(prog *syntax.Prog) [][]rune {
+	var sets [][]rune
+	for i := range prog.Inst {
+		inst := &prog.Inst[i]
+		if !readsRune(inst.Op) {
+			continue
+		}
+		set := inst.Rune
+		if len(set) == 1 {
+			first := set[0]
+			set = []rune{first, first}
+			if syntax.Flags(inst.Arg)&syntax.FoldCase != 0 {
+				for r := unicode.SimpleFold(first); r != first; r = unicode.SimpleFold(r) {
+					set = append(set, r, r)
+				}
+			}
+		}
+		sets = append(sets, set)
+	}
+	slices.SortFunc(sets, slices.Compare)
+	return slices.CompactFunc(sets, slices.Equal)
+}
+
+// alphabet returns one rune for each way that the patterns together can treat a rune, most readable first.
+func alphabet(patterns []*Pattern) []rune {
+	var runes []rune
+	seen := map[[MaxJoined]int32]bool{}
+	var last [MaxJoined]int32
+	add := func(r rune) {
+		var key [MaxJoined]int32
+		for i, p := range patterns {
+			key[i] = int32(p.classes.of(r)) + 1
+		}
+		if key != last && !seen[key] {
+			seen[key] = true
+			runes = append(runes, r)
+		}
+		last = key
+	}
+	for _, r := range Readable {
+		add(r)
+	}
+	add('é')
+	add('\ue000') // stands for an interval that begins among the surrogates
+	for _, p := range patterns {
+		for _, r := range p.classes.starts {
+			if utf8.ValidRune(r) {
+				add(r)
+			}
+		}
+	}
+	return runes
+}

@@ -1,0 +1,127 @@
+package lexical
+
+import (
+	"fmt"
+	"regexp/syntax"
+	"slices"
+	"strings"
+
+	"gzl/analysis/diag"
+	"gzl/analysis/grammar"
+	"gzl/analysis/internal/pattern"
+)
+
+// shownTokens is how many of the last tokens of a prefix a message shows.
+const shownTokens = 12
+
+// checkConflicts reports tokens that can tie, with nothing to say which wins.
+func (c *checker) checkConflicts() {
+	var rivals []*grammar.Token
+	for _, t := range c.tokens {
+		if c.lexed(t) && (t.Kind == grammar.Regex || t.Fold) {
+			rivals = append(rivals, t)
+		}
+	}
+	scopes := make([]tokenSet, len(c.net.Scopes))
+	for i, scope := range c.net.Scopes {
+		scopes[i] = c.triviaStarts(scope)
+	}
+	budget := maxSearchSteps
+	for i, b := range rivals {
+		for _, a := range rivals[:i] {
+			if c.ctx.Err() != nil {
+				return
+			}
+			text, ok := c.tie(a, b)
+			if !ok {
+				continue
+			}
+			if slices.ContainsFunc(scopes, func(s tokenSet) bool { return s.has(a.ID) && s.has(b.ID) }) {
+				c.reportConflict(a, b, text, "both can begin trivia in the same place")
+			} else if prefix, ok := c.commonPrefix(a.ID, b.ID, &budget); ok {
+				c.reportConflict(a, b, text, "both can come "+c.describe(prefix))
+			} else {
+				continue
+			}
+			break // one diagnostic for a token, however many it ties with
+		}
+	}
+}
+
+// tie returns a text that both tokens match, if no rule of the lexer ranks them.
+func (c *checker) tie(a, b *grammar.Token) (string, bool) {
+	switch {
+	case a.Kind != b.Kind, (a.Delimiter == nil) != (b.Delimiter == nil):
+		return "", false
+	case slices.Contains(a.Beats, b.ID), slices.Contains(b.Beats, a.ID):
+		return "", false
+	case a.Kind == grammar.Literal:
+		return a.Text, strings.EqualFold(a.Text, b.Text)
+	}
+	pa, pb := c.pattern(a), c.pattern(b)
+	both := func(at pattern.Tuple) bool { return pa.Accepts(at[0]) && pb.Accepts(at[1]) }
+	text, ok := pattern.Join(2, pa, pb).Search(pattern.Origin, both)
+	if reserved := slices.Concat(a.Reserved, b.Reserved); ok && len(reserved) > 0 {
+		words := &syntax.Regexp{Op: syntax.OpAlternate}
+		for _, word := range reserved {
+			words.Sub = append(words.Sub, c.tokens[word].Regex)
+		}
+		if refused := pattern.New(words, false); refused.Matches(text) {
+			text, ok = pattern.Join(2, pa, pb, refused).Search(pattern.Origin, func(at pattern.Tuple) bool {
+				return both(at) && !refused.Accepts(at[2])
+			})
+		}
+	}
+	return text, ok || both(pattern.Origin)
+}
+
+func (c *checker) describe(prefix []grammar.TokenID) string {
+	if len(prefix) == 0 {
+		return "first"
+	}
+	words := []string{"after"}
+	if len(prefix) > shownTokens {
+		words, prefix = append(words, "..."), prefix[len(prefix)-shownTokens:]
+	}
+	for _, t := range prefix {
+		words = append(words, c.tokens[t].Display)
+	}
+	return strings.Join(words, " ")
+}
+
+func (c *checker) reportConflict(a, b *grammar.Token, text, where string) {
+	d := diag.Diagnostic{
+		Code:    diag.TokenConflict,
+		Span:    b.Span,
+		Message: fmt.Sprintf("%s and %s both match %q", a.Display, b.Display, text),
+		Notes:   []string{where},
+		Help:    "change one of them, or give both a name and rank them with @prefer",
+		Related: []diag.Related{{Span: a.Span, Message: a.Display + " is defined here"}},
+		Example: &text,
+	}
+	if nameable(a) && nameable(b) {
+		d.Help = fmt.Sprintf("change one of them, or write @prefer %s > %s; so that %[1]s wins whenever both match", a.Display, b.Display)
+		d.Fixes = []diag.Fix{c.rank(a, b), c.rank(b, a)}
+	}
+	c.found = append(c.found, d)
+}
+
+// nameable reports whether a directive can refer to a token.
+func nameable(t *grammar.Token) bool { return t.Name != "" || t.Kind == grammar.Literal }
+
+// rank returns the fix that adds an @prefer at the end of the root file.
+func (c *checker) rank(winner, loser *grammar.Token) diag.Fix {
+	file := c.net.Grammar.Files[0]
+	lineEnd := "\n"
+	if strings.Contains(file.Text, "\r\n") {
+		lineEnd = "\r\n"
+	}
+	line := fmt.Sprintf("@prefer %s > %s;%s", winner.Display, loser.Display, lineEnd)
+	if !strings.HasSuffix(file.Text, "\n") {
+		line = lineEnd + line
+	}
+	return diag.Fix{
+		Title: fmt.Sprintf("Let %s win over %s", winner.Display, loser.Display),
+		Edits: []diag.Edit{{Span: diag.Span{File: file, Start: len(file.Text), End: len(file.Text)}, Text: line}},
+	}
+}

@@ -1,0 +1,112 @@
+package lexical
+
+import (
+	"gzl/analysis/grammar"
+	"gzl/analysis/graph"
+	"gzl/analysis/sample"
+)
+
+// A tokenSet has a bit for each token of the grammar.
+type tokenSet []uint64
+
+func (c *checker) newSet() tokenSet { return make(tokenSet, len(c.tokens)/64+1) }
+
+func (s tokenSet) has(t grammar.TokenID) bool { return s[t/64]&(1<<(t%64)) != 0 }
+func (s tokenSet) add(t grammar.TokenID)      { s[t/64] |= 1 << (t % 64) }
+
+func (s tokenSet) empty() bool { return !s.meets(s) }
+
+func (s tokenSet) addAll(other tokenSet) (grew bool) {
+	for i, word := range other {
+		grew = grew || word&^s[i] != 0
+		s[i] |= word
+	}
+	return grew
+}
+
+func (s tokenSet) meets(other tokenSet) bool {
+	for i, word := range other {
+		if word&s[i] != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// outerTokens returns the tokens that each machine can have at one end, given an edge's distance from that end.
+func (c *checker) outerTokens(distance func(sample.Edge) int) []tokenSet {
+	sets := make([]tokenSet, len(c.net.Machines))
+	queue := make([]graph.MachineID, len(sets))
+	for m := range sets {
+		sets[m], queue[m] = c.newSet(), graph.MachineID(len(sets)-1-m)
+	}
+	for token, edges := range c.shifts {
+		for _, e := range edges {
+			if distance(e) == 0 {
+				sets[c.net.States[e.From].Machine].add(grammar.TokenID(token))
+			}
+		}
+	}
+	for ; len(queue) > 0; queue = queue[1:] {
+		for _, e := range c.paths.Callers(queue[0]) {
+			if caller := c.net.States[e.From].Machine; distance(e) == 0 && sets[caller].addAll(sets[queue[0]]) {
+				queue = append(queue, caller)
+			}
+		}
+	}
+	return sets
+}
+
+// expectedByScope returns the tokens that can come after a gap of each scope. A gap
+// belongs to the node that holds both neighbours, so a node's first token does not count.
+func (c *checker) expectedByScope() []tokenSet {
+	sets := make([]tokenSet, len(c.net.Scopes))
+	for i := range sets {
+		sets[i] = c.newSet()
+	}
+	started := c.afterToken()
+	for s, state := range c.net.States {
+		for _, o := range state.Options {
+			switch {
+			case !started[s]:
+			case o.Kind == graph.Shift:
+				sets[state.Scope].add(o.Token)
+			case o.Kind == graph.Call:
+				sets[state.Scope].addAll(c.first[o.Machine])
+			}
+		}
+	}
+	return sets
+}
+
+// afterToken marks the states that can come after a token of their own machine, and the start of the input.
+func (c *checker) afterToken() []bool {
+	queue := []graph.StateID{c.net.Start}
+	for _, state := range c.net.States {
+		for _, o := range state.Options {
+			if o.Kind == graph.Shift || o.Kind == graph.Call && !c.first[o.Machine].empty() {
+				queue = append(queue, o.To)
+			}
+		}
+	}
+	return c.reach(queue, func(_ graph.StateID, o *graph.Option, next []graph.StateID) []graph.StateID {
+		if o.Kind == graph.Return {
+			return next
+		}
+		return append(next, o.To)
+	})
+}
+
+// reach marks the states that are reached from some, where follow appends those that an option leads to.
+func (c *checker) reach(queue []graph.StateID, follow func(graph.StateID, *graph.Option, []graph.StateID) []graph.StateID) []bool {
+	seen := make([]bool, len(c.net.States))
+	for ; len(queue) > 0; queue = queue[1:] {
+		if s := queue[0]; !seen[s] {
+			seen[s] = true
+			for i := range c.net.States[s].Options {
+				queue = follow(s, &c.net.States[s].Options[i], queue)
+			}
+		}
+	}
+	return seen
+}
