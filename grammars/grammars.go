@@ -1,0 +1,64 @@
+// Package grammars holds the bundled languages, already compiled.
+package grammars
+
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+	"path"
+	"sync"
+
+	"gzl/parser"
+)
+
+//go:generate go run gzl/internal/gzcgen */*.gzl
+
+//go:embed *
+var files embed.FS
+
+var loaded sync.Map // from a name to a func() (*parser.Grammar, error) that runs once
+
+// Names lists the bundled languages in order.
+func Names() []string {
+	names, _ := fs.Glob(files, "*/*.gzc") // only a bad pattern is an error
+	for i, name := range names {
+		names[i] = path.Dir(name)
+	}
+	return names
+}
+
+// Load returns a bundled language's grammar. Every call gives the same one.
+func Load(name string) (*parser.Grammar, error) {
+	load, ok := loaded.Load(name)
+	if !ok {
+		data, err := read(name, ".gzc")
+		if err != nil {
+			return nil, err
+		}
+		load, _ = loaded.LoadOrStore(name, sync.OnceValues(func() (*parser.Grammar, error) { return parser.Load(data) }))
+	}
+	return load.(func() (*parser.Grammar, error))()
+}
+
+// Language returns a bundled language's name and globs without loading its tables.
+func Language(name string) (parser.Language, error) {
+	data, err := read(name, ".gzc")
+	if err != nil {
+		return parser.Language{}, err
+	}
+	return parser.LoadLanguage(data)
+}
+
+// Source returns the text of a bundled language's grammar.
+func Source(name string) (string, error) {
+	data, err := read(name, ".gzl")
+	return string(data), err
+}
+
+func read(name, extension string) ([]byte, error) {
+	data, err := files.ReadFile(name + "/" + name + extension)
+	if err != nil {
+		return nil, fmt.Errorf("no bundled language is called %q", name)
+	}
+	return data, nil
+}
