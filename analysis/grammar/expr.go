@@ -47,7 +47,7 @@ type Expr struct {
 	Token  TokenID
 	Rule   RuleID
 	Negate bool   // the predicate is "!"
-	Slot   string // of a TokenRef or RuleRef: as written, else the rule's, token's or literal's name
+	Slot   string // of a TokenRef or RuleRef: as written, else the rule's Name or the token's Display
 	Named  bool   // Slot was written
 
 	Index int     // of an Alternative: its place among the rule's written ones, from 0

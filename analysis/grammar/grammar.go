@@ -7,6 +7,7 @@ import (
 	resyntax "regexp/syntax"
 
 	"gzl/analysis/diag"
+	"gzl/analysis/syntax"
 )
 
 // Indexes into a Grammar's lists. Compiled tables use the same numbers for rules and tokens.
@@ -44,6 +45,11 @@ type Grammar struct {
 	Allows     []Allow
 	Highlights []Highlight
 	Requires   []Require
+
+	Syntax   []*syntax.File // the tree of each of Files
+	Missing  []string       // the paths of imports that could not be read
+	Symbols  []*Symbol      // everything that is named, whether or not it is used
+	Mentions []Mention      // each place where a symbol is written
 }
 
 // Language is the root file's @language. Its Name is empty if there is none.
@@ -65,7 +71,8 @@ type Rule struct {
 	Predicate bool      // made for the term of a predicate; never a node
 	Assumed   bool      // named by @assume: no "unproven" warning
 
-	// Body is an Alternative, or a tree of Choice and Priority over Alternatives.
+	// Body is an Alternative, or a tree of Choice and Priority over Alternatives. A rule
+	// that $never leaves nothing of has an empty Choice, and no other rule refers to it.
 	Body *Expr
 }
 

@@ -1,0 +1,107 @@
+package grammar
+
+import "fmt"
+
+// A matcher tells whether a selector can match in any tree. It errs towards yes:
+// trivia counts as standing everywhere, and any token as able to come next.
+type matcher struct {
+	g      *Grammar
+	trivia []*Expr
+	all    contents
+}
+
+// contents are the tokens and nodes that can stand somewhere.
+type contents struct {
+	tokens map[TokenID]bool
+	nodes  map[string][]*Expr // the bodies, by rule name or label
+}
+
+func newMatcher(g *Grammar) *matcher {
+	m := &matcher{g: g}
+	for _, allow := range g.Allows {
+		if allow.Token != NoToken {
+			m.trivia = append(m.trivia, &Expr{Op: TokenRef, Token: allow.Token})
+		} else {
+			m.trivia = append(m.trivia, &Expr{Op: RuleRef, Rule: allow.Rule})
+		}
+	}
+	if g.Start != NoRule {
+		m.all = m.below([]*Expr{{Op: RuleRef, Rule: g.Start}})
+	}
+	return m
+}
+
+// descend visits everything in some bodies, and in each rule that they call and enter accepts.
+func (m *matcher) descend(bodies []*Expr, enter func(*Rule) bool, visit func(*Expr)) {
+	seen := map[RuleID]bool{}
+	queue := append([]*Expr(nil), bodies...)
+	for i := 0; i < len(queue); i++ {
+		queue[i].Walk(func(e *Expr) {
+			visit(e)
+			if e.Op == RuleRef && !seen[e.Rule] {
+				if seen[e.Rule] = true; enter(m.g.Rules[e.Rule]) {
+					queue = append(queue, m.g.Rules[e.Rule].Body)
+				}
+			}
+		})
+	}
+}
+
+// below returns what can stand at any depth within some bodies.
+func (m *matcher) below(bodies []*Expr) contents {
+	c := contents{tokens: map[TokenID]bool{}, nodes: map[string][]*Expr{}}
+	if len(bodies) == 0 {
+		return c
+	}
+	m.descend(append(bodies[:len(bodies):len(bodies)], m.trivia...), func(rule *Rule) bool {
+		c.nodes[rule.Name] = append(c.nodes[rule.Name], rule.Body)
+		return true
+	}, func(e *Expr) {
+		if e.Op == TokenRef {
+			c.tokens[e.Token] = true
+		} else if e.Label != "" {
+			c.nodes[e.Label] = append(c.nodes[e.Label], e)
+		}
+	})
+	return c
+}
+
+// inSlot returns the bodies of the rules in a slot of some nodes, and whether anything stands there.
+func (m *matcher) inSlot(nodes []*Expr, slot string) (bodies []*Expr, found bool) {
+	m.descend(nodes, func(rule *Rule) bool { return rule.Hidden }, func(e *Expr) {
+		if e.Slot == slot {
+			if found = true; e.Op == RuleRef {
+				bodies = append(bodies, m.g.Rules[e.Rule].Body)
+			}
+		}
+	})
+	return bodies, found
+}
+
+// whyNot says why a selector can never match, or returns "".
+func (m *matcher) whyNot(h Highlight) string {
+	within, place := m.all, "in a tree"
+	for i, step := range h.Path {
+		name, bodies := step.Name, within.nodes[step.Name]
+		if step.Token != NoToken {
+			name = m.g.Tokens[step.Token].Display
+		}
+		if len(bodies) == 0 && !within.tokens[step.Token] {
+			return fmt.Sprintf("%s never stands %s", name, place)
+		}
+		if step.Slot != "" {
+			var found bool
+			if bodies, found = m.inSlot(bodies, step.Slot); !found {
+				return fmt.Sprintf("%s has no slot %s", name, step.Slot)
+			}
+			name += "." + step.Slot
+		}
+		if i+1 < len(h.Path) {
+			within, place = m.below(bodies), "inside "+name
+		}
+	}
+	if h.Next != NoToken && h.Next != EOF && !m.all.tokens[h.Next] {
+		return m.g.Tokens[h.Next].Display + " never stands in a tree"
+	}
+	return ""
+}
