@@ -25,7 +25,7 @@ type Result struct {
 // Compile reads the grammar at path, with its imports. Faults in the grammar are
 // diagnostics; the error says that path is unreadable or that ctx was cancelled.
 func Compile(ctx context.Context, fsys fs.FS, path string) (*Result, error) {
-	g, found, err := (*grammar.Grammar)(nil), []diag.Diagnostic(nil), fs.ErrInvalid // pending: grammar.Load(fsys, path)
+	g, found, err := grammar.Load(fsys, path)
 	if err != nil {
 		return nil, err
 	}
@@ -34,7 +34,7 @@ func Compile(ctx context.Context, fsys fs.FS, path string) (*Result, error) {
 
 // CompileText is Compile for a grammar that imports nothing.
 func CompileText(ctx context.Context, text string) (*Result, error) {
-	g, found := (*grammar.Grammar)(nil), []diag.Diagnostic(nil) // pending: grammar.FromText(text)
+	g, found := grammar.FromText(text)
 	return compile(ctx, g, found)
 }
 

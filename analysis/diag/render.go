@@ -104,16 +104,16 @@ func (r Renderer) excerpt(b *strings.Builder, s Span, color string) {
 	}
 	gutter := fmt.Sprint(number)
 	fmt.Fprintf(b, "  %s | %s\n", gutter, before+marked+after)
-	fmt.Fprintf(b, "  %*s | %*s%s\n", len(gutter), "", cells(before), "",
-		r.paint(color, strings.Repeat("^", max(1, cells(marked)))))
+	fmt.Fprintf(b, "  %*s | %*s%s\n", len(gutter), "", Cells(before), "",
+		r.paint(color, strings.Repeat("^", max(1, Cells(marked)))))
 }
 
 func display(text string) string {
 	return visible.String(strings.ReplaceAll(text, "\t", strings.Repeat(" ", tabWidth)))
 }
 
-// cells returns how many columns of a terminal the text fills.
-func cells(text string) int {
+// Cells returns how many columns of a terminal the text fills.
+func Cells(text string) int {
 	n := 0
 	for _, r := range text {
 		switch kind := width.LookupRune(r).Kind(); {

@@ -94,6 +94,7 @@ type Token struct {
 	Name    string    // empty if it has none; "$eof", "$eol", "$indent", "$dedent" for builtins
 	Display string    // for messages: its name, else as written, such as "if" with its quotes
 	Span    diag.Span // the name at the definition, else the first use; zero for a builtin
+	Whole   diag.Span // the whole definition of a named token
 	Doc     string
 
 	Text string // a Literal's text

@@ -47,7 +47,8 @@ func (r *resolver) defineTokens() {
 		if symbol.Kind != TokenSymbol {
 			continue
 		}
-		t := r.addToken(&Token{Name: symbol.Name, Display: symbol.Name, Span: symbol.Span, Doc: symbol.Statement.Head().Doc})
+		head := symbol.Statement.Head()
+		t := r.addToken(&Token{Name: symbol.Name, Display: symbol.Name, Span: symbol.Span, Whole: head.Span, Doc: head.Doc})
 		symbol.Token = t.ID
 		def, ok := symbol.Statement.(*syntax.TokenDef)
 		if !ok {

@@ -5,10 +5,9 @@ import (
 	"regexp"
 	"strings"
 	"unicode/utf8"
-)
 
-// ByteOrderMark is skipped at the start of a file.
-const ByteOrderMark = "\uFEFF"
+	"gzl/analysis/diag"
+)
 
 // A scanner splits a file into tokens.
 type scanner struct {
@@ -21,8 +20,8 @@ type scanner struct {
 
 func scan(r *reporter) []Token {
 	s := scanner{reporter: r, text: r.file.Text}
-	if strings.HasPrefix(s.text, ByteOrderMark) {
-		s.at = len(ByteOrderMark)
+	if strings.HasPrefix(s.text, diag.ByteOrderMark) {
+		s.at = len(diag.ByteOrderMark)
 	}
 	for s.at < len(s.text) && !s.full() {
 		if isSpace(s.text[s.at]) {
