@@ -1,0 +1,171 @@
+package lr
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"gzl/analysis/grammar"
+	"gzl/analysis/graph"
+	"gzl/analysis/lr/automaton"
+)
+
+// maxProofSteps is ten times what a programming language takes, and about a second of work.
+const maxProofSteps = 60_000_000
+
+// A Proof answers which decisions of a network are certainly unambiguous. A "no"
+// means only that no proof was found. It works on demand and is safe for concurrent use.
+type Proof struct{ *prover }
+
+type prover struct {
+	mutex  sync.Mutex
+	net    *graph.Network
+	budget *automaton.Budget
+
+	*lowered // nil until the first question
+	builder  *automaton.Builder
+	items    *itemIndex
+	trackers map[automaton.Algorithm]*tracker
+	callers  [][]call // by machine
+	trivia   []bool   // by machine: it can run as trivia, which the proof does not cover
+}
+
+// A call is a written occurrence that runs a machine, and one level at which it does.
+type call struct {
+	term    *grammar.Expr // nil for the start rule
+	operand grammar.LevelID
+}
+
+// Prove prepares proofs about a network. Once ctx is cancelled, nothing more is proven.
+func Prove(ctx context.Context, net *graph.Network) Proof {
+	return Proof{&prover{net: net, budget: automaton.NewBudget(ctx, maxProofSteps)}}
+}
+
+// Settles reports that two parses that nothing ranks cannot first part at the decision.
+func (p Proof) Settles(decision graph.StateID) bool {
+	return p.Separates(decision, func(a, b int, operand grammar.LevelID) bool {
+		return !p.net.Outranks(decision, a, b, operand) && !p.net.Outranks(decision, b, a, operand)
+	})
+}
+
+// Separates reports that two parses cannot first part at the decision by any
+// pair of options that asked accepts; a is less than b. Where b is a Return,
+// asked is called for each level at which the call can be an operand, and
+// otherwise with grammar.NoLevel. An operator ranks nothing if the pairs that it
+// ranks are all separated.
+func (p Proof) Separates(decision graph.StateID, asked func(a, b int, operand grammar.LevelID) bool) bool {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	state := &p.net.States[decision]
+	if !p.prepare() || p.trivia[state.Machine] {
+		return false
+	}
+	for a := range state.Options {
+		var rivals []way
+		for b := a + 1; b < len(state.Options); b++ {
+			if state.Options[b].Kind != graph.Return {
+				if asked(a, b, grammar.NoLevel) {
+					rivals = append(rivals, p.waysOf(decision, b)...)
+				}
+				continue
+			}
+			for _, c := range p.callers[state.Machine] {
+				if asked(a, b, c.operand) {
+					rivals = append(rivals, way{term: c.term})
+				}
+			}
+		}
+		if len(rivals) > 0 && !p.apart(p.waysOf(decision, a), rivals) {
+			return false
+		}
+	}
+	return true
+}
+
+// A way is how a parse goes on from a decision: by the option term of a place,
+// or, if from is nil, after the child term that has just ended.
+type way struct {
+	from *place
+	term *grammar.Expr
+}
+
+func (p *prover) waysOf(decision graph.StateID, option int) []way {
+	o := &p.net.States[decision].Options[option]
+	if o.Kind != graph.Open {
+		return []way{{p.places[decision], o.Term}}
+	}
+	var ways []way
+	for _, first := range p.net.States[o.To].Options {
+		ways = append(ways, way{p.places[o.To], first.Term})
+	}
+	return ways
+}
+
+// apart proves that no input goes on by both one of these ways and one of those.
+// It splits the states of LALR(1) only if they are in the way.
+func (p *prover) apart(these, those []way) bool {
+	for _, algorithm := range []automaton.Algorithm{automaton.LALR, automaton.IELR} {
+		if p.trackers[algorithm] == nil {
+			a, err := p.builder.Build(algorithm)
+			if err != nil {
+				return false
+			}
+			p.trackers[algorithm] = newTracker(a, p.items, p.budget)
+		}
+		if p.trackers[algorithm].apart(p.items.of(these), p.items.of(those)) {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *prover) prepare() bool {
+	if p.lowered != nil {
+		return true
+	}
+	l, err := lower(p.net, p.budget)
+	if err != nil {
+		return false
+	}
+	p.lowered, p.builder, p.items = l, automaton.NewBuilder(l.bnf, p.budget), newItemIndex(l)
+	p.trackers = map[automaton.Algorithm]*tracker{}
+	p.findCallers()
+	return true
+}
+
+func (p *prover) findCallers() {
+	calls := make([][]*graph.Option, len(p.net.Machines))
+	for _, state := range p.net.States {
+		for i, o := range state.Options {
+			if o.Kind == graph.Call {
+				calls[state.Machine] = append(calls[state.Machine], &state.Options[i])
+			}
+		}
+	}
+	p.callers, p.trivia = make([][]call, len(calls)), make([]bool, len(calls))
+	type run struct {
+		machine graph.MachineID
+		operand grammar.LevelID
+		trivia  bool
+	}
+	runs := []run{{p.net.States[p.net.Start].Machine, grammar.NoLevel, false}}
+	for _, trivium := range p.net.Trivia {
+		if trivium.Token == grammar.NoToken {
+			runs = append(runs, run{trivium.Machine, grammar.NoLevel, true})
+		}
+	}
+	seen := map[run]bool{}
+	for i := 0; i < len(runs); i++ {
+		r := runs[i]
+		p.trivia[r.machine] = p.trivia[r.machine] || r.trivia
+		for _, o := range calls[r.machine] {
+			c := call{o.Term, o.Operand(r.operand)}
+			if !slices.Contains(p.callers[o.Machine], c) {
+				p.callers[o.Machine] = append(p.callers[o.Machine], c)
+			}
+			if next := (run{o.Machine, c.operand, r.trivia}); !seen[next] {
+				seen[next], runs = true, append(runs, next)
+			}
+		}
+	}
+}
