@@ -199,3 +199,31 @@ func Texts(alphabet string, length int) []string {
 	}
 	return texts
 }
+
+// Viable reports whether some text of the language begins with these tokens.
+func (o *Oracle) Viable(tokens []grammar.TokenID) bool {
+	f := o.Parse(tokens)
+	seen := map[item]bool{}
+	var begins func(it item) bool
+	begins = func(it item) bool {
+		if it.from == it.to || seen[it] {
+			return it.from == it.to
+		}
+		seen[it] = true
+		for _, m := range it.at.moves {
+			if m.to == nil {
+				continue
+			}
+			if term := m.to.term; term.Op == grammar.RuleRef && begins(item{f.starts[term.Rule], it.from, it.to}) {
+				return true
+			}
+			for mids := f.childEnds(m.to.term, it.from); mids != 0; mids &= mids - 1 {
+				if begins(item{m.to, bits.TrailingZeros64(mids), it.to}) {
+					return true
+				}
+			}
+		}
+		return false
+	}
+	return begins(f.whole())
+}
