@@ -22,6 +22,7 @@ const maxCorrections = 50
 // bind finds the symbol of every name that is used.
 func (r *resolver) bind() {
 	for _, statement := range r.statements {
+		r.binding = statement
 		switch s := statement.(type) {
 		case *syntax.Rule:
 			r.bindRule(s)
@@ -47,6 +48,7 @@ func (r *resolver) bind() {
 		}
 	}
 	for s := range only[*syntax.Highlight](r.statements) { // last, as slots are sought through what rules use
+		r.binding = s
 		for _, selector := range s.Selectors {
 			r.bindSelector(selector)
 		}
@@ -89,7 +91,7 @@ func (r *resolver) bindAll(kind SymbolKind, operands ...syntax.Token) []*Symbol 
 		}
 		symbol := r.globals[t.Text]
 		if symbol == nil {
-			explainSlashes(r.undefined(t, maps.Keys(r.globals), "%s is not defined"), t.Span)
+			explainSlashes(r.undefined(t, r.visible, "%s is not defined"), t.Span)
 			continue
 		}
 		r.mention(t, symbol)
@@ -100,6 +102,20 @@ func (r *resolver) bindAll(kind SymbolKind, operands ...syntax.Token) []*Symbol 
 		}
 	}
 	return symbols
+}
+
+// visible yields the names that the statement being bound can use.
+func (r *resolver) visible(yield func(string) bool) {
+	names := slices.Collect(maps.Keys(r.globals))
+	switch s := r.binding.(type) {
+	case *syntax.Rule:
+		for _, param := range s.Params {
+			names = append(names, param.Text)
+		}
+	case *syntax.Highlight:
+		names = slices.AppendSeq(names, maps.Keys(r.labels))
+	}
+	slices.Values(names)(yield)
 }
 
 // explainSlashes helps with `"a" /b+/`, which is a choice and not a regex.

@@ -68,6 +68,7 @@ type names struct {
 	slots       map[scoped]*Symbol
 	bound       map[diag.Span]*Symbol // by the span of each name that was found fit for its place
 	roots       []*Symbol             // used by directives
+	binding     syntax.Statement
 	corrections int
 }
 
