@@ -1,0 +1,115 @@
+package registry
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+)
+
+// MaxFolders ends a scan. The largest source trees have some tens of thousands
+// of folders; a scan that passes this has followed a link to the whole disk.
+const MaxFolders = 200_000
+
+// Scan returns the real paths of the grammars below some folders, sorted. It
+// skips what [Walk] skips, and a .gzc file that has its source beside it. enter,
+// unless nil, is called with each folder before it is read.
+func Scan(ctx context.Context, roots []string, enter func(dir string)) []string {
+	var found []string
+	walk(ctx, roots, enter, func(dir string, entries []fs.DirEntry, rules *ignore) {
+		for _, name := range grammarsIn(dir, entries, rules) {
+			found = append(found, Real(name))
+		}
+	})
+	slices.Sort(found)
+	return slices.Compact(found)
+}
+
+// Walk returns the files below a folder that have an extension, sorted, with
+// their folders' real paths. It skips hidden folders, node_modules and whatever a
+// .gitignore in or below root names, and follows links, to each folder once.
+func Walk(ctx context.Context, root, ext string) []string {
+	var found []string
+	walk(ctx, []string{root}, nil, func(dir string, entries []fs.DirEntry, rules *ignore) {
+		found = append(found, filesIn(dir, entries, rules, ext)...)
+	})
+	slices.Sort(found)
+	return found
+}
+
+func walk(ctx context.Context, roots []string, enter func(string), visit func(string, []fs.DirEntry, *ignore)) {
+	type folder struct {
+		path  string
+		rules *ignore
+	}
+	var queue []folder
+	seen := map[string]bool{}
+	add := func(dir string, rules *ignore) {
+		if !seen[dir] && len(seen) < MaxFolders {
+			seen[dir] = true
+			queue = append(queue, folder{dir, rules})
+		}
+	}
+	for _, root := range roots {
+		add(Real(root), nil)
+	}
+	for ; len(queue) > 0 && ctx.Err() == nil; queue = queue[1:] {
+		dir := queue[0].path
+		if enter != nil {
+			enter(dir)
+		}
+		entries, _ := os.ReadDir(OSPath(dir)) // use whatever could be read
+		rules := queue[0].rules.below(dir, entries)
+		visit(dir, entries, rules)
+		for _, entry := range entries {
+			name := path.Join(dir, entry.Name())
+			if SkipsFolder(entry.Name()) || !typeOf(name, entry).IsDir() || rules.matches(name, true) {
+				continue
+			}
+			if !entry.IsDir() {
+				name = Real(name)
+			}
+			add(name, rules)
+		}
+	}
+}
+
+// SkipsFolder reports whether scans pass over every folder with this name.
+func SkipsFolder(base string) bool {
+	return strings.HasPrefix(base, ".") || base == "node_modules"
+}
+
+// typeOf returns the type of an entry, or of what it links to.
+func typeOf(name string, entry fs.DirEntry) fs.FileMode {
+	if entry.Type()&fs.ModeSymlink != 0 {
+		if info, err := os.Stat(OSPath(name)); err == nil {
+			return info.Mode().Type()
+		}
+	}
+	return entry.Type()
+}
+
+func filesIn(dir string, entries []fs.DirEntry, rules *ignore, ext string) []string {
+	var found []string
+	for _, entry := range entries {
+		if !strings.HasSuffix(entry.Name(), ext) {
+			continue
+		}
+		if name := path.Join(dir, entry.Name()); typeOf(name, entry).IsRegular() && !rules.matches(name, false) {
+			found = append(found, name)
+		}
+	}
+	return found
+}
+
+func grammarsIn(dir string, entries []fs.DirEntry, rules *ignore) []string {
+	found := filesIn(dir, entries, rules, SourceExt)
+	for _, name := range filesIn(dir, entries, rules, CompiledExt) {
+		if !slices.Contains(found, strings.TrimSuffix(name, CompiledExt)+SourceExt) {
+			found = append(found, name)
+		}
+	}
+	return found
+}
