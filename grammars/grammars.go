@@ -13,7 +13,7 @@ import (
 
 //go:generate go run gzl/internal/gzcgen */*.gzl
 
-//go:embed *
+//go:embed */*.gz[cl]
 var files embed.FS
 
 var loaded sync.Map // from a name to a func() (*parser.Grammar, error) that runs once

@@ -1,0 +1,138 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"gzl/parser"
+	"gzl/treeprint"
+)
+
+func init() { commands = append(commands, newParseCommand) }
+
+func newParseCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "parse FILE...",
+		Short: "Parse files and print their trees or events",
+		Long: `Parse files and print their trees or events. Every file is tried, and each syntax
+error is a line on standard error. The formats events and none stream the input.`,
+		GroupID: groupFiles,
+		Example: `  gzl parse -g calc.gzl sample.calc
+  gzl parse --format none src/*.py
+  gzl parse -l json --format events - < big.json`,
+		Args: cobra.MinimumNArgs(1),
+	}
+	languages, caps := addLanguageFlags(cmd), addCaps(cmd)
+	format := addChoice(cmd, "format", "output format", "sexp", "json", "events", "none")
+	algorithm := addChoice(cmd, "algorithm", "how to parse", algorithmNames()...)
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		if err := languages.prepare(cmd); err != nil {
+			return err
+		}
+		run := parseRun{format: *format, opts: caps(), several: len(paths) > 1, backends: newBackends(*algorithm)}
+		run.opts.Recover = true
+		return eachPath(cmd, paths, func(j job) error {
+			g, err := languages.grammarFor(cmd.Context(), j)
+			if err != nil {
+				return err
+			}
+			return run.parse(cmd.Context(), g, j)
+		})
+	}
+	return cmd
+}
+
+type parseRun struct {
+	format   string
+	opts     parser.Options
+	several  bool
+	backends *backends
+}
+
+func (r parseRun) parse(ctx context.Context, g *loadedGrammar, j job) error {
+	other, err := r.backends.forGrammar(ctx, g, j.stderr)
+	if err != nil {
+		return err
+	}
+	if r.format == "sexp" || r.format == "json" {
+		return r.printTree(g.parser, other, j)
+	}
+	output, events := parser.Spans, treeprint.NewEventWriter(j.stdout, g.parser)
+	if r.format == "events" {
+		output = parser.Events
+		if r.several {
+			if err := events.File(j.path); err != nil {
+				return err
+			}
+		}
+	}
+	faulty := false
+	sink := func(b *parser.Batch) error {
+		faulty = printErrors(j, b.Errors) || faulty
+		if output == parser.Events {
+			return events.Batch(b)
+		}
+		return nil
+	}
+	if other == nil {
+		err = stream(j.path, g.parser.NewParser(output, r.opts, sink))
+	} else {
+		err = other.parseFile(j.path, r.opts, sink)
+	}
+	if err != nil {
+		return err
+	}
+	return faultIf(faulty)
+}
+
+// stream feeds a file to a parser and ends its input.
+func stream(path string, p *parser.Parser) error {
+	if err := streamInput(path, p); err != nil {
+		return err
+	}
+	return p.Close()
+}
+
+func (r parseRun) printTree(g *parser.Grammar, other backend, j job) error {
+	text, err := readInput(j.path)
+	if err != nil {
+		return err
+	}
+	var tree *parser.Tree
+	if other == nil {
+		tree, err = g.Parse(text, r.opts)
+	} else {
+		tree, err = other.tree(g, text, r.opts)
+	}
+	if syntax, ok := errors.AsType[*parser.Error](err); ok {
+		return faultIf(printErrors(j, []*parser.Error{syntax}))
+	} else if err != nil {
+		return err
+	}
+	if r.format == "json" {
+		err = treeprint.JSON(j.stdout, g, tree)
+	} else {
+		err = treeprint.Sexp(j.stdout, tree)
+	}
+	if err != nil {
+		return err
+	}
+	return faultIf(printErrors(j, tree.Errors))
+}
+
+// printErrors writes a line for each syntax error, and reports whether there were any.
+func printErrors(j job, list []*parser.Error) bool {
+	if len(list) == 0 {
+		return false
+	}
+	var lines strings.Builder
+	for _, err := range list {
+		say(&lines, "%s:%v", j.path, err)
+	}
+	_, _ = io.WriteString(j.stderr, lines.String()) // eachPath notices a failed write
+	return true
+}
