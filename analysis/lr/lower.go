@@ -4,8 +4,8 @@
 package lr
 
 import (
-	"fmt"
 	"slices"
+	"strconv"
 
 	"gzl/analysis/grammar"
 	"gzl/analysis/graph"
@@ -55,13 +55,14 @@ type lowered struct {
 	bnf   *automaton.Grammar
 	paths []path // by production
 
-	places []*place                 // by state; nil at a machine's start and at corners
-	after  map[*grammar.Expr]*place // by occurrence
-	firsts []*place                 // by rule: before a first child that is not left-recursive
-	wraps  [][]*grammar.Expr        // by rule: its left-recursive first children
-	rules  []grammar.RuleID         // those that the start rule uses
-	uses   [][]step                 // by rule: where it is a child
-	joins  []*place                 // those with a part
+	places  []*place                       // by state; nil at a machine's start and at corners
+	after   map[*grammar.Expr]*place       // by occurrence
+	options map[*grammar.Expr]graph.Option // by occurrence: one that matches it, a Wrap if there is any
+	firsts  []*place                       // by rule: before a first child that is not left-recursive
+	wraps   [][]*grammar.Expr              // by rule: its left-recursive first children
+	rules   []grammar.RuleID               // those that the start rule uses
+	uses    [][]step                       // by rule: where it is a child
+	joins   []*place                       // those with a part
 
 	follows map[exit]automaton.Set
 }
@@ -74,6 +75,7 @@ func lower(net *graph.Network, budget *automaton.Budget) (*lowered, error) {
 		bnf:     &automaton.Grammar{Tokens: len(g.Tokens)},
 		places:  make([]*place, len(net.States)),
 		after:   map[*grammar.Expr]*place{},
+		options: map[*grammar.Expr]graph.Option{},
 		firsts:  make([]*place, len(g.Rules)),
 		wraps:   make([][]*grammar.Expr, len(g.Rules)),
 		uses:    make([][]step, len(g.Rules)),
@@ -86,6 +88,7 @@ func lower(net *graph.Network, budget *automaton.Budget) (*lowered, error) {
 		l.addSymbol(rule.Display, false)
 	}
 	l.findPlaces()
+	l.findOccurrences()
 	l.findJoins()
 	l.add(l.addSymbol("$input", false), []automaton.Symbol{l.symbol(g.Start), automaton.End}, path{rule: grammar.NoRule})
 	for _, rule := range l.rules {
@@ -148,17 +151,21 @@ func (l *lowered) findPlaces() {
 		}
 		l.places[id], byOptions[&state.Options[0]] = byTerms[string(key)], byTerms[string(key)]
 	}
+}
+
+// findOccurrences notes how each rule begins, and where each occurrence leads.
+func (l *lowered) findOccurrences() {
 	for _, state := range l.net.States {
 		for _, o := range state.Options {
+			known, seen := l.options[o.Term]
 			switch {
 			case o.Kind == graph.Open:
 				l.firsts[o.Rule] = l.places[o.To]
-			case o.Kind == graph.Close || o.Term == nil || l.after[o.Term] != nil:
-			case o.Kind == graph.Wrap:
+			case o.Kind == graph.Wrap && known.Kind != graph.Wrap:
 				l.wraps[o.Rule] = append(l.wraps[o.Rule], o.Term)
-				fallthrough
-			default:
-				l.after[o.Term] = l.places[o.To]
+				l.options[o.Term], l.after[o.Term] = o, l.places[o.To]
+			case !seen && o.Kind != graph.Close && o.Term != nil:
+				l.options[o.Term], l.after[o.Term] = o, l.places[o.To]
 			}
 		}
 	}
@@ -206,7 +213,7 @@ func (l *lowered) findJoins() {
 				}
 			} else if p.entries == 2 {
 				parts++
-				p.part = l.addSymbol(fmt.Sprintf("%s'%d", l.net.Grammar.Rules[p.rule].Display, parts), true)
+				p.part = l.addSymbol(l.net.Grammar.Rules[p.rule].Display+partMark+strconv.Itoa(parts), true)
 				l.joins = append(l.joins, p)
 			}
 		}
@@ -238,3 +245,6 @@ func (l *lowered) extend(left automaton.Symbol, right []automaton.Symbol, p path
 
 // stepsPerSymbol stands for the memory that each symbol of a production takes.
 const stepsPerSymbol = 40
+
+// partMark stands between a rule's name and the number of its part.
+const partMark = "'"
