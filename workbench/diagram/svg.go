@@ -97,7 +97,7 @@ func (b box) draw(c *canvas, x, y int) {
 
 // tooltip gives the whole of a text that is too long to draw.
 func tooltip(text string) string {
-	if shorten(text) == visible(text) {
+	if shorten(text) == spelled(text) {
 		return ""
 	}
 	return "<title>" + escape(text) + "</title>"
@@ -105,7 +105,7 @@ func tooltip(text string) string {
 
 // shorten returns text as it is drawn: visible, and at most maxColumns wide.
 func shorten(text string) string {
-	text = visible(text)
+	text = spelled(text)
 	end, columns := 0, 0
 	for clusters := uniseg.NewGraphemes(text); clusters.Next(); {
 		if columns += clusters.Width(); columns > maxColumns {
@@ -118,8 +118,8 @@ func shorten(text string) string {
 	return text
 }
 
-// visible spells out line breaks and the characters that XML cannot hold or that reorder text.
-func visible(text string) string {
+// spelled writes out line breaks and the characters that XML cannot hold or that reorder text.
+func spelled(text string) string {
 	var out strings.Builder
 	for _, r := range text {
 		if unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Noncharacter_Code_Point) {
@@ -132,4 +132,4 @@ func visible(text string) string {
 }
 
 // escape makes text safe as the content of an element or a quoted attribute.
-func escape(text string) string { return html.EscapeString(visible(text)) }
+func escape(text string) string { return html.EscapeString(spelled(text)) }
