@@ -7,8 +7,11 @@ import (
 	"gzl/parser"
 )
 
-// DefaultSize is the Size that Random uses: a few lines of a real language.
-const DefaultSize = 30
+// Sizes of a sentence, in tokens.
+const (
+	DefaultSize = 30     // a few lines of a real language
+	MaxSize     = 50_000 // keeps the nesting of a sentence within the runtime's default cap
+)
 
 const (
 	// sentenceAttempts bounds the derivations drawn for one sentence. Predicates and
@@ -36,7 +39,7 @@ func (s *Sampler) Sentence(rng *rand.Rand, size int) (text string, ok bool) {
 		return "", false
 	}
 	for attempt := range sentenceAttempts {
-		spare := max(size>>(attempt/10), min(size, DefaultSize/2))
+		spare := max(min(size, MaxSize)>>(attempt/10), min(size, DefaultSize/2))
 		w := walker{trail: trail{net: s.net}, paths: s.paths(), rng: rng, choices: spare * stepsPerToken}
 		w.walk(s.net.Start, spare)
 		for _, spacing := range []spacing{tidy, otherSpacings[0]} {

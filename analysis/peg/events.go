@@ -1,0 +1,93 @@
+package peg
+
+import (
+	"slices"
+
+	"gzl/analysis/grammar"
+	"gzl/analysis/graph"
+	"gzl/parser"
+)
+
+// An emitter turns the pieces of a parse into the runtime's events.
+type emitter struct {
+	*Parser
+	out    []parser.Event
+	slots  map[*grammar.Expr]parser.NameID
+	caller *grammar.Expr // the term that the next Open matches
+	offset uint32        // the end of the last token
+
+	// Trivia goes where fewest nodes have been open since the last token.
+	depth, lowest, gap int
+}
+
+func (p *Parser) events(last *piece) []parser.Event {
+	e := emitter{Parser: p, slots: map[*grammar.Expr]parser.NameID{}}
+	var pending []*piece
+	for {
+		for ; last != nil; last = last.previous {
+			pending = append(pending, last)
+		}
+		if len(pending) == 0 {
+			return e.out
+		}
+		next := pending[len(pending)-1]
+		pending, last = pending[:len(pending)-1], next.callee
+		e.emit(next)
+	}
+}
+
+func (e *emitter) emit(p *piece) {
+	switch o := p.option; o.Kind {
+	case graph.Call:
+		e.caller = o.Term
+	case graph.Open:
+		e.node(e.slotted(parser.Open, e.caller), o.Rule)
+	case graph.Wrap:
+		e.node(e.slotted(parser.Wrap, o.Term), o.Rule)
+	case graph.Close:
+		e.node(parser.Event{Kind: parser.Close, Label: e.name(o.Term, o.Term.Label), Alternative: uint16(o.Term.Index)}, o.Rule)
+	default:
+		e.token(o, p.token)
+	}
+}
+
+func (e *emitter) node(event parser.Event, rule grammar.RuleID) {
+	event.Rule, event.Start, event.End = parser.RuleID(rule), e.offset, e.offset
+	e.out = append(e.out, event)
+	// A Wrap reopens the place of the node just closed.
+	if event.Kind == parser.Wrap && e.depth == e.lowest && e.gap == len(e.out)-1 && e.offset > 0 {
+		e.lowest++
+	}
+	if e.depth += nesting(event.Kind); e.depth <= e.lowest {
+		e.lowest, e.gap = e.depth, len(e.out)
+	}
+}
+
+func (e *emitter) token(o *graph.Option, t *token) {
+	for i := e.gap; i < len(e.out); i++ {
+		e.out[i].Start, e.out[i].End = uint32(t.Start), uint32(t.Start)
+	}
+	e.out = slices.Insert(e.out, e.gap, t.Trivia...)
+	if o.Token != grammar.EOF {
+		event := e.slotted(parser.Token, o.Term)
+		event.Token, event.Start, event.End = t.Token, uint32(t.Start), uint32(t.End)
+		e.out = append(e.out, event)
+	}
+	e.lowest, e.gap, e.offset = e.depth, len(e.out), uint32(t.End)
+}
+
+func (e *emitter) slotted(kind parser.EventKind, term *grammar.Expr) parser.Event {
+	if term == nil {
+		return parser.Event{Kind: kind}
+	}
+	return parser.Event{Kind: kind, Slot: e.name(term, term.Slot), Named: term.Named}
+}
+
+func (e *emitter) name(term *grammar.Expr, name string) parser.NameID {
+	id, ok := e.slots[term]
+	if !ok {
+		id = e.runtime.NameID(name)
+		e.slots[term] = id
+	}
+	return id
+}
