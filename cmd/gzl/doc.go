@@ -1,0 +1,45 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"gzl/analysis/diag"
+	"gzl/registry"
+	"gzl/workbench/diagram"
+)
+
+func init() { commands = append(commands, newDocCommand) }
+
+func newDocCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:               "doc GRAMMAR",
+		Short:             "Write one HTML page of a grammar's diagrams, examples and resolved ambiguities",
+		GroupID:           groupGrammars,
+		Example:           `  gzl doc calc.gzl -o calc.html`,
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: completeFiles("gzl"),
+	}
+	output := cmd.Flags().StringP("output", "o", "", "write to `FILE`, not to standard output")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if filepath.Ext(*output) == registry.SourceExt {
+			return errors.New("the page would replace a .gzl file; end its name with .html")
+		}
+		g, err := checkGrammar(cmd.Context(), args[0])
+		if err != nil {
+			return err
+		}
+		if g.printDiagnostics(cmd.ErrOrStderr(), diag.Error) {
+			return errFault
+		}
+		var page bytes.Buffer
+		if err := diagram.WritePage(cmd.Context(), &page, g.result, g.report); err != nil {
+			return err
+		}
+		return writeOutput(cmd, *output, page.Bytes())
+	}
+	return cmd
+}
