@@ -34,7 +34,7 @@ func Definitions(g *grammar.Grammar) []Definition {
 	}
 	for _, t := range g.Tokens {
 		if anchor := tokenAnchor(t); anchor != "" {
-			tokens = append(tokens, Definition{t.Name, anchor, t.Span, t.Span, t.Doc, nil, t, g})
+			tokens = append(tokens, Definition{t.Name, anchor, t.Span, t.Whole, t.Doc, nil, t, g})
 		}
 	}
 	written := func(a, b Definition) int {

@@ -14,7 +14,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/rivo/uniseg"
+	"gzl/analysis/diag"
 )
 
 // Stylesheet styles every picture. A page themes it by setting its --gzl-* properties.
@@ -61,7 +61,7 @@ func (c *canvas) note(x, y int, text string) {
 	c.printf(`<text class="note" x="%d" y="%d">%s%s</text>`, x, y, tooltip(text), escape(shorten(text)))
 }
 
-func noteWidth(text string) int { return uniseg.StringWidth(shorten(text)) * noteColumnWidth }
+func noteWidth(text string) int { return diag.Cells(shorten(text)) * noteColumnWidth }
 
 // A box is a framed text: a term, a node or a state.
 type box struct {
@@ -73,7 +73,7 @@ type box struct {
 }
 
 func (b box) width() int {
-	return uniseg.StringWidth(shorten(b.prefix)+shorten(b.text))*columnWidth + 2*boxPadding
+	return diag.Cells(shorten(b.prefix)+shorten(b.text))*columnWidth + 2*boxPadding
 }
 
 // draw puts the middle of the box's left side at a point.
@@ -106,16 +106,15 @@ func tooltip(text string) string {
 // shorten returns text as it is drawn: visible, and at most maxColumns wide.
 func shorten(text string) string {
 	text = spelled(text)
-	end, columns := 0, 0
-	for clusters := uniseg.NewGraphemes(text); clusters.Next(); {
-		if columns += clusters.Width(); columns > maxColumns {
-			return text[:end] + "…"
-		}
-		if columns < maxColumns {
-			_, end = clusters.Positions()
-		}
+	if diag.Cells(text) <= maxColumns {
+		return text
 	}
-	return text
+	columns := 0
+	end := strings.IndexFunc(text, func(r rune) bool {
+		columns += diag.Cells(string(r))
+		return columns >= maxColumns
+	})
+	return text[:end] + "…"
 }
 
 // spelled writes out line breaks and the characters that XML cannot hold or that reorder text.
