@@ -45,9 +45,9 @@ func (r railroad) lay(e *grammar.Expr, room int) piece {
 	case grammar.Choice, grammar.Priority:
 		return r.choice(e, room)
 	case grammar.Optional:
-		return bypass(r.lay(e.Kids[0], room-4*radius), greed(e))
+		return bypass(withGreed(e, r.lay(e.Kids[0], room-4*radius)))
 	case grammar.Star:
-		return bypass(r.repeat(e, room-4*radius), row())
+		return bypass(r.repeat(e, room-4*radius))
 	case grammar.Plus:
 		return r.repeat(e, room)
 	case grammar.Alternative:
@@ -90,26 +90,19 @@ func (r railroad) choice(e *grammar.Expr, room int) piece {
 
 func (r railroad) repeat(e *grammar.Expr, room int) piece {
 	room -= 2 * radius
-	back := greed(e)
-	if e.Sep != nil {
-		separator := railroad{r.grammar, !r.backward}.lay(e.Sep, room)
-		if e.Greed == grammar.Unmarked {
-			back = separator
-		} else {
-			back = row(separator, back)
-		}
-	}
-	return loop(r.lay(e.Kids[0], room), back)
+	separator := railroad{r.grammar, !r.backward}.lay(e.Sep, room)
+	return loop(r.lay(e.Kids[0], room), withGreed(e, separator))
 }
 
-func greed(e *grammar.Expr) piece {
+// withGreed notes an expression's greediness mark on the track that takes it.
+func withGreed(e *grammar.Expr, p piece) piece {
 	switch e.Greed {
 	case grammar.Greedy:
-		return remark("greedy")
+		return row(remark("greedy"), p)
 	case grammar.NonGreedy:
-		return remark("non-greedy")
+		return row(remark("non-greedy"), p)
 	default:
-		return row()
+		return p
 	}
 }
 

@@ -135,15 +135,12 @@ func depthsOf(pieces []piece) []int {
 }
 
 // bypass adds a track above p that avoids it.
-func bypass(p, above piece) piece {
-	inner := max(p.width, above.width)
-	rise := clearance(above.down, p.up)
-	return piece{inner + 4*radius, rise + above.up, p.down, func(c *canvas, x, y int) {
+func bypass(p piece) piece {
+	rise := clearance(0, p.up)
+	return piece{p.width + 4*radius, rise, p.down, func(c *canvas, x, y int) {
 		c.track(x, y, "h%d", 2*radius)
-		p.drawIn(c, x+2*radius, y, inner+2*radius)
-		c.track(x, y, "%sV%d%s", eastToNorth, y-rise+radius, northToEast)
-		above.drawIn(c, x+2*radius, y-rise, inner)
-		c.track(x+2*radius+inner, y-rise, "%sV%d%s", eastToSouth, y-radius, southToEast)
+		p.drawIn(c, x+2*radius, y, p.width+2*radius)
+		c.track(x, y, "%sV%d%sh%d%sV%d%s", eastToNorth, y-rise+radius, northToEast, p.width, eastToSouth, y-radius, southToEast)
 	}}
 }
 
