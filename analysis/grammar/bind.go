@@ -175,9 +175,11 @@ func (r *resolver) checkArguments(name syntax.Token, given int) {
 
 func (r *resolver) bindSelector(selector syntax.Selector) {
 	for _, step := range selector.Steps {
-		if label := r.labels[step.Name.Text]; label != nil && step.Name.Kind == syntax.Name && r.globals[label.Name] == nil {
+		label := r.labels[step.Name.Text]
+		if label != nil && step.Name.Kind == syntax.Name {
 			r.mention(step.Name, label)
-		} else {
+		}
+		if r.bound[step.Name.Span] == nil || r.globals[step.Name.Text] != nil {
 			r.bindAll("", step.Name)
 		}
 		if step.Slot.Kind == syntax.Name {
@@ -187,7 +189,7 @@ func (r *resolver) bindSelector(selector syntax.Selector) {
 	r.bindAll(TokenSymbol, selector.Next)
 }
 
-// bindSlot binds the slot of a step to one that is written in the step's rule or a hidden
+// bindSlot binds the slot of a step to each that is written in the step's rule or a hidden
 // rule within it, else to the rule or token whose name is the slot by default.
 func (r *resolver) bindSlot(step syntax.Step) {
 	var owners []*Symbol
@@ -202,7 +204,6 @@ func (r *resolver) bindSlot(step syntax.Step) {
 		rule, _ := owners[i].Statement.(*syntax.Rule)
 		if slot := r.slots[scoped{rule, step.Slot.Text}]; slot != nil {
 			r.mention(step.Slot, slot)
-			return
 		}
 		for _, used := range owners[i].uses {
 			if isHidden(used.Name) && !seen[used] {
@@ -210,7 +211,7 @@ func (r *resolver) bindSlot(step syntax.Step) {
 			}
 		}
 	}
-	if child := r.globals[step.Slot.Text]; child != nil {
+	if child := r.globals[step.Slot.Text]; child != nil && r.bound[step.Slot.Span] == nil {
 		r.mention(step.Slot, child)
 	}
 }

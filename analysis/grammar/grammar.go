@@ -35,6 +35,7 @@ const (
 // A Grammar is a root file with everything that it imports.
 type Grammar struct {
 	Files    []*diag.File // the root first
+	Doc      string       // the comment that opens the root file
 	Language Language
 	Rules    []*Rule
 	Tokens   []*Token
@@ -46,10 +47,11 @@ type Grammar struct {
 	Highlights []Highlight
 	Requires   []Require
 
-	Syntax   []*syntax.File // the tree of each of Files
-	Missing  []string       // the paths of imports that could not be read
-	Symbols  []*Symbol      // everything that is named, whether or not it is used
-	Mentions []Mention      // each place where a symbol is written
+	Diagnostics []diag.Diagnostic // what resolving it found
+	Syntax      []*syntax.File    // the tree of each of Files
+	Missing     []string          // the paths of imports that could not be read
+	Symbols     []*Symbol         // everything that is named, whether or not it is used
+	Mentions    []Mention         // in order of place; a name in a selector can mention several symbols
 }
 
 // Language is the root file's @language. Its Name is empty if there is none.

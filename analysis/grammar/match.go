@@ -1,6 +1,9 @@
 package grammar
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // A matcher tells whether a selector can match in any tree. It errs towards yes:
 // trivia counts as standing everywhere, and any token as able to come next.
@@ -76,6 +79,26 @@ func (m *matcher) inSlot(nodes []*Expr, slot string) (bodies []*Expr, found bool
 		}
 	})
 	return bodies, found
+}
+
+// Slots returns, in order, the slots of the nodes that a rule's name or a label stands for.
+func (g *Grammar) Slots(name string) []string {
+	var nodes []*Expr
+	for _, rule := range g.Rules {
+		rule.Body.Walk(func(e *Expr) {
+			if e.Op == Alternative && !rule.Predicate && (rule.Name == name || e.Label == name) {
+				nodes = append(nodes, e)
+			}
+		})
+	}
+	var slots []string
+	(&matcher{g: g}).descend(nodes, func(rule *Rule) bool { return rule.Hidden }, func(e *Expr) {
+		if e.Slot != "" {
+			slots = append(slots, e.Slot)
+		}
+	})
+	slices.Sort(slots)
+	return slices.Compact(slots)
 }
 
 // whyNot says why a selector can never match, or returns "".

@@ -39,6 +39,7 @@ func resolve(fsys fs.FS, root *diag.File) (*Grammar, []diag.Diagnostic) {
 		names:    newNames(), patterns: newPatterns(), expansions: newExpansions(),
 	}
 	r.load(fsys, root)
+	r.Doc = r.Syntax[0].Doc
 	r.declare()
 	r.bind()
 	r.defineTokens()
@@ -54,6 +55,7 @@ func resolve(fsys fs.FS, root *diag.File) (*Grammar, []diag.Diagnostic) {
 	}
 	slices.SortStableFunc(r.found, func(a, b diag.Diagnostic) int { return r.compare(a.Span, b.Span) })
 	slices.SortStableFunc(r.Mentions, func(a, b Mention) int { return r.compare(a.Span, b.Span) })
+	r.Diagnostics = slices.Clone(r.found)
 	return r.Grammar, r.found
 }
 

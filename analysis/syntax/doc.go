@@ -37,7 +37,7 @@ func (f *File) TokenFrom(offset int) int {
 	return i
 }
 
-// attachDocs gives each statement the comments on the lines directly above it.
+// attachDocs gives each statement the comments on the lines directly above it, and the file its own.
 func attachDocs(f *File) {
 	for _, statement := range f.Statements {
 		head := statement.Head()
@@ -46,12 +46,23 @@ func attachDocs(f *File) {
 		for first > 0 && f.Tokens[first-1].Kind == Comment && f.BreaksBefore(first) <= 1 && f.BreaksBefore(first-1) > 0 {
 			first--
 		}
-		var lines []string
-		for _, comment := range f.Tokens[first:end] {
-			lines = append(lines, commentLines(comment.Text)...)
-		}
-		head.Doc, head.Lead = strings.TrimSpace(strings.Join(lines, "\n")), f.Tokens[first].Span.Start
+		head.Doc, head.Lead = commentText(f.Tokens[first:end]), f.Tokens[first].Span.Start
 	}
+	end := 0
+	for end < len(f.Tokens) && f.Tokens[end].Kind == Comment && f.BreaksBefore(end) <= 1 {
+		end++
+	}
+	if end == len(f.Tokens) || f.Tokens[end].Kind == Directive || f.BreaksBefore(end) > 1 {
+		f.Doc = commentText(f.Tokens[:end])
+	}
+}
+
+func commentText(comments []Token) string {
+	var lines []string
+	for _, comment := range comments {
+		lines = append(lines, commentLines(comment.Text)...)
+	}
+	return strings.TrimSpace(strings.Join(lines, "\n"))
 }
 
 // commentLines returns a comment's lines without its signs.

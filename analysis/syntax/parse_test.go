@@ -106,6 +106,9 @@ func TestLiterals(t *testing.T) {
 
 func TestDocs(t *testing.T) {
 	file, _ := parse("// title\r\n\r\n// One\r\n// two.\r\na -> b; // after\r\nb -> c;\r\n/* Three\r\n * four. */ c: 'c';")
+	if file.Doc != "title" {
+		t.Errorf("the file has %q", file.Doc)
+	}
 	for i, want := range []string{"One\ntwo.", "", "Three\nfour."} {
 		if got := file.Statements[i].Head().Doc; got != want {
 			t.Errorf("statement %d: got %q, want %q", i, got, want)

@@ -9,7 +9,8 @@ type File struct {
 	Source     *diag.File
 	Tokens     []Token // in order, comments included; only white space lies between them
 	Statements []Statement
-	Broken     bool // it has errors, so tokens in the tree may be absent
+	Doc        string // the comments that open the file, unless they are a definition's Doc
+	Broken     bool   // it has errors, so tokens in the tree may be absent
 }
 
 // A Statement is a *Rule, a *TokenDef or one of the directives.
