@@ -14,38 +14,48 @@ import (
 // shownTokens is how many of the last tokens of a prefix a message shows.
 const shownTokens = 12
 
-// checkConflicts reports tokens that can tie, with nothing to say which wins.
+// An overlap is two tokens that nothing ranks, with a text that both match.
+type overlap struct {
+	a, b *grammar.Token
+	text string
+}
+
+// checkConflicts reports tokens that can tie: each once, however many it ties with.
 func (c *checker) checkConflicts() {
-	var rivals []*grammar.Token
-	for _, t := range c.tokens {
-		if c.lexed(t) && (t.Kind == grammar.Regex || t.Fold) {
-			rivals = append(rivals, t)
-		}
-	}
 	scopes := make([]tokenSet, len(c.net.Scopes))
 	for i, scope := range c.net.Scopes {
 		scopes[i] = c.triviaStarts(scope)
 	}
-	budget := maxSearchSteps
-	for i, b := range rivals {
-		for _, a := range rivals[:i] {
-			if c.ctx.Err() != nil {
-				return
-			}
-			text, ok := c.tie(a, b)
-			if !ok {
-				continue
-			}
-			if slices.ContainsFunc(scopes, func(s tokenSet) bool { return s.has(a.ID) && s.has(b.ID) }) {
-				c.reportConflict(a, b, text, "both can begin trivia in the same place")
-			} else if prefix, ok := c.commonPrefix(a.ID, b.ID, &budget); ok {
-				c.reportConflict(a, b, text, "both can come "+c.describe(prefix))
-			} else {
-				continue
-			}
-			break // one diagnostic for a token, however many it ties with
+	overlaps, reported := c.overlaps(), c.newSet()
+	search := newPrefixSearch(c, len(overlaps))
+	for _, o := range overlaps {
+		if reported.has(o.b.ID) || c.ctx.Err() != nil {
+			continue
+		}
+		if slices.ContainsFunc(scopes, func(s tokenSet) bool { return s.has(o.a.ID) && s.has(o.b.ID) }) {
+			c.reportConflict(o.a, o.b, o.text, "both can begin trivia in the same place")
+			reported.add(o.b.ID)
+		} else if prefix, ok := search.commonPrefix(o.a.ID, o.b.ID); ok {
+			c.reportConflict(o.a, o.b, o.text, "both can come "+c.describe(prefix))
+			reported.add(o.b.ID)
 		}
 	}
+}
+
+func (c *checker) overlaps() (found []overlap) {
+	var earlier []*grammar.Token
+	for _, b := range c.tokens {
+		if !c.lexed(b) || b.Kind == grammar.Literal && !b.Fold || c.ctx.Err() != nil {
+			continue
+		}
+		for _, a := range earlier {
+			if text, ok := c.tie(a, b); ok {
+				found = append(found, overlap{a, b, text})
+			}
+		}
+		earlier = append(earlier, b)
+	}
+	return found
 }
 
 // tie returns a text that both tokens match, if no rule of the lexer ranks them.
@@ -60,6 +70,9 @@ func (c *checker) tie(a, b *grammar.Token) (string, bool) {
 	}
 	pa, pb := c.pattern(a), c.pattern(b)
 	both := func(at pattern.Tuple) bool { return pa.Accepts(at[0]) && pb.Accepts(at[1]) }
+	if !pattern.CanBeginAlike(pa, pb) {
+		return "", both(pattern.Origin)
+	}
 	text, ok := pattern.Join(2, pa, pb).Search(pattern.Origin, both)
 	if reserved := slices.Concat(a.Reserved, b.Reserved); ok && len(reserved) > 0 {
 		words := &syntax.Regexp{Op: syntax.OpAlternate}

@@ -141,3 +141,13 @@ func TestConflictBelowManyRules(t *testing.T) {
 		t.Errorf("got %v", found)
 	}
 }
+
+func TestConflictAmongManyUses(t *testing.T) {
+	var text strings.Builder
+	for i := range 2000 {
+		fmt.Fprintf(&text, `"d%d" dec | "h%[1]d" hex | `, i)
+	}
+	if found := check(t, "s -> "+text.String()+`"x" (dec | hex);`+numbers); len(found) != 1 || found[0].Notes[0] != `both can come after "x"` {
+		t.Errorf("got %v", found)
+	}
+}

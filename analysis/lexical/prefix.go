@@ -10,11 +10,14 @@ import (
 )
 
 // Whether two tokens can follow one prefix is undecidable, so the search is bounded.
-// It ends by itself for most pairs, and finds a real prefix within a few hundred steps.
+// It ends by itself for most pairs, and finds a real prefix within a hundred steps
+// or so. The pairs of a grammar share the steps, but each gets some.
 const (
-	maxPairSteps   = 4_000   // for two tokens
-	maxSearchSteps = 200_000 // for a grammar; after that each pair gets only its first steps
-	minPairSteps   = 50
+	sharedSteps  = 8_000
+	minPairSteps = 200
+
+	// maxPairings bounds one step. Past it, only sides at the same edge are paired.
+	maxPairings = 100_000
 )
 
 // A frame is a Call whose callee the search has entered from its end.
@@ -43,35 +46,61 @@ type meeting struct {
 // (A*), until both parses come to one point. Whatever leads there leads to both.
 type prefixSearch struct {
 	*checker
-	frames map[frame]*frame
-	seen   map[[2]side]bool
-	queue  meetings
-	met    *meeting
+	steps    int // for each pair of tokens
+	frames   map[frame]*frame
+	starts   map[grammar.TokenID][]side
+	crossing map[side][]side
+	entering map[side][]side
+
+	// These are for the pair in hand.
+	seen  map[[2]side]bool
+	queue meetings
+	met   *meeting
+}
+
+func newPrefixSearch(c *checker, pairs int) *prefixSearch {
+	return &prefixSearch{
+		checker:  c,
+		steps:    max(sharedSteps/max(pairs, 1), minPairSteps),
+		frames:   map[frame]*frame{},
+		starts:   map[grammar.TokenID][]side{},
+		crossing: map[side][]side{},
+		entering: map[side][]side{},
+		seen:     map[[2]side]bool{},
+	}
 }
 
 // commonPrefix returns tokens after which both a and b can come.
-func (c *checker) commonPrefix(a, b grammar.TokenID, budget *int) ([]grammar.TokenID, bool) {
-	s := prefixSearch{checker: c, frames: map[frame]*frame{}, seen: map[[2]side]bool{}}
-	var sides [2][]side
-	for i, token := range []grammar.TokenID{a, b} {
-		var states []graph.StateID
-		for _, e := range c.shifts[token] {
-			states = append(states, e.From)
-		}
-		sides[i] = s.before(states, nil, true)
-	}
-	s.pair(sides[0], sides[1], nil, nil)
-	steps := max(min(maxPairSteps, *budget), minPairSteps)
-	for s.met == nil && len(s.queue) > 0 && steps > 0 {
-		known := len(s.seen)
+func (s *prefixSearch) commonPrefix(a, b grammar.TokenID) ([]grammar.TokenID, bool) {
+	clear(s.seen)
+	s.queue, s.met = s.queue[:0], nil
+	s.pair(s.start(a), s.start(b), nil, nil)
+	for limit := len(s.seen) + s.steps; s.met == nil && len(s.queue) > 0 && len(s.seen) < limit; {
 		s.expand(heap.Pop(&s.queue).(*meeting))
-		spent := 1 + len(s.seen) - known
-		steps, *budget = steps-spent, *budget-spent
 	}
 	if s.met == nil {
 		return nil, false
 	}
 	return s.prefix(s.met), true
+}
+
+func cached[K comparable, V any](cache map[K]V, key K, compute func() V) V {
+	value, ok := cache[key]
+	if !ok {
+		value = compute()
+		cache[key] = value
+	}
+	return value
+}
+
+func (s *prefixSearch) start(token grammar.TokenID) []side {
+	return cached(s.starts, token, func() []side {
+		var states []graph.StateID
+		for _, e := range s.shifts[token] {
+			states = append(states, e.From)
+		}
+		return s.before(states, nil, true)
+	})
 }
 
 // origin stands for the start of a machine that nothing calls: of the input, trivia or a predicate.
@@ -131,15 +160,15 @@ func (s *prefixSearch) expand(m *meeting) {
 }
 
 func (s *prefixSearch) cross(d side) []side {
-	return s.before([]graph.StateID{d.edge.From}, d.stack, true)
+	return cached(s.crossing, d, func() []side { return s.before([]graph.StateID{d.edge.From}, d.stack, true) })
 }
 
 func (s *prefixSearch) enter(d side) []side {
-	f := frame{d.edge.From, d.stack}
-	if s.frames[f] == nil {
-		s.frames[f] = new(f)
-	}
-	return s.before(s.returns[s.paths.Option(d.edge).Machine], s.frames[f], false)
+	return cached(s.entering, d, func() []side {
+		f := frame{d.edge.From, d.stack}
+		stack := cached(s.frames, f, func() *frame { return new(f) })
+		return s.before(s.returns[s.paths.Option(d.edge).Machine], stack, false)
+	})
 }
 
 // pair queues each two sides that can end in the same token, and notes the shortest that meet.
@@ -151,8 +180,16 @@ func (s *prefixSearch) pair(as, bs []side, later *meeting, crossed *graph.Option
 	if crossed != nil {
 		read += s.paths.OptionLength(crossed)
 	}
-	for _, a := range as {
+	partners := func(side) []side { return bs }
+	if len(as)*len(bs) > maxPairings {
+		byEdge := map[sample.Edge][]side{}
 		for _, b := range bs {
+			byEdge[b.edge] = append(byEdge[b.edge], b)
+		}
+		partners = func(a side) []side { return byEdge[a.edge] }
+	}
+	for _, a := range as {
+		for _, b := range partners(a) {
 			sides := [2]side{a, b}
 			met := a.edge == b.edge && compatible(a.stack, b.stack)
 			if !met && (!s.mayAgree(a.edge, b.edge) || s.seen[sides]) {

@@ -20,11 +20,12 @@ type Edge struct {
 // A measure is the least number of tokens on a way, with the edge that achieves it.
 type measure struct {
 	length int
+	doubts int // predicates on the way that ask for some text, and so may not hold
 	edge   Edge
 }
 
 // Paths knows the shortest ways through a network, as tokens. It takes every
-// predicate to hold. It is safe for concurrent use.
+// predicate to hold, but avoids those that it can. It is safe for concurrent use.
 type Paths struct {
 	net     *graph.Network
 	into    [][]Edge  // by state
@@ -146,15 +147,28 @@ func (p *Paths) lengthVia(o *graph.Option) int {
 
 var noEdge = Edge{From: -1}
 
-func unmeasured(n int) []measure { return slices.Repeat([]measure{{Endless, noEdge}}, n) }
+func unmeasured(n int) []measure { return slices.Repeat([]measure{{length: Endless, edge: noEdge}}, n) }
 
-// improve keeps the shorter way. As it never takes an equal one, the edges kept form no cycle.
-func (m *measure) improve(length int, edge Edge) bool {
-	if length >= m.length {
+// improve keeps the shorter way, or of two as short the surer. As it never takes
+// an equal one, the edges kept form no cycle.
+func (m *measure) improve(other measure) bool {
+	if other.length > m.length || other.length == m.length && other.doubts >= m.doubts {
 		return false
 	}
-	*m = measure{length, edge}
+	*m = other
 	return true
+}
+
+// extend returns the measure of a way with one more edge.
+func (p *Paths) extend(way measure, e Edge) measure {
+	o := p.Option(e)
+	way.length, way.edge = way.length+p.OptionLength(o), e
+	if o.Kind == graph.Call {
+		way.doubts = min(way.doubts+p.rest[p.net.Machines[o.Machine].Start].doubts, Endless)
+	} else if o.Kind == graph.Test && !o.Term.Negate {
+		way.doubts++
+	}
+	return way
 }
 
 func (p *Paths) measureRests() {
@@ -169,7 +183,11 @@ func (p *Paths) measureRests() {
 	}
 	for ; len(queue) > 0; queue = queue[1:] {
 		edge := queue[0]
-		if !p.rest[edge.From].improve(p.lengthVia(p.Option(edge)), edge) {
+		var after measure
+		if o := p.Option(edge); o.Kind != graph.Return {
+			after = p.rest[o.To]
+		}
+		if !p.rest[edge.From].improve(p.extend(after, edge)) {
 			continue
 		}
 		queue = append(queue, p.into[edge.From]...)
@@ -190,7 +208,7 @@ func (p *Paths) measureLeads() {
 		s := queue[0]
 		for i := range p.net.States[s].Options {
 			o := &p.net.States[s].Options[i]
-			if o.Kind != graph.Return && p.lead[o.To].improve(p.lead[s].length+p.OptionLength(o), Edge{s, i}) {
+			if o.Kind != graph.Return && p.lead[o.To].improve(p.extend(p.lead[s], Edge{s, i})) {
 				queue = append(queue, o.To)
 			}
 		}
@@ -216,7 +234,7 @@ func (p *Paths) measureEntries() {
 		reached := []graph.MachineID{root}
 		for i := 0; i < len(reached); i++ {
 			for _, e := range calls[reached[i]] {
-				if callee := p.Option(e).Machine; !settled[callee] && p.entry[callee].improve(p.PrefixLength(e.From), e) {
+				if callee := p.Option(e).Machine; !settled[callee] && p.entry[callee].improve(measure{p.PrefixLength(e.From), p.entry[reached[i]].doubts + p.lead[e.From].doubts, e}) {
 					reached = append(reached, callee)
 				}
 			}

@@ -16,6 +16,7 @@ type classes struct {
 	starts []rune // of intervals, ascending from 0
 	class  []int  // of each interval
 	count  int
+	ascii  [utf8.RuneSelf]int
 }
 
 func (c *classes) interval(r rune) int {
@@ -26,7 +27,12 @@ func (c *classes) interval(r rune) int {
 	return i
 }
 
-func (c *classes) of(r rune) int { return c.class[c.interval(r)] }
+func (c *classes) of(r rune) int {
+	if r < utf8.RuneSelf {
+		return c.ascii[r]
+	}
+	return c.class[c.interval(r)]
+}
 
 func classify(prog *syntax.Prog) classes {
 	sets := runeSets(prog)
@@ -41,6 +47,9 @@ func classify(prog *syntax.Prog) classes {
 	c.class = make([]int, len(c.starts))
 	for _, set := range sets {
 		c.split(set)
+	}
+	for r := range c.ascii {
+		c.ascii[r] = c.class[c.interval(rune(r))]
 	}
 	return c
 }
@@ -87,12 +96,11 @@ func runeSets(prog *syntax.Prog) [][]rune {
 // alphabet returns one rune for each way that the patterns together can treat a rune, most readable first.
 func alphabet(patterns []*Pattern) []rune {
 	var runes []rune
-	seen := map[[MaxJoined]int32]bool{}
-	var last [MaxJoined]int32
+	seen, last := map[int64]bool{}, int64(-1)
 	add := func(r rune) {
-		var key [MaxJoined]int32
-		for i, p := range patterns {
-			key[i] = int32(p.classes.of(r)) + 1
+		var key int64
+		for _, p := range patterns {
+			key = key*int64(p.classes.count) + int64(p.classes.of(r))
 		}
 		if key != last && !seen[key] {
 			seen[key] = true

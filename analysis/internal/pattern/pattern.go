@@ -29,6 +29,7 @@ type Pattern struct {
 	classes classes
 	states  []state
 	ids     map[string]State
+	first   *[3]uint64 // see firstRunes
 
 	seen []bool // scratch space for Step
 	pcs  []uint32

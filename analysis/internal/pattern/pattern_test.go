@@ -45,6 +45,9 @@ func TestAgreesWithRegexp(t *testing.T) {
 		}
 		both := func(text string) bool { return text != "" && wantP.MatchString(text) && wantQ.MatchString(text) }
 		got, ok := Join(2, p, q).Search(Origin, func(at Tuple) bool { return p.Accepts(at[0]) && q.Accepts(at[1]) })
+		if ok && !CanBeginAlike(p, q) {
+			t.Fatalf("%s and %s both begin %q", wantP, wantQ, got)
+		}
 		first := slices.IndexFunc(texts, both)
 		if ok && !both(got) || first >= 0 && (!ok || utf8.RuneCountInString(got) > utf8.RuneCountInString(texts[first])) {
 			t.Fatalf("%s and %s: got %q, %v", wantP, wantQ, got, ok)

@@ -1,6 +1,9 @@
 package pattern
 
-import "slices"
+import (
+	"slices"
+	"unicode/utf8"
+)
 
 // MaxJoined is the most patterns that a Product runs: two tokens and their reserved words.
 const MaxJoined = 3
@@ -35,6 +38,32 @@ func (p *Product) step(from Tuple, r rune) (to Tuple, alive bool) {
 		}
 	}
 	return to, true
+}
+
+// CanBeginAlike reports whether two patterns can both go on after the same first rune.
+// It is far cheaper than a Product, and true if in doubt.
+func CanBeginAlike(a, b *Pattern) bool {
+	x, y := a.firstRunes(), b.firstRunes()
+	return x[0]&y[0] != 0 || x[1]&y[1] != 0 || x[2]&y[2] != 0
+}
+
+// firstRunes has a bit for each ASCII character that a text can begin with, and one for all other runes.
+func (p *Pattern) firstRunes() *[3]uint64 {
+	if p.first == nil {
+		p.first = new([3]uint64)
+		note := func(r rune) {
+			if bit := min(r, utf8.RuneSelf); p.Step(Start, r) != Dead {
+				p.first[bit/64] |= 1 << (bit % 64)
+			}
+		}
+		for r := range rune(utf8.RuneSelf + 1) {
+			note(r)
+		}
+		for _, r := range p.classes.starts {
+			note(r)
+		}
+	}
+	return p.first
 }
 
 // Search returns the shortest text, not empty, that leads to a goal, and the most
