@@ -37,10 +37,10 @@ func applyWithin(span diag.Span, edits []diag.Edit) (string, bool) {
 }
 
 // edited returns a grammar's files as they would be after some edits.
-func edited(g *grammar.Grammar, edits []diag.Edit) (fs.FS, bool) {
+func (v *View) edited(g *grammar.Grammar, edits []diag.Edit) (fs.FS, bool) {
 	files := fstest.MapFS{}
 	for _, file := range g.Files {
-		text, ok := Apply(file, edits)
+		text, ok := Apply(file, v.editsTo(file, edits))
 		if !ok {
 			return nil, false
 		}
@@ -49,18 +49,28 @@ func edited(g *grammar.Grammar, edits []diag.Edit) (fs.FS, bool) {
 	return files, true
 }
 
+// editsTo returns the edits to a file, whichever grammar's copy of it they name.
+func (v *View) editsTo(file *diag.File, edits []diag.Edit) []diag.Edit {
+	var own []diag.Edit
+	for _, e := range edits {
+		if v.realPath(e.Span.File) == v.realPath(file) {
+			e.Span.File = file
+			own = append(own, e)
+		}
+	}
+	return own
+}
+
 // affected returns the grammars that read a file that the edits change.
 func (v *View) affected(edits []diag.Edit) []*grammar.Grammar {
 	return slices.DeleteFunc(v.grammars(), func(g *grammar.Grammar) bool {
-		return !slices.ContainsFunc(g.Files, func(file *diag.File) bool {
-			return slices.ContainsFunc(edits, func(e diag.Edit) bool { return e.Span.Path() == file.Path })
-		})
+		return !slices.ContainsFunc(g.Files, func(file *diag.File) bool { return len(v.editsTo(file, edits)) > 0 })
 	})
 }
 
 // resolvesAsWell returns a grammar after some edits, if the front end finds no more errors of any kind in it.
-func resolvesAsWell(g *grammar.Grammar, edits []diag.Edit) (*grammar.Grammar, bool) {
-	files, ok := edited(g, edits)
+func (v *View) resolvesAsWell(g *grammar.Grammar, edits []diag.Edit) (*grammar.Grammar, bool) {
+	files, ok := v.edited(g, edits)
 	if !ok {
 		return nil, false
 	}

@@ -122,6 +122,6 @@ func (v *View) freshName(base string) string {
 
 // harmless reports whether edits leave this grammar with no more diagnostics, and the others with no more errors.
 func (v *View) harmless(edits []diag.Edit) bool {
-	after, ok := resolvesAsWell(v.grammar, edits)
+	after, ok := v.resolvesAsWell(v.grammar, edits)
 	return ok && len(after.Diagnostics) <= len(v.grammar.Diagnostics) && v.sparesOthers(edits)
 }

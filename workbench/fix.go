@@ -41,11 +41,11 @@ func (v *View) QuickFixes(ctx context.Context, start, end int) ([]QuickFix, erro
 
 // mends compiles the grammar after some edits, as far as the stage that found d.
 func (v *View) mends(ctx context.Context, edits []diag.Edit, d diag.Diagnostic) bool {
-	files, ok := edited(v.grammar, edits)
+	files, ok := v.edited(v.grammar, edits)
 	if !ok {
 		return false
 	}
-	result, err := analysis.Compile(ctx, files, v.File().Path)
+	result, err := analysis.Compile(ctx, files, v.grammar.Files[0].Path)
 	if err != nil {
 		return false
 	}
@@ -66,7 +66,7 @@ func (v *View) mends(ctx context.Context, edits []diag.Edit, d diag.Diagnostic) 
 // still unfit for its place is the same fault, whatever is now said of it.
 func same(found, d diag.Diagnostic, start int) bool {
 	return found.Code == d.Code && (found.Message == d.Message || d.Code == diag.Undefined) &&
-		placeOf(found.Span) == place{d.Span.Path(), start}
+		found.Span.Path() == d.Span.Path() && found.Span.Start == start
 }
 
 // wasSought reports whether errors with a code were looked for. Mending the last
@@ -99,7 +99,7 @@ func (v *View) sparesOthers(edits []diag.Edit) bool {
 		if g == v.grammar || v.file.Broken {
 			continue
 		}
-		if _, ok := resolvesAsWell(g, edits); !ok {
+		if _, ok := v.resolvesAsWell(g, edits); !ok {
 			return false
 		}
 	}

@@ -51,7 +51,7 @@ func (v *View) inlinable(symbol *grammar.Symbol) bool {
 	for _, g := range v.grammars() {
 		for _, allow := range g.Allows {
 			ok = ok && !slices.ContainsFunc(slices.Concat(allow.In, allow.Stop), func(id grammar.RuleID) bool {
-				return placeOf(g.Rules[id].Span) == placeOf(symbol.Span)
+				return v.placeOf(g.Rules[id].Span) == v.placeOf(symbol.Span)
 			})
 		}
 	}

@@ -1,7 +1,6 @@
 package workbench
 
 import (
-	"cmp"
 	"slices"
 
 	"gzl/analysis/diag"
@@ -29,19 +28,7 @@ func (v *View) Definition(offset int) []diag.Span {
 	return spans
 }
 
-// A place is a span's start, comparable between grammars that each read its file.
-type place struct {
-	path  string
-	start int
-}
-
-func placeOf(span diag.Span) place { return place{span.File.Path, span.Start} }
-
-func (p place) compare(q place) int {
-	return cmp.Or(cmp.Compare(p.path, q.path), cmp.Compare(p.start, q.start))
-}
-
-// References returns every mention of the name at offset, in this grammar and the Others, in order of place.
+// References returns every mention of the name at offset, in this grammar and those linked, in order of place.
 func (v *View) References(offset int) []grammar.Mention {
 	if symbol, span := v.symbolAt(offset); symbol != nil {
 		return v.mentionsOf(symbol, span)
@@ -64,23 +51,19 @@ func (v *View) mentionsOf(symbol *grammar.Symbol, at diag.Span) []grammar.Mentio
 			}
 		}
 	}
-	symbols, places := map[*grammar.Symbol]bool{symbol: true}, map[place]bool{placeOf(at): true}
+	symbols, places := map[*grammar.Symbol]bool{symbol: true}, map[place]bool{v.placeOf(at): true}
 	for known := -1; known < len(found); {
 		known = len(found)
 		candidates = slices.DeleteFunc(candidates, func(m grammar.Mention) bool {
-			linked := symbols[m.Symbol] || places[placeOf(m.Span)]
+			linked := symbols[m.Symbol] || places[v.placeOf(m.Span)]
 			if linked {
-				symbols[m.Symbol], places[placeOf(m.Span)], found = true, true, append(found, m)
+				symbols[m.Symbol], places[v.placeOf(m.Span)], found = true, true, append(found, m)
 			}
 			return linked
 		})
 	}
-	slices.SortStableFunc(found, func(a, b grammar.Mention) int { return placeOf(a.Span).compare(placeOf(b.Span)) })
-	return slices.CompactFunc(found, func(a, b grammar.Mention) bool { return placeOf(a.Span) == placeOf(b.Span) })
-}
-
-func (v *View) grammars() []*grammar.Grammar {
-	return append([]*grammar.Grammar{v.grammar}, v.Others...)
+	slices.SortStableFunc(found, func(a, b grammar.Mention) int { return v.placeOf(a.Span).compare(v.placeOf(b.Span)) })
+	return slices.CompactFunc(found, func(a, b grammar.Mention) bool { return v.placeOf(a.Span) == v.placeOf(b.Span) })
 }
 
 // Highlights returns the mentions in this file of the name at offset. On a
@@ -88,7 +71,7 @@ func (v *View) grammars() []*grammar.Grammar {
 func (v *View) Highlights(offset int) []grammar.Mention {
 	at := v.tokenAt(offset)
 	if at.Kind != syntax.Literal {
-		return slices.DeleteFunc(v.References(offset), func(m grammar.Mention) bool { return m.Span.File.Path != v.File().Path })
+		return slices.DeleteFunc(v.References(offset), func(m grammar.Mention) bool { return v.realPath(m.Span.File) != v.realPath(v.File()) })
 	}
 	var found []grammar.Mention
 	for _, t := range v.file.Tokens {

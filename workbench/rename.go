@@ -32,7 +32,7 @@ func (v *View) Rename(offset int, name string) ([]diag.Edit, error) {
 		edits = append(edits, diag.Edit{Span: m.Span, Text: name})
 	}
 	for _, before := range v.affected(edits) {
-		if after, ok := resolvesAsWell(before, edits); !ok || !slices.Equal(bindings(before), bindings(after)) {
+		if after, ok := v.resolvesAsWell(before, edits); !ok || !slices.Equal(bindings(before), bindings(after)) {
 			return nil, fmt.Errorf("%s already has a meaning in %s", name, path.Base(before.Files[0].Path))
 		}
 	}

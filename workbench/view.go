@@ -4,6 +4,7 @@
 package workbench
 
 import (
+	"cmp"
 	"slices"
 
 	"gzl/analysis"
@@ -16,18 +17,46 @@ import (
 type View struct {
 	// Report is the grammar's verdicts, or nil while they are not known.
 	Report *analysis.Report
-	// Others are the other grammars of the workspace, from the same texts. Through
-	// them a name is followed into the files that import this one.
-	Others []*grammar.Grammar
 
 	result  *analysis.Result
 	grammar *grammar.Grammar
 	file    *syntax.File
+	others  []*grammar.Grammar
+	real    map[string]string // from each path of a linked grammar to the one name of its file
 }
 
-// NewView returns a view of a compiled grammar's root file.
-func NewView(result *analysis.Result) *View {
-	return &View{result: result, grammar: result.Grammar, file: result.Grammar.Syntax[0]}
+// NewView returns a view of one of a compiled grammar's Files, by its index. The root's is 0.
+func NewView(result *analysis.Result, file int) *View {
+	return &View{result: result, grammar: result.Grammar, file: result.Grammar.Syntax[file]}
+}
+
+// Link tells the view of other grammars that share files with its own, compiled from the same
+// texts, so that a name is followed into them. Paths for which real gives one answer are one file.
+func (v *View) Link(others []*grammar.Grammar, real func(path string) string) {
+	v.others, v.real = slices.DeleteFunc(slices.Clone(others), func(g *grammar.Grammar) bool { return g == v.grammar }), map[string]string{}
+	for _, g := range v.grammars() {
+		for _, file := range g.Files {
+			v.real[file.Path] = real(file.Path)
+		}
+	}
+}
+
+func (v *View) grammars() []*grammar.Grammar {
+	return append([]*grammar.Grammar{v.grammar}, v.others...)
+}
+
+// A place is a span's start, comparable between grammars that each read its file.
+type place struct {
+	path  string
+	start int
+}
+
+func (v *View) placeOf(span diag.Span) place { return place{v.realPath(span.File), span.Start} }
+
+func (v *View) realPath(file *diag.File) string { return cmp.Or(v.real[file.Path], file.Path) }
+
+func (p place) compare(q place) int {
+	return cmp.Or(cmp.Compare(p.path, q.path), cmp.Compare(p.start, q.start))
 }
 
 // File returns the file that is viewed.

@@ -3,6 +3,7 @@ package workbench_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -27,6 +28,7 @@ type fixture struct {
 func open(t testing.TB, texts ...string) fixture {
 	t.Helper()
 	var f fixture
+	var others []*grammar.Grammar
 	parts := strings.Split(texts[0], "‸")
 	f.start, f.end = len(parts[0]), len(strings.Join(parts[:len(parts)-1], ""))
 	fsys := fstest.MapFS{}
@@ -40,14 +42,15 @@ func open(t testing.TB, texts ...string) fixture {
 			t.Fatal(err)
 		}
 		if f.View != nil {
-			f.Others = append(f.Others, result.Grammar)
+			others = append(others, result.Grammar)
 			continue
 		}
-		f.View = workbench.NewView(result)
+		f.View = workbench.NewView(result, 0)
 		if f.Report, err = result.Check(t.Context()); err != nil {
 			t.Fatal(err)
 		}
 	}
+	f.Link(others, path.Clean)
 	return f
 }
 
