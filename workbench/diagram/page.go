@@ -59,6 +59,7 @@ func WritePage(ctx context.Context, w io.Writer, result *analysis.Result, report
 	g := result.Grammar
 	p := page{
 		Title: cmp.Or(g.Language.Name, path.Base(g.Files[0].Path)),
+		Doc:   g.Doc,
 		Class: report.Class.String(),
 		Globs: g.Language.Globs,
 		Start: ruleLink(g.Rules[g.Start]),
