@@ -7,6 +7,7 @@ package registry
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"io/fs"
 	"path"
 	"slices"
@@ -15,7 +16,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"gzl/analysis/grammar"
+	"gzl/analysis/diag"
+	"gzl/analysis/syntax"
 	"gzl/grammars"
 	"gzl/parser"
 )
@@ -64,12 +66,34 @@ func Read(fsys fs.FS, name string, origin Origin) (Entry, error) {
 		}
 		return entry, nil
 	}
-	g, _, err := grammar.Load(fsys, name)
+	file, err := fsys.Open(name)
 	if err != nil {
 		return entry, err
 	}
-	entry.Language = parser.Language{Name: g.Language.Name, Globs: g.Language.Globs}
-	return entry, nil
+	defer func() { _ = file.Close() }()
+	data, err := io.ReadAll(io.LimitReader(file, syntax.MaxFileSize))
+	entry.Language = declared(&diag.File{Path: name, Text: string(data)})
+	return entry, err
+}
+
+// declared returns a grammar file's first @language, without any glob that is not valid.
+func declared(file *diag.File) (language parser.Language) {
+	if !strings.Contains(file.Text, "@language") {
+		return language
+	}
+	tree, _ := syntax.Parse(file)
+	for _, statement := range tree.Statements {
+		if written, ok := statement.(*syntax.Language); ok {
+			for _, glob := range written.Globs {
+				if glob.Text != "" && doublestar.ValidatePattern(glob.Text) {
+					language.Globs = append(language.Globs, glob.Text)
+				}
+			}
+			language.Name = written.Name.Text
+			break
+		}
+	}
+	return language
 }
 
 // Claims reports whether one of the entry's globs matches a file.

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"gzl/internal/testenv"
 	"gzl/parser"
 )
 
@@ -121,9 +122,7 @@ func TestIgnoreAgreesWithGit(t *testing.T) {
 	if want := "a.gzl doc/k.gzl gen_keep.gzl local.gzl sub/gen1.gzl sub/top.gzl x/z/a.gzl"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
-	if _, err := exec.LookPath("git"); err != nil && os.Getenv("CI") != "true" {
-		t.Skip(err)
-	}
+	testenv.Need(t, "git")
 	var out []byte
 	for _, args := range []string{"init -q", "ls-files --others --exclude-per-directory=.gitignore *.gzl"} {
 		var err error

@@ -1,0 +1,147 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"go.lsp.dev/protocol"
+
+	"gzl/analysis/diag"
+	"gzl/workbench/diagram"
+)
+
+func init() {
+	handle("gzl/ambiguities", ambiguities, grammarFile)
+	handle("gzl/railroad", railroads, grammarFile)
+	handle("gzl/lookahead", lookaheads, grammarFile)
+}
+
+type diagramParams struct {
+	Position *protocol.Position `json:"position"`
+	Rule     string             `json:"rule"`
+}
+
+type picture struct {
+	Rule     string            `json:"rule"`
+	Anchor   string            `json:"anchor,omitempty"`
+	Location protocol.Location `json:"location"`
+	Class    string            `json:"class,omitempty"`
+	SVG      string            `json:"svg"`
+}
+
+type ambiguity struct {
+	Location protocol.Location `json:"location"`
+	Message  string            `json:"message"`
+	Example  string            `json:"example"`
+	Trees    []rivalTree       `json:"trees"`
+}
+
+type rivalTree struct {
+	Sexp string     `json:"sexp"`
+	Root *rivalNode `json:"root"`
+	SVG  string     `json:"svg"`
+}
+
+type rivalNode struct {
+	Name     string       `json:"name"`
+	Leaf     bool         `json:"leaf,omitzero"`
+	Differs  bool         `json:"differs,omitzero"`
+	Children []*rivalNode `json:"children,omitempty"`
+}
+
+// pointsAt reports whether a position in the grammar file lies within a span.
+func (snap *snapshot) pointsAt(position *protocol.Position, span diag.Span) bool {
+	if position == nil || span.Path() != snap.real {
+		return false
+	}
+	offset := snap.offset(*position)
+	return span.Start <= offset && offset <= span.End
+}
+
+func ambiguities(ctx context.Context, snap *snapshot, params *diagramParams) ([]ambiguity, error) {
+	_, report, err := snap.checked(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var here, elsewhere []ambiguity
+	for _, d := range report.Diagnostics {
+		if d.Code != diag.Ambiguous || len(d.Trees) == 0 {
+			continue
+		}
+		roots, err := diagram.Rivals(d.Trees)
+		if err != nil {
+			return nil, err
+		}
+		found := ambiguity{Location: snap.location(d.Span), Message: d.Message, Example: orZero(d.Example)}
+		for i, root := range roots {
+			found.Trees = append(found.Trees, rivalTree{d.Trees[i], newRivalNode(root), root.SVG()})
+		}
+		if snap.pointsAt(params.Position, d.Span) {
+			here = append(here, found)
+		} else {
+			elsewhere = append(elsewhere, found)
+		}
+	}
+	return append(here, elsewhere...), nil
+}
+
+func newRivalNode(n *diagram.Node) *rivalNode {
+	node := &rivalNode{Name: n.Name, Leaf: n.Leaf, Differs: n.Differs}
+	for _, child := range n.Children {
+		node.Children = append(node.Children, newRivalNode(child))
+	}
+	return node
+}
+
+// chosen returns the definitions that a request names or points at, or else all.
+func (snap *snapshot) chosen(all []diagram.Definition, params *diagramParams) ([]diagram.Definition, error) {
+	list := slices.DeleteFunc(slices.Clone(all), func(d diagram.Definition) bool {
+		if params.Rule != "" {
+			return d.Name != params.Rule && (d.Rule == nil || d.Rule.Name != params.Rule)
+		}
+		return !snap.pointsAt(params.Position, d.Whole)
+	})
+	switch {
+	case len(list) > 0:
+		return list, nil
+	case params.Rule != "":
+		return nil, failed("there is no rule %.100q", params.Rule)
+	default:
+		return all, nil
+	}
+}
+
+func railroads(ctx context.Context, snap *snapshot, params *diagramParams) ([]picture, error) {
+	result, err := snap.compiled(ctx)
+	if err != nil {
+		return nil, err
+	}
+	definitions, err := snap.chosen(diagram.Definitions(result.Grammar), params)
+	var list []picture
+	for _, d := range definitions {
+		list = append(list, picture{Rule: d.Name, Anchor: d.Anchor, Location: snap.location(d.Span), SVG: d.SVG()})
+	}
+	return list, err
+}
+
+func lookaheads(ctx context.Context, snap *snapshot, params *diagramParams) ([]picture, error) {
+	result, report, err := snap.checked(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if result.Parser == nil {
+		return nil, failed("the grammar has errors")
+	}
+	definitions, err := snap.chosen(diagram.Definitions(result.Grammar), params)
+	var list []picture
+	for _, d := range definitions {
+		for _, decision := range report.Decisions {
+			if d.Rule != nil && decision.Rule == d.Rule.ID && ctx.Err() == nil {
+				svg := diagram.Lookahead(result.Grammar, decision, report.Automaton(decision))
+				list = append(list, picture{Rule: d.Name, Location: snap.location(decision.Span), Class: decision.Class.String(), SVG: svg})
+			}
+		}
+	}
+	return list, cmp.Or(err, ctx.Err())
+}

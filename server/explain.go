@@ -1,0 +1,170 @@
+package server
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"gzl/analysis/diag"
+	"gzl/highlight"
+	"gzl/internal/markdown"
+	"gzl/parser"
+	"gzl/server/internal/structure"
+)
+
+func init() {
+	handle("gzl/explainToken", explainToken, sampleFile, grammarFile)
+	handle(protocol.MethodTextDocumentHover, sampleHover, sampleFile)
+	handle(protocol.MethodTextDocumentDefinition, sampleDefinition, sampleFile)
+}
+
+const (
+	// maxExplainedRules caps the nodes that an explanation lists.
+	maxExplainedRules = 50
+
+	// hoverNames is how many rules, and how many tokens that did not match, fit in a hover.
+	hoverNames = 12
+)
+
+type explanation struct {
+	Range    protocol.Range `json:"range"`
+	Token    named          `json:"token"`
+	Rules    []named        `json:"rules"`
+	Tried    []attempt      `json:"tried"`
+	Reason   string         `json:"reason"`
+	Style    string         `json:"style,omitempty"`
+	Selector *named         `json:"selector,omitzero"`
+}
+
+type named struct {
+	Name     string            `json:"name"`
+	Location protocol.Location `json:"location,omitzero"`
+}
+
+type attempt struct {
+	Name   string `json:"name"`
+	Length int    `json:"length"`
+}
+
+func explainToken(ctx context.Context, snap *snapshot, params *protocol.TextDocumentPositionParams) (*explanation, error) {
+	if _, _, err := snap.latestLanguage(ctx); err != nil {
+		return nil, err
+	}
+	return snap.explain(ctx, params.Position)
+}
+
+// explain returns nil where there is no language or no token.
+func (snap *snapshot) explain(ctx context.Context, position protocol.Position) (*explanation, error) {
+	lang, err := snap.language(ctx)
+	if lang == nil {
+		return nil, err
+	}
+	g, text, offset := lang.parser, snap.text.Text(), snap.offset(position)
+	found, ok := g.Explain(text, offset)
+	if !ok {
+		return nil, nil
+	}
+	parsed, err := structure.Parse(ctx, g, text)
+	if err != nil {
+		return nil, err
+	}
+	e := &explanation{
+		Range: snap.byteRange(found.Start, found.End), Token: named{Name: g.TokenName(found.Token)},
+		Rules: snap.rulesOn(lang, parsed.Tree.Path(offset)), Reason: found.Reason,
+	}
+	for _, tried := range found.Tried {
+		e.Tried = append(e.Tried, attempt{g.TokenName(tried.Token), tried.Length})
+	}
+	if found.Style != 0 {
+		e.Style = highlight.StyleName(g.Styles()[found.Style])
+	}
+	if lang.source != nil {
+		e.Token.Location = snap.location(lang.source.Tokens[found.Token].Span)
+		if found.Selector >= 0 {
+			span := lang.source.Highlights[found.Selector].Span
+			e.Selector = &named{span.Text(), snap.location(span)}
+		}
+	}
+	return e, nil
+}
+
+func (m *mapper) rulesOn(lang *language, path []parser.Node) []named {
+	var rules []named
+	for _, node := range slices.Backward(path) {
+		if node.Kind() == parser.Open && len(rules) < maxExplainedRules {
+			var span diag.Span
+			if lang.source != nil {
+				span = lang.source.Rules[node.Rule()].Span
+			}
+			rules = append(rules, named{node.Name(), m.location(span)})
+		}
+	}
+	return rules
+}
+
+func sampleDefinition(ctx context.Context, snap *snapshot, params *protocol.DefinitionParams) ([]protocol.Location, error) {
+	lang, err := snap.language(ctx)
+	if lang == nil || lang.source == nil {
+		return nil, err
+	}
+	text, err := snap.parsed(ctx)
+	if text == nil {
+		return nil, err
+	}
+	rules := snap.rulesOn(snap.lang, text.Tree.Path(snap.offset(params.Position)))
+	if len(rules) == 0 || rules[0].Location.URI == "" {
+		return nil, nil
+	}
+	return []protocol.Location{rules[0].Location}, nil
+}
+
+func sampleHover(ctx context.Context, snap *snapshot, params *protocol.HoverParams) (*protocol.Hover, error) {
+	e, err := snap.explain(ctx, params.Position)
+	if e == nil {
+		return nil, err
+	}
+	return &protocol.Hover{Contents: &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: e.markdown()}, Range: &e.Range}, nil
+}
+
+func (e *explanation) markdown() string {
+	var rules, matched, unmatched []string
+	for _, rule := range e.Rules {
+		rules = append(rules, markdown.Code(rule.Name))
+	}
+	for _, tried := range e.Tried {
+		if tried.Length < 0 {
+			unmatched = append(unmatched, markdown.Code(tried.Name))
+		} else {
+			matched = append(matched, fmt.Sprintf("%s (%d)", markdown.Code(tried.Name), tried.Length))
+		}
+	}
+	lines := []string{markdown.Code(e.Token.Name) + " in " + joinSome(rules, " in ") + "\n"}
+	if e.Reason != "" {
+		lines = append(lines, "- Why: "+markdown.Text(e.Reason))
+	}
+	if len(matched) > 1 {
+		lines = append(lines, "- Matched here, with lengths in bytes: "+joinSome(matched, ", "))
+	}
+	if len(unmatched) > 0 {
+		lines = append(lines, "- Also tried: "+joinSome(unmatched, ", "))
+	}
+	switch {
+	case e.Style == "":
+		lines = append(lines, "- Not coloured")
+	case e.Selector != nil:
+		lines = append(lines, "- Coloured "+markdown.Code(e.Style)+" by the selector "+markdown.Code(e.Selector.Name))
+	default:
+		lines = append(lines, "- Coloured "+markdown.Code(e.Style))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func joinSome(names []string, separator string) string {
+	if len(names) > hoverNames {
+		names = append(names[:hoverNames:hoverNames], "…")
+	}
+	return strings.Join(names, separator)
+}

@@ -1,0 +1,107 @@
+package server
+
+import (
+	"math"
+	"strings"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"gzl/analysis/diag"
+	"gzl/highlight"
+	"gzl/registry"
+)
+
+// A mapper converts between byte offsets and LSP's positions: in one document, and
+// in any grammar file that a span names. It is not safe for concurrent use, nor
+// to be used under the session's lock.
+type mapper struct {
+	s      *session
+	text   *highlight.Document
+	mapped map[*diag.File]*mappedFile
+}
+
+type mappedFile struct {
+	uri  uri.URI
+	text *highlight.Document
+	skip int // the byte order mark of a closed file, which an editor drops on opening it
+}
+
+// offset returns the byte offset of a position in the document, clamped to the text.
+func (m *mapper) offset(p protocol.Position) int {
+	return m.text.Offset(highlight.Position{Line: int(p.Line), Character: int(p.Character)})
+}
+
+// offsets returns the ends of a range in the document, in order.
+func (m *mapper) offsets(r protocol.Range) (start, end int) {
+	start, end = m.offset(r.Start), m.offset(r.End)
+	return min(start, end), max(start, end)
+}
+
+// lines is offsets, widened to whole lines.
+func (m *mapper) lines(r protocol.Range) (start, end int) {
+	r.Start.Character, r.End.Character = 0, math.MaxInt32
+	return m.offsets(r)
+}
+
+// byteRange converts a range of bytes in the document.
+func (m *mapper) byteRange(start, end int) protocol.Range { return rangeIn(m.text, start, end) }
+
+func rangeIn(text *highlight.Document, start, end int) protocol.Range {
+	position := func(offset int) protocol.Position {
+		p := text.Position(offset)
+		return protocol.Position{Line: uint32(p.Line), Character: uint32(p.Character)}
+	}
+	return protocol.Range{Start: position(start), End: position(end)}
+}
+
+// spanRange converts a span, in whichever file it lies.
+func (m *mapper) spanRange(span diag.Span) protocol.Range { return m.location(span).Range }
+
+// location converts a span. The zero Span gives the zero Location.
+func (m *mapper) location(span diag.Span) protocol.Location {
+	if span.File == nil {
+		return protocol.Location{}
+	}
+	file := m.file(span.File)
+	return protocol.Location{URI: file.uri, Range: rangeIn(file.text, max(span.Start-file.skip, 0), max(span.End-file.skip, 0))}
+}
+
+func (m *mapper) file(f *diag.File) *mappedFile {
+	if file := m.mapped[f]; file != nil {
+		return file
+	}
+	real, file := registry.Real(f.Path), &mappedFile{}
+	open := locked(m.s, func() bool {
+		file.uri = m.s.uriOf(real)
+		return m.s.buffers[real] != nil
+	})
+	if !open && strings.HasPrefix(f.Text, diag.ByteOrderMark) {
+		file.skip = len(diag.ByteOrderMark)
+	}
+	file.text = highlight.NewDocument(nil, []byte(f.Text[file.skip:]), m.s.client.encoding)
+	if m.mapped == nil {
+		m.mapped = map[*diag.File]*mappedFile{}
+	}
+	m.mapped[f] = file
+	return file
+}
+
+// textEdits converts edits to one file.
+func (m *mapper) textEdits(edits []diag.Edit) []protocol.TextEdit {
+	list := make([]protocol.TextEdit, len(edits))
+	for i, e := range edits {
+		list[i] = protocol.TextEdit{Range: m.spanRange(e.Span), NewText: e.Text}
+	}
+	return list
+}
+
+// workspaceEdit converts edits to any files.
+func (m *mapper) workspaceEdit(edits []diag.Edit) *protocol.WorkspaceEdit {
+	changes := map[uri.URI][]protocol.TextEdit{}
+	for _, e := range edits {
+		at := m.location(e.Span)
+		changes[at.URI] = append(changes[at.URI], protocol.TextEdit{Range: at.Range, NewText: e.Text})
+	}
+	return &protocol.WorkspaceEdit{Changes: changes}
+}

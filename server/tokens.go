@@ -1,0 +1,165 @@
+package server
+
+import (
+	"context"
+	"slices"
+
+	"go.lsp.dev/protocol"
+
+	"gzl/analysis/grammar"
+	"gzl/highlight"
+	"gzl/parser"
+)
+
+func init() {
+	handle(protocol.MethodTextDocumentSemanticTokensFull, fullTokens, grammarFile, sampleFile)
+	handle(protocol.MethodTextDocumentSemanticTokensFullDelta, deltaTokens, grammarFile, sampleFile)
+	handle(protocol.MethodTextDocumentSemanticTokensRange, rangeTokens, grammarFile, sampleFile)
+}
+
+// The legend.
+var (
+	tokenTypes     = slices.DeleteFunc(slices.Clone(grammar.HighlightTypes), func(name string) bool { return name == "none" })
+	tokenModifiers = grammar.HighlightModifiers
+)
+
+// tokenWidth is how many integers LSP gives a token.
+const tokenWidth = 5
+
+// A tokenStyle is a style in the legend's numbers.
+type tokenStyle struct{ kind, modifiers uint32 }
+
+func tokenStyles(styles []parser.Style) []tokenStyle {
+	list := make([]tokenStyle, len(styles))
+	for i, style := range styles {
+		kind := slices.Index(tokenTypes, style.Type)
+		if kind < 0 { // only a .gzc file from elsewhere has such a type
+			kind = slices.Index(tokenTypes, "variable")
+		}
+		list[i].kind = uint32(kind)
+		for _, name := range style.Modifiers {
+			if bit := slices.Index(tokenModifiers, name); bit >= 0 {
+				list[i].modifiers |= 1 << bit
+			}
+		}
+	}
+	return list
+}
+
+// encode gives each token's position relative to the one before it.
+func (l *language) encode(before highlight.Token, tokens []highlight.Token) []uint32 {
+	data := make([]uint32, 0, tokenWidth*len(tokens))
+	for _, t := range tokens {
+		character := t.Character
+		if t.Line == before.Line {
+			character -= before.Character
+		}
+		style := l.styles[t.Style]
+		data = append(data, uint32(t.Line-before.Line), uint32(character), uint32(t.Length), style.kind, style.modifiers)
+		before = t
+	}
+	return data
+}
+
+// A tokenResult is what the client was sent. It is kept as a snapshot, which
+// shares nearly everything with the document, and not as an array.
+type tokenResult struct {
+	id        string
+	text      *highlight.Document
+	lang      *language
+	refreshes int
+}
+
+// keptResults lets a client that dropped a few answers, having cancelled them
+// too late, still get a delta.
+const keptResults = 8
+
+func fullTokens(ctx context.Context, snap *snapshot, _ *protocol.SemanticTokensParams) (*protocol.SemanticTokens, error) {
+	lang, err := snap.language(ctx)
+	if lang == nil {
+		return nil, err
+	}
+	tokens, err := snap.text.Tokens(ctx, 0, snap.text.Len())
+	if err != nil {
+		return nil, err
+	}
+	return &protocol.SemanticTokens{ResultID: snap.keepResult(), Data: lang.encode(highlight.Token{}, tokens)}, nil
+}
+
+func deltaTokens(ctx context.Context, snap *snapshot, params *protocol.SemanticTokensDeltaParams) (any, error) {
+	lang, err := snap.language(ctx)
+	if lang == nil {
+		return nil, err
+	}
+	old := snap.previousResult(params.PreviousResultID)
+	if old == nil {
+		return fullTokens(ctx, snap, nil)
+	}
+	delta, err := snap.text.Since(ctx, old)
+	if err != nil {
+		return nil, err
+	}
+	result := &protocol.SemanticTokensDelta{ResultID: snap.keepResult(), Edits: []protocol.SemanticTokensEdit{}}
+	if delta.Delete > 0 || len(delta.Insert) > 0 {
+		result.Edits = append(result.Edits, protocol.SemanticTokensEdit{
+			Start:       uint32(tokenWidth * delta.Index),
+			DeleteCount: uint32(tokenWidth * delta.Delete),
+			Data:        lang.encode(delta.Before, delta.Insert),
+		})
+	}
+	return result, nil
+}
+
+func rangeTokens(ctx context.Context, snap *snapshot, params *protocol.SemanticTokensRangeParams) (*protocol.SemanticTokens, error) {
+	lang, err := snap.language(ctx)
+	if lang == nil {
+		return nil, err
+	}
+	start, end := snap.offsets(params.Range)
+	tokens, err := snap.text.Tokens(ctx, start, end)
+	if err != nil {
+		return nil, err
+	}
+	snap.shareWork()
+	return &protocol.SemanticTokens{Data: lang.encode(highlight.Token{}, tokens)}, nil
+}
+
+// keepResult records that the client now has the snapshot's tokens, and returns
+// their id. The document goes on from this very parse, so the next delta is small.
+func (snap *snapshot) keepResult() *string {
+	s, doc := snap.s, snap.doc
+	return new(locked(s, func() string {
+		snap.adopt()
+		id := s.nextSerial()
+		doc.results = append(doc.results, tokenResult{id, snap.text, snap.lang, snap.refreshes})
+		doc.results = slices.Delete(doc.results, 0, max(len(doc.results)-keptResults, 0))
+		return id
+	}))
+}
+
+// previousResult returns the text of an earlier result, or nil if a delta will not do.
+func (snap *snapshot) previousResult(id string) *highlight.Document {
+	doc := snap.doc
+	return locked(snap.s, func() *highlight.Document {
+		i := slices.IndexFunc(doc.results, func(r tokenResult) bool { return r.id == id })
+		if i < 0 || doc.results[i].lang != snap.lang || doc.results[i].refreshes != snap.refreshes {
+			return nil
+		}
+		doc.results = slices.Delete(doc.results, 0, i)
+		return doc.results[0].text.Snapshot()
+	})
+}
+
+// refreshTokens tells the client to ask for all tokens again. Neovim would apply a
+// delta that follows to its last range and lose the rest, so no earlier result
+// may be the base of one.
+func (s *session) refreshTokens() {
+	const method = protocol.MethodWorkspaceSemanticTokensRefresh
+	if !s.client.refresh[method] {
+		return
+	}
+	s.tasks.schedule(method, 0, func() {
+		s.update(func() { s.refreshes++ })
+		s.call(method, nil)
+	})
+}
