@@ -1,12 +1,14 @@
 package lr
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"unicode"
 
 	"gzl/analysis/grammar"
 	"gzl/analysis/graph"
+	"gzl/analysis/internal/pattern"
 	"gzl/analysis/lr/automaton"
 )
 
@@ -39,6 +41,11 @@ func (m mask) or(other mask) (mask, bool) {
 	return either, automaton.Set(either).Union(automaton.Set(other))
 }
 
+func (m mask) has(token grammar.TokenID) bool {
+	halves := m.halves()
+	return halves[0].Has(int(token)) || halves[1].Has(int(token))
+}
+
 func (m mask) meets(tokens automaton.Set) bool {
 	halves := m.halves()
 	return halves[0].Meets(tokens) || halves[1].Meets(tokens)
@@ -50,10 +57,15 @@ type guards struct {
 	anything mask
 	bare     map[grammar.TokenID]bool // written both where trivia is allowed and where it is not
 	known    map[*grammar.Expr]mask
+	byKey    map[string]mask
+	patterns map[*grammar.Token]*pattern.Pattern
 }
 
 func newGuards(l *lowered) *guards {
-	g := &guards{lowered: l, bare: map[grammar.TokenID]bool{}, known: map[*grammar.Expr]mask{}}
+	g := &guards{
+		lowered: l, bare: map[grammar.TokenID]bool{},
+		known: map[*grammar.Expr]mask{}, byKey: map[string]mask{}, patterns: map[*grammar.Token]*pattern.Pattern{},
+	}
 	g.anything = g.maskOf(func(*grammar.Token, bool) bool { return true })
 	spaced := map[grammar.TokenID][2]bool{}
 	for _, state := range l.net.States {
@@ -83,9 +95,25 @@ func (g *guards) maskOf(allows func(token *grammar.Token, afterBreak bool) bool)
 // of returns what may come next where a predicate holds.
 func (g *guards) of(term *grammar.Expr) mask {
 	if g.known[term] == nil {
-		g.known[term] = g.maskOf(g.test(term))
+		key := g.termKey(term) + fmt.Sprint(term.Negate)
+		if g.byKey[key] == nil {
+			g.byKey[key] = g.maskOf(g.test(term))
+		}
+		g.known[term] = g.byKey[key]
 	}
 	return g.known[term]
+}
+
+// termKey is equal for predicates that ask the same question, whichever answer they want.
+func (g *guards) termKey(term *grammar.Expr) string {
+	key := automaton.AppendKey(nil, int(term.Op))
+	if term.Op == grammar.Ahead {
+		g.net.Grammar.Rules[term.Rule].Body.Walk(func(e *grammar.Expr) {
+			key = automaton.AppendKey(key, int(e.Op), len(e.Kids), int(e.Token), int(e.Rule))
+			key = fmt.Append(key, e.Negate, e.Sep != nil)
+		})
+	}
+	return string(key)
 }
 
 func (g *guards) test(term *grammar.Expr) func(*grammar.Token, bool) bool {
@@ -100,46 +128,79 @@ func (g *guards) test(term *grammar.Expr) func(*grammar.Token, bool) bool {
 			return !isSolid(t)
 		}
 	}
-	tokens, single := g.singleTokens(term.Rule, 0)
-	return func(t *grammar.Token, _ bool) bool {
+	openings := [2]*opening{g.open(term.Rule, false), g.open(term.Rule, true)}
+	return func(t *grammar.Token, afterBreak bool) bool {
+		o := openings[0]
+		if afterBreak {
+			o = openings[1]
+		}
+		// The predicate has its own candidates, so it may read the same text as another token.
+		rival := func(other *grammar.Token) bool { return g.mayOverlap(t, other) }
 		switch {
-		case !single:
+		case o.vague:
 			return true
-		case term.Negate:
-			// A bare word may match the front of a longer one, where the predicate's does not.
-			return !slices.Contains(tokens, t) || t.Kind != grammar.Literal && t.Kind != grammar.Regex || g.bare[t.ID] && isWord(t)
-		default:
-			// The predicate has its own candidates, so it may read the same text as another token.
-			return slices.ContainsFunc(tokens, func(wanted *grammar.Token) bool { return mayOverlap(wanted, t) })
+		case !term.Negate:
+			return slices.ContainsFunc(o.tokens, rival)
+		case !o.enough[t] || t.Regex == nil || g.bare[t.ID] && isWord(t): // a bare word may match where the predicate's does not
+			return true
+		}
+		return slices.ContainsFunc(o.tokens, func(other *grammar.Token) bool { return !o.enough[other] && rival(other) })
+	}
+}
+
+// An opening is how the term of a predicate can begin.
+type opening struct {
+	*lowered
+	afterBreak bool
+	tokens     []*grammar.Token
+	enough     map[*grammar.Token]bool // once it is read, the term has matched
+	vague      bool                    // it may match without a token
+	seen       map[certainty]bool
+	wrapped    map[*grammar.Expr]bool
+}
+
+// A certainty is a place, whether the way to it is sure to be open, and whether the term matches if its rule ends.
+type certainty struct {
+	at         *place
+	sure, last bool
+}
+
+func (g *guards) open(rule grammar.RuleID, afterBreak bool) *opening {
+	o := &opening{lowered: g.lowered, afterBreak: afterBreak, enough: map[*grammar.Token]bool{}, seen: map[certainty]bool{}, wrapped: map[*grammar.Expr]bool{}}
+	o.enter(rule, true, true)
+	return o
+}
+
+func (o *opening) enter(rule grammar.RuleID, sure, last bool) {
+	o.visit(certainty{o.firsts[rule], sure, last})
+	for _, term := range o.wraps[rule] {
+		if !o.wrapped[term] {
+			o.wrapped[term] = true
+			o.enter(term.Rule, false, false)
 		}
 	}
 }
 
-// maxPredicateDepth bounds the rules that are looked through for the tokens of a predicate.
-const maxPredicateDepth = 4
-
-// singleTokens lists what a rule matches, if that is always exactly one token.
-func (g *guards) singleTokens(rule grammar.RuleID, depth int) ([]*grammar.Token, bool) {
-	if depth > maxPredicateDepth || g.firsts[rule] == nil || len(g.wraps[rule]) > 0 {
-		return nil, false
+func (o *opening) visit(c certainty) {
+	if c.at == nil || o.seen[c] {
+		return
 	}
-	var tokens []*grammar.Token
-	for _, o := range g.firsts[rule].options {
-		next := g.after[o.Term]
-		if next == nil || len(next.options) != 1 || next.options[0].Kind != graph.Close || o.Kind == graph.Test {
-			return nil, false
+	o.seen[c] = true
+	for _, option := range c.at.options {
+		term, next := option.Term, o.after[option.Term]
+		last := c.last && next != nil && slices.ContainsFunc(next.options, func(n graph.Option) bool { return n.Kind == graph.Close })
+		switch term.Op {
+		case grammar.Alternative:
+			o.vague = true
+		case grammar.TokenRef:
+			token := o.net.Grammar.Tokens[term.Token]
+			o.tokens, o.enough[token] = append(o.tokens, token), o.enough[token] || c.sure && last
+		case grammar.RuleRef:
+			o.enter(term.Rule, c.sure, last)
+		default:
+			o.visit(certainty{next, c.sure && term.Op == grammar.AtBreak && o.afterBreak != term.Negate, c.last})
 		}
-		if o.Kind == graph.Shift {
-			tokens = append(tokens, g.net.Grammar.Tokens[o.Token])
-			continue
-		}
-		inner, single := g.singleTokens(o.Rule, depth+1)
-		if !single {
-			return nil, false
-		}
-		tokens = append(tokens, inner...)
 	}
-	return tokens, true
 }
 
 // isSolid reports whether a token certainly holds some text.
@@ -150,12 +211,22 @@ func isWord(t *grammar.Token) bool {
 }
 
 // mayOverlap reports whether two tokens might match at the same place.
-func mayOverlap(a, b *grammar.Token) bool {
-	if a.ID == grammar.EOF || b.ID == grammar.EOF {
+func (g *guards) mayOverlap(a, b *grammar.Token) bool {
+	switch {
+	case a.ID == grammar.EOF || b.ID == grammar.EOF:
 		return !isSolid(a) && !isSolid(b)
-	}
-	if !isSolid(a) || !isSolid(b) || a.Fold || b.Fold {
+	case a.Regex == nil || b.Regex == nil:
 		return true
+	case isSolid(a) && isSolid(b) && !a.Fold && !b.Fold:
+		return strings.HasPrefix(a.Text, b.Text) || strings.HasPrefix(b.Text, a.Text)
 	}
-	return strings.HasPrefix(a.Text, b.Text) || strings.HasPrefix(b.Text, a.Text)
+	p, q := g.pattern(a), g.pattern(b)
+	return p.Matches("") || q.Matches("") || pattern.CanBeginAlike(p, q)
+}
+
+func (g *guards) pattern(t *grammar.Token) *pattern.Pattern {
+	if g.patterns[t] == nil {
+		g.patterns[t] = pattern.Of(t)
+	}
+	return g.patterns[t]
 }

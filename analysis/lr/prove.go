@@ -10,22 +10,27 @@ import (
 	"gzl/analysis/lr/automaton"
 )
 
-// maxProofSteps is ten times what a programming language takes, and about a second of work.
-const maxProofSteps = 60_000_000
+// The budgets of a Proof are apart, so that an automaton that is too large leaves the other means their share.
+// Each is ten times what a programming language takes, and about a second of work.
+const (
+	maxProofBuildSteps  = 40_000_000
+	maxProofSearchSteps = 40_000_000
+)
 
 // A Proof answers which decisions of a network are certainly unambiguous. A "no"
 // means only that no proof was found. It works on demand and is safe for concurrent use.
 type Proof struct{ *prover }
 
 type prover struct {
-	mutex  sync.Mutex
-	net    *graph.Network
-	budget *automaton.Budget
+	mutex            sync.Mutex
+	net              *graph.Network
+	building, budget *automaton.Budget
 
 	*lowered // nil until the first question
 	builder  *automaton.Builder
 	items    *itemIndex
 	trackers map[automaton.Algorithm]*tracker
+	lockstep *lockstep
 	callers  [][]call // by machine
 	trivia   []bool   // by machine: it can run as trivia, which the proof does not cover
 }
@@ -33,12 +38,13 @@ type prover struct {
 // A call is a written occurrence that runs a machine, and one level at which it does.
 type call struct {
 	term    *grammar.Expr // nil for the start rule
+	to      graph.StateID
 	operand grammar.LevelID
 }
 
 // Prove prepares proofs about a network. Once ctx is cancelled, nothing more is proven.
 func Prove(ctx context.Context, net *graph.Network) Proof {
-	return Proof{&prover{net: net, budget: automaton.NewBudget(ctx, maxProofSteps)}}
+	return Proof{&prover{net: net, building: automaton.NewBudget(ctx, maxProofBuildSteps), budget: automaton.NewBudget(ctx, maxProofSearchSteps)}}
 }
 
 // Settles reports that two parses that nothing ranks cannot first part at the decision.
@@ -61,73 +67,86 @@ func (p Proof) Separates(decision graph.StateID, asked func(a, b int, operand gr
 		return false
 	}
 	for a := range state.Options {
-		var rivals []way
+		var rivals []branch
 		for b := a + 1; b < len(state.Options); b++ {
 			if state.Options[b].Kind != graph.Return {
 				if asked(a, b, grammar.NoLevel) {
-					rivals = append(rivals, p.waysOf(decision, b)...)
+					rivals = append(rivals, p.branch(decision, b))
 				}
 				continue
 			}
 			for _, c := range p.callers[state.Machine] {
 				if asked(a, b, c.operand) {
-					rivals = append(rivals, way{term: c.term})
+					rivals = append(rivals, branch{p.items.byWay[way{term: c.term}], lead{spot: spot{c.to, true}}})
 				}
 			}
 		}
-		if len(rivals) > 0 && !p.apart(p.waysOf(decision, a), rivals) {
+		if len(rivals) > 0 && !p.apart(p.branch(decision, a), rivals) {
 			return false
 		}
 	}
 	return true
 }
 
-// A way is how a parse goes on from a decision: by the option term of a place,
-// or, if from is nil, after the child term that has just ended.
-type way struct {
-	from *place
-	term *grammar.Expr
+// A branch is how a parse goes on from a decision, as items for a tracker and as a lead for a lockstep.
+type branch struct {
+	items []automaton.Item
+	lead  lead
 }
 
-func (p *prover) waysOf(decision graph.StateID, option int) []way {
+func (p *prover) branch(decision graph.StateID, option int) branch {
 	o := &p.net.States[decision].Options[option]
+	b := branch{lead: lead{spot{decision, true}, o}}
 	if o.Kind != graph.Open {
-		return []way{{p.places[decision], o.Term}}
+		b.items = p.items.byWay[way{p.places[decision], o.Term}]
+		return b
 	}
-	var ways []way
 	for _, first := range p.net.States[o.To].Options {
-		ways = append(ways, way{p.places[o.To], first.Term})
+		b.items = append(b.items, p.items.byWay[way{p.places[o.To], first.Term}]...)
 	}
-	return ways
+	return b
 }
 
-// apart proves that no input goes on by both one of these ways and one of those.
-// It splits the states of LALR(1) only if they are in the way.
-func (p *prover) apart(these, those []way) bool {
-	for _, algorithm := range []automaton.Algorithm{automaton.LALR, automaton.IELR} {
-		if p.trackers[algorithm] == nil {
-			a, err := p.builder.Build(algorithm)
-			if err != nil {
-				return false
-			}
-			p.trackers[algorithm] = newTracker(a, p.items, p.budget)
-		}
-		if p.trackers[algorithm].apart(p.items.of(these), p.items.of(those)) {
-			return true
-		}
+// apart proves that no input goes on by both a branch and one of its rivals. It
+// tries the cheapest means first, and splits the states of LALR(1) only as a last resort.
+func (p *prover) apart(b branch, rivals []branch) bool {
+	var all []automaton.Item
+	for _, rival := range rivals {
+		all = append(all, rival.items...)
 	}
-	return false
+	if p.tracks(automaton.LALR, b.items, all) {
+		return true
+	}
+	if p.lockstep == nil {
+		p.lockstep = newLockstep(p.items.guards, p.callers, p.budget)
+	}
+	return !slices.ContainsFunc(rivals, func(rival branch) bool {
+		return !p.tracks(automaton.LALR, b.items, rival.items) &&
+			!p.lockstep.apart(b.lead, rival.lead) &&
+			!p.tracks(automaton.IELR, b.items, rival.items)
+	})
+}
+
+func (p *prover) tracks(algorithm automaton.Algorithm, these, those []automaton.Item) bool {
+	t, tried := p.trackers[algorithm]
+	if !tried {
+		if a, err := p.builder.Build(algorithm); err == nil {
+			t = newTracker(a, p.items, p.budget)
+		}
+		p.trackers[algorithm] = t
+	}
+	return t != nil && t.apart(these, those)
 }
 
 func (p *prover) prepare() bool {
 	if p.lowered != nil {
 		return true
 	}
-	l, err := lower(p.net, p.budget)
+	l, err := lower(p.net, p.building)
 	if err != nil {
 		return false
 	}
-	p.lowered, p.builder, p.items = l, automaton.NewBuilder(l.bnf, p.budget), newItemIndex(l)
+	p.lowered, p.builder, p.items = l, automaton.NewBuilder(l.bnf, p.building), newItemIndex(l)
 	p.trackers = map[automaton.Algorithm]*tracker{}
 	p.findCallers()
 	return true
@@ -159,7 +178,7 @@ func (p *prover) findCallers() {
 		r := runs[i]
 		p.trivia[r.machine] = p.trivia[r.machine] || r.trivia
 		for _, o := range calls[r.machine] {
-			c := call{o.Term, o.Operand(r.operand)}
+			c := call{o.Term, o.To, o.Operand(r.operand)}
 			if !slices.Contains(p.callers[o.Machine], c) {
 				p.callers[o.Machine] = append(p.callers[o.Machine], c)
 			}

@@ -83,8 +83,8 @@ type Move struct {
 
 // An Example is a whole input.
 type Example struct {
-	Text   string
-	Tokens string // their names, with a dot where the parser has to choose
+	Text   string `json:"text"`
+	Tokens string `json:"tokens"` // their names, with a dot where the parser has to choose
 }
 
 // Report builds an automaton and explains it. It fails with automaton.ErrLimit or the context's error.

@@ -7,6 +7,13 @@ import (
 	"gzl/analysis/lr/automaton"
 )
 
+// A way is how a parse goes on from a decision: by the option term of a place,
+// or, if from is nil, after the child term that has just ended.
+type way struct {
+	from *place
+	term *grammar.Expr
+}
+
 // An itemIndex finds the items that stand for the ways of a decision.
 type itemIndex struct {
 	*guards
@@ -31,15 +38,6 @@ func newItemIndex(l *lowered) *itemIndex {
 		}
 	}
 	return x
-}
-
-func (x *itemIndex) of(ways []way) []automaton.Item {
-	var items []automaton.Item
-	for _, w := range ways {
-		items = append(items, x.byWay[w]...)
-	}
-	slices.Sort(items)
-	return slices.Compact(items)
 }
 
 // A tracker follows two parses that have parted through an LR automaton.
