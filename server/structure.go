@@ -30,7 +30,11 @@ func sampleFolds(ctx context.Context, snap *snapshot, _ *protocol.FoldingRangePa
 	if text == nil {
 		return nil, err
 	}
-	folds := text.Folds()
+	return snap.foldingRanges(text.Folds()), nil
+}
+
+// foldingRanges converts as many folds as the client takes.
+func (snap *snapshot) foldingRanges(folds []structure.Fold) []protocol.FoldingRange {
 	if limit := snap.s.client.maxFolds; limit > 0 && len(folds) > limit {
 		folds = structure.Largest(folds, limit)
 	}
@@ -42,7 +46,7 @@ func sampleFolds(ctx context.Context, snap *snapshot, _ *protocol.FoldingRangePa
 			list[i].Kind = protocol.FoldingRangeKindComment
 		}
 	}
-	return list, nil
+	return list
 }
 
 func selectionRanges(ctx context.Context, snap *snapshot, params *protocol.SelectionRangeParams) ([]*protocol.SelectionRange, error) {

@@ -3,6 +3,7 @@ package format_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -29,6 +30,7 @@ func TestSource(t *testing.T) {
 		{"comments in a column", "a -> b; // one\nc -> def; // two", "a -> b;   // one\nc -> def; // two\n"},
 		{"a comment before the end", "a -> b // c\n;", "a -> b // c\n     ;\n"},
 		{"a regex moves whole", "a: /x\n    y/;\nlong: 'x';", "a:    /x\n       y/;\nlong: 'x';\n"},
+		{"a class across lines stays", "a:  /[\n  ]/;", "a: /[\n  ]/;\n"},
 		{"mark and line ends", "\uFEFFa->b;\r\n\tc->d;", "\uFEFFa -> b;\r\nc -> d;\r\n"},
 	} {
 		if got, found := format.Source(&diag.File{Text: c.in}); got != c.want || len(found) > 0 {
@@ -82,6 +84,13 @@ func check(t *testing.T, text string) bool {
 	}
 	if twice, _ := format.Source(&diag.File{Text: once}); twice != once {
 		t.Fatalf("not idempotent:\n%q\n%q\n%q", text, once, twice)
+	}
+	edited := text
+	for _, e := range slices.Backward(format.Edits(&diag.File{Text: text})) {
+		edited = edited[:e.Span.Start] + e.Text + edited[e.Span.End:]
+	}
+	if edited != once {
+		t.Fatalf("the edits to %q give %q, not %q", text, edited, once)
 	}
 	return true
 }

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"slices"
 	"strings"
 
 	"gzl/analysis/diag"
@@ -125,7 +126,7 @@ func (p *printer) write(i int) {
 		p.comment = strings.TrimRight(text, " \t\f")
 	case t.Kind == syntax.Comment:
 		p.add(strings.TrimRight(text, " \t\f"))
-	case t.Kind == syntax.Regex && syntax.LineBreaks(text) > 0:
+	case t.Kind == syntax.Regex && syntax.LineBreaks(text) > 0 && !slices.ContainsFunc(t.Pieces(), spansLines):
 		start, _ := t.Span.Range()
 		before := p.file.Source.Text[p.file.Source.Line(start.Line).Start:t.Span.Start]
 		p.add(shift(text, p.column-diag.Cells(before)))
@@ -133,6 +134,9 @@ func (p *printer) write(i int) {
 		p.add(text)
 	}
 }
+
+// spansLines reports a line break within a class or an escape, where white space counts.
+func spansLines(p syntax.Piece) bool { return syntax.LineBreaks(p.Text) > 0 }
 
 // shift moves the indented later lines of a regex sideways, as far as its first line moved.
 func shift(regex string, by int) string {

@@ -19,6 +19,10 @@ var Builtins = []string{"$break", "$dedent", "$eof", "$eol", "$indent", "$never"
 // every name in the grammar, and nobody reads further than this.
 const maxCorrections = 50
 
+// maxSlotOwners is how many rules are searched for a selector's slot, which only
+// navigation needs. A node's hidden rules number a few.
+const maxSlotOwners = 100
+
 // bind finds the symbol of every name that is used.
 func (r *resolver) bind() {
 	for _, statement := range r.statements {
@@ -200,7 +204,7 @@ func (r *resolver) bindSlot(step syntax.Step) {
 		owners = append(owners, r.globals[rule.Name.Text])
 	}
 	seen := map[*Symbol]bool{}
-	for i := 0; i < len(owners); i++ {
+	for i := 0; i < min(len(owners), maxSlotOwners); i++ {
 		rule, _ := owners[i].Statement.(*syntax.Rule)
 		if slot := r.slots[scoped{rule, step.Slot.Text}]; slot != nil {
 			r.mention(step.Slot, slot)

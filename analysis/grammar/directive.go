@@ -59,6 +59,10 @@ func (r *resolver) applyDirectives() {
 			}
 		}
 	}
+	for _, t := range r.Tokens {
+		slices.Sort(t.Reserved)
+		t.Reserved = slices.Compact(t.Reserved)
+	}
 	for _, rule := range r.Rules {
 		rule.Assumed = r.Rules[r.globals[rule.Name].Rules[0]].Assumed // a predicate goes with its rule
 	}
@@ -129,8 +133,6 @@ func (r *resolver) applyReserve(s *syntax.Reserve) {
 			t.Reserved = append(t.Reserved, id)
 		}
 	}
-	slices.Sort(t.Reserved)
-	t.Reserved = slices.Compact(t.Reserved)
 }
 
 func (r *resolver) applyInsert(s *syntax.Insert) {

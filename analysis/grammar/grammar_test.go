@@ -143,6 +143,7 @@ func TestRegexes(t *testing.T) {
 	}{
 		{`/a b [ ] \ ./`, "ab  \n", "a b  \n", false},
 		{"/a\r\n  \\/ [/]/", "a//", "a\r\n//", false},
+		{"/[^\n ]+/", "a", " ", false},
 		{`/${u}+ c/; u: /a|b/`, "abc", "a", false},
 		{`/${u} b/; u: "a."i`, "A.b", "Axb", false},
 		{`/${u}/i; u: /é/`, "É", "e", false},
@@ -205,6 +206,7 @@ func TestLimits(t *testing.T) {
 		"a regex that doubles":     "s -> t0; t40: 'x';" + chain(40, "t%[1]d: /${t%[2]d} ${t%[2]d}/;"),
 		"a chain of regexes":       "s -> t0; t300: 'x';" + chain(300, "t%d: /${t%d}/;"),
 		"a repeated regex":         "s -> /(" + strings.Repeat("ab", 51) + "){1000}/;",
+		"many large classes":       "s -> " + chain(7_000, `(/\pL%d\pL%d/)`) + ";",
 		"levels":                   "s -> ;" + chain(grammar.MaxOrdered, "@precedence p%d > p%d;"),
 	} {
 		if _, found := grammar.FromText(text); len(found) != 1 || found[0].Code != diag.Limit {

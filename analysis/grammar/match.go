@@ -5,12 +5,17 @@ import (
 	"slices"
 )
 
+// maxMatchSteps bounds the searches below the outer steps of selectors, each of which can
+// cover the whole grammar. A large language takes a tenth of it; past it, selectors are taken to match.
+const maxMatchSteps = 2_000_000
+
 // A matcher tells whether a selector can match in any tree. It errs towards yes:
 // trivia counts as standing everywhere, and any token as able to come next.
 type matcher struct {
 	g      *Grammar
 	trivia []*Expr
 	all    contents
+	steps  int
 }
 
 // contents are the tokens and nodes that can stand somewhere.
@@ -40,6 +45,7 @@ func (m *matcher) descend(bodies []*Expr, enter func(*Rule) bool, visit func(*Ex
 	queue := append([]*Expr(nil), bodies...)
 	for i := 0; i < len(queue); i++ {
 		queue[i].Walk(func(e *Expr) {
+			m.steps++
 			visit(e)
 			if e.Op == RuleRef && !seen[e.Rule] {
 				if seen[e.Rule] = true; enter(m.g.Rules[e.Rule]) {
@@ -112,6 +118,9 @@ func (m *matcher) whyNot(h Highlight) string {
 		if len(bodies) == 0 && !within.tokens[step.Token] {
 			return fmt.Sprintf("%s never stands %s", name, place)
 		}
+		if m.steps > maxMatchSteps {
+			break
+		}
 		if step.Slot != "" {
 			var found bool
 			if bodies, found = m.inSlot(bodies, step.Slot); !found {
@@ -119,9 +128,10 @@ func (m *matcher) whyNot(h Highlight) string {
 			}
 			name += "." + step.Slot
 		}
-		if i+1 < len(h.Path) {
-			within, place = m.below(bodies), "inside "+name
+		if i+1 == len(h.Path) {
+			break
 		}
+		within, place = m.below(bodies), "inside "+name
 	}
 	if h.Next != NoToken && h.Next != EOF && !m.all.tokens[h.Next] {
 		return m.g.Tokens[h.Next].Display + " never stands in a tree"

@@ -16,8 +16,8 @@ const (
 	// characters with every {n} multiplied out. A token for all of a language's numbers takes 500.
 	MaxRegexSize = 100_000
 
-	// maxRegexTotal bounds the bytes of all regexes together, which ${name} could otherwise
-	// make thousands of times larger than the file.
+	// maxRegexTotal bounds the bytes and class ranges of all regexes together, which
+	// ${name} and \p{L} could otherwise make thousands of times larger than the file.
 	maxRegexTotal = 2 * syntax.MaxFileSize
 )
 
@@ -130,7 +130,11 @@ func (r *resolver) translate(pattern syntax.Token) *source {
 			sound = false
 		}
 		size, r.total = size+len(s.pieces[i].Text), r.total+len(s.pieces[i].Text)
-		if size > MaxRegexSize || r.total > maxRegexTotal {
+		if r.total > maxRegexTotal {
+			r.report(diag.Limit, diag.Span{File: r.Files[0]}, "this grammar's regexes are too large together, once each ${name} and class is written out")
+			return nil
+		}
+		if size > MaxRegexSize {
 			r.report(diag.Limit, pattern.Span, "this regex is too large once each ${name} is written out")
 			return nil
 		}
@@ -194,7 +198,7 @@ func (r *resolver) parseRegex(s *source, capture string) *resyntax.Regexp {
 		r.reportRegex(s, fault)
 		return nil
 	}
-	if regexSize(re) > MaxRegexSize {
+	if r.total += classRanges(re); regexSize(re) > MaxRegexSize {
 		r.report(diag.Limit, s.whole, "this regex is too large once its repetitions are multiplied out")
 		return nil
 	}
@@ -229,6 +233,14 @@ func regexSize(re *resyntax.Regexp) int {
 		size *= max(re.Min, re.Max, 1)
 	}
 	return size
+}
+
+func classRanges(re *resyntax.Regexp) int {
+	count := len(re.Rune) / 2
+	for _, sub := range re.Sub {
+		count += classRanges(sub)
+	}
+	return count
 }
 
 func dropCaptures(re *resyntax.Regexp, keep string) *resyntax.Regexp {

@@ -32,6 +32,9 @@ func (t Token) Pieces() []Piece {
 	var pieces []Piece
 	for at, base := 0, t.Span.Start+1; at < len(t.Text); {
 		end := at + pieceLength(t.Text[at:])
+		if t.Text[at:end] == "[" {
+			end = len(t.Text) // nothing closes it, so no later bracket is searched for
+		}
 		if !isSpace(t.Text[at]) {
 			pieces = append(pieces, Piece{diag.Span{File: t.Span.File, Start: base + at, End: base + end}, t.Text[at:end]})
 		}
@@ -62,23 +65,26 @@ func pieceLength(text string) int {
 
 var posixClass = regexp.MustCompile(`^\[:\^?[a-z]+:\]`)
 
-// classLength returns the length of the class at the front of text. One that is
-// not closed on its line is just its bracket, and the regex parser objects to it.
+// classLength returns the length of the class at the front of text. One that is not
+// closed within its statement is just its bracket, and the regex parser objects to it.
 func classLength(text string) int {
-	// Bounds the rescanning of a line of "[[[["; a class of every Han character's ranges is shorter.
+	// Bounds the search for the "]"; Unicode's letters, written out as ranges, take less.
 	const maxClass = 16 << 10
+	text = text[:min(len(text), maxClass)]
 	at := 1
 	for _, literal := range []string{"^", "]"} {
 		if strings.HasPrefix(text[at:], literal) {
 			at++
 		}
 	}
-	for end := min(len(text), maxClass); at < end && !isLineEnd(text[at]); at++ {
+	for closes := strings.Contains(text, "]"); closes && at < len(text); at++ {
 		switch {
 		case text[at] == ']':
 			return at + 1
 		case text[at] == '\\':
 			at++
+		case text[at] == ';' && nextStatement.MatchString(text[at:]):
+			return 1
 		case strings.HasPrefix(text[at:], "[:"):
 			at += max(len(posixClass.FindString(text[at:]))-1, 0)
 		}
@@ -100,8 +106,6 @@ func regexEnd(text string) int {
 			return at
 		case c == ';' && nextStatement.MatchString(text[at:]):
 			return -1
-		case isLineEnd(c):
-			closable = true
 		case c != '[':
 			size = pieceLength(text[at:])
 		case closable:

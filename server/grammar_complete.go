@@ -1,0 +1,42 @@
+package server
+
+import (
+	"context"
+
+	"go.lsp.dev/protocol"
+
+	"gzl/analysis/grammar"
+	"gzl/workbench"
+)
+
+func init() { handle(protocol.MethodTextDocumentCompletion, complete, grammarFile) }
+
+var completionKinds = map[grammar.SymbolKind]protocol.CompletionItemKind{
+	grammar.RuleSymbol:  protocol.CompletionItemKindFunction,
+	grammar.TokenSymbol: protocol.CompletionItemKindConstant,
+	grammar.ParamSymbol: protocol.CompletionItemKindVariable,
+	grammar.LevelSymbol: protocol.CompletionItemKindOperator,
+	grammar.LabelSymbol: protocol.CompletionItemKindEnumMember,
+	grammar.SlotSymbol:  protocol.CompletionItemKindField,
+	workbench.Keyword:   protocol.CompletionItemKindKeyword,
+	workbench.Style:     protocol.CompletionItemKindValue,
+}
+
+func complete(ctx context.Context, snap *snapshot, params *protocol.CompletionParams) ([]protocol.CompletionItem, error) {
+	view, err := snap.view(ctx)
+	if err != nil {
+		return nil, err
+	}
+	list, word := view.Complete(snap.offset(params.Position))
+	replaced := snap.spanRange(word)
+	return each(list, func(c workbench.Completion) protocol.CompletionItem {
+		item := protocol.CompletionItem{Label: c.Text, Kind: completionKinds[c.Kind], TextEdit: &protocol.TextEdit{Range: replaced, NewText: c.Text}}
+		if c.Detail != "" {
+			item.Detail = protocol.NewOptional(c.Detail)
+		}
+		if c.Doc != "" {
+			item.Documentation = &protocol.MarkupContent{Kind: protocol.MarkupKindPlainText, Value: c.Doc}
+		}
+		return item
+	}), nil
+}
