@@ -1,0 +1,180 @@
+package parser
+
+import (
+	"slices"
+
+	"gzl/parser/table"
+)
+
+// An op is what an action does. The hot loop runs the first five; the driver runs the rest.
+type op uint8
+
+const (
+	opShift   op = iota // take the token, move the stack by depth and go to next, or to the place popped
+	opPop               // pop a place and try the same token there
+	opTrivia            // take the trivia and go to next
+	opClose             // record closed nodes, then opPop
+	opRepeat            // opShift that pushes a place with nothing left to read, counting repeats
+	opBuild             // not worked out yet
+	opAsk               // the answer to question next picks the action
+	opCarry             // opClose that keeps the gap
+	opLeave             // record the end of a traced region, and try the same token at next
+	opMeasure           // compare the line's indentation
+	opNest              // the token begins a trivia rule
+	opRefill            // the walker's own stack is empty
+	opPeek              // lookahead needs the next place on the real stack
+	opDecide            // lookahead has settled on option next
+	opAccept
+	opRefuse
+	opOverflow
+)
+
+// An action is all that a token does at a place: every return, call and choice up to its shift.
+type action struct {
+	op      op
+	depth   int8   // +1 pushes push; -1 pops
+	awaited uint16 // 1 + the token's index in Grammar.awaited, or 0
+	next    rowID
+	push    rowID
+	record  StyleID // a style or a script for the output, or 0
+}
+
+// A question is something that an action needs to know about the text ahead.
+type question struct {
+	row     rowID
+	column  column
+	earlier []int32  // the answers that led here
+	actions []uint32 // by answer
+
+	predicate int32 // the machine to try, or atEnd; unused by a decision
+	decision  *decision
+}
+
+// An inquiry tests sets against one token. Where it needs a predicate's value
+// or a decision it takes the next known answer, or notes the question.
+type inquiry struct {
+	*engine
+	token   TokenID
+	gap     gap
+	answers []int32
+	known   []test // negate holds the predicate's failure
+	asked   *question
+}
+
+func (q *inquiry) answer(ask question) int32 {
+	if len(q.answers) > 0 && q.asked == nil {
+		answer := q.answers[0]
+		q.answers = q.answers[1:]
+		return answer
+	}
+	if q.asked == nil {
+		q.asked = &ask
+	}
+	return 0
+}
+
+func (q *inquiry) passes(g guard) bool {
+	for _, t := range q.guards[g] {
+		if q.holds(t.predicate) == t.negate {
+			return false
+		}
+	}
+	return true
+}
+
+func (q *inquiry) holds(predicate int32) bool {
+	hasText := q.token < q.stop && q.token > table.Dedent && len(q.tables.Tokens[q.token].Pattern) > 0
+	switch {
+	case predicate == atBreak:
+		return q.gap.broke
+	case predicate == atEnd && q.token == table.EOF:
+		return true
+	case predicate == atEnd && hasText && q.tables.Tokens[q.token].Text != "":
+		return false
+	case predicate >= 0 && hasText && q.rulesOut(predicate):
+		return false
+	}
+	for _, t := range q.known {
+		if t.predicate == predicate {
+			return !t.negate
+		}
+	}
+	holds := q.answer(question{predicate: predicate, actions: make([]uint32, 2)}) != 0
+	q.known = append(q.known, test{predicate, !holds})
+	return holds
+}
+
+// rulesOut reports whether the token alone shows that a predicate's term does not match.
+func (q *inquiry) rulesOut(predicate int32) bool {
+	f := q.first(q.entrance(predicate))
+	return len(f.empty) == 0 && !slices.ContainsFunc(q.tokensOf(f.entries).list(), func(t TokenID) bool {
+		return q.lexer.CanStartAlike(t, q.token)
+	})
+}
+
+// starts reports whether an item reads the token without returning.
+func (q *inquiry) starts(f *firstSet) bool {
+	return slices.ContainsFunc(f.entries, func(en entry) bool { return en.tokens.has(q.token) && q.passes(en.guard) })
+}
+
+func (q *inquiry) finishes(f *firstSet) bool { return slices.ContainsFunc(f.empty, q.passes) }
+
+// admits reports whether a stack reads the token after the gap.
+func (q *inquiry) admits(f *followSet) bool {
+	return slices.ContainsFunc(f.entries, func(en entry) bool {
+		return en.tokens.has(q.token) && q.allows(en.scope, q.gap) && q.passes(en.guard)
+	})
+}
+
+// maxAnswers bounds the predicates and decisions that one token can meet. Only
+// a loop that reads nothing comes near it.
+const maxAnswers = 1000
+
+// build works out the action for a column at a place, given the answers so far.
+func (e *engine) build(a *automaton, row rowID, col column, answers []int32) uint32 {
+	key := a.at(row).placeKey
+	q := inquiry{engine: e, token: TokenID(col - 1), gap: key.gap, answers: answers}
+	var act action
+	switch {
+	case key == placeKey{}:
+		act.op = opRefill
+	case len(answers) > maxAnswers:
+		act.op = opOverflow
+	case col == e.measure:
+		act.op = opMeasure
+	case e.isTrivia(col):
+		act = e.triviaAction(a, row, col)
+	case key.prospect != nil:
+		act = q.lookaheadAction(key)
+	case !q.admits(e.follow(key)):
+		act.op = opRefuse
+	default:
+		act = newPlan(&q, key.segment).action()
+	}
+	if ask := q.asked; ask != nil {
+		ask.row, ask.column, ask.earlier = row, col, answers
+		act = action{op: opAsk, next: uint32(len(a.questions))}
+		a.questions = append(a.questions, ask)
+	}
+	return a.add(act)
+}
+
+func (e *engine) triviaAction(a *automaton, row rowID, col column) action {
+	token, broke := e.triviumAt(col)
+	key, allowed := a.at(row).placeKey, e.siteAt(a, row).trivia
+	var kind uint64
+	for i, t := range e.tables.Trivia {
+		if allowed>>i&1 == 0 || !e.triviumFirst[i].has(token) {
+			continue
+		}
+		if t.Token == table.None {
+			return action{op: opNest}
+		}
+		kind = 1 << i
+	}
+	act := action{op: opTrivia, next: a.place(e.widen(key, kind, broke))}
+	if key.segment != nil {
+		act.record = e.triviaRecord(key.segment, token)
+	}
+	return act
+}

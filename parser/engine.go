@@ -1,0 +1,166 @@
+package parser
+
+import (
+	"runtime"
+	"slices"
+	"sync"
+
+	"gzl/parser/internal/lex"
+	"gzl/parser/internal/paint"
+	"gzl/parser/table"
+)
+
+// maxTableBytes bounds an engine's parse tables. The largest bundled language
+// fills a few megabytes.
+const maxTableBytes = 512 << 20
+
+// An engine holds all that has been worked out about a grammar for one kind of
+// Output. A parser locks it while it runs, and never while it calls its sink.
+type engine struct {
+	mu    sync.Mutex
+	users int // guarded by the Grammar's mutex
+	*Grammar
+	traced bool // every frame records events
+
+	lexer   *lex.Automaton
+	painter *paint.Painter
+	columns
+
+	parse    automaton
+	segments map[string]*segment
+	sites    map[siteKey]*site
+	starts   map[TokenID]lex.State
+	roots    map[stateID]rowID
+	bottom   rowID // the place under a walker's own stack
+	lookahead
+	sets
+	scripts
+	colours
+	indentations map[indentation]*indentation
+	repairs      repairKit
+	editor       *Parser // reused by every Checkpoint.Parse
+
+	key      []byte // scratch
+	overflow bool   // a table has passed its bound, and results are void
+}
+
+// A column is a token's index in a row of actions. Column 0 holds the row's lexer.
+type column = uint32
+
+// columns numbers what the scanner can find: each token, the two below, and
+// each token that can be trivia, without and with a line break.
+type columns struct {
+	noToken      column
+	measure      column // the first token of a line is next
+	triviaColumn map[TokenID]column
+	triviaTokens []TokenID
+	triviumFirst []tokenSet // by trivium
+	width        int
+}
+
+func columnOf(t TokenID) column { return column(t) + 1 }
+
+func (c *columns) isTrivia(col column) bool { return col > c.measure }
+
+func (c *columns) triviumAt(col column) (token TokenID, broke bool) {
+	i := col - c.measure - 1
+	return c.triviaTokens[i/2], i%2 == 1
+}
+
+func (c *columns) column(token TokenID, trivia, broke bool) column {
+	switch {
+	case !trivia:
+		return columnOf(token)
+	case broke:
+		return c.triviaColumn[token] + 1
+	default:
+		return c.triviaColumn[token]
+	}
+}
+
+func newEngine(g *Grammar, out Output) *engine {
+	e := &engine{
+		Grammar: g, traced: out == Events, painter: paint.New(g.tables),
+		segments: map[string]*segment{}, sites: map[siteKey]*site{}, starts: map[TokenID]lex.State{},
+		roots: map[stateID]rowID{}, indentations: map[indentation]*indentation{},
+	}
+	e.initSets()
+	e.initScripts()
+	e.initColours()
+	e.noToken = columnOf(g.stop) + 1
+	e.measure = e.noToken + 1
+	e.triviaColumn = map[TokenID]column{}
+	e.addTrivia(table.EOL)
+	for _, t := range g.tables.Trivia {
+		first := e.triviumStarts(t)
+		e.triviumFirst = append(e.triviumFirst, first)
+		for _, token := range first.list() {
+			e.addTrivia(token)
+		}
+	}
+	e.width = int(e.measure) + 1 + 2*len(e.triviaTokens)
+	e.lexer = lex.New(g.program, e.column)
+	e.parse.reset(e.width)
+	e.resetLookahead()
+	e.bottom = e.parse.place(placeKey{})
+	return e
+}
+
+func (e *engine) addTrivia(token TokenID) {
+	if _, ok := e.triviaColumn[token]; !ok {
+		e.triviaColumn[token] = e.measure + 1 + 2*column(len(e.triviaTokens))
+		e.triviaTokens = append(e.triviaTokens, token)
+	}
+}
+
+// triviumStarts returns the tokens that can begin a trivium.
+func (e *engine) triviumStarts(t table.Trivium) tokenSet {
+	if t.Token == table.None {
+		return e.tokensOf(e.first(e.entrance(int32(t.Machine))).entries)
+	}
+	set := e.newTokenSet()
+	set.add(t.Token)
+	return set
+}
+
+func (e *engine) spent() bool {
+	return e.overflow || e.lexer.Full || e.parse.bytes() > maxTableBytes
+}
+
+// acquire returns an idle engine, or the least busy one once there is one for each processor.
+func (g *Grammar) acquire(out Output) *engine {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	var best *engine
+	for _, e := range g.engines[out] {
+		if best == nil || e.users < best.users {
+			best = e
+		}
+	}
+	if best == nil || best.users > 0 && len(g.engines[out]) < runtime.GOMAXPROCS(0) {
+		best = newEngine(g, out)
+		g.engines[out] = append(g.engines[out], best)
+	}
+	best.users++
+	return best
+}
+
+// pin returns the one engine that saved states of this grammar refer to.
+func (g *Grammar) pin(out Output) *engine {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.pinned[out] == nil {
+		g.pinned[out] = newEngine(g, out)
+	}
+	return g.pinned[out]
+}
+
+// release ends a use of an engine. Later parsers do not get one that is spent.
+func (g *Grammar) release(e *engine, spent bool) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	e.users--
+	for out := range g.engines {
+		g.engines[out] = slices.DeleteFunc(g.engines[out], func(other *engine) bool { return spent && other == e })
+	}
+}

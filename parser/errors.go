@@ -1,0 +1,173 @@
+package parser
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"math/bits"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"gzl/parser/table"
+)
+
+// An Error is a syntax error or a passed cap.
+type Error struct {
+	Start, End   int64
+	Line, Column int // from 1; columns count characters
+	Message      string
+	Expected     []TokenID
+	Limit        bool   // a cap was passed
+	Repair       []Edit // text edits that apply the repair, if it can be written out
+}
+
+// An Edit replaces a range of the input.
+type Edit struct {
+	Start, End int64
+	Text       string
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("%d:%d: %s", e.Line, e.Column, e.Message) }
+
+// A failure is a token that was refused, and where.
+type failure struct {
+	lexeme
+	site   *site
+	reason string // if it is not merely unexpected
+}
+
+// Messages stay one readable line.
+const (
+	maxListed = 8
+	maxQuoted = 30
+)
+
+func (p *Parser) describe(f failure) *Error {
+	err := &Error{Start: p.offset + int64(f.start), End: p.offset + int64(f.end), Message: f.reason}
+	if f.site == nil {
+		return err
+	}
+	err.Expected = slices.DeleteFunc(f.site.tokens.list(), func(t TokenID) bool { return t == p.stop || t == TokenID(f.column-1) })
+	if f.reason == "" {
+		found, end := p.describeFound(f)
+		err.End, err.Message = p.offset+int64(end), "unexpected "+found+p.describeExpected(err.Expected)
+	}
+	if cause := p.encodingFault(f.start); cause != "" {
+		err.Message = cause
+	}
+	return err
+}
+
+// encodingFault names the cause of an error at pos in a text that is not UTF-8.
+func (p *Parser) encodingFault(pos int) string {
+	text := p.in.Text
+	if p.offset+int64(pos) < 4 && len(text) >= 2 &&
+		(text[0] == 0xff && text[1] == 0xfe || text[0] == 0xfe && text[1] == 0xff || (text[0] == 0) != (text[1] == 0)) {
+		return "the input looks like UTF-16; save it as UTF-8"
+	}
+	if r, size := utf8.DecodeRune(text[pos:]); r == utf8.RuneError && size == 1 {
+		return fmt.Sprintf("byte %#x is not UTF-8; if the input is Latin-1 or another encoding, save it as UTF-8", text[pos])
+	}
+	return ""
+}
+
+func (p *Parser) describeFound(f failure) (found string, end int) {
+	if f.end == f.start && f.column != p.noToken {
+		return p.describeToken(TokenID(f.column - 1)), f.end
+	}
+	if end = f.end; end == f.start {
+		end = p.junk(f.start).end
+	}
+	return quote(p.in.Text[f.start:end]), end
+}
+
+func quote(text []byte) string {
+	if len(text) > 0 && len(bytes.Trim(text, " \t\r\n")) == 0 && bytes.ContainsAny(text[:1], "\r\n") {
+		return "line break"
+	}
+	if len(text) <= maxQuoted {
+		return strconv.Quote(string(text))
+	}
+	n := maxQuoted
+	for n > 0 && !utf8.RuneStart(text[n]) {
+		n--
+	}
+	return strconv.Quote(string(text[:n])) + "..."
+}
+
+func (e *engine) describeToken(t TokenID) string {
+	switch {
+	case t == table.EOF || t == e.stop:
+		return "end of input"
+	case t == table.EOL || slices.Contains(e.forced, t) || e.tables.Tokens[t].InsertAtBreak:
+		return "line break"
+	case t == table.Indent:
+		return "indentation"
+	case t == table.Dedent:
+		return "end of block"
+	case e.tables.Tokens[t].Text != "":
+		return strconv.Quote(e.tables.Tokens[t].Text)
+	}
+	return e.TokenName(t)
+}
+
+func (e *engine) describeExpected(tokens []TokenID) string {
+	tokens = slices.Clone(tokens)
+	if len(tokens) > maxListed {
+		e.sortByUse(tokens)
+	}
+	var names []string
+	for _, t := range tokens[:min(len(tokens), maxListed)] {
+		names = append(names, e.describeToken(t))
+	}
+	if len(tokens) > maxListed {
+		names[maxListed-1] = fmt.Sprintf("one of %d more", len(tokens)-maxListed+1)
+	}
+	switch last := len(names) - 1; last {
+	case -1:
+		return ""
+	case 0:
+		return "; expected " + names[0]
+	default:
+		return "; expected " + strings.Join(names[:last], ", ") + " or " + names[last]
+	}
+}
+
+// A lineCounter is the line and column, from 0, at the start of the held text.
+type lineCounter struct {
+	line, column int
+	started      bool
+}
+
+func (c *lineCounter) pass(text []byte) {
+	if !c.started && len(text) > 0 {
+		c.started, text = true, bytes.TrimPrefix(text, byteOrderMark)
+	}
+	if n := bytes.Count(text, []byte{'\n'}); n > 0 {
+		c.line, c.column, text = c.line+n, 0, text[bytes.LastIndexByte(text, '\n')+1:]
+	}
+	// A minified file is one line, so this sees every byte: it counts eight at a time.
+	c.column += len(text)
+	for ; len(text) >= 8; text = text[8:] {
+		word := binary.LittleEndian.Uint64(text)
+		c.column -= bits.OnesCount64(word &^ (word << 1) & 0x8080808080808080)
+	}
+	for _, b := range text {
+		c.column -= int(bit(!utf8.RuneStart(b)))
+	}
+}
+
+// locate gives errors their lines and columns.
+func (c lineCounter) locate(text []byte, offset int64, errs []*Error) {
+	at, pos := c, 0
+	for _, err := range errs {
+		start := int(err.Start - offset)
+		if start < pos {
+			at, pos = c, 0
+		}
+		at.pass(text[pos:start])
+		pos, err.Line, err.Column = start, at.line+1, at.column+1
+	}
+}

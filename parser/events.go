@@ -1,0 +1,195 @@
+package parser
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"gzl/parser/table"
+)
+
+// EventKind says what an Event is, and which of its fields count.
+type EventKind uint8
+
+// The kinds of event.
+const (
+	Open    EventKind = iota // Rule, Slot
+	Close                    // Rule, Label, Alternative
+	Wrap                     // Rule: a new node takes the place and slot of the one just closed, which becomes its first child, in Slot
+	Token                    // Token, Slot; empty if it was inserted
+	Trivia                   // Token; a byte order mark is token 0
+	Missing                  // Token, Slot: inserted by a repair
+	Skipped                  // text that a repair deleted
+
+	beginRegion // Slot holds the paint outside it
+	endRegion   // Token is the next one
+)
+
+// An Event is a step in the tree. Hidden rules have events too; a Builder splices them.
+type Event struct {
+	Kind        EventKind
+	Trivia      bool // on Open: the node is a rule that stands as trivia
+	Named       bool // Slot was written
+	Alternative uint16
+	Rule        RuleID
+	Token       TokenID
+	Slot, Label NameID
+	Start, End  uint32
+}
+
+// A script is the events of one action, without their positions.
+type script struct {
+	events []Event
+	kind   scriptKind
+
+	// The trivia before a token goes between the children of the innermost node
+	// that holds both its neighbours: just before events[gap].
+	gap int
+	// The events from here on lie at the token's end.
+	after int
+}
+
+type scriptKind uint8
+
+const (
+	stepsScript   scriptKind = iota // closes nodes before a pop
+	tokenScript                     // takes a token
+	endScript                       // ends the input or a trivia rule
+	triviaScript                    // one leaf in a gap
+	nestScript                      // a trivia rule's records follow, up to their endScript
+	missingScript                   // the next token of this kind comes from a repair
+)
+
+type scripts struct {
+	scriptList  []script
+	scriptIndex map[string]StyleID
+}
+
+func (e *engine) initScripts() { e.scriptIndex = map[string]StyleID{} }
+
+func (e *engine) scriptAt(record StyleID) *script { return &e.scriptList[record-scriptBit] }
+
+func (e *engine) internScript(s *script) StyleID {
+	if len(s.events) == 0 && s.kind == stepsScript {
+		return 0
+	}
+	key := append(e.key[:0], byte(s.kind))
+	for _, ev := range s.events {
+		key = append(key, byte(ev.Kind), byte(bit(ev.Named)))
+		for _, n := range [...]int32{int32(ev.Alternative), int32(ev.Rule), int32(ev.Token), int32(ev.Slot), int32(ev.Label)} {
+			key = binary.AppendVarint(key, int64(n))
+		}
+	}
+	e.key = key
+	id, ok := e.scriptIndex[string(key)]
+	if !ok {
+		id = scriptBit + StyleID(len(e.scriptList))
+		e.scriptList = append(e.scriptList, *s)
+		e.scriptIndex[string(key)] = id
+	}
+	return id
+}
+
+func (e *engine) leafScript(leaf Event) StyleID {
+	return e.internScript(&script{events: []Event{leaf}, kind: triviaScript})
+}
+
+// step adds the event of an option that reads nothing.
+func (s *script) step(f *frame, at *table.State, o *table.Option) {
+	switch o.Kind {
+	case table.Open:
+		s.events = append(s.events, Event{Kind: Open, Rule: RuleID(o.Symbol), Slot: f.slot, Named: f.named})
+	case table.Wrap:
+		s.events = append(s.events, Event{Kind: Wrap, Rule: RuleID(o.Symbol), Slot: o.Slot, Named: o.Named})
+	case table.Close:
+		s.events = append(s.events, Event{Kind: Close, Rule: at.Rule, Label: o.Slot, Alternative: uint16(o.Symbol)})
+	default:
+	}
+}
+
+func (s *script) leaf(ev Event) {
+	for s.gap = len(s.events); s.gap > 0 && s.events[s.gap-1].Kind == Open; {
+		s.gap--
+	}
+	s.events = append(s.events, ev)
+	s.kind, s.after = tokenScript, len(s.events)
+}
+
+func (s *script) end() { s.kind, s.gap, s.after = endScript, len(s.events), len(s.events) }
+
+// endsGroup reports whether all the records up to one can be expanded without those that follow.
+func (e *engine) endsGroup(records []Span) int {
+	for i := len(records); i > 0; i-- {
+		switch e.scriptAt(records[i-1].Style).kind {
+		case tokenScript:
+			return i
+		case endScript:
+			i = e.nestStart(records[:i-1]) + 1
+		default:
+		}
+	}
+	return 0
+}
+
+// nestStart returns the index of the nestScript that is open after some records, or 0.
+func (e *engine) nestStart(records []Span) int {
+	depth := 0
+	for i, r := range slices.Backward(records) {
+		switch kind := e.scriptAt(r.Style).kind; {
+		case kind == endScript:
+			depth++
+		case kind == nestScript && depth == 0:
+			return i
+		case kind == nestScript:
+			depth--
+		}
+	}
+	return 0
+}
+
+// expand appends the events of some records, the first of which follows a token
+// that ended at last. It returns the records after the endScript, if there is one.
+func (e *engine) expand(events []Event, records []Span, last uint32, held *[]Event) ([]Event, []Span) {
+	gap := len(*held)
+	missing := TokenID(table.None)
+	add := func(list []Event, at uint32) {
+		for _, ev := range list {
+			ev.Start, ev.End = at, at
+			events = append(events, ev)
+		}
+	}
+	for len(records) > 0 {
+		r := records[0]
+		records = records[1:]
+		switch s := e.scriptAt(r.Style); s.kind {
+		case stepsScript:
+			add(s.events, last)
+		case triviaScript:
+			ev := s.events[0]
+			ev.Start, ev.End = r.Start, r.End
+			*held = append(*held, ev)
+		case missingScript:
+			missing = s.events[0].Token
+		case nestScript:
+			// The rule's events are made at the end of the output, then moved to wait with the other trivia.
+			from := len(events)
+			if events, records = e.expand(events, records, r.Start, held); from < len(events) {
+				events[from].Trivia = true
+			}
+			events, *held = events[:from], append(*held, events[from:]...)
+		default:
+			add(s.events[:s.gap], last)
+			events, *held = append(events, (*held)[gap:]...), (*held)[:gap]
+			if s.kind == endScript {
+				return events, records
+			}
+			add(s.events[s.gap:s.after], r.Start)
+			leaf := &events[len(events)-1]
+			if leaf.End, last = r.End, r.End; leaf.Token == missing {
+				leaf.Kind, missing = Missing, table.None
+			}
+			add(s.events[s.after:], last)
+		}
+	}
+	events, *held = append(events, (*held)[gap:]...), (*held)[:gap]
+	return events, nil
+}

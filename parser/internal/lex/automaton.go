@@ -1,0 +1,308 @@
+package lex
+
+import (
+	"encoding/binary"
+	"slices"
+	"unicode/utf8"
+
+	"gzl/parser/table"
+)
+
+// Role is the part that a token plays among the candidates.
+type Role uint8
+
+// The roles.
+const (
+	Plain    Role = iota
+	Guarded       // a word literal that may not match the front of a longer word
+	Trivia        // loses a tie to the two above
+	observer      // cannot win: a reserved word, or the word pattern
+)
+
+// A Candidate is a token to try.
+type Candidate struct {
+	Token table.TokenID
+	Role  Role
+}
+
+// A State is the offset of a row in Rows. Each entry of the row, indexed by the
+// next byte, is the next State or one of the values below.
+type State = uint32
+
+// Entries of a row that are not states.
+const (
+	Slow   = 0       // call Match, which also fills in the entries that it can
+	Skip   = 1       // in a start state: step over the byte, which is colourless trivia
+	Result = 2       // from here to Live: the token ended before this byte; subtract Result for its column
+	Live   = 1 << 24 // added to a State in an entry
+)
+
+// stride is the length of a row. It is not a power of two, or the letters of
+// every row would compete for the same few cache sets.
+const stride = 256 + 16
+
+// MaxStates bounds the automaton at about 140 MB. A large language needs a few thousand.
+const MaxStates = 1 << 17
+
+// A thread is an instruction and a Role.
+type thread = int32
+
+type state struct {
+	threads []thread    // sorted; none is a Fork
+	matches []Candidate // the tokens that end here and are not reserved, best first
+	vetoed  []table.TokenID
+	matched bool // some pattern ends here
+	broke   bool // trivia has read a line break
+	special bool // a priority or a delimiter applies, which only Match handles
+	first   bool // a start state
+	start   Options
+}
+
+// Options are what a start state may do besides matching.
+type Options struct {
+	SkipBlanks uint64 // the Trivia candidates, by their index in the list, that need no token
+	SkipBreaks bool   // line breaks among them need none either
+	Otherwise  uint32 // if not 0, the column given for a byte that starts no trivia
+}
+
+// An Automaton is not safe for concurrent use.
+type Automaton struct {
+	Rows []uint32
+	Full bool // MaxStates was reached, and results are void
+
+	*Program
+	column  func(token table.TokenID, trivia, broke bool) uint32
+	states  []*state
+	index   map[string]State
+	steps   map[uint64]State // the transitions that Rows cannot hold
+	singles map[int32]State
+	blanks  map[State][]table.TokenID
+	marks   []uint32
+	visit   uint32
+	scratch []thread
+	key     []byte
+	delimiters
+}
+
+// dead is the state with no threads. Its row stays Slow.
+const dead State = 0
+
+// New returns an empty automaton. column numbers the results.
+func New(p *Program, column func(token table.TokenID, trivia, broke bool) uint32) *Automaton {
+	return &Automaton{
+		Rows: make([]uint32, stride, 128*stride), Program: p, column: column, states: []*state{{}},
+		index: map[string]State{}, steps: map[uint64]State{}, singles: map[int32]State{},
+		blanks: map[State][]table.TokenID{}, marks: make([]uint32, 4*len(p.insts)),
+	}
+}
+
+func (a *Automaton) at(s State) *state { return a.states[s/stride] }
+
+// Start returns the start state for some candidates, with the Trivia ones first.
+func (a *Automaton) Start(candidates []Candidate, opts Options) State {
+	a.begin()
+	for _, c := range candidates {
+		a.follow(a.entries[c.Token], c.Role)
+		if c.Role == Guarded {
+			a.follow(a.entries[a.word()], observer)
+		}
+	}
+	for _, c := range candidates {
+		for _, word := range a.tokens[c.Token].Reserved {
+			if entry := a.entries[word]; entry != table.None && !a.seen(entry, Plain) && !a.seen(entry, Guarded) {
+				a.follow(entry, observer)
+			}
+		}
+	}
+	known := len(a.states)
+	s := a.intern(false, &opts)
+	if len(a.states) > known {
+		for i, c := range candidates {
+			if opts.SkipBlanks>>i&1 != 0 && a.standsApart(s, c.Token) {
+				a.blanks[s] = append(a.blanks[s], c.Token)
+			}
+		}
+	}
+	return s
+}
+
+// single returns the start state for one pattern alone.
+func (a *Automaton) single(pattern int32) State {
+	s, ok := a.singles[pattern]
+	if !ok {
+		a.begin()
+		a.follow(a.entries[pattern], Plain)
+		s = a.intern(false, nil)
+		a.singles[pattern] = s
+	}
+	return s
+}
+
+func (a *Automaton) begin() {
+	a.visit++
+	a.scratch = a.scratch[:0]
+}
+
+func (a *Automaton) seen(pc int32, role Role) bool { return a.marks[pc<<2|int32(role)] == a.visit }
+
+func (a *Automaton) follow(pc int32, role Role) {
+	for pc != table.None && !a.seen(pc, role) {
+		t := pc<<2 | int32(role)
+		a.marks[t] = a.visit
+		in := &a.insts[pc]
+		if in.Class != table.Fork {
+			a.scratch = append(a.scratch, t)
+			return
+		}
+		a.follow(in.Next, role)
+		pc = in.Alt
+	}
+}
+
+func (a *Automaton) inst(t thread) *inst { return &a.insts[t>>2] }
+func roleOf(t thread) Role               { return Role(t & 3) }
+
+// advance leaves in scratch the threads that survive r.
+func (a *Automaton) advance(from *state, r rune) {
+	a.begin()
+	for _, t := range from.threads {
+		if in := a.inst(t); in.Class >= 0 && a.classes[in.Class].has(r) {
+			a.follow(in.Next, roleOf(t))
+		}
+	}
+}
+
+// step returns the state after r.
+func (a *Automaton) step(s State, r rune) State {
+	if r < utf8.RuneSelf {
+		if next := a.Rows[s+uint32(r)]; next >= Live {
+			return next - Live
+		}
+	}
+	key := uint64(s)<<32 | uint64(r)
+	if next, ok := a.steps[key]; ok {
+		return next
+	}
+	next := a.compute(s, r)
+	if !a.fill(s, r, next) {
+		// Text in a large script would otherwise grow the map with every new rune.
+		if len(a.steps) >= MaxStates {
+			clear(a.steps)
+		}
+		a.steps[key] = next
+	}
+	return next
+}
+
+func (a *Automaton) compute(s State, r rune) State {
+	from := a.at(s)
+	a.advance(from, r)
+	var roles [observer + 1]bool
+	for _, t := range a.scratch {
+		roles[roleOf(t)] = true
+	}
+	if !roles[Plain] && !roles[Guarded] && !roles[Trivia] {
+		return dead
+	}
+	if !roles[Guarded] {
+		a.scratch = slices.DeleteFunc(a.scratch, func(t thread) bool {
+			return roleOf(t) == observer && a.inst(t).pattern == a.word()
+		})
+	}
+	return a.intern(roles[Trivia] && (from.broke || r == '\n' || r == '\r'), nil)
+}
+
+// intern returns the state for the threads in scratch.
+func (a *Automaton) intern(broke bool, start *Options) State {
+	a.endLazy()
+	slices.Sort(a.scratch)
+	a.key = append(a.key[:0], bit(broke), bit(start != nil))
+	if start != nil {
+		a.key = binary.LittleEndian.AppendUint64(append(a.key, bit(start.SkipBreaks)), start.SkipBlanks)
+		a.key = binary.LittleEndian.AppendUint32(a.key, start.Otherwise)
+	}
+	for _, t := range a.scratch {
+		a.key = binary.LittleEndian.AppendUint32(a.key, uint32(t))
+	}
+	if s, ok := a.index[string(a.key)]; ok {
+		return s
+	}
+	if len(a.states) >= MaxStates {
+		a.Full = true
+		return dead
+	}
+	st := &state{threads: slices.Clone(a.scratch), broke: broke}
+	if start != nil {
+		st.first, st.start = true, *start
+	}
+	a.judge(st)
+	s := State(len(a.Rows))
+	if cap(a.Rows)-len(a.Rows) < stride {
+		a.Rows = slices.Grow(a.Rows, len(a.Rows))
+	}
+	a.Rows = a.Rows[:s+stride]
+	a.states = append(a.states, st)
+	a.index[string(a.key)] = s
+	return s
+}
+
+func bit(b bool) byte {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// endLazy stops each lazy token that has just matched.
+func (a *Automaton) endLazy() {
+	var ended []int32
+	for _, t := range a.scratch {
+		if in := a.inst(t); in.Class == table.Match && int(in.pattern) < len(a.tokens) && a.tokens[in.pattern].Lazy {
+			ended = append(ended, in.pattern)
+		}
+	}
+	if ended != nil {
+		a.scratch = slices.DeleteFunc(a.scratch, func(t thread) bool {
+			return a.inst(t).Class != table.Match && slices.Contains(ended, a.inst(t).pattern)
+		})
+	}
+}
+
+// judge works out which tokens end at a new state.
+func (a *Automaton) judge(st *state) {
+	var ended []Candidate
+	for _, t := range st.threads {
+		if in := a.inst(t); in.Class == table.Match {
+			st.matched = true
+			if int(in.pattern) < len(a.tokens) {
+				ended = append(ended, Candidate{table.TokenID(in.pattern), roleOf(t)})
+			}
+		}
+	}
+	for _, c := range ended {
+		token := &a.tokens[c.Token]
+		switch {
+		case c.Role == observer:
+		case slices.ContainsFunc(ended, func(d Candidate) bool { return slices.Contains(token.Reserved, d.Token) }):
+			st.vetoed = append(st.vetoed, c.Token)
+		default:
+			st.matches = append(st.matches, c)
+			st.special = st.special || token.Open != "" || len(token.Beats) > 0 && slices.ContainsFunc(st.threads, func(t thread) bool {
+				return slices.Contains(token.Beats, table.TokenID(a.inst(t).pattern))
+			})
+		}
+	}
+	slices.SortFunc(st.matches, a.breakTie)
+}
+
+// breakTie orders tokens that match the same text, best first.
+func (a *Automaton) breakTie(c, d Candidate) int {
+	rank := func(c Candidate) int {
+		token := &a.tokens[c.Token]
+		return 4*int(bit(c.Role == Trivia)) + 2*int(bit(token.Text == "")) + int(bit(token.Fold))
+	}
+	if order := rank(c) - rank(d); order != 0 {
+		return order
+	}
+	return int(c.Token - d.Token)
+}

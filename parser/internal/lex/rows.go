@@ -1,0 +1,160 @@
+package lex
+
+import (
+	"math/bits"
+	"slices"
+	"unicode/utf8"
+
+	"gzl/parser/table"
+)
+
+// fill writes the entry for r, and for every byte that acts like it, where the
+// hot loop can do without Match. It reports whether the entry is the state next.
+func (a *Automaton) fill(s State, r rune, next State) bool {
+	from, to := a.at(s), a.at(next)
+	if from.special || to.special || s == dead {
+		return false
+	}
+	if r >= utf8.RuneSelf {
+		// Bytes can stand in for runes if all wide runes act alike, and more of them change nothing.
+		if a.uniform(from) && (next == dead || a.uniform(to) && a.compute(next, r) == next) {
+			entry := a.entry(s, r, next)
+			a.fillWide(s, entry)
+			if entry >= Live {
+				a.fillWide(next, entry)
+			}
+		}
+		return false
+	}
+	entry := a.entry(s, r, next)
+	alike := [2]uint64{^uint64(1<<'\n' | 1<<'\r'), ^uint64(0)}
+	if r == '\n' || r == '\r' {
+		alike = [2]uint64{1 << r}
+	}
+	narrow := func(threads []thread) {
+		for _, t := range threads {
+			if in := a.inst(t); in.Class >= 0 {
+				c := &a.classes[in.Class]
+				flip := uint64(bit(c.has(r))) - 1
+				alike[0] &= c.ascii[0] ^ flip
+				alike[1] &= c.ascii[1] ^ flip
+			}
+		}
+	}
+	narrow(from.threads)
+	if len(from.matches) > 0 {
+		narrow(a.at(a.single(a.notBefore(from.matches[0].Token))).threads)
+	}
+	row := a.Rows[s:]
+	for half, set := range alike {
+		for ; set != 0; set &= set - 1 {
+			row[half*64+bits.TrailingZeros64(set)] = entry
+		}
+	}
+	return entry >= Live
+}
+
+func (a *Automaton) fillWide(s State, entry uint32) {
+	for b := uint32(utf8.RuneSelf); b < 256; b++ {
+		a.Rows[s+b] = entry
+	}
+}
+
+// uniform reports whether a state treats all runes beyond ASCII alike.
+func (a *Automaton) uniform(st *state) bool {
+	if len(st.matches) > 0 && len(a.tokens[st.matches[0].Token].NotBefore) > 0 {
+		return false
+	}
+	return !slices.ContainsFunc(st.threads, func(t thread) bool {
+		in := a.inst(t)
+		return in.Class >= 0 && a.classes[in.Class].wide == someWide
+	})
+}
+
+// entry returns what the hot loop should do on reading r in s.
+func (a *Automaton) entry(s State, r rune, next State) uint32 {
+	from, to := a.at(s), a.at(next)
+	if otherwise := from.start.Otherwise; otherwise != 0 {
+		trivia := 0
+		for _, t := range to.threads {
+			trivia += int(bit(roleOf(t) == Trivia))
+		}
+		if trivia == 0 {
+			return Result + otherwise
+		}
+		if trivia < len(to.threads) {
+			return Slow
+		}
+	}
+	if next != dead {
+		if r < utf8.RuneSelf && (!to.broke || from.start.SkipBreaks) && a.isBlank(s, to) {
+			return Skip
+		}
+		return Live + next
+	}
+	if len(from.matches) == 0 || from.first {
+		return Slow // the match lies further back, or is empty
+	}
+	winner := from.matches[0]
+	if len(a.tokens[winner.Token].NotBefore) > 0 {
+		follow := a.at(a.single(a.notBefore(winner.Token)))
+		if a.advance(follow, r); follow.matched || len(a.scratch) > 0 {
+			return Slow
+		}
+	}
+	if winner.Role == Guarded {
+		if a.advance(from, r); len(a.scratch) > 0 {
+			return Slow // a longer word may go on
+		}
+	}
+	return Result + a.column(winner.Token, winner.Role == Trivia, from.broke)
+}
+
+// standsApart reports whether no other candidate can start like token.
+func (a *Automaton) standsApart(s State, token table.TokenID) bool {
+	threads := a.at(s).threads
+	for _, t := range threads {
+		own := a.inst(t)
+		if own.pattern != int32(token) {
+			continue
+		}
+		if own.Class < 0 || slices.ContainsFunc(threads, func(u thread) bool {
+			other := a.inst(u)
+			return other.pattern != own.pattern && other.Class >= 0 && a.classes[own.Class].meets(&a.classes[other.Class])
+		}) {
+			return false
+		}
+	}
+	return true
+}
+
+// isBlank reports whether one byte from the start state s has matched a
+// skippable token that can only end or begin anew. Such a token may be cut anywhere.
+func (a *Automaton) isBlank(s State, to *state) bool {
+	if len(to.matches) != 1 {
+		return false
+	}
+	token := to.matches[0].Token
+	if !slices.Contains(a.blanks[s], token) || len(a.tokens[token].NotBefore) > 0 {
+		return false
+	}
+	return !slices.ContainsFunc(to.threads, func(t thread) bool {
+		return a.inst(t).Class != table.Match && !slices.Contains(a.at(s).threads, t)
+	})
+}
+
+// CanStartAlike reports whether some rune can begin both tokens. It is true for a token that can be empty.
+func (a *Automaton) CanStartAlike(t, u table.TokenID) bool {
+	first, second := a.at(a.single(int32(t))), a.at(a.single(int32(u)))
+	if first.matched || second.matched || len(first.threads) == 0 || len(second.threads) == 0 {
+		return true
+	}
+	for _, x := range first.threads {
+		for _, y := range second.threads {
+			if a.classes[a.inst(x).Class].meets(&a.classes[a.inst(y).Class]) {
+				return true
+			}
+		}
+	}
+	return false
+}

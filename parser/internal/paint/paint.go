@@ -1,0 +1,222 @@
+// Package paint matches highlight selectors from the top of a tree down. All
+// that a node passes to its children is one Context, so a parser can carry it
+// in its frames.
+package paint
+
+import (
+	"cmp"
+	"encoding/binary"
+	"slices"
+
+	"gzl/parser/table"
+)
+
+// A Context stands for what the selectors have seen of a node's ancestors. The zero Context is the top.
+type Context int32
+
+type context struct {
+	progress  []int32 // for each selector whose first steps have matched, the index of its next step
+	slots     []int32 // the selectors that match this node by its slot, best first
+	names     []int32 // and by its name
+	inherited []int32 // and those of its ancestors, innermost first
+	arriving  []int32 // progress from this node's slot, which only its descendants may use
+	parents   []int32 // the names by which a slot step can know the parent
+	fallback  table.StyleID
+	settled   bool // the fallback came from this node's slot or from a one-token rule
+}
+
+type step struct {
+	table.Step
+	selector int32
+	first    bool
+	last     bool
+}
+
+type move struct {
+	from    Context
+	kind    uint8
+	a, b, c int32
+}
+
+// A Painter is not safe for concurrent use.
+type Painter struct {
+	g        *table.Grammar
+	steps    []step
+	slotted  map[table.NameID]bool // the names that have a slot step
+	contexts []context
+	index    map[string]Context
+	moves    map[move]Context
+}
+
+// New returns a Painter for a valid grammar.
+func New(g *table.Grammar) *Painter {
+	p := &Painter{g: g, slotted: map[table.NameID]bool{}, index: map[string]Context{}, moves: map[move]Context{}}
+	for id, s := range g.Selectors {
+		for i, st := range s.Path {
+			p.steps = append(p.steps, step{st, int32(id), i == 0, i == len(s.Path)-1})
+			if st.Slot != 0 {
+				p.slotted[st.Name] = true
+			}
+		}
+	}
+	p.intern(context{})
+	return p
+}
+
+func (p *Painter) intern(c context) Context {
+	key := binary.AppendUvarint(nil, uint64(c.fallback))
+	if c.settled {
+		key = append(key, 0xff)
+	}
+	for _, list := range [][]int32{c.progress, c.slots, c.names, c.inherited, c.arriving, c.parents} {
+		key = binary.LittleEndian.AppendUint32(key, uint32(len(list))<<1)
+		for _, n := range list {
+			key = binary.AppendUvarint(key, uint64(n))
+		}
+	}
+	id, ok := p.index[string(key)]
+	if !ok {
+		id = Context(len(p.contexts))
+		p.contexts = append(p.contexts, c)
+		p.index[string(key)] = id
+	}
+	return id
+}
+
+func (p *Painter) memo(m move, change func(c *context)) Context {
+	id, ok := p.moves[m]
+	if !ok {
+		c := p.contexts[m.from]
+		change(&c)
+		id = p.intern(c)
+		p.moves[m] = id
+	}
+	return id
+}
+
+// match returns the selectors that end at a step that fits, best first, and the steps after the others.
+func (p *Painter) match(c *context, fits func(table.Step) bool) (ended, next []int32) {
+	for i, s := range p.steps {
+		if !fits(s.Step) || !s.first && !slices.Contains(c.progress, int32(i)) {
+			continue
+		}
+		if s.last {
+			ended = append(ended, s.selector)
+		} else {
+			next = append(next, int32(i+1))
+		}
+	}
+	slices.SortFunc(ended, func(a, b int32) int { return cmp.Or(p.asks(b)-p.asks(a), int(b-a)) })
+	return ended, next
+}
+
+func (p *Painter) asks(selector int32) int {
+	s := &p.g.Selectors[selector]
+	if s.Next != table.None {
+		return len(s.Path) + 1
+	}
+	return len(s.Path)
+}
+
+// rank joins lists of selectors, up to the first that asks nothing of the next token.
+func (p *Painter) rank(lists ...[]int32) []int32 {
+	var all []int32
+	for _, id := range slices.Concat(lists...) {
+		if !slices.Contains(all, id) {
+			all = append(all, id)
+		}
+		if p.g.Selectors[id].Next == table.None {
+			break
+		}
+	}
+	return all
+}
+
+func union(lists ...[]int32) []int32 {
+	all := slices.Concat(lists...)
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+func flag(b bool) int32 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// Slot steps from a node to its child in a slot. Node or Token must follow.
+// The children of a hidden child count as the node's own.
+func (p *Painter) Slot(from Context, slot table.NameID, named, hidden bool) Context {
+	return p.memo(move{from, 0, int32(slot), flag(named), flag(hidden)}, func(c *context) {
+		ended, next := p.match(c, func(s table.Step) bool {
+			return s.Slot != 0 && s.Slot == slot && slices.Contains(c.parents, int32(s.Name))
+		})
+		c.slots, c.arriving = p.rank(c.slots, ended), next
+		if style := p.g.Names[slot].Default; named && style != 0 && !c.settled {
+			c.fallback, c.settled = style, true
+		}
+		if !hidden {
+			c.parents = nil
+		}
+	})
+}
+
+// Node enters a node.
+func (p *Painter) Node(from Context, id table.RuleID, label table.NameID) Context {
+	return p.memo(move{from, 1, int32(id), int32(label), 0}, func(c *context) {
+		rule := p.g.Rules[id]
+		ended, next := p.match(c, func(s table.Step) bool {
+			return s.Token == table.None && s.Slot == 0 && (s.Name == rule.Name || s.Name == label)
+		})
+		c.progress, c.arriving = union(c.progress, c.arriving, next), nil
+		c.names = p.rank(c.names, ended)
+		if style := cmp.Or(p.g.Names[label].Default, p.g.Names[rule.Name].Default); style != 0 && !c.settled {
+			c.fallback, c.settled = style, true
+		}
+		if !rule.Single {
+			c.inherited, c.slots, c.names, c.settled = p.rank(c.slots, c.names, c.inherited), nil, nil, false
+		}
+		if !rule.Hidden || label != 0 {
+			c.parents = nil
+		}
+		for _, name := range []table.NameID{rule.Name, label} {
+			if p.slotted[name] {
+				c.parents = union(c.parents, []int32{int32(name)})
+			}
+		}
+	})
+}
+
+// Gap returns the context of trivia within a node. Trivia has ancestors, but inherits no colour.
+func (p *Painter) Gap(from Context) Context {
+	return p.memo(move{from: from, kind: 2}, func(c *context) { *c = context{progress: c.progress} })
+}
+
+// A Colour is a token's style, which may depend on the next token.
+type Colour struct {
+	Selectors []int32       // best first; the first whose Next fits applies
+	Fallback  table.StyleID // if none does
+}
+
+// Token returns the colour of a token.
+func (p *Painter) Token(from Context, id table.TokenID) Colour {
+	c := &p.contexts[p.memo(move{from: from, kind: 3, a: int32(id)}, func(c *context) {
+		ended, _ := p.match(c, func(s table.Step) bool { return s.Token == id })
+		if style := p.g.Tokens[id].Default; style != 0 && !c.settled {
+			c.fallback = style
+		}
+		*c = context{inherited: p.rank(c.slots, c.names, ended, c.inherited), fallback: c.fallback}
+	})]
+	return Colour{c.inherited, c.fallback}
+}
+
+// Resolve returns the style of a colour before the token next, and the selector that gave it or table.None.
+func (p *Painter) Resolve(c Colour, next table.TokenID) (table.StyleID, int) {
+	for _, id := range c.Selectors {
+		if s := &p.g.Selectors[id]; s.Next == table.None || s.Next == next {
+			return s.Style, int(id)
+		}
+	}
+	return c.Fallback, table.None
+}

@@ -1,0 +1,287 @@
+package parser
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"gzl/parser/table"
+)
+
+// Lookahead runs all the live options of a decision side by side, as in ALL(*)
+// (Parr, Harwell and Fisher, 2014). Each step is cached as a place of a second
+// automaton, which the same hot loop runs. It keeps no tokens: the parser reads
+// the text again, and finds the same ones, because its candidates are a subset
+// that holds each winner.
+type lookahead struct {
+	ahead     automaton
+	prospects map[string]*prospect
+	heads     map[headKey]stackSet
+	peeks     map[[2]rowID]rowID
+	tests     map[[2]int32]rowID // where each predicate starts, without and with a line break
+	stacks
+	generation int
+}
+
+// Bounds on the lookahead cache. It is emptied between decisions once it passes
+// the first; one decision may not take it past the second.
+const (
+	keptLookaheadBytes = 16 << 20
+	maxLookaheadBytes  = 256 << 20
+)
+
+func (e *engine) resetLookahead() {
+	e.lookahead = lookahead{
+		prospects: map[string]*prospect{}, heads: map[headKey]stackSet{}, peeks: map[[2]rowID]rowID{},
+		tests: map[[2]int32]rowID{}, stacks: newStacks(), generation: e.generation + 1,
+	}
+	e.ahead.reset(e.width)
+}
+
+func (e *engine) lookaheadBytes() int { return e.ahead.bytes() + e.nodeBytes + 32*len(e.results) }
+
+// A decision is a choice that the next token does not settle.
+type decision struct {
+	frames  []frame
+	old     int
+	open    bool
+	gap     gap
+	options []int32 // of the top frame's state, best first
+
+	start      rowID
+	generation int
+}
+
+// A prospect is what each option of a decision could still become.
+type prospect struct {
+	options []stackSet // best first
+	base    *tail      // nil in a predicate, which has one option and never reads the real stack
+	follow  *followSet
+}
+
+func (e *engine) internProspect(options []stackSet, base *tail) *prospect {
+	key := e.key[:0]
+	for _, set := range options {
+		key = binary.LittleEndian.AppendUint32(key, uint32(set))
+	}
+	if base != nil {
+		key = binary.LittleEndian.AppendUint32(key, base.id)
+	}
+	e.key = key
+	p := e.prospects[string(key)]
+	if p == nil {
+		p = &prospect{options: options, base: base}
+		e.prospects[string(key)] = p
+	}
+	return p
+}
+
+// favourite returns the best option that is still alive.
+func (p *prospect) favourite() int32 {
+	return int32(max(0, slices.IndexFunc(p.options, func(s stackSet) bool { return s != noStacks })))
+}
+
+func (e *engine) decisionStart(d *decision) rowID {
+	if d.generation == e.generation {
+		return d.start
+	}
+	rule, last := gapRefused, len(d.frames)-1
+	if d.open {
+		rule = gapAllowed
+	}
+	rest := baseOnly
+	for i, f := range d.frames[:last] {
+		if i < d.old-1 {
+			rest = e.onto(f.state, rest)
+		} else {
+			rest = e.relink(link{whole(f.state), rule, rest})
+		}
+	}
+	var options []stackSet
+	for _, option := range d.options {
+		options = append(options, e.relink(link{item{d.frames[last].state, option}, rule, rest}))
+	}
+	key := placeKey{prospect: e.internProspect(options, d.frames[0].below), gap: d.gap}
+	d.start, d.generation = e.ahead.place(key), e.generation
+	return d.start
+}
+
+func (e *engine) predicateStart(machine int32, broke bool) rowID {
+	key := [2]int32{machine, int32(bit(broke))}
+	row, ok := e.tests[key]
+	if !ok {
+		start := e.tables.Machines[machine].Start
+		set := e.onto(start, e.onto(e.stopState(e.states[start].Scope), baseOnly))
+		row = e.ahead.place(placeKey{prospect: e.internProspect([]stackSet{set}, nil), gap: gap{broke: broke}})
+		e.tests[key] = row
+	}
+	return row
+}
+
+// peek returns a lookahead place once the next place of the real stack is known.
+func (e *engine) peek(row, real rowID) rowID {
+	next, ok := e.peeks[[2]rowID{row, real}]
+	if !ok {
+		key, s := e.ahead.at(row).placeKey, e.parse.at(real).segment
+		bottom := baseOnly
+		for _, f := range s.frames {
+			bottom = e.onto(f.state, bottom)
+		}
+		options := slices.Clone(key.prospect.options)
+		for i, set := range options {
+			options[i] = e.graft(set, bottom)
+		}
+		key.prospect = e.internProspect(options, s.below)
+		next = e.ahead.place(key)
+		e.peeks[[2]rowID{row, real}] = next
+	}
+	return next
+}
+
+func (e *engine) prospectFollow(p *prospect) *followSet {
+	if p.follow != nil {
+		return p.follow
+	}
+	type visit struct {
+		set   stackSet
+		guard guard
+	}
+	var entries []entry
+	seen := map[visit]bool{}
+	var add func(v visit)
+	add = func(v visit) {
+		if seen[v] || e.overflow {
+			return
+		}
+		seen[v] = true
+		n := e.nodes[v.set]
+		if n.base && p.base != nil {
+			entries = e.mergeUnder(entries, v.guard, p.base.all.entries)
+		}
+		for _, l := range n.links {
+			entries = e.mergeFirst(entries, v.guard, l.state)
+			for _, g := range e.first(l.item).empty {
+				add(visit{l.rest, e.both(v.guard, g)})
+			}
+		}
+	}
+	for _, set := range p.options {
+		add(visit{set, 0})
+	}
+	p.follow = e.internFollow(entries)
+	return p.follow
+}
+
+// A derivation works out the stacks that are left after a token.
+type derivation struct {
+	*inquiry
+	base    *tail
+	derived map[stackSet]stackSet
+	guarded map[item]stackSet // heads that hold for these answers only
+	peeks   bool              // the token may belong to a frame that has not been read
+}
+
+func (q *inquiry) lookaheadAction(key placeKey) action {
+	p := key.prospect
+	if p.base == nil {
+		stop := *q
+		stop.token = q.stop
+		matched := stop.admits(q.prospectFollow(p))
+		if q.answers, q.known, q.asked = stop.answers, stop.known, stop.asked; matched {
+			return action{op: opDecide, next: 1}
+		}
+	}
+	d := derivation{inquiry: q, base: p.base, derived: map[stackSet]stackSet{}, guarded: map[item]stackSet{}}
+	options := make([]stackSet, len(p.options))
+	better, alive := noStacks, 0
+	for i, set := range p.options {
+		set = d.derive(set)
+		if options[i] = q.minus(set, better); options[i] != noStacks {
+			alive++
+		}
+		if i < len(options)-1 {
+			better = q.union(better, set)
+		}
+	}
+	switch {
+	case d.peeks:
+		return action{op: opPeek}
+	case alive == 0:
+		return action{op: opRefuse}
+	}
+	next := q.internProspect(options, p.base)
+	switch {
+	case p.base == nil && q.surelyStops(next):
+		return action{op: opDecide, next: 1}
+	case p.base != nil && (alive == 1 || q.token == table.EOF || q.token == q.stop):
+		return action{op: opDecide, next: uint32(next.favourite())}
+	}
+	return action{op: opShift, record: 1, next: q.ahead.place(placeKey{prospect: next, mode: q.modes[q.token]})}
+}
+
+func (e *engine) surelyStops(p *prospect) bool {
+	return slices.ContainsFunc(e.prospectFollow(p).entries, func(en entry) bool { return en.guard == 0 && en.tokens.has(e.stop) })
+}
+
+func (d *derivation) derive(set stackSet) stackSet {
+	result, ok := d.derived[set]
+	if ok {
+		return result
+	}
+	n := d.nodes[set]
+	if n.base && d.base != nil && d.admits(d.base.all) {
+		d.peeks = true
+	}
+	for _, l := range n.links {
+		if l.gap == gapAllowed || l.gap == byScope && d.allows(d.states[l.state].Scope, d.gap) {
+			result = d.union(result, d.graft(d.head(l.item), l.rest))
+		}
+		if d.finishes(d.first(l.item)) {
+			result = d.union(result, d.derive(l.rest))
+		}
+	}
+	d.derived[set] = result
+	return result
+}
+
+type headKey struct {
+	item  item
+	token TokenID
+}
+
+// head returns the frames that an item leaves once it has read the token without returning.
+func (d *derivation) head(it item) stackSet {
+	f := d.first(it)
+	reads, guarded := false, false
+	for _, en := range f.entries {
+		if en.tokens.has(d.token) {
+			reads, guarded = true, guarded || en.guard != 0
+		}
+	}
+	if !reads {
+		return noStacks
+	}
+	result, ok := d.heads[headKey{it, d.token}]
+	if guarded {
+		result, ok = d.guarded[it]
+	}
+	if ok {
+		return result
+	}
+	for _, m := range f.moves {
+		left := baseOnly
+		if m.Kind == table.Call {
+			left = d.head(d.entrance(m.Symbol))
+		} else if TokenID(m.Symbol) != d.token {
+			continue
+		}
+		if left != noStacks && d.passes(m.guard) {
+			result = d.union(result, d.graft(left, d.onto(m.To, baseOnly)))
+		}
+	}
+	if guarded {
+		d.guarded[it] = result
+	} else {
+		d.heads[headKey{it, d.token}] = result
+	}
+	return result
+}

@@ -1,0 +1,268 @@
+package parser
+
+import (
+	"slices"
+
+	"gzl/parser/internal/paint"
+	"gzl/parser/table"
+)
+
+// A plan walks the network from a segment up to the shift of one token, which the stack is known to admit.
+type plan struct {
+	*inquiry
+	segment *segment
+	frames  []frame
+	old     int  // frames from this index on were called on the way
+	open    bool // the last old frame allows the gap
+	script  script
+}
+
+// maxPlanSteps bounds the steps before one token. Only a loop that reads nothing comes near it.
+const maxPlanSteps = 1 << 16
+
+func newPlan(q *inquiry, s *segment) *plan {
+	p := &plan{inquiry: q, segment: s, frames: append(make([]frame, 0, len(s.frames)+8), s.frames...)}
+	p.resume()
+	return p
+}
+
+func (p *plan) top() *frame { return &p.frames[len(p.frames)-1] }
+
+// resume makes the top frame the one that holds the gap.
+func (p *plan) resume() {
+	if p.old = len(p.frames); p.old > 0 {
+		p.open = p.allows(p.states[p.canon[p.top().state]].Scope, p.gap)
+	}
+}
+
+func (p *plan) action() action {
+	for range maxPlanSteps {
+		if len(p.frames) == 0 {
+			return p.pop()
+		}
+		o := p.choose()
+		switch {
+		case o == nil || p.asked != nil:
+			return action{op: opRefuse}
+		case o.Kind == table.Shift:
+			return p.shift(o)
+		}
+		leaves := o.Kind == table.Return && p.top().region
+		fresh := len(p.frames) > p.old
+		p.take(o)
+		switch {
+		case leaves && fresh:
+			p.script = script{} // an empty region has nothing to colour
+		case leaves:
+			next := placeKey{segment: p.internSegment(p.frames, p.segment.below), gap: p.gap}
+			p.script.events = append(p.script.events, Event{Kind: endRegion, Token: p.token})
+			return action{op: opLeave, record: p.internScript(&p.script), next: p.parse.place(next)}
+		}
+	}
+	return action{op: opOverflow}
+}
+
+// choose returns the top frame's option for the token.
+func (p *plan) choose() *table.Option {
+	f := p.top()
+	options := p.states[f.state].Options
+	if len(options) == 1 {
+		return &options[0]
+	}
+	var viable, yielding []int32
+	for i := range options {
+		o := &options[i]
+		switch {
+		case o.Kind == table.Shift && TokenID(o.Symbol) != p.token, !p.viable(item{f.state, int32(i)}):
+		case o.Kind == table.Wrap && f.level != table.None && slices.Contains(p.tables.Levels[f.level].Yields, o.Level):
+			yielding = append(yielding, int32(i))
+		default:
+			viable = append(viable, int32(i))
+		}
+	}
+	if viable = append(viable, yielding...); len(viable) > 1 {
+		viable = p.dropDominated(viable)
+	}
+	switch len(viable) {
+	case 0:
+		return nil
+	case 1:
+		return &options[viable[0]]
+	}
+	d := &decision{frames: slices.Clone(p.frames), old: p.old, open: p.open, gap: p.gap, options: viable}
+	return &options[viable[p.answer(question{decision: d, actions: make([]uint32, len(viable))})]]
+}
+
+// viable reports whether an option of the top frame can lead to the token.
+func (p *plan) viable(it item) bool {
+	for i := len(p.frames) - 1; ; i-- {
+		f := p.first(it)
+		switch {
+		case p.open && p.starts(f):
+			return true
+		case !p.finishes(f):
+			return false
+		case i < p.old:
+			return p.admits(p.frames[i].below.all)
+		}
+		it = whole(p.frames[i-1].state)
+	}
+}
+
+// dropDominated settles, without lookahead, a choice between going on and
+// finishing where the loser could only lead to what the winner leads to.
+func (p *plan) dropDominated(viable []int32) []int32 {
+	f := p.top()
+	exit := slices.IndexFunc(viable, func(i int32) bool {
+		o := &p.states[f.state].Options[i]
+		return o.Kind == table.Return || shapesTree(o.Kind) && p.final(o.To)
+	})
+	switch {
+	case exit < 0 || len(p.frames) > p.old:
+		return viable
+	case exit < len(viable)-1:
+		// Precedence climbing: the loop just beneath takes whatever this one would.
+		if f.below.adjacent == f.state {
+			return viable[:exit+1]
+		}
+		return viable
+	case p.admits(f.below.plain):
+		return viable
+	}
+	// A greedy "else": only frames in this very state could take the token later.
+	for _, s := range f.below.ranked {
+		if s != f.state && p.starts(p.first(whole(s))) {
+			return viable
+		}
+	}
+	return viable[:exit]
+}
+
+// take follows an option that reads nothing.
+func (p *plan) take(o *table.Option) {
+	f := p.top()
+	if f.traced {
+		p.script.step(f, &p.states[f.state], o)
+	}
+	switch o.Kind {
+	case table.Return:
+		if p.frames = p.frames[:len(p.frames)-1]; len(p.frames) < p.old {
+			p.resume()
+		}
+	case table.Call:
+		callee := p.callee(f, o)
+		f.state = o.To
+		p.frames = append(p.frames, callee)
+	case table.Open:
+		f.state, f.slot, f.named = o.To, 0, false
+	default:
+		f.state = o.To
+	}
+}
+
+func (p *plan) callee(f *frame, o *table.Option) frame {
+	m := p.tables.Machines[o.Symbol]
+	callee := frame{state: m.Start, level: o.Level, below: p.push(f.below, o.To), traced: f.traced || m.Late}
+	if o.Inherit {
+		callee.level = f.level
+	}
+	if !p.traced {
+		callee.paint = p.painter.Slot(p.inside(f), o.Slot, o.Named, m.Rule != table.None && p.RuleHidden(m.Rule))
+	}
+	if callee.traced {
+		callee.slot, callee.named, callee.region = o.Slot, o.Named, !f.traced
+	}
+	if callee.region {
+		p.script.events = append(p.script.events, Event{Kind: beginRegion, Slot: NameID(callee.paint)})
+	}
+	return callee
+}
+
+// inside returns the paint for the children of a frame's open node.
+func (e *engine) inside(f *frame) paint.Context {
+	s := &e.states[f.state]
+	if s.Rule == table.None {
+		return f.paint
+	}
+	return e.painter.Node(f.paint, s.Rule, s.Label)
+}
+
+// pop ends a plan whose token belongs to a place further down.
+func (p *plan) pop() action {
+	act := action{op: opPop, record: p.internScript(&p.script)}
+	if act.record != 0 || p.traced || p.late {
+		act.op = opClose
+	}
+	if slices.ContainsFunc(p.segment.below.all.entries, func(en entry) bool {
+		return en.tokens.has(p.token) && (!p.allows(en.scope, p.gap) || p.gap.broke && p.heedsBreak(en.guard, 0))
+	}) {
+		act.op = opCarry
+	}
+	return act
+}
+
+func (p *plan) shift(o *table.Option) action {
+	act := action{op: opShift, awaited: uint16(slices.Index(p.awaited, p.token) + 1)}
+	if p.token == table.EOF || p.token == p.stop {
+		if p.top().traced {
+			p.script.end()
+		}
+		act.op, act.record = opAccept, p.internScript(&p.script)
+		return act
+	}
+	f := p.top()
+	traced := f.traced
+	if traced {
+		p.script.leaf(Event{Kind: Token, Token: p.token, Slot: o.Slot, Named: o.Named})
+	} else if len(p.tables.Tokens[p.token].Pattern) > 0 {
+		act.record = p.colour(p.painter.Slot(p.inside(f), o.Slot, o.Named, false), p.token)
+	}
+	f.state = o.To
+	p.finishEagerly()
+	if traced {
+		act.record = p.internScript(&p.script)
+	}
+
+	old, fresh := p.trim(p.frames[:p.old]), p.trim(p.frames[p.old:])
+	if len(old) > 0 && len(fresh) > 0 {
+		act.depth, act.push = 1, p.parse.place(placeKey{segment: p.internSegment(old, p.segment.below)})
+		if !slices.ContainsFunc(old, func(f frame) bool { return !p.final(f.state) }) {
+			act.op = opRepeat
+		}
+		old = nil
+	}
+	frames, mode, below := append(old, fresh...), p.modes[p.token], p.segment.below
+	if len(frames) > 0 {
+		below = frames[0].below
+	} else if mode == inLine && !p.traced && !p.late {
+		act.depth = -1
+		return act
+	}
+	act.next = p.parse.place(placeKey{segment: p.internSegment(frames, below), mode: mode})
+	return act
+}
+
+// finishEagerly closes the nodes that the token has completed.
+func (p *plan) finishEagerly() {
+	for steps := 0; len(p.frames) > 0 && steps < maxPlanSteps; steps++ {
+		options := p.states[p.top().state].Options
+		if len(options) != 1 || options[0].Kind != table.Close && (options[0].Kind != table.Return || p.top().region) {
+			return
+		}
+		p.take(&options[0])
+	}
+}
+
+// trim drops what untraced frames need not remember: a tail call leaves no frame.
+func (p *plan) trim(frames []frame) []frame {
+	kept := frames[:0]
+	for _, f := range frames {
+		if !f.traced {
+			if f.state = p.canon[f.state]; p.final(f.state) {
+				continue
+			}
+		}
+		kept = append(kept, f)
+	}
+	return kept
+}

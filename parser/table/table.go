@@ -1,0 +1,182 @@
+// Package table defines a compiled grammar as plain data, and its .gzc
+// encoding. docs/gzc.md describes both for other runtimes.
+package table
+
+// Indexes into a Grammar's lists.
+type (
+	RuleID    int32
+	TokenID   int32
+	StateID   int32
+	MachineID int32
+	ScopeID   int32
+	LevelID   int32
+	NameID    int32  // a rule's name, a slot or a label; 0 is none
+	StyleID   uint32 // 0 is no colour
+)
+
+// None is an absent index.
+const None = -1
+
+// Every grammar has these tokens first.
+const (
+	EOF TokenID = iota
+	EOL
+	Indent
+	Dedent
+)
+
+// Limits of the format.
+const (
+	MaxTrivia = 64        // the trivia in a gap are one machine word
+	MaxStyles = 1<<16 - 1 // a span keeps its style in half a word while it waits for the next token
+)
+
+// A Grammar is everything that the runtime needs.
+type Grammar struct {
+	Language  Language
+	Names     []Name
+	Rules     []Rule
+	Tokens    []Token
+	Classes   [][]rune // each a sorted list of first and last runes, in pairs
+	Word      Pattern  // what a word is
+	Machines  []Machine
+	States    []State
+	Start     StateID
+	Scopes    [][]int32 // indexes into Trivia; Scopes[0] is empty
+	Trivia    []Trivium
+	Levels    []Level
+	Styles    []Style
+	Selectors []Selector
+}
+
+// Language is a grammar's name and the files that it claims.
+type Language struct {
+	Name  string
+	Globs []string
+}
+
+// A Name is a rule's name, a slot or a label.
+type Name struct {
+	Text    string
+	Default StyleID // for a rule of this name, or a child in this written slot
+}
+
+// A Rule names nodes.
+type Rule struct {
+	Name   NameID
+	Hidden bool
+	Single bool // it always matches exactly one token
+}
+
+// A Token is a terminal.
+type Token struct {
+	Display   string // for messages
+	Text      string // of a literal
+	Fold      bool   // a literal that ignores case
+	Word      bool   // a literal that may not match the front of a longer word
+	Lazy      bool   // it ends at its first match
+	Default   StyleID
+	Pattern   Pattern // empty for a token that matches no text
+	NotBefore Pattern
+	Reserved  []TokenID
+	Beats     []TokenID
+
+	// A delimited token's Pattern is its opening. Open is the same in RE2
+	// syntax with one capture; the token ends with Before, that text and After.
+	Open, Before, After string
+
+	InsertAfter   []TokenID
+	InsertBefore  []TokenID
+	InsertAtBreak bool
+}
+
+// A Pattern is a nondeterministic automaton over runes that starts at instruction 0.
+type Pattern []Inst
+
+// An Inst reads a rune of Class and goes to Next, or is one of the two below.
+type Inst struct {
+	Class     int32
+	Next, Alt int32
+}
+
+// Values of Inst.Class that read nothing.
+const (
+	Fork  = -1 // go to both Next and Alt
+	Match = -2
+)
+
+// A Machine parses a rule.
+type Machine struct {
+	Rule  RuleID
+	Start StateID
+	Late  bool // a Wrap in it can change the colours of what it wraps
+}
+
+// A State is a point in a machine. The first of its options that leads to a parse is taken.
+type State struct {
+	Rule    RuleID // of the open node
+	Label   NameID // of the open node, if a selector needs it
+	Scope   ScopeID
+	Line    int32 // in the grammar's source
+	Ranked  bool  // operators rank going on against finishing
+	Options []Option
+}
+
+// Kind is what an option does.
+type Kind uint8
+
+// The kinds of option.
+const (
+	Shift   Kind = iota // match token Symbol
+	Call                // run machine Symbol
+	Ahead               // go on if machine Symbol matches here
+	AtBreak             // go on if a line break came before the next token
+	AtEnd               // go on at the end of input
+	Open                // begin a node of rule Symbol
+	Close               // end the node, which matched alternative Symbol; Slot is its label
+	Wrap                // begin a node of rule Symbol around the one just closed
+	Return              // end the machine
+)
+
+// An Option is one way on from a state.
+type Option struct {
+	Kind    Kind
+	Negate  bool // a predicate must fail
+	Named   bool // Slot was written
+	Inherit bool // a Call passes its caller's level on
+	Symbol  int32
+	To      StateID
+	Slot    NameID
+	Level   LevelID // of a Wrap's operator or a Call's operand
+}
+
+// A Trivium is a token or a machine that may stand as trivia.
+type Trivium struct {
+	Token   TokenID
+	Machine MachineID // if Token is None
+}
+
+// A Level ranks extending an operand against finishing it.
+type Level struct {
+	Yields []LevelID // the levels of the Wraps that rank below Return in an operand of this level
+}
+
+// A Style is a highlight type with its modifiers.
+type Style struct {
+	Type      string
+	Modifiers []string
+}
+
+// A Selector colours the tokens that its path leads to.
+type Selector struct {
+	Path  []Step
+	Next  TokenID // what the next token must be, or None
+	Style StyleID
+}
+
+// A Step matches a token, a node, or the child in a node's slot.
+type Step struct {
+	Token TokenID
+	Name  NameID // if Token is None
+	Slot  NameID
+}

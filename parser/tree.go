@@ -1,0 +1,229 @@
+package parser
+
+import (
+	"fmt"
+	"iter"
+	"math"
+	"slices"
+	"unicode/utf8"
+
+	"gzl/parser/table"
+)
+
+// A Tree is a lossless syntax tree: its leaves, trivia included, give back the input.
+type Tree struct {
+	Errors []*Error
+
+	grammar *Grammar
+	text    []byte
+	pages   []*[pageSize]node // in post-order, so a Wrap moves nothing
+	count   uint32
+	kinds   []nodeKind
+}
+
+// Pages spare a growing tree from being copied, and from holding room that it never uses.
+const pageSize = 1 << 10
+
+// A node's range is not stored: it ends where its last leaf does, and starts where the node before its first ends.
+type node struct {
+	end   uint32
+	first uint32 // its first descendant, or itself
+	kind  uint32
+}
+
+type nodeKind struct {
+	kind          EventKind
+	trivia, named bool
+	symbol        int32
+	slot, label   NameID
+}
+
+func (t *Tree) at(i uint32) *node { return &t.pages[i/pageSize][i%pageSize] }
+
+// Parse builds a tree. With Recover the error is nil, and the tree lists its Errors.
+func (g *Grammar) Parse(text []byte, opts Options) (*Tree, error) {
+	if int64(len(text)) > math.MaxInt32 {
+		return nil, &Error{Line: 1, Column: 1, Limit: true, Message: "the input is larger than a tree's limit of 2 GiB"}
+	}
+	b := g.NewBuilder(text)
+	err := g.Run(text, Events, opts, func(batch *Batch) error {
+		b.Add(batch.Offset, batch.Events)
+		b.tree.Errors = append(b.tree.Errors, batch.Errors...)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return b.Tree(), nil
+}
+
+// Root returns the node of the start rule.
+func (t *Tree) Root() Node { return Node{t, t.count - 1} }
+
+// Path returns the nodes from the root to the leaf at an offset. At the end of the text that is the last leaf.
+func (t *Tree) Path(offset int) []Node {
+	offset = min(offset, len(t.text)-1)
+	path := []Node{t.Root()}
+	for {
+		found := false
+		for child := range path[len(path)-1].backward() {
+			if start, end := child.Range(); start <= offset && offset < end {
+				path, found = append(path, child), true
+				break
+			}
+		}
+		if !found {
+			return path
+		}
+	}
+}
+
+// String returns the tree as an S-expression.
+func (t *Tree) String() string { return t.Root().String() }
+
+// A Node is a rule's node or a leaf.
+type Node struct {
+	tree  *Tree
+	index uint32
+}
+
+func (n Node) kind() *nodeKind { return &n.tree.kinds[n.tree.at(n.index).kind] }
+
+// Kind returns Open for a rule's node, and else the kind of leaf.
+func (n Node) Kind() EventKind { return n.kind().kind }
+
+// IsTrivia reports whether the node is a token or a rule that stands as trivia.
+func (n Node) IsTrivia() bool { return n.kind().trivia }
+
+// Rule returns the rule of a node whose Kind is Open.
+func (n Node) Rule() RuleID { return RuleID(n.kind().symbol) }
+
+// Token returns the token of a leaf.
+func (n Node) Token() TokenID { return TokenID(n.kind().symbol) }
+
+// Name returns the node's label, or else the name of its rule or token.
+func (n Node) Name() string {
+	switch k := n.kind(); {
+	case k.label != 0:
+		return n.Label()
+	case k.kind == Open:
+		return n.tree.grammar.RuleName(n.Rule())
+	case k.kind == Skipped:
+		return "$skipped"
+	case k.kind == Trivia && k.symbol == 0:
+		return "$bom"
+	}
+	return n.tree.grammar.TokenName(n.Token())
+}
+
+// Label returns the label of the alternative that the node matched, if it has one.
+func (n Node) Label() string { return n.tree.grammar.Name(n.kind().label) }
+
+// Slot returns the name by which the node's parent knows it.
+func (n Node) Slot() string { return n.tree.grammar.Name(n.kind().slot) }
+
+// Named reports whether the slot was written in the grammar.
+func (n Node) Named() bool { return n.kind().named }
+
+// Range returns the bytes that the node covers.
+func (n Node) Range() (start, end int) {
+	own := n.tree.at(n.index)
+	if own.first > 0 {
+		start = int(n.tree.at(own.first - 1).end)
+	}
+	return start, int(own.end)
+}
+
+// Text returns the text that the node covers.
+func (n Node) Text() []byte {
+	start, end := n.Range()
+	return n.tree.text[start:end]
+}
+
+func (n Node) backward() iter.Seq[Node] {
+	return func(yield func(Node) bool) {
+		for i := n.index; i > n.tree.at(n.index).first; i = n.tree.at(i - 1).first {
+			if !yield(Node{n.tree, i - 1}) {
+				return
+			}
+		}
+	}
+}
+
+// Children returns the node's children in order, trivia included.
+func (n Node) Children() iter.Seq[Node] {
+	return func(yield func(Node) bool) {
+		children := make([]uint32, 0, 16)
+		for child := range n.backward() {
+			children = append(children, child.index)
+		}
+		for _, i := range slices.Backward(children) {
+			if !yield(Node{n.tree, i}) {
+				return
+			}
+		}
+	}
+}
+
+// String returns the node as an S-expression: tokens as JSON strings, without
+// trivia or the tokens that layout inserts.
+func (n Node) String() string {
+	var out []byte
+	const closing = math.MaxUint32
+	for work := []uint32{n.index}; len(work) > 0; {
+		at := Node{n.tree, work[len(work)-1]}
+		if work = work[:len(work)-1]; at.index == closing {
+			out = append(out, ')')
+			continue
+		}
+		k := at.kind()
+		if at != n && (k.trivia || k.kind == Token && n.tree.grammar.isLayout(at.Token())) {
+			continue
+		}
+		if len(out) > 0 {
+			out = append(out, ' ')
+		}
+		switch k.kind {
+		case Open:
+			out, work = append(append(out, '('), at.Name()...), append(work, closing)
+			for child := range at.backward() {
+				work = append(work, child.index)
+			}
+		case Missing:
+			out = fmt.Appendf(out, "($missing %s)", at.Name())
+		case Skipped:
+			out = append(AppendQuoted(append(out, "($skipped "...), at.Text()), ')')
+		default:
+			out = AppendQuoted(out, at.Text())
+		}
+	}
+	return string(out)
+}
+
+// isLayout reports whether a token stands for a line break or an indentation.
+// Leaving those out gives a file the same S-expression however its lines end.
+func (g *Grammar) isLayout(t TokenID) bool {
+	return t <= table.Dedent || len(g.tables.Tokens[t].Pattern) == 0
+}
+
+// AppendQuoted appends text as a JSON string with no raw control characters. Bytes that are not UTF-8 become U+FFFD.
+func AppendQuoted(out, text []byte) []byte {
+	out = append(out, '"')
+	for _, r := range string(text) {
+		switch {
+		case r == '"' || r == '\\':
+			out = append(out, '\\', byte(r))
+		case r == '\n':
+			out = append(out, `\n`...)
+		case r == '\r':
+			out = append(out, `\r`...)
+		case r == '\t':
+			out = append(out, `\t`...)
+		case r < ' ' || r >= 0x7f && r < 0xa0:
+			out = fmt.Appendf(out, `\u%04x`, r)
+		default:
+			out = utf8.AppendRune(out, r)
+		}
+	}
+	return append(out, '"')
+}
