@@ -11,6 +11,7 @@ import (
 	"gzl/analysis/diag"
 	"gzl/analysis/grammar"
 	"gzl/analysis/graph"
+	"gzl/analysis/tables"
 	"gzl/parser"
 )
 
@@ -42,6 +43,10 @@ func compile(ctx context.Context, g *grammar.Grammar, found []diag.Diagnostic) (
 	r := &Result{Grammar: g, Diagnostics: found}
 	if !HasErrors(r.Diagnostics) {
 		r.Network, found = graph.Build(ctx, g)
+		r.Diagnostics = append(r.Diagnostics, found...)
+	}
+	if r.Network != nil {
+		r.Parser, found = tables.Build(r.Network)
 		r.Diagnostics = append(r.Diagnostics, found...)
 	}
 	if err := ctx.Err(); err != nil {
