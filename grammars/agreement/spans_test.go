@@ -1,0 +1,75 @@
+package agreement
+
+import (
+	"errors"
+	"testing"
+
+	"gzl/parser"
+)
+
+// TestRealFiles checks that each valid file parses, and that its strings,
+// comments, numbers and keywords lie where the language's own tokenizer finds them.
+func TestRealFiles(t *testing.T) {
+	eachLanguage(t, func(t *testing.T, tr trial) {
+		var files, parsed, tokens, agreed int
+		for src := range tr.sources(t) {
+			files++
+			kinds, err := kindsOf(tr.grammar, src.text)
+			if fault := (*parser.Error)(nil); errors.As(err, &fault) {
+				t.Errorf("%s:%s: %s", src.path, lineAt(src.text, int(fault.Start)), fault.Message)
+				continue
+			} else if err != nil {
+				t.Fatal(err)
+			}
+			parsed++
+			wrong := disagreements(src, kinds)
+			if len(wrong) > 0 {
+				t.Errorf("%s:%s: not coloured as %s (%d such tokens)", src.path, lineAt(src.text, wrong[0].Start), wrong[0].Kind, len(wrong))
+			}
+			tokens += len(src.tokens)
+			agreed += len(src.tokens) - len(wrong)
+		}
+		t.Logf("%d of %d valid files parse; %d of %d tokens agree", parsed, files, agreed, tokens)
+	})
+}
+
+// kindsOf gives each byte the kind of token that its colour stands for.
+func kindsOf(g *parser.Grammar, text []byte) ([]string, error) {
+	kinds := make([]string, len(text))
+	for i := range kinds {
+		kinds[i] = "other"
+	}
+	styles := g.Styles()
+	return kinds, g.Run(text, parser.Spans, parser.Options{}, func(b *parser.Batch) error {
+		for _, span := range b.Spans {
+			kind := kindOfType(styles[span.Style].Type)
+			for i := span.Start; i < span.End; i++ {
+				kinds[b.Offset+int64(i)] = kind
+			}
+		}
+		return nil
+	})
+}
+
+func kindOfType(name string) string {
+	switch name {
+	case "string", "comment", "number", "regexp", "keyword":
+		return name
+	case "escape":
+		return "string"
+	}
+	return "other"
+}
+
+func disagreements(src source, kinds []string) (wrong []token) {
+	for _, tok := range src.tokens {
+		for i := tok.Start; i < tok.End; i++ {
+			either := tok.Kind == "contextual" && (kinds[i] == "keyword" || kinds[i] == "other")
+			if kinds[i] != tok.Kind && !either && src.text[i] != '\r' {
+				wrong = append(wrong, tok)
+				break
+			}
+		}
+	}
+	return wrong
+}

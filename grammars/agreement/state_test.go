@@ -1,0 +1,116 @@
+package agreement
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"gzl/parser"
+)
+
+const (
+	goStatements         = "a, b := f(x[i].y, T{k: 1})\nif v := <-c; v > 0 { m[k] = func() int { return 1 } }\n"
+	javascriptStatements = "const {a, b} = f((x, y) => x + y, [1, 2]);\nif (a) b.c[0] = `${a}`\n"
+	luaStatements        = "local a, b = f(x[i].y, {k = 1})\nif a then t.k, b = function() return 1 end, 2 end\n"
+	pythonStatements     = "  a, b = f(x[i].y, k=1)\n  if a:\n    t.k[0] += [y for y in b]\n"
+)
+
+// Each wrapper puts %s at a place where some grammar would look to its end before choosing.
+var wrappers = []struct {
+	language, body string
+	forms          []string
+}{
+	{"go", goStatements, []string{
+		"package p\nfunc f() {\n%s}",
+		"package p\nvar v = func() {\n%s}",
+		"package p\nfunc f() { g(func() {\n%s}).x = 1 }",
+		"package p\nfunc f() { t[func() int {\n%s}()]++ }",
+		"package p\nfunc f() { defer func() {\n%s}() }",
+		"package p\nfunc f() { for x := g(func() {\n%s}); ; {} }",
+		"package p\nvar v = []T{{k: a + func() {\n%s}()}}",
+	}},
+	{"go", "{1, \"a\"},\n", []string{"package p\nvar v = []T{\n%s}", "package p\nfunc f() { a.b = p.T{\n%s} }"}},
+	{"javascript", javascriptStatements, []string{
+		"function f() {\n%s}",
+		"(function () {\n%s})()",
+		"!function () {\n%s}()",
+		"(() => {\n%s})()",
+		"(async (a, b) => {\n%s})()",
+		"(a = function () {\n%s})",
+		"(a, {b = () => {\n%s}}) => 1",
+		"f(function () {\n%s}).x = 1",
+		"x = {a: f(function () {\n%s})}",
+		"x = {m() {\n%s}}",
+		"[function () {\n%s}]",
+		"a || b + function () {\n%s}",
+		"new X(class { m() {\n%s} })",
+		"for (f(() => {\n%s});;);",
+		"if (a) if (b) {} else {\n%s}",
+	}},
+	{"javascript", "[1, 'a'],\n", []string{"x = [\n%s]", "f({k: [\n%s]})", "([\n%s])"}},
+	{"lua", luaStatements, []string{
+		"local function f()\n%s end",
+		"f(function()\n%s end)",
+		"f(function()\n%s end).x = 1",
+		"(function()\n%s end)()",
+		"x = f(function()\n%s end)",
+		"return {k = a or function()\n%s end}",
+	}},
+	{"python", pythonStatements, []string{"def f():\n%s", "class C:\n def m(self):\n%s", "match x:\n case 1:\n%s"}},
+	{"python", "(1, 'a'),\n", []string{"x = [\n%s]", "x = y = {\n%s}", "f(\n%s).x = 1", "x = f(k=[\n%s])"}},
+	{"toml", "[1, 'a'],\n", []string{"x = [\n%s]"}},
+}
+
+// TestStateDoesNotGrow checks that no decision looks across a function's body
+// or a long literal, and that the parser keeps nothing for each statement.
+func TestStateDoesNotGrow(t *testing.T) {
+	for _, w := range wrappers {
+		g := load(t, w.language)
+		for _, form := range w.forms {
+			short := peaks(t, g, fmt.Appendf(nil, form, strings.Repeat(w.body, 3)))
+			long := peaks(t, g, fmt.Appendf(nil, form, strings.Repeat(w.body, 300)))
+			if short != long {
+				t.Errorf("%s, %q: %+v around a short body, but %+v around a long one", w.language, form, short, long)
+			}
+		}
+	}
+}
+
+// TestWrappingRealFiles checks the same of real scripts, and logs the peaks of the long ones.
+func TestWrappingRealFiles(t *testing.T) {
+	const long = 100_000
+	forms := map[string]string{"javascript": "(function () {\n%s\n})()", "lua": "f(function(...)\n%s\nend)"}
+	eachLanguage(t, func(t *testing.T, tr trial) {
+		form := forms[tr.name]
+		if form == "" {
+			t.Skip("a file of this language is not a function's body")
+		}
+		empty := peaks(t, tr.grammar, fmt.Appendf(nil, form, "f()"))
+		for src := range tr.sources(t) {
+			text := fmt.Appendf(nil, form, src.text)
+			if tr.judge(text, false).Error != "" { // a module, or a file with a hashbang
+				continue
+			}
+			bare, wrapped := peaks(t, tr.grammar, src.text), peaks(t, tr.grammar, text)
+			if wrapped.Lookahead > max(bare.Lookahead, empty.Lookahead) || wrapped.StateBytes > bare.StateBytes+empty.StateBytes {
+				t.Errorf("%s: %+v, but %+v in a function", src.path, bare, wrapped)
+			}
+			if len(src.text) > long {
+				t.Logf("%s, %d bytes: %+v, and %+v in a function", src.path, len(src.text), bare, wrapped)
+			}
+		}
+	})
+}
+
+func peaks(t *testing.T, g *parser.Grammar, text []byte) parser.Stats {
+	t.Helper()
+	p := g.NewParser(parser.Spans, parser.Options{}, nil)
+	_, err := p.Write(text)
+	if err == nil {
+		err = p.Close()
+	}
+	if err != nil {
+		t.Errorf("%.60q: %v", text, err)
+	}
+	return p.Stats()
+}
