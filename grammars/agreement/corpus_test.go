@@ -7,13 +7,13 @@ import (
 	"iter"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"gzl/grammars"
+	"gzl/internal/testenv"
 	"gzl/parser"
 )
 
@@ -102,11 +102,8 @@ func (l language) folders(t *testing.T) []string {
 	if l.locate == nil {
 		return []string{"testdata"}
 	}
-	out, err := exec.Command(l.locate[0], l.locate[1:]...).Output()
-	if err != nil {
-		missing(t, l.locate[0], err)
-	}
-	return []string{strings.TrimSpace(string(out))}
+	testenv.Need(t, l.locate[0])
+	return []string{strings.TrimSpace(testenv.Run(t, ".", l.locate[0], l.locate[1:]...))}
 }
 
 // paths lists the files to read, the same ones in every run.

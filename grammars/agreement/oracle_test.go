@@ -7,10 +7,11 @@ import (
 	goparser "go/parser"
 	"go/scanner"
 	gotoken "go/token"
-	"os"
 	"os/exec"
 	"strings"
 	"testing"
+
+	"gzl/internal/testenv"
 )
 
 // A token is a stretch of text that a reference tokenizer found. Its Kind is
@@ -29,20 +30,12 @@ type verdict struct {
 // An oracle is a language's own parser.
 type oracle func(text []byte, withTokens bool) verdict
 
-// missing skips the test, except in CI, where every tool must be installed.
-func missing(t *testing.T, tool string, err error) {
-	t.Helper()
-	if os.Getenv("CI") == "true" {
-		t.Fatalf("%s is needed: %v", tool, err)
-	}
-	t.Skipf("%s is needed: %v", tool, err)
-}
-
 // startOracle runs a script of testdata. The script prints "{}" when it is ready.
 // It then reads a line "size withTokens" and that many bytes, and answers with a
 // verdict as one line of JSON, until its input ends.
 func startOracle(t *testing.T, program string, args ...string) oracle {
 	t.Helper()
+	testenv.Need(t, program)
 	cmd := exec.Command(program, args...)
 	var stderr strings.Builder
 	cmd.Stderr = &stderr
@@ -55,7 +48,7 @@ func startOracle(t *testing.T, program string, args ...string) oracle {
 		t.Fatal(err)
 	}
 	if err := cmd.Start(); err != nil {
-		missing(t, program, err)
+		t.Fatal(err)
 	}
 	stop := func() string {
 		_ = in.Close()
@@ -65,7 +58,7 @@ func startOracle(t *testing.T, program string, args ...string) oracle {
 	t.Cleanup(func() { stop() })
 	answers := json.NewDecoder(bufio.NewReader(out))
 	if err := answers.Decode(new(verdict)); err != nil {
-		missing(t, cmd.String(), fmt.Errorf("%w: %s", err, stop()))
+		testenv.Lack(t, fmt.Errorf("%s does not start: %s", cmd, stop()))
 	}
 	return func(text []byte, withTokens bool) (v verdict) {
 		_, err := fmt.Fprintf(in, "%d %t\n%s", len(text), withTokens, text)

@@ -11,12 +11,19 @@ import (
 func Need(t testing.TB, programs ...string) {
 	t.Helper()
 	for _, program := range programs {
-		if _, err := exec.LookPath(program); err != nil && os.Getenv("CI") == "true" {
-			t.Fatal(err)
-		} else if err != nil {
-			t.Skip(err)
+		if _, err := exec.LookPath(program); err != nil {
+			Lack(t, err)
 		}
 	}
+}
+
+// Lack skips the test because something is not installed. With CI=true it fails.
+func Lack(t testing.TB, reason error) {
+	t.Helper()
+	if os.Getenv("CI") == "true" {
+		t.Fatal(reason)
+	}
+	t.Skip(reason)
 }
 
 // Run runs a program in a folder and returns all that it printed. The test ends if the program fails.
