@@ -92,12 +92,14 @@ type sets struct {
 	follows    map[string]*followSet
 	tails      map[string]*tail
 	noTail     *tail
+	entrances  map[loopKey]stateID // see guardedLoop
 }
 
 func (e *engine) initSets() {
 	e.sets = sets{
 		guards: [][]test{nil}, guardIndex: map[string]guard{}, firsts: make([]*firstSet, len(e.states)),
 		optionSets: map[item]*firstSet{}, follows: map[string]*followSet{}, tails: map[string]*tail{},
+		entrances: map[loopKey]stateID{},
 	}
 	e.noTail = e.internTail(nil, nil, table.None)
 }

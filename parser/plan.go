@@ -131,7 +131,7 @@ func (p *plan) dropDominated(viable []int32) []int32 {
 	}
 	// A greedy "else": only frames in this very state could take the token later.
 	for _, s := range f.below.ranked {
-		if s != f.state && p.starts(p.first(whole(s))) {
+		if p.guardedLoop(s).corner != f.state && p.starts(p.first(whole(s))) {
 			return viable
 		}
 	}

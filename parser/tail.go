@@ -109,7 +109,13 @@ func (e *engine) push(below *tail, s stateID) *tail {
 	f := e.first(whole(s))
 	var plain []entry
 	var ranked []stateID
+	loop := e.guardedLoop(s)
 	switch {
+	case loop.guard != 0:
+		plain, ranked = e.mergeUnder(nil, loop.guard, below.all.entries), []stateID{loop.entry}
+		if slices.Equal(below.ranked, ranked) {
+			plain = e.mergeUnder(nil, loop.guard, below.plain.entries)
+		}
 	case !f.nullable():
 		plain = e.mergeFirst(nil, 0, s)
 		for _, g := range f.empty {
@@ -124,8 +130,8 @@ func (e *engine) push(below *tail, s stateID) *tail {
 		plain, ranked = e.mergeFirst(e.mergeUnder(nil, 0, below.plain.entries), 0, s), below.ranked
 	}
 	adjacent := stateID(table.None)
-	if e.states[s].Ranked && e.loops(s) {
-		adjacent = s
+	if e.states[loop.corner].Ranked && e.loops(loop.corner) {
+		adjacent = loop.corner
 	}
 	t := e.internTail(plain, ranked, adjacent)
 	if below.pushed == nil {

@@ -15,10 +15,10 @@ import (
 // unambiguous grammar only one of them can lead to a parse, so no tree changes.
 type joiner struct {
 	*builder
-	sets    [][]graph.StateID // by state of the tables
-	index   map[string]table.StateID
-	same    map[*graph.Option]graph.StateID
-	leveled map[graph.MachineID]bool
+	sets   [][]graph.StateID // by state of the tables
+	index  map[string]table.StateID
+	same   map[*graph.Option]graph.StateID
+	levels *levelFlow
 }
 
 // joinFactor bounds the growth of subset construction. Past it, options stay apart and lookahead decides.
@@ -26,29 +26,13 @@ const joinFactor = 4
 
 func (b *builder) addStates() {
 	j := &joiner{builder: b, index: map[string]table.StateID{}, same: map[*graph.Option]graph.StateID{}}
-	j.findLeveled()
+	j.levels = newLevelFlow(b.net)
 	b.out.Start = j.state([]graph.StateID{b.net.Start})
 	for _, m := range b.net.Machines {
 		b.out.Machines = append(b.out.Machines, table.Machine{Rule: table.RuleID(m.Rule), Start: j.state([]graph.StateID{m.Start})})
 	}
 	for len(b.out.States) < len(j.sets) {
 		b.out.States = append(b.out.States, j.join(j.sets[len(b.out.States)]))
-	}
-}
-
-// findLeveled finds the machines to which an operand's level matters.
-func (j *joiner) findLeveled() {
-	j.leveled = map[graph.MachineID]bool{}
-	for changed := len(j.g.Levels) > 0; changed; {
-		changed = false
-		for i := len(j.net.States) - 1; i >= 0; i-- {
-			s := &j.net.States[i]
-			if !j.leveled[s.Machine] && s.Alt == nil && slices.ContainsFunc(s.Options, func(o graph.Option) bool {
-				return o.Kind == graph.Wrap && o.Level != grammar.NoLevel || o.Inherit && j.leveled[o.Machine]
-			}) {
-				j.leveled[s.Machine], changed = true, true
-			}
-		}
 	}
 }
 
@@ -110,7 +94,7 @@ func (j *joiner) join(set []graph.StateID) table.State {
 		for i := range s.Options {
 			o := &s.Options[i]
 			out.Ranked = out.Ranked || o.Kind == graph.Wrap && o.Level != grammar.NoLevel
-			w := way{j.option(o), j.label(o.To)}
+			w := way{j.option(s.Machine, o), j.label(o.To)}
 			at, ok := index[w]
 			switch {
 			case loses[i] || o.Kind == graph.Return:
@@ -140,13 +124,13 @@ func (j *joiner) join(set []graph.StateID) table.State {
 	return out
 }
 
-func (j *joiner) option(o *graph.Option) table.Option {
+func (j *joiner) option(caller graph.MachineID, o *graph.Option) table.Option {
 	out := table.Option{Level: table.None}
 	switch o.Kind {
 	case graph.Shift:
 		out.Kind, out.Symbol = table.Shift, int32(o.Token)
 	case graph.Call:
-		if out.Kind, out.Symbol = table.Call, int32(o.Machine); j.leveled[o.Machine] {
+		if out.Kind, out.Symbol = table.Call, int32(o.Machine); j.levels.matter(caller, o) {
 			out.Level, out.Inherit = table.LevelID(o.Level), o.Inherit
 		}
 	case graph.Test:

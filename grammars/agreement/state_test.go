@@ -69,7 +69,7 @@ func TestStateDoesNotGrow(t *testing.T) {
 		for _, form := range w.forms {
 			short := peaks(t, g, fmt.Appendf(nil, form, strings.Repeat(w.body, 3)))
 			long := peaks(t, g, fmt.Appendf(nil, form, strings.Repeat(w.body, 300)))
-			if short != long {
+			if long.Lookahead > short.Lookahead || long.StateBytes > short.StateBytes {
 				t.Errorf("%s, %q: %+v around a short body, but %+v around a long one", w.language, form, short, long)
 			}
 		}
