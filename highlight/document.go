@@ -2,62 +2,137 @@ package highlight
 
 import (
 	"context"
+	"slices"
+	"unicode/utf8"
 
 	"gzl/parser"
 )
 
-// Encoding is the unit of a Position's Character.
-type Encoding uint8
-
-const (
-	UTF8 Encoding = iota
-	UTF16
-)
-
-// A Position counts from 0. Lines end at LF, CRLF or a lone CR.
-type Position struct{ Line, Character int }
-
-// A Token is a coloured span within one line, in the document's Encoding.
-type Token struct {
-	Line, Character, Length int
-	Style                   parser.StyleID
+// A Document is a text that is parsed incrementally as it is edited. It keeps
+// no tree: only chunks of text, each with its packed tokens and the parser's
+// state at its start. Parsing is lazy, so a query does only the work that it
+// needs, and the result always equals that of a parse from scratch.
+//
+// A Document is not safe for concurrent use, but each Snapshot is independent.
+type Document struct {
+	grammar  *parser.Grammar
+	encoding Encoding
+	begin    *parser.Checkpoint
+	chunks   chunkList
+	parsed   int
 }
 
-// A Document is a text that is parsed incrementally as it is edited. Parsing is
-// lazy: queries do only the work they need. It is not safe for concurrent use.
-type Document struct{}
+// NewDocument returns a document that holds a copy of text. With a nil grammar it has no colours.
+func NewDocument(g *parser.Grammar, text []byte, enc Encoding) *Document {
+	d := &Document{encoding: enc}
+	d.chunks = d.chunks.splice(0, 0, d.split(slices.Clone(text)))
+	d.SetGrammar(g)
+	return d
+}
 
-// NewDocument: g may be nil, for a text with no colours.
-func NewDocument(g *parser.Grammar, text []byte, enc Encoding) *Document { panic("pending") }
-func (d *Document) SetGrammar(g *parser.Grammar)                         { panic("pending") }
+// SetGrammar changes the grammar. It does no parsing.
+func (d *Document) SetGrammar(g *parser.Grammar) {
+	if g == d.grammar {
+		return
+	}
+	if d.grammar != nil {
+		var plain []*chunk
+		for r := d.chunks.reader(0); r.chunk() != nil; r.next() {
+			plain = append(plain, r.chunk().plain())
+		}
+		d.chunks = chunkList(nil).splice(0, 0, plain)
+	}
+	if d.grammar, d.begin = g, nil; g != nil {
+		d.begin = g.Begin()
+	}
+}
 
 // Snapshot returns an independent copy, in constant time.
-func (d *Document) Snapshot() *Document { panic("pending") }
-func (d *Document) Len() int            { panic("pending") }
-func (d *Document) Text() []byte        { panic("pending") }
-
-// Offset and Position clamp to the line and to the text.
-func (d *Document) Offset(Position) int          { panic("pending") }
-func (d *Document) Position(offset int) Position { panic("pending") }
-
-// Edit replaces a range of bytes. It does no parsing.
-func (d *Document) Edit(start, end int, text []byte) { panic("pending") }
-
-// Tokens returns the tokens that overlap a range of bytes.
-func (d *Document) Tokens(ctx context.Context, start, end int) ([]Token, error) { panic("pending") }
-
-// Errors returns the syntax errors, with their repairs.
-func (d *Document) Errors(ctx context.Context) ([]*parser.Error, error) { panic("pending") }
-
-// A Delta turns one list of tokens into another: Delete tokens at Index are
-// replaced by Insert. The first token after the change is included, so all later
-// ones keep their relative positions. Before is the token at Index-1, or zero.
-type Delta struct {
-	Index, Delete int
-	Insert        []Token
-	Before        Token
+func (d *Document) Snapshot() *Document {
+	snapshot := *d
+	return &snapshot
 }
 
-// Since returns the change in all tokens since old, a Snapshot taken after a
-// whole-text Tokens or a Since. Its cost follows the change, not the text.
-func (d *Document) Since(ctx context.Context, old *Document) (Delta, error) { panic("pending") }
+// Len returns the length of the text in bytes.
+func (d *Document) Len() int { return d.chunks.total().bytes }
+
+// Parsed returns how many bytes the document has parsed so far, counting each time.
+func (d *Document) Parsed() int { return d.parsed }
+
+// Text returns a copy of the text.
+func (d *Document) Text() []byte {
+	text := make([]byte, 0, d.Len())
+	for r := d.chunks.reader(0); r.chunk() != nil; r.next() {
+		text = append(text, r.chunk().text...)
+	}
+	return text
+}
+
+// split makes chunks, not yet parsed, that share text.
+func (d *Document) split(text []byte) []*chunk {
+	var chunks []*chunk
+	for len(text) > 0 {
+		n := len(text)
+		if n > 2*chunkBytes {
+			for n = chunkBytes; n < chunkBytes+utf8.UTFMax && !utf8.RuneStart(text[n]); {
+				n++
+			}
+		}
+		chunks, text = append(chunks, &chunk{body: d.newBody(text[:n:n], nil)}), text[n:]
+	}
+	return chunks
+}
+
+// Edit replaces a range of bytes, which it clamps to the text. It does no parsing.
+func (d *Document) Edit(start, end int, text []byte) {
+	end = max(min(end, d.Len()), 0)
+	start = max(min(start, end), 0)
+	first, before := d.chunks.find(func(s *sum) bool { return s.bytes > start })
+	last, beforeLast := d.chunks.find(func(s *sum) bool { return s.bytes > end })
+	var head, tail []byte
+	if c := d.chunks.reader(first).chunk(); c != nil {
+		head = c.text[:start-before.bytes]
+	}
+	if c := d.chunks.reader(last).chunk(); c != nil {
+		tail, last = c.text[end-beforeLast.bytes:], last+1
+	}
+
+	// Earlier chunks that looked at the changed text must be parsed again too.
+	from, passed := d.chunks.find(func(s *sum) bool { return s.reach > start })
+	var chunks []*chunk
+	for r, offset := d.chunks.reader(from), passed.bytes; from+len(chunks) < first; r.next() {
+		c := r.chunk()
+		if offset+c.stretch.Reach > start {
+			c = &chunk{body: c.body}
+		}
+		chunks, offset = append(chunks, c), offset+len(c.text)
+	}
+	d.chunks = d.chunks.splice(min(from, first), last, append(chunks, d.split(slices.Concat(head, text, tail))...))
+}
+
+// Errors returns the syntax errors, with their repairs.
+func (d *Document) Errors(ctx context.Context) ([]*parser.Error, error) {
+	if err := d.parse(ctx, d.Len()); err != nil {
+		return nil, err
+	}
+	var list []*parser.Error
+	for {
+		i, before := d.chunks.find(func(s *sum) bool { return s.errors > len(list) })
+		c := d.chunks.reader(i).chunk()
+		if c == nil {
+			return list, nil
+		}
+		offset := int64(before.bytes)
+		for _, found := range c.stretch.Errors {
+			e := *found
+			e.Start, e.End, e.Repair = e.Start+offset, e.End+offset, slices.Clone(e.Repair)
+			for k := range e.Repair {
+				e.Repair[k].Start += offset
+				e.Repair[k].End += offset
+			}
+			at := d.extentTo(int(e.Start))
+			e.Line, e.Column = at.lines+1, at.runes+1
+			list = append(list, &e)
+		}
+	}
+}

@@ -30,9 +30,9 @@ func (g *Grammar) Begin() *Checkpoint { return &Checkpoint{engine: g.pin(Spans)}
 func (c *Checkpoint) Ahead() int { return c.state.pos }
 
 // Parse goes on from c through text, which starts where c's Stretch does, and
-// stops at about the first token that ends at until or later. It passes the
-// spans to use. If text is too short to tell, and not final, it reports false.
-func (c *Checkpoint) Parse(text []byte, final bool, until int, use func([]Span)) (Stretch, bool) {
+// stops at about the first token that ends at until or later. It passes that
+// text and its spans to use. If text is too short to tell, and not final, it reports false.
+func (c *Checkpoint) Parse(text []byte, final bool, until int, use func([]byte, []Span)) (Stretch, bool) {
 	e := c.engine
 	e.mu.Lock()
 	defer e.mu.Unlock()
@@ -49,7 +49,7 @@ func (c *Checkpoint) Parse(text []byte, final bool, until int, use func([]Span))
 	if !ready {
 		return Stretch{}, false
 	}
-	use(p.batch.Spans)
+	use(p.batch.Text, p.batch.Spans)
 	s := Stretch{Length: len(p.batch.Text), Errors: p.batch.Errors, Start: c, read: c.state.under.height() - p.lowest}
 	s.Reach = max(p.examined, p.in.Reach+s.Length, s.Length+1)
 	for _, e := range s.Errors {

@@ -298,7 +298,10 @@ func (p *Parser) nest(w *walker) outcome {
 		}
 		broke := slices.ContainsFunc(p.in.Text[w.pos:b.pos], func(c byte) bool { return c == '\n' || c == '\r' })
 		w.row = w.place(p.widen(w.at(w.row).placeKey, 1<<i, broke))
-		w.pos, w.edit, w.pending = b.pos, b.edit, false
+		for w.edit < b.edit {
+			p.pass(w, &p.edits[w.edit])
+		}
+		w.pos, w.pending = b.pos, false
 		return goOn
 	}
 	if p.failure.start <= w.pos {

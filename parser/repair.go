@@ -57,6 +57,9 @@ type footprint struct {
 
 func (p *Parser) note(w *walker) {
 	step := footprint{w.next, w.pos, p.siteAt(w.automaton, w.row)}
+	if step.site.tokens.has(p.stop) {
+		return // a trivia rule ends here, and the text around it goes on
+	}
 	for _, seen := range slices.Backward(p.trail) {
 		if seen.start > step.start || seen.lexeme == step.lexeme {
 			return // a lookahead came by first, with more candidates

@@ -21,10 +21,12 @@ func (p *Parser) scan(w *walker) outcome {
 	}
 	s := p.siteAt(w.automaton, w.row)
 	forced := s.mode >= firstForced
-	if e := p.editAt(w); e != nil && (e.kind >= ignoreEdit || !p.measures(s.mode) && (!forced || !s.gap.broke)) {
-		if e.kind != ignoreEdit || !p.measures(s.mode) {
-			return p.apply(w, e)
-		}
+	switch e := p.editAt(w); {
+	case e == nil:
+	case s.tokens.has(p.stop) && !w.inPredicate():
+		return p.found(w, columnOf(p.stop), w.pos) // the edit is for the text around a trivia rule
+	case e.kind == resyncEdit, !p.measures(s.mode) && (e.kind == ignoreEdit || !forced || !s.gap.broke):
+		return p.apply(w, e)
 	}
 	if forced && s.gap.broke {
 		return p.found(w, columnOf(p.forced[s.mode-firstForced]), w.pos)

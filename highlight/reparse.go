@@ -1,0 +1,129 @@
+package highlight
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"gzl/parser"
+)
+
+// slackBytes is the text given to the parser beyond where it should stop. It asks for more if it must.
+const slackBytes = 1 << 10
+
+var scratch = sync.Pool{New: func() any { return new([]byte) }}
+
+// A reparse brings a run of chunks up to date.
+type reparse struct {
+	*Document
+	state  *parser.Checkpoint // nil at the end of the text
+	offset int
+	reader reader // the old chunks that are left
+	rest   []byte // text before those, left over from a chunk that was cut
+	done   []*chunk
+}
+
+// parse makes the chunks valid up to an offset. What it has done is kept even if ctx ends.
+func (d *Document) parse(ctx context.Context, until int) error {
+	r := reparse{Document: d, state: d.begin, reader: d.chunks.reader(0)}
+	if until >= d.Len() {
+		until = d.Len() + 1
+	}
+	for r.skipValid(until); r.state != nil && r.offset < until; r.skipValid(until) {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		from := r.reader.passed
+		for r.done = r.done[:0]; r.state != nil && r.offset < until && ctx.Err() == nil && !r.valid(); {
+			r.step()
+		}
+		to, next := r.reader.passed, from+len(r.done)
+		if r.state == nil {
+			to = d.chunks.total().chunks
+		}
+		d.chunks = d.chunks.splice(from, to, append(r.done, d.split(slices.Clone(r.rest))...))
+		r.reader, r.rest = d.chunks.reader(next), nil
+	}
+	return nil
+}
+
+// valid reports whether the next chunk was parsed from the present state.
+func (r *reparse) valid() bool {
+	c := r.reader.chunk()
+	return len(r.rest) == 0 && c != nil && c.stretch.Start == r.state
+}
+
+func (r *reparse) skipValid(until int) {
+	for r.state != nil && r.offset < until && r.valid() {
+		if g := r.chunks[r.reader.group]; r.reader.index == 0 && g.linked {
+			r.state, r.offset = g.list[len(g.list)-1].stretch.End, r.offset+g.bytes
+			r.reader.group, r.reader.passed = r.reader.group+1, r.reader.passed+g.chunks
+			continue
+		}
+		c := r.reader.chunk()
+		r.state, r.offset = c.stretch.End, r.offset+len(c.text)
+		r.reader.next()
+	}
+}
+
+// step makes one more valid chunk: the next old one if its parse still holds, or else a new one.
+func (r *reparse) step() {
+	made := r.reuse()
+	if made == nil {
+		made = r.parseChunk()
+	}
+	r.done, r.state, r.offset = append(r.done, made), made.stretch.End, r.offset+len(made.text)
+}
+
+func (r *reparse) reuse() *chunk {
+	c := r.reader.chunk()
+	if len(r.rest) > 0 || c == nil || c.stretch.Start == nil {
+		return nil
+	}
+	stretch, ok := c.stretch.Reuse(r.state)
+	if !ok {
+		return nil
+	}
+	r.reader.next()
+	return &chunk{c.body, stretch}
+}
+
+// target returns where to stop: where an old chunk began, if one is near, so that the parses can meet.
+func (r *reparse) target() int {
+	distance := len(r.rest)
+	for ahead := r.reader; ahead.chunk() != nil && distance <= 2*chunkBytes; ahead.next() {
+		c := ahead.chunk()
+		if c.stretch.Start != nil && distance > 0 && (distance >= chunkBytes/4 || len(r.done) > 0) {
+			return distance + c.stretch.Start.Ahead()
+		}
+		distance += len(c.text)
+	}
+	return chunkBytes
+}
+
+func (r *reparse) parseChunk() *chunk {
+	buffer := scratch.Get().(*[]byte)
+	text, ahead, until := append((*buffer)[:0], r.rest...), r.reader, r.target()
+	var made chunk
+	for want, ok := until+slackBytes, false; !ok; want = 4 * len(text) {
+		for ; len(text) < want && ahead.chunk() != nil; ahead.next() {
+			text = append(text, ahead.chunk().text...)
+		}
+		made.stretch, ok = r.state.Parse(text, ahead.chunk() == nil, until, func(own []byte, spans []parser.Span) {
+			made.body = r.newBody(slices.Clone(own), spans)
+		})
+	}
+	if *buffer = text; cap(text) <= 64*chunkBytes {
+		scratch.Put(buffer)
+	}
+	r.parsed += len(made.text)
+	for left := len(made.text); left > 0; {
+		if len(r.rest) == 0 {
+			r.rest = r.reader.chunk().text
+			r.reader.next()
+		}
+		n := min(left, len(r.rest))
+		r.rest, left = r.rest[n:], left-n
+	}
+	return &made
+}
