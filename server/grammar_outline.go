@@ -60,8 +60,7 @@ func grammarFolds(ctx context.Context, snap *snapshot, _ *protocol.FoldingRangeP
 	if err != nil {
 		return nil, err
 	}
-	return snap.foldingRanges(each(view.Folds(), func(f workbench.Fold) (fold structure.Fold) {
-		fold.Start, fold.End, fold.Comment = f.Span.Start, f.Span.End, f.Comment
-		return fold
+	return snap.foldingRanges(each(view.Folds(), func(f workbench.Fold) structure.Fold {
+		return structure.Fold{Start: f.Span.Start, End: f.Span.End, Comment: f.Comment}
 	})), nil
 }

@@ -36,7 +36,7 @@ func (v *View) Inline(offset int) (diag.Fix, bool) {
 	if len(edits) == 0 {
 		return diag.Fix{}, false
 	}
-	if len(edits)+1 == len(v.mentionsOf(at.Symbol, at.Span)) {
+	if len(edits)+1 == len(v.mentionsOf(at.Symbol, at.Span)) && !slices.Contains(at.Symbol.Rules, v.grammar.Start) {
 		edits = append(edits, remove(def))
 	}
 	return diag.Fix{Title: "Inline the rule " + def.Name.Text, Edits: edits}, v.harmless(edits)

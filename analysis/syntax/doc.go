@@ -10,16 +10,22 @@ func LineBreaks(text string) int {
 	return strings.Count(text, "\n") + strings.Count(text, "\r") - strings.Count(text, "\r\n")
 }
 
-// LineEnd returns the line end that the file uses: its first, or LF.
+// LineEnd returns the line end that the file uses: the first between its tokens, or LF.
 func (f *File) LineEnd() string {
-	rest := f.Source.Text[lineLength(f.Source.Text):]
-	if strings.HasPrefix(rest, "\r\n") {
+	text := f.Source.Text
+	at := lineLength(text)
+	for _, t := range f.Tokens {
+		if t.Span.Start < at && at < t.Span.End {
+			at = t.Span.End + lineLength(text[t.Span.End:])
+		}
+	}
+	if strings.HasPrefix(text[at:], "\r\n") {
 		return "\r\n"
 	}
-	if rest == "" {
+	if at == len(text) {
 		return "\n"
 	}
-	return rest[:1]
+	return text[at : at+1]
 }
 
 // BreaksBefore counts the line ends between Tokens[i] and the token before it.

@@ -32,6 +32,7 @@ func TestErrors(t *testing.T) {
 		{`s -> l<>;`, `«>» expected an argument, found ">"`, ""},
 		{"s -> \"a;\nt -> b;", `«"a» this literal is not closed`, ""},
 		{"t: /a;\nu: /b/;", `«/a» this regex is not closed`, ""},
+		{"t: /a[b/;\nu: /[c]/;", `«[» this class is not closed`, ""},
 		{`s -> a; /* b`, `«/*» this comment is not closed`, ""},
 		{`s -> "\d";`, `«\d» \d is not an escape`, ""},
 		{`s -> "\uD800";`, `«\u» \u is not an escape`, ""},

@@ -126,6 +126,22 @@ func (s *scanner) regex() {
 	}
 	s.at += end + 1
 	s.emitPattern(Regex, start, s.text[start+1:start+end])
+	if open := unclosedClass(s.last.Text); open >= 0 {
+		s.report(s.span(start+1+open, start+2+open), "this class is not closed").Help = `end it with ], or write \[ for a bracket`
+		s.tokens[len(s.tokens)-1].Kind = Invalid
+	}
+}
+
+// unclosedClass returns the offset in a regex of a "[" that nothing closes, or -1.
+func unclosedClass(regex string) int {
+	for at := 0; at < len(regex) && !strings.HasPrefix(regex[at:], `\Q`); {
+		size := pieceLength(regex[at:])
+		if regex[at:at+size] == "[" {
+			return at
+		}
+		at += size
+	}
+	return -1
 }
 
 // strayRegex reports whether the "/" at the cursor, which follows a term, was meant
