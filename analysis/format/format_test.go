@@ -23,6 +23,7 @@ func TestSource(t *testing.T) {
 			"@highlight a.b c.d &\"(\", e;\n@require ll(*);\n@allow a, b in c ... d;\n@precedence a > b left;\n@language c++ \"x\";\n"},
 		{"alignment", "a -> b\n| c\nd;\nlist<x,y> -> x;\nt:/x/ ! 'y';\nlong : 'x';\n\n\n\nu:'u';",
 			"a          -> b\n            | c\n              d;\nlist<x, y> -> x;\nt:    /x/ !'y';\nlong: 'x';\n\nu: 'u';\n"},
+		{"a long directive", "@reserve a\n'b'\n      'c';", "@reserve a\n    'b'\n    'c';\n"},
 		{"wide characters", "式 -> a;\nabc -> a;", "式  -> a;\nabc -> a;\n"},
 		{"a body on its own lines", "a ->\nb (\nc\n| d\n)\n| (e\n| f)\n;", "a ->\n    b (\n        c\n      | d\n    )\n  | (e\n   | f);\n"},
 		{"comments", "  // doc  \na -> b // one\n// two\n| /* three */ cc; // four\n/* five\n   six */",

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// step is the indentation of a body that starts on a line of its own.
+	// step is the indentation of a directive's later lines, and of a body that starts on a line of its own.
 	step = 4
 	// maxIndent keeps one huge line from indenting every later one as far.
 	maxIndent = 80
@@ -158,7 +158,7 @@ func (p *printer) track(i int) {
 	case t.Is(";"):
 		p.margins, p.ended = nil, true
 	case t.Kind == syntax.Directive:
-		p.margins = []margin{{items: p.hang(i, 0, 1)}}
+		p.margins = []margin{{items: step}}
 	case len(p.margins) == 0:
 		p.margins = []margin{{items: step + 1}}
 	case role&arrow != 0:

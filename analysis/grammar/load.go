@@ -68,7 +68,8 @@ func (r *resolver) load(fsys fs.FS, source *diag.File) {
 	r.Files, r.Syntax = append(r.Files, source), append(r.Syntax, file)
 	r.found = append(r.found, found...)
 	r.broken = r.broken || file.Broken
-	r.partial = r.partial || slices.ContainsFunc(found, func(d diag.Diagnostic) bool { return d.Code == diag.Limit })
+	r.partial = r.partial || file.Broken && len(file.Tokens) == 0 ||
+		slices.ContainsFunc(found, func(d diag.Diagnostic) bool { return d.Code == diag.Limit })
 	for s := range only[*syntax.Import](file.Statements) {
 		if s.Path.Present() {
 			r.loadImport(fsys, s)

@@ -59,6 +59,12 @@ func TestImportFaults(t *testing.T) {
 	}
 }
 
+func TestAnUnreadableImportIsOneFault(t *testing.T) {
+	if _, found := load(t, "root.gzl", `@import "a.gzl"; s -> a;`, "a.gzl", "\xFF\xFEa\x00"); found != "syntax «» this file is encoded as UTF-16" {
+		t.Error(found)
+	}
+}
+
 func TestTooManyFiles(t *testing.T) {
 	var files []string
 	for i := range grammar.MaxFiles + 1 {
