@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -129,6 +130,10 @@ func (l language) paths(t *testing.T) (paths []string) {
 	return paths
 }
 
+// markedWrong finds the comments in the Go compiler's tests of wrong programs.
+// go/parser accepts some that the specification does not, such as `a.b := 1`.
+var markedWrong = regexp.MustCompile(`(//|/\*) *(GC_|GCCGO_)?ERRORx? ["` + "`]")
+
 // sources yields the files that the oracle accepts.
 func (tr trial) sources(t *testing.T) iter.Seq[source] {
 	return func(yield func(source) bool) {
@@ -136,6 +141,9 @@ func (tr trial) sources(t *testing.T) iter.Seq[source] {
 			text, err := os.ReadFile(path)
 			if err != nil {
 				t.Fatal(err)
+			}
+			if markedWrong.Match(text) {
+				continue
 			}
 			if v := tr.judge(text, true); v.Error == "" && !yield(source{path, text, v.Tokens}) {
 				return
