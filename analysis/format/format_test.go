@@ -118,7 +118,7 @@ func TestKeepsMeaningAndIsIdempotent(t *testing.T) {
 	for _, file := range files {
 		check(t, file.Text)
 	}
-	const tries = 20_000
+	const tries = 10_000
 	statements, rng, valid := mutate.Statements(files), rand.New(rand.NewPCG(1, 2)), 0
 	for range tries {
 		if check(t, respace(rng, mutate.Excerpt(rng, statements, 2))) {

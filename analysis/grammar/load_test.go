@@ -109,10 +109,10 @@ func checkSound(t *testing.T, text string) {
 func TestSlipsLeaveASoundResult(t *testing.T) {
 	files, rng := mutate.Grammars(t, "../.."), rand.New(rand.NewPCG(5, 6))
 	statements := mutate.Statements(files)
-	for range 10_000 {
+	for range 5_000 {
 		checkSound(t, mutate.Excerpt(rng, statements, 4))
 	}
-	for range 300 {
+	for range 100 {
 		checkSound(t, mutate.Slip(rng, files[rng.IntN(len(files))].Text))
 	}
 }

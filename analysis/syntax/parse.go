@@ -149,10 +149,15 @@ func (p *parser) atBoundary() bool {
 			}
 			return p.peek(after).Is(">") && p.peek(after+1).Is("->")
 		}
-		return p.peek(after).Is("->") || p.peek(after).Is(":")
+		return p.peek(after).Is("->") || p.peek(after).Is(":") || p.peek(after).Is("=") && p.startsLine()
 	default:
 		return false
 	}
+}
+
+// startsLine reports whether the next token is in the first column, and is no slot's name.
+func (p *parser) startsLine() bool {
+	return p.at > 0 && !p.tokens[p.at-1].Is(".") && isLineEnd(p.file.Text[p.peek(0).Span.Start-1])
 }
 
 func (p *parser) atStatementEnd() bool { return p.peek(0).Is(";") || p.atBoundary() }

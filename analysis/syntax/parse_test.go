@@ -20,6 +20,7 @@ func TestErrors(t *testing.T) {
 		{`s: a | b;`, `«:» ":" defines a token, which is one literal or one regex`, `s -> a | b;`},
 		{`s: "a" "b";`, `«:» ":" defines a token, which is one literal or one regex`, `s -> "a" "b";`},
 		{`s ::= a;`, `«::=» a rule is defined with "->", not "::="`, `s -> a;`},
+		{"t: /a/\ns = t;", `«» missing ";"; «=» a rule is defined with "->", not "="`, ""},
 		{`s <- a;`, `«<-» a rule is defined with "->", not "<-"`, `s -> a;`},
 		{`s a b;`, `«a» expected "->" or ":", found "a"`, `s -> a b;`},
 		{"s -> a\nt -> b;", `«» missing ";"`, "s -> a;\nt -> b;"},
