@@ -26,9 +26,7 @@ type Options struct {
 	UserDir string      // a [registry.FSPath] of the user's own grammars, or ""
 	Log     *zap.Logger // nil logs nothing
 
-	// These let a test run out of watches, and make a grammar slow.
-	addWatch    watchFunc
-	beforeCheck func(ctx context.Context, path string)
+	addWatch watchFunc // lets a test run out of watches
 }
 
 // ErrNoShutdown says that the client left without the request shutdown, for

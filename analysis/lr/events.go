@@ -74,6 +74,14 @@ func (r *run) events() []parser.Event {
 	}
 	u.fillGap()
 	slices.Reverse(u.out)
+	offset := uint32(0)
+	for i := range u.out {
+		if event := &u.out[i]; event.Kind == parser.Open || event.Kind == parser.Close {
+			event.Start, event.End = offset, offset
+		} else {
+			offset = max(offset, event.End)
+		}
+	}
 	return u.out
 }
 

@@ -33,9 +33,10 @@ type duel struct {
 type search struct {
 	*Explainer
 	fork
-	open agenda[*duel]
-	seen map[string]bool
-	key  []byte
+	open  agenda[*duel]
+	seen  map[string]bool
+	key   []byte
+	steps int
 }
 
 // meet returns a duel whose sides have come together, within the given steps.
@@ -50,9 +51,9 @@ func (e *Explainer) meet(f fork, steps int) (met *duel, exhausted bool) {
 		if d.started && slices.Equal(d.stacks[0], d.stacks[1]) {
 			return d, false
 		}
-		before := s.open.added
+		before := s.steps
 		s.advance(d)
-		if s.open.added > steps || !e.budget.Spend(1+s.open.added-before) {
+		if s.steps > steps || !e.budget.Spend(1+s.steps-before) {
 			return nil, false
 		}
 	}
@@ -60,7 +61,7 @@ func (e *Explainer) meet(f fork, steps int) (met *duel, exhausted bool) {
 }
 
 func (s *search) offer(d *duel) {
-	s.key = s.key[:0]
+	s.key, s.steps = s.key[:0], s.steps+1+(len(d.stacks[0])+len(d.stacks[1]))/8
 	estimate := 0
 	for side, stack := range d.stacks {
 		for _, c := range stack {

@@ -1,0 +1,79 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"gzl/analysis/diag"
+	"gzl/importer"
+	"gzl/registry"
+)
+
+func init() { commands = append(commands, newImportCommand) }
+
+func newImportCommand() *cobra.Command {
+	const byName = "auto"
+	cmd := &cobra.Command{
+		Use:   "import FILE...",
+		Short: "Turn a bison, ANTLR 4 or pegen grammar into .gzl",
+		Long: `Turn a bison, ANTLR 4 or pegen grammar into .gzl. Actions are dropped, and each construct
+whose meaning is lost is a line on standard error. Several ANTLR files make one grammar.`,
+		GroupID: groupGrammars,
+		Example: `  gzl import parse.y -o calc.gzl
+  gzl import JavaLexer.g4 JavaParser.g4 -o java.gzl
+  gzl import --from pegen - < python.gram`,
+		Args:              cobra.MinimumNArgs(1),
+		ValidArgsFunction: completeFiles("y", "yy", "g4", "gram", "peg"),
+	}
+	from := addChoice(cmd, "from", "the notation; auto goes by the file's name", byName, string(importer.Yacc), string(importer.ANTLR), string(importer.Pegen))
+	output := cmd.Flags().StringP("output", "o", "", "write to `FILE`, not to standard output")
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		notation, known := importer.Notation(*from), true
+		if *from == byName {
+			notation, known = importer.NotationOf(paths[0])
+		}
+		if !known {
+			return fmt.Errorf("the name %s does not tell the notation; give it with --from", paths[0])
+		}
+		files := make([]*diag.File, len(paths))
+		for i, path := range paths {
+			var err error
+			if files[i], err = readForeign(path); err != nil {
+				return err
+			}
+			if *output != "" && *output != stdinPath && registry.Real(registry.FSPath(*output)) == registry.Real(files[i].Path) {
+				return fmt.Errorf("the imported grammar would replace %s", path)
+			}
+		}
+		result, err := importer.Import(cmd.Context(), notation, files...)
+		if err != nil {
+			return err
+		}
+		if err := printFaults(cmd.ErrOrStderr(), paths[0], result.Errors); err != nil {
+			return err
+		}
+		for _, loss := range result.Losses {
+			start, _ := loss.Span.Range()
+			say(cmd.ErrOrStderr(), "%s:%d:%d: %s", displayPath(loss.Span.Path(), paths[0]), start.Line, start.Column, loss.Message)
+		}
+		return writeOutput(cmd, *output, []byte(result.Text))
+	}
+	return cmd
+}
+
+// readForeign reads a grammar in another tool's notation.
+func readForeign(path string) (*diag.File, error) {
+	text, err := readInput(path)
+	return &diag.File{Path: registry.FSPath(path), Text: string(text)}, err
+}
+
+// printFaults writes the errors of a file in another tool's notation, and returns errFault if there are any.
+func printFaults(stderr io.Writer, path string, faults []diag.Diagnostic) error {
+	for _, fault := range faults {
+		_, _ = io.WriteString(stderr, newRenderer(path, os.Stderr).Render(fault)) // there is nowhere left to report to
+	}
+	return faultIf(len(faults) > 0)
+}
