@@ -13,6 +13,7 @@ import (
 	"gzl/analysis"
 	"gzl/analysis/diag"
 	"gzl/analysis/format"
+	"gzl/analysis/grammar"
 	"gzl/analysis/lr/automaton"
 	"gzl/internal/mutate"
 	"gzl/internal/oracle"
@@ -170,14 +171,14 @@ func TestYaccKeepsTheLanguage(t *testing.T) {
 	for seed := range uint64(60) {
 		drawn := oracle.Seeded(seed)
 		imported := importText(t, "a.y", drawn.Yacc())
-		before, _ := analysis.CompileText(t.Context(), drawn.String())
-		after, _ := analysis.CompileText(t.Context(), imported.Text)
-		if before.Parser == nil || after.Parser == nil && strings.Contains(imported.report(), "error[unsupported]") {
-			continue
+		original, _ := grammar.FromText(drawn.String())
+		translated, faults := grammar.FromText(imported.Text)
+		if diag.HasErrors(faults) {
+			t.Fatalf("%v\n%s", faults, imported.Text)
 		}
+		before, after := oracle.New(original), oracle.New(translated)
 		for _, text := range oracle.Texts("abc", 4) {
-			spaced := strings.Join(strings.Split(text, ""), " ")
-			if (sexp(before.Parser, text) == "refused") != (sexp(after.Parser, spaced) == "refused") {
+			if (before.Parse(before.Tokens(text)).Count() > 0) != (after.Parse(after.Tokens(text)).Count() > 0) {
 				t.Fatalf("%q:\n%s\n%s", text, drawn.Yacc(), imported.Text)
 			}
 		}

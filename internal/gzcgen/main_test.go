@@ -12,7 +12,7 @@ import (
 )
 
 func TestEmbeddedGrammarsAreFresh(t *testing.T) {
-	files, err := doublestar.FilepathGlob("../../{analysis,grammars,internal,workbench}/**/*.gzc")
+	files, err := doublestar.FilepathGlob("../../{analysis,grammars,importer,internal,workbench}/**/*.gzc")
 	if err != nil || len(files) == 0 {
 		t.Fatalf("found %d compiled grammars: %v", len(files), err)
 	}
