@@ -52,6 +52,7 @@ type Explainer struct {
 	real      map[fork]bool // the forks that exact has too
 
 	explained map[fork]Explanation
+	hard      map[[2]Action]bool // undecided once, so other tokens and states get a short search
 	examples  map[fork][]Example
 	shifted   map[coreAnd][]*Core
 	reduced   map[coreAnd][]*Core
@@ -70,6 +71,7 @@ func (b *Builder) Explainer(budget *Budget) (*Explainer, error) {
 		anything:  NewSet(b.g.Tokens),
 		real:      map[fork]bool{},
 		explained: map[fork]Explanation{},
+		hard:      map[[2]Action]bool{},
 		examples:  map[fork][]Example{},
 		shifted:   map[coreAnd][]*Core{},
 		reduced:   map[coreAnd][]*Core{},
@@ -134,15 +136,18 @@ func (e *Explainer) explain(f fork) Explanation {
 	if found, known := e.explained[f]; known {
 		return found
 	}
-	found := Explanation{Kind: Undecided}
-	if e.apart(f, stepsPerSearch) {
+	found, steps := Explanation{Kind: Undecided}, stepsPerSearch
+	if e.hard[f.actions] {
+		steps /= 20
+	}
+	if e.apart(f, steps) {
 		found.Kind = Lookahead
-	} else if d, exhausted := e.meet(f, stepsPerSearch); exhausted {
+	} else if d, exhausted := e.meet(f, steps); exhausted {
 		found.Kind = Lookahead
 	} else if d != nil && !e.g.guarded(d) {
 		found = Explanation{Ambiguity, []Example{e.example(d)}, []string{e.g.reading(d, 0), e.g.reading(d, 1)}}
 	}
-	e.explained[f] = found
+	e.explained[f], e.hard[f.actions] = found, e.hard[f.actions] || found.Kind == Undecided
 	return found
 }
 
