@@ -231,8 +231,10 @@ func appendKey(key []byte, arg *Expr) []byte {
 	return key
 }
 
-// liftPredicates makes a rule of each predicate's term.
+// liftPredicates makes a rule of each predicate's term. Equal terms share one,
+// so later stages can tell that two predicates ask the same.
 func (r *resolver) liftPredicates() {
+	lifted := map[string]RuleID{}
 	for i := 0; i < len(r.Rules); i++ {
 		owner := r.Rules[i]
 		owner.Body.Walk(func(e *Expr) {
@@ -240,7 +242,12 @@ func (r *resolver) liftPredicates() {
 				return
 			}
 			term := e.Kids[0]
-			e.Rule, e.Kids = RuleID(len(r.Rules)), nil
+			key := string(appendKey(nil, term))
+			id, known := lifted[key]
+			if e.Rule, e.Kids = id, nil; known {
+				return
+			}
+			e.Rule, lifted[key] = RuleID(len(r.Rules)), RuleID(len(r.Rules))
 			r.Rules = append(r.Rules, &Rule{
 				ID: e.Rule, Name: owner.Name, Display: owner.Display, Span: e.Span, Whole: e.Span,
 				Predicate: true, Body: newExpr(Alternative, term.Span, term),

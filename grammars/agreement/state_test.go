@@ -43,6 +43,7 @@ var wrappers = []struct {
 		"x = {m() {\n%s}}",
 		"[function () {\n%s}]",
 		"a || b + function () {\n%s}",
+		"a + b + c * function () {\n%s}",
 		"new X(class { m() {\n%s} })",
 		"for (f(() => {\n%s});;);",
 		"if (a) if (b) {} else {\n%s}",
@@ -57,7 +58,7 @@ var wrappers = []struct {
 		"return {k = a or function()\n%s end}",
 	}},
 	{"python", pythonStatements, []string{"def f():\n%s", "class C:\n def m(self):\n%s", "match x:\n case 1:\n%s"}},
-	{"python", "(1, 'a'),\n", []string{"x = [\n%s]", "x = y = {\n%s}", "f(\n%s).x = 1", "x = f(k=[\n%s])"}},
+	{"python", "(1, 'a'),\n", []string{"x = [\n%s]", "x = y = {\n%s}", "f(\n%s).x = 1", "x = f(k=[\n%s])", "x = a + b + c * [\n%s]", "a or b or [\n%s]"}},
 	{"toml", "[1, 'a'],\n", []string{"x = [\n%s]"}},
 }
 
