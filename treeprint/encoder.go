@@ -4,7 +4,8 @@ package treeprint
 import (
 	"io"
 	"strconv"
-	"unicode/utf8"
+
+	"gzl/parser"
 )
 
 // flushSize is how much output gathers between writes: the capacity of a pipe on Linux.
@@ -47,33 +48,9 @@ func (e *encoder) flag(key string, value bool) {
 	}
 }
 
-// text writes a string field. Bytes that are not UTF-8 become U+FFFD. Every
-// control character is escaped, and so are those that some readers take for line ends.
 func (e *encoder) text(key string, value []byte) {
-	const hex = "0123456789abcdef"
 	e.key(key)
-	out := append(e.buffer, '"')
-	for len(value) > 0 {
-		r, size := utf8.DecodeRune(value)
-		value = value[size:]
-		switch {
-		case r == '"' || r == '\\':
-			out = append(out, '\\', byte(r))
-		case ' ' <= r && r < 0x7F:
-			out = append(out, byte(r))
-		case r == '\n':
-			out = append(out, `\n`...)
-		case r == '\t':
-			out = append(out, `\t`...)
-		case r == '\r':
-			out = append(out, `\r`...)
-		case r <= 0x9F || r == '\u2028' || r == '\u2029':
-			out = append(out, '\\', 'u', hex[r>>12], hex[r>>8&15], hex[r>>4&15], hex[r&15])
-		default:
-			out = utf8.AppendRune(out, r)
-		}
-	}
-	e.buffer = append(out, '"')
+	e.buffer = parser.AppendQuoted(e.buffer, value)
 }
 
 // begin starts an object. It is the one place where a full buffer is written out.

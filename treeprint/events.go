@@ -57,7 +57,7 @@ func (w *EventWriter) event(b *parser.Batch, e *parser.Event) {
 	switch e.Kind {
 	case parser.Open, parser.Wrap, parser.Close:
 		out.name("rule", g.RuleName(e.Rule))
-		out.flag("hidden", g.RuleHidden(e.Rule))
+		out.flag("hidden", e.Kind == parser.Close && e.Label == 0 && g.RuleHidden(e.Rule))
 		out.flag("trivia", e.Kind == parser.Open && e.Trivia)
 		if e.Kind == parser.Close && e.Label != 0 {
 			out.name("label", g.Name(e.Label))
@@ -66,7 +66,11 @@ func (w *EventWriter) event(b *parser.Batch, e *parser.Event) {
 		isLeaf = true
 	default:
 		isLeaf = true
-		out.name("token", g.TokenName(e.Token))
+		if e.Kind == parser.Trivia && e.Token == 0 {
+			out.name("token", "$bom")
+		} else {
+			out.name("token", g.TokenName(e.Token))
+		}
 	}
 	if e.Named && e.Kind != parser.Close {
 		out.name("slot", g.Name(e.Slot))

@@ -65,17 +65,20 @@ func newHighlightCommand() *cobra.Command {
 }
 
 func highlightFile(g *parser.Grammar, opts parser.Options, w highlight.Writer, j job) error {
+	var encoding encodingCheck
 	err := stream(j.path, g.NewParser(parser.Spans, opts, func(b *parser.Batch) error {
 		for _, err := range b.Errors {
 			if err.Limit { // the colours stop here, so say why
 				printErrors(j, []*parser.Error{err})
 			}
 		}
+		encoding.see(b.Offset, b.Text)
 		return w.Batch(b)
 	}))
 	if err != nil {
 		return err
 	}
+	defer encoding.warn(j)
 	return w.Close()
 }
 

@@ -70,10 +70,11 @@ func (r parseRun) parse(ctx context.Context, g *loadedGrammar, j job) error {
 			}
 		}
 	}
-	faulty := false
+	faulty, encoding := false, encodingCheck{}
 	sink := func(b *parser.Batch) error {
 		faulty = printErrors(j, b.Errors) || faulty
 		if output == parser.Events {
+			encoding.see(b.Offset, b.Text)
 			return events.Batch(b)
 		}
 		return nil
@@ -86,7 +87,11 @@ func (r parseRun) parse(ctx context.Context, g *loadedGrammar, j job) error {
 	if err != nil {
 		return err
 	}
-	return faultIf(faulty)
+	if faulty {
+		return errFault
+	}
+	encoding.warn(j)
+	return nil
 }
 
 // stream feeds a file to a parser and ends its input.
@@ -121,7 +126,13 @@ func (r parseRun) printTree(g *parser.Grammar, other backend, j job) error {
 	if err != nil {
 		return err
 	}
-	return faultIf(printErrors(j, tree.Errors))
+	if printErrors(j, tree.Errors) {
+		return errFault
+	}
+	var encoding encodingCheck
+	encoding.see(0, text)
+	encoding.warn(j)
+	return nil
 }
 
 // printErrors writes a line for each syntax error, and reports whether there were any.

@@ -15,6 +15,7 @@ import (
 	"gzl/analysis/diag"
 	"gzl/grammartest"
 	"gzl/internal/atomicfile"
+	"gzl/parser"
 	"gzl/registry"
 )
 
@@ -134,17 +135,14 @@ func (r *testRun) test(ctx context.Context, j job) error {
 	coverage := grammartest.NewCoverage(g.result.Grammar)
 	cases, failed := 0, 0
 	for _, suite := range r.suites[j.path] {
-		failures, err := suite.Run(ctx, g.parser, coverage)
-		if err == nil && r.update {
-			failures, err = r.rewrite(suite.Suite, failures, j.stdout)
-		}
+		failures, err := r.runFile(ctx, suite, g.parser, coverage, j.stdout)
 		if err != nil {
 			return err
 		}
-		for _, d := range slices.Concat(suite.faults, failures) {
+		for _, d := range failures {
 			_, _ = io.WriteString(j.stdout, r.renderer.Render(d)) // eachPath notices a failed write
 		}
-		cases, failed = cases+len(suite.Cases), failed+len(suite.faults)+len(failures)
+		cases, failed = cases+len(suite.Cases), failed+len(failures)
 	}
 	summary := count(cases, "case")
 	if failed > 0 {
@@ -164,20 +162,23 @@ func (r *testRun) test(ctx context.Context, j job) error {
 	return nil
 }
 
-// rewrite updates a test file, and returns the failures that an update cannot mend.
-func (r *testRun) rewrite(suite *grammartest.Suite, failures []diag.Diagnostic, stdout io.Writer) ([]diag.Diagnostic, error) {
-	path, text := r.renderer.Path(suite.File.Path), suite.Update(failures)
-	if text == suite.File.Text {
-		return failures, nil
+// runFile returns a test file's faults and failures. After an update, they are those of the new text.
+func (r *testRun) runFile(ctx context.Context, f testFile, g *parser.Grammar, coverage *grammartest.Coverage, stdout io.Writer) ([]diag.Diagnostic, error) {
+	failures, err := f.Run(ctx, g, coverage)
+	path, text := r.renderer.Path(f.File.Path), f.Update(failures)
+	if !r.update || text == f.File.Text {
+		return slices.Concat(f.faults, failures), err
 	}
-	if now, err := os.ReadFile(path); err != nil || string(now) != suite.File.Text {
+	if now, err := os.ReadFile(path); err != nil || string(now) != f.File.Text {
 		return nil, cmp.Or(err, fmt.Errorf("%s changed while its tests ran, and is left as it is", path))
 	}
 	if err := atomicfile.Write(path, []byte(text)); err != nil {
 		return nil, err
 	}
 	say(stdout, "updated %s", path)
-	return slices.DeleteFunc(failures, func(d diag.Diagnostic) bool { return len(d.Fixes) > 0 }), nil
+	suite, faults := grammartest.Parse(&diag.File{Path: f.File.Path, Text: text})
+	failures, err = suite.Run(ctx, g, coverage)
+	return append(faults, failures...), err
 }
 
 // printCoverage lists the alternatives not taken, and returns a summary.
