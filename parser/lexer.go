@@ -69,6 +69,21 @@ func (l *Lexer) Start() Cursor { return Cursor{mode: l.p.modes[table.EOL]} }
 
 // Next returns the token at a cursor.
 func (l *Lexer) Next(at Cursor, c *Candidates) (Lexeme, *Error) {
+	lexeme, ok := l.Try(at, c)
+	if ok {
+		return lexeme, nil
+	}
+	p := l.p
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	err := p.describe(p.failure)
+	p.lines.locate(p.in.Text, 0, []*Error{err})
+	return Lexeme{}, err
+}
+
+// Try is Next for a parser that backtracks: it makes no Error, which takes a pass
+// over the text. If it fails, the Lexeme is an empty token -1 where the trivia ends.
+func (l *Lexer) Try(at Cursor, c *Candidates) (Lexeme, bool) {
 	p, w := l.p, &l.p.main
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -79,17 +94,20 @@ func (l *Lexer) Next(at Cursor, c *Candidates) (Lexeme, *Error) {
 		p.skipMark()
 	}
 	if p.drive(w) != accepted {
-		err := p.describe(p.failure)
-		p.lines.locate(p.in.Text, 0, []*Error{err})
-		return Lexeme{}, err
+		start := max(p.failure.start, at.Offset)
+		return Lexeme{Token: table.None, Start: start, End: start, Break: l.breaks(at, start), Next: at}, false
 	}
 	l.events, _ = p.expand(l.events[:0], w.out, uint32(at.Offset), &p.held)
 	token := TokenID(w.next.column - 1)
 	return Lexeme{
 		Token: token, Start: w.next.start, End: w.next.end, Trivia: l.events,
-		Break: bytes.ContainsAny(p.in.Text[at.Offset:w.next.start], "\r\n"),
+		Break: l.breaks(at, w.next.start),
 		Next:  Cursor{w.next.end, p.modes[token], w.indent, w.ended},
-	}, nil
+	}, true
+}
+
+func (l *Lexer) breaks(at Cursor, next int) bool {
+	return bytes.ContainsAny(l.p.in.Text[at.Offset:next], "\r\n")
 }
 
 // Ahead reports whether the term of a predicate matches where next starts.

@@ -15,9 +15,6 @@ type emitter struct {
 	slots  map[*grammar.Expr]parser.NameID
 	caller *grammar.Expr // the term that the next Open matches
 	offset uint32        // the end of the last token
-
-	// Trivia goes where fewest nodes have been open since the last token.
-	depth, lowest, gap int
 }
 
 func (p *Parser) events(last *piece) []parser.Event {
@@ -54,26 +51,21 @@ func (e *emitter) emit(p *piece) {
 func (e *emitter) node(event parser.Event, rule grammar.RuleID) {
 	event.Rule, event.Start, event.End = parser.RuleID(rule), e.offset, e.offset
 	e.out = append(e.out, event)
-	// A Wrap reopens the place of the node just closed.
-	if event.Kind == parser.Wrap && e.depth == e.lowest && e.gap == len(e.out)-1 && e.offset > 0 {
-		e.lowest++
-	}
-	if e.depth += nesting(event.Kind); e.depth <= e.lowest {
-		e.lowest, e.gap = e.depth, len(e.out)
-	}
 }
 
+// token puts a token's trivia before the nodes that open at the token.
 func (e *emitter) token(o *graph.Option, t *token) {
-	for i := e.gap; i < len(e.out); i++ {
-		e.out[i].Start, e.out[i].End = uint32(t.Start), uint32(t.Start)
+	gap := len(e.out)
+	for ; gap > 0 && e.out[gap-1].Kind == parser.Open; gap-- {
+		e.out[gap-1].Start, e.out[gap-1].End = uint32(t.Start), uint32(t.Start)
 	}
-	e.out = slices.Insert(e.out, e.gap, t.Trivia...)
+	e.out = slices.Insert(e.out, gap, t.Trivia...)
 	if o.Token != grammar.EOF {
 		event := e.slotted(parser.Token, o.Term)
 		event.Token, event.Start, event.End = t.Token, uint32(t.Start), uint32(t.End)
 		e.out = append(e.out, event)
 	}
-	e.lowest, e.gap, e.offset = e.depth, len(e.out), uint32(t.End)
+	e.offset = uint32(t.End)
 }
 
 func (e *emitter) slotted(kind parser.EventKind, term *grammar.Expr) parser.Event {

@@ -12,7 +12,7 @@ type run struct {
 	text     []byte
 	lexer    *parser.Lexer
 	sites    map[parser.Cursor]*site
-	furthest *token
+	furthest []*token // those that failed, all at one place
 
 	depth, maxDepth int // of rules
 	nested          int // of terms
@@ -114,7 +114,7 @@ func (r *run) repeat(e *grammar.Expr, at *position, f *frame) bool {
 		if required && !ok {
 			return false
 		}
-		idle := at.next == before.next && e.Op != grammar.Optional && (round > 0 || e.Sep == nil) && !r.isCorner(before.state)
+		idle := at.next == before.next && e.Op != grammar.Optional && (round > 0 || e.Sep == nil) && (at.state == before.state || !r.isCorner(before.state))
 		if !required && (!ok || idle || e.Greed != grammar.NonGreedy && !r.commit(e, 0, before.next)) {
 			*at = before
 			break

@@ -110,14 +110,26 @@ func (r *run) errorAt(t *token, format string, args ...any) *parser.Error {
 	}
 }
 
-// syntaxError describes the furthest token that could not be matched.
+// syntaxError describes the furthest failure.
 func (r *run) syntaxError() *parser.Error {
-	if r.furthest.err != nil {
-		return r.furthest.err
+	var expected []parser.Candidate
+	found := r.furthest[0]
+	for _, t := range r.furthest {
+		if t.expected == nil {
+			found = t
+		} else {
+			expected = append(expected, t.expected.list...)
+		}
 	}
-	name := r.runtime.TokenName(r.furthest.Token)
-	if grammar.TokenID(r.furthest.Token) == grammar.EOF {
+	if found.expected != nil {
+		if _, err := r.lexer.Next(found.before.cursor, r.intern(sorted(expected)).candidates); err != nil {
+			return err
+		}
+		return r.errorAt(found, "unexpected text")
+	}
+	name := r.runtime.TokenName(found.Token)
+	if grammar.TokenID(found.Token) == grammar.EOF {
 		name = "end of input"
 	}
-	return r.errorAt(r.furthest, "unexpected %s after what ordered choice has matched", name)
+	return r.errorAt(found, "unexpected %s after what ordered choice has matched", name)
 }

@@ -1,7 +1,6 @@
 package peg
 
 import (
-	"bytes"
 	"slices"
 
 	"gzl/analysis/grammar"
@@ -23,9 +22,9 @@ type reading struct {
 // A token is a lexeme, or the failure to find one, with the results of the rules tried at it.
 type token struct {
 	parser.Lexeme
-	err   *parser.Error
-	after *site
-	memos []memo
+	before, after *site
+	expected      *follow // if none of these was found; else nil
+	memos         []memo
 }
 
 func (r *run) site(cursor parser.Cursor) *site {
@@ -44,21 +43,19 @@ func (r *run) lex(s *site, f *follow) *token {
 			return known.token
 		}
 	}
-	lexeme, err := r.lexer.Next(s.cursor, f.candidates)
-	if err != nil {
-		start := max(int(err.Start), s.cursor.Offset)
-		lexeme = parser.Lexeme{Token: parser.TokenID(grammar.NoToken), Start: start, End: start}
-		lexeme.Break = bytes.ContainsRune(r.text[s.cursor.Offset:start], '\n')
-	}
+	lexeme, ok := r.lexer.Try(s.cursor, f.candidates)
 	var t *token
 	for _, known := range s.readings {
-		if k := known.token; err == nil && k.Token == lexeme.Token && k.Next == lexeme.Next && slices.Equal(k.Trivia, lexeme.Trivia) {
+		if k := known.token; ok && k.Token == lexeme.Token && k.Next == lexeme.Next && slices.Equal(k.Trivia, lexeme.Trivia) {
 			t = k
 		}
 	}
 	if t == nil {
 		lexeme.Trivia = slices.Clone(lexeme.Trivia)
-		t = &token{Lexeme: lexeme, err: err}
+		t = &token{Lexeme: lexeme, before: s}
+	}
+	if !ok {
+		t.expected = f
 	}
 	s.readings = append(s.readings, reading{f, t})
 	return t
@@ -131,9 +128,12 @@ func (r *run) test(o *graph.Option, at *position) bool {
 	return true
 }
 
-// failAt notes the furthest failure. At one place, a token that some path could take says more than none.
+// failAt notes the furthest failure, and all that was expected there.
 func (r *run) failAt(t *token) {
-	if r.furthest == nil || t.Start > r.furthest.Start || t.Start == r.furthest.Start && t.err == nil {
-		r.furthest = t
+	if len(r.furthest) > 0 && t.Start > r.furthest[0].Start {
+		r.furthest = r.furthest[:0]
+	}
+	if len(r.furthest) == 0 || t.Start == r.furthest[0].Start && !slices.Contains(r.furthest, t) {
+		r.furthest = append(r.furthest, t)
 	}
 }

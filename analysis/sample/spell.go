@@ -38,7 +38,7 @@ func (s *speller) spellings(id grammar.TokenID) []string {
 	if s.found[id] == nil {
 		switch token := s.grammar.Tokens[id]; {
 		case token.Kind == grammar.Regex:
-			s.found[id] = s.leastClashing(token, candidates(token))
+			s.found[id] = s.spell(token)
 		case id == grammar.EOL:
 			s.found[id] = []string{"\n"}
 		default:
@@ -80,6 +80,18 @@ const (
 	rivalled // a literal or a preferred token matches it
 	refused  // the token itself does not
 )
+
+// spell returns a regex token's texts. If each that it draws clashes, it tries every readable character in turn.
+func (s *speller) spell(token *grammar.Token) []string {
+	texts := s.leastClashing(token, candidates(token))
+	if s.clash(token, texts[0]) == noClash {
+		return texts
+	}
+	for _, r := range pattern.Readable {
+		texts = append(texts, (&drawing{favourite: r}).token(token))
+	}
+	return s.leastClashing(token, texts)
+}
 
 func (s *speller) leastClashing(token *grammar.Token, texts []string) []string {
 	var byClash [refused + 1][]string
@@ -140,9 +152,10 @@ func plainer(a, b string) int {
 
 // A drawing picks one text of a regex: with no rng, the plainest.
 type drawing struct {
-	rng      *rand.Rand
-	fill     bool // go once round each loop that gives a letter or digit
-	captured string
+	rng       *rand.Rand
+	fill      bool // go once round each loop that gives a letter or digit
+	favourite rune // taken from each class that has it
+	captured  string
 }
 
 func (d *drawing) token(token *grammar.Token) string {
@@ -233,6 +246,8 @@ func (d *drawing) member(bounds []rune) string {
 	switch {
 	case runes == nil:
 		return ""
+	case slices.Contains(runes, d.favourite):
+		return string(d.favourite)
 	case d.rng == nil:
 		return string(runes[0])
 	default:
