@@ -172,6 +172,9 @@ func (s *session) check(ctx context.Context, u *unit, b *build, urgent chan stru
 		})
 		err := s.inSlot(ctx, s.slots.check, urgent, func() (err error) {
 			defer s.progress("Checking " + path.Base(b.path))()
+			if s.opts.beforeCheck != nil {
+				s.opts.beforeCheck(ctx, b.path)
+			}
 			b.report, err = b.result.Check(ctx)
 			return err
 		})

@@ -35,11 +35,7 @@ func (snap *snapshot) diagnostics(ctx context.Context) ([]protocol.Diagnostic, e
 }
 
 func convertAll[T any](list []T, convert func(T) protocol.Diagnostic) []protocol.Diagnostic {
-	converted := make([]protocol.Diagnostic, min(len(list), maxDiagnostics))
-	for i := range converted {
-		converted[i] = convert(list[i])
-	}
-	return converted
+	return each(list[:min(len(list), maxDiagnostics)], convert)
 }
 
 func (snap *snapshot) syntaxErrors(ctx context.Context) ([]*parser.Error, error) {
@@ -47,11 +43,8 @@ func (snap *snapshot) syntaxErrors(ctx context.Context) ([]*parser.Error, error)
 	if lang == nil {
 		return nil, err
 	}
-	faults, err := snap.text.Errors(ctx)
-	if err == nil {
-		snap.shareWork()
-	}
-	return faults, err
+	defer snap.shareWork()
+	return snap.text.Errors(ctx)
 }
 
 func (m *mapper) syntaxDiagnostic(fault *parser.Error) protocol.Diagnostic {

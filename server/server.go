@@ -26,7 +26,9 @@ type Options struct {
 	UserDir string      // a [registry.FSPath] of the user's own grammars, or ""
 	Log     *zap.Logger // nil logs nothing
 
-	addWatch watchFunc // lets a test run out of watches
+	// These let a test run out of watches, and make a grammar slow.
+	addWatch    watchFunc
+	beforeCheck func(ctx context.Context, path string)
 }
 
 // ErrNoShutdown says that the client left without the request shutdown, for

@@ -90,7 +90,8 @@ func (snap *snapshot) adopt() {
 	doc.adopted++
 }
 
-// shareWork is adopt, unless another request has been quicker.
+// shareWork is adopt, unless another request has been quicker. A cancelled request
+// calls it too, or steady typing would keep a large file from ever being parsed.
 func (snap *snapshot) shareWork() {
 	snap.s.mu.Lock()
 	defer snap.s.mu.Unlock()

@@ -79,6 +79,7 @@ func fullTokens(ctx context.Context, snap *snapshot, _ *protocol.SemanticTokensP
 	if lang == nil {
 		return nil, err
 	}
+	defer snap.shareWork()
 	tokens, err := snap.text.Tokens(ctx, 0, snap.text.Len())
 	if err != nil {
 		return nil, err
@@ -95,6 +96,7 @@ func deltaTokens(ctx context.Context, snap *snapshot, params *protocol.SemanticT
 	if old == nil {
 		return fullTokens(ctx, snap, nil)
 	}
+	defer snap.shareWork()
 	delta, err := snap.text.Since(ctx, old)
 	if err != nil {
 		return nil, err
@@ -116,11 +118,11 @@ func rangeTokens(ctx context.Context, snap *snapshot, params *protocol.SemanticT
 		return nil, err
 	}
 	start, end := snap.offsets(params.Range)
+	defer snap.shareWork()
 	tokens, err := snap.text.Tokens(ctx, start, end)
 	if err != nil {
 		return nil, err
 	}
-	snap.shareWork()
 	return &protocol.SemanticTokens{Data: lang.encode(highlight.Token{}, tokens)}, nil
 }
 
@@ -131,7 +133,7 @@ func (snap *snapshot) keepResult() *string {
 	return new(locked(s, func() string {
 		snap.adopt()
 		id := s.nextSerial()
-		doc.results = append(doc.results, tokenResult{id, snap.text, snap.lang, snap.refreshes})
+		doc.results = append(doc.results, tokenResult{id, snap.text.Snapshot(), snap.lang, snap.refreshes})
 		doc.results = slices.Delete(doc.results, 0, max(len(doc.results)-keptResults, 0))
 		return id
 	}))
