@@ -13,7 +13,7 @@ const (
 	maxIndent = 60
 )
 
-var atomPattern = regexp.MustCompile(`[()]|"(?:[^"\\\n]|\\.)*"|[^\s()]+`)
+var atomPattern = regexp.MustCompile(`[()]|"(?:[^"\\\n]|\\.)*"|[^\s\pZ()]+`)
 
 // atomsOf cuts S-expressions into brackets, names and strings.
 func atomsOf(text string) []string { return atomPattern.FindAllString(text, -1) }

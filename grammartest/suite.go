@@ -63,11 +63,11 @@ type inputLine struct {
 }
 
 var (
-	headerPattern  = regexp.MustCompile(`^===(?:[ \t]+(.*?))?[ \t]*$`)
+	headerPattern  = regexp.MustCompile(`^===(?:[\t\pZ]+(.*?))?[\t\pZ]*$`)
 	optionsPattern = regexp.MustCompile(`\[([a-z ,]+)\]$`)
 	grammarPattern = regexp.MustCompile(`^grammar:[ \t]*(.*?)[ \t]*$`)
 	// nearMarker catches slips that would otherwise become input, and pass as a comment in some languages.
-	nearMarker = regexp.MustCompile(`^---[ \t]*(?i:trees?|errors?|reject(?:s|ed)?)[ \t]*$`)
+	nearMarker = regexp.MustCompile(`^---[\t\pZ]*(?i:trees?|errors?|reject(?:s|ed)?)[\t\pZ]*$`)
 )
 
 type reader struct {
@@ -111,7 +111,7 @@ func Parse(file *diag.File) (*Suite, []diag.Diagnostic) {
 
 func (r *reader) checkEncoding(file *diag.File) bool {
 	for at, char := range file.Text {
-		if char == 0 || char == utf8.RuneError && !strings.HasPrefix(file.Text[at:], "\uFFFD") {
+		if char == 0 && at < 2 || char == utf8.RuneError && !strings.HasPrefix(file.Text[at:], "\uFFFD") {
 			r.fault(diag.Span{File: file, Start: at, End: at + 1}, "this file is not UTF-8 (is it UTF-16 or Latin-1?); save it as UTF-8")
 			return false
 		}
@@ -174,7 +174,7 @@ func (r *reader) readOptions(c *Case) (eachLine, quoted bool) {
 
 // readEnding reads a marker and the lines after it.
 func (r *reader) readEnding(c *Case, lines []diag.Span) {
-	c.marker, c.ending = lines[0], ending(strings.TrimSpace(lines[0].Text()))
+	c.marker, c.ending = lines[0], ending(strings.Join(strings.Fields(lines[0].Text()), " "))
 	c.body = diag.Span{File: c.marker.File, Start: c.marker.End, End: lines[len(lines)-1].End}
 	second := slices.IndexFunc(lines[1:], isMarker)
 	switch {

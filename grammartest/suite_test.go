@@ -62,6 +62,7 @@ func TestFailures(t *testing.T) {
 	g := compile(t, lists)
 	for text, want := range map[string]string{
 		"=== a\n[x]\n--- tree\n( list \"[\"\n\"\\u0078\" \"]\" )":          "",
+		"===\u00a0a\n[]\n---\u00a0tree\n(list\u00a0\"[\" \"]\")":           "",
 		"=== a\n[x\n--- errors\n1:3":                                       "",
 		"=== a\n[é 12]\n#^ variable\n#^ variable.readonly\n#  ^^ !keyword": "",
 

@@ -24,7 +24,7 @@ type Writer interface {
 }
 
 // NewANSI returns a Writer for terminals; with a nil theme it uses no colour.
-// The input's control characters are shown as pictures, and no colour runs over a line end.
+// The input's control characters are shown as pictures, a lone CR becomes LF, and no colour runs over a line end.
 func NewANSI(to io.Writer, styles []parser.Style, theme Theme) Writer {
 	w := &markup{output: output{to: to}, open: make([]string, len(styles)), close: "\x1b[0m"}
 	for id, style := range styles {
@@ -114,7 +114,8 @@ func (w *markup) Batch(b *parser.Batch) error {
 }
 
 func (w *markup) Close() error {
-	w.buffer = append(visible.Append(w.buffer, w.cut), w.footer...)
+	w.piece(w.cut, 0, len(w.cut), "", "")
+	w.buffer = append(w.buffer, w.footer...)
 	return w.flush()
 }
 
@@ -144,16 +145,19 @@ func (w *markup) finishCut(text []byte) (taken int) {
 		}
 		w.cut = append(w.cut, text[taken])
 	}
-	w.buffer, w.cut = visible.Append(w.buffer, w.cut), w.cut[:0]
+	w.piece(w.cut, 0, len(w.cut), "", "")
+	w.cut = w.cut[:0]
 	return taken
 }
 
 // piece writes text[at:end] with marks around each of its lines, and returns where it stopped.
 func (w *markup) piece(text []byte, at, end int, open, close string) int {
 	for at < end {
-		if atLineEnd(text, at) {
-			w.buffer = append(w.buffer, text[at])
-			at++
+		if c := text[at]; isLineEnd(c) {
+			if at++; at == len(text) || text[at] != '\n' {
+				c = '\n' // a lone CR ends a line too, but would make a terminal overwrite it
+			}
+			w.buffer = append(w.buffer, c)
 			continue
 		}
 		if open == "" {
@@ -170,9 +174,7 @@ func (w *markup) piece(text []byte, at, end int, open, close string) int {
 	return at
 }
 
-func atLineEnd(text []byte, at int) bool {
-	return text[at] == '\n' || text[at] == '\r' && at+1 < len(text) && text[at+1] == '\n'
-}
+func isLineEnd(c byte) bool { return c == '\n' || c == '\r' }
 
 // line writes text from at up to end or a line end, and returns where it stopped.
 func (w *markup) line(text []byte, at, end int) int {
@@ -182,7 +184,7 @@ func (w *markup) line(text []byte, at, end int) int {
 			at++
 		}
 		w.buffer = append(w.buffer, text[start:at]...)
-		if at == end || atLineEnd(text, at) {
+		if at == end || isLineEnd(text[at]) {
 			break
 		}
 		r, size := utf8.DecodeRune(text[at:])

@@ -76,7 +76,7 @@ func TestMarkupKeepsTextHoweverItIsCut(t *testing.T) {
 			}
 			batches, at = append(batches, b), at+size
 		}
-		want := visible.String(text)
+		want := visible.String(strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(text))
 		if got := colors.ReplaceAllString(writeBatches(t, "ansi", batches...), ""); got != want {
 			t.Fatalf("ANSI of %q holds %q, want %q", text, got, want)
 		}

@@ -65,6 +65,9 @@ func rebuild(t *testing.T, lines []byte) *node {
 	}
 	outer := splice(stack[0])[0].Children
 	at := slices.IndexFunc(outer, func(n *node) bool { return n.Rule != "" && !n.Trivia })
+	if at < 0 {
+		return &node{Rule: "all", Children: outer}
+	}
 	outer[at].Children = slices.Concat(outer[:at], outer[at].Children, outer[at+1:])
 	return outer[at]
 }

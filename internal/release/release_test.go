@@ -94,7 +94,8 @@ func TestInstallFromAClone(t *testing.T) {
 	dir, bin := t.TempDir(), t.TempDir()
 	testenv.Run(t, dir, "git", "clone", "--quiet", "--depth=1", "file://"+filepath.ToSlash(checkout(t)), "gzl")
 	t.Setenv("GOBIN", bin)
-	// With -trimpath, the build cache serves a clone in any folder.
+	t.Setenv("CGO_ENABLED", "0")
+	// Built as a release is, a clone in any folder is served by the same build cache.
 	testenv.Run(t, filepath.Join(dir, "gzl"), "go", "install", "-trimpath", "./cmd/gzl")
 	doMainJob(t, filepath.Join(bin, "gzl"))
 }
