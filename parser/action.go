@@ -1,10 +1,6 @@
 package parser
 
-import (
-	"slices"
-
-	"gzl/parser/table"
-)
+import "gzl/parser/table"
 
 // An op is what an action does. The hot loop runs the first five; the driver runs the rest.
 type op uint8
@@ -50,82 +46,6 @@ type question struct {
 	decision  *decision
 }
 
-// An inquiry tests sets against one token. Where it needs a predicate's value
-// or a decision it takes the next known answer, or notes the question.
-type inquiry struct {
-	*engine
-	token   TokenID
-	gap     gap
-	answers []int32
-	known   []test // negate holds the predicate's failure
-	asked   *question
-}
-
-func (q *inquiry) answer(ask question) int32 {
-	if len(q.answers) > 0 && q.asked == nil {
-		answer := q.answers[0]
-		q.answers = q.answers[1:]
-		return answer
-	}
-	if q.asked == nil {
-		q.asked = &ask
-	}
-	return 0
-}
-
-func (q *inquiry) passes(g guard) bool {
-	for _, t := range q.guards[g] {
-		if q.holds(t.predicate) == t.negate {
-			return false
-		}
-	}
-	return true
-}
-
-func (q *inquiry) holds(predicate int32) bool {
-	hasText := q.token < q.stop && q.token > table.Dedent && len(q.tables.Tokens[q.token].Pattern) > 0
-	switch {
-	case predicate == atBreak:
-		return q.gap.broke
-	case predicate == atEnd && q.token == table.EOF:
-		return true
-	case predicate == atEnd && hasText && q.tables.Tokens[q.token].Text != "":
-		return false
-	case predicate >= 0 && hasText && q.rulesOut(predicate):
-		return false
-	}
-	for _, t := range q.known {
-		if t.predicate == predicate {
-			return !t.negate
-		}
-	}
-	holds := q.answer(question{predicate: predicate, actions: make([]uint32, 2)}) != 0
-	q.known = append(q.known, test{predicate, !holds})
-	return holds
-}
-
-// rulesOut reports whether the token alone shows that a predicate's term does not match.
-func (q *inquiry) rulesOut(predicate int32) bool {
-	f := q.first(q.entrance(predicate))
-	return len(f.empty) == 0 && !slices.ContainsFunc(q.tokensOf(f.entries).list(), func(t TokenID) bool {
-		return q.lexer.CanStartAlike(t, q.token)
-	})
-}
-
-// starts reports whether an item reads the token without returning.
-func (q *inquiry) starts(f *firstSet) bool {
-	return slices.ContainsFunc(f.entries, func(en entry) bool { return en.tokens.has(q.token) && q.passes(en.guard) })
-}
-
-func (q *inquiry) finishes(f *firstSet) bool { return slices.ContainsFunc(f.empty, q.passes) }
-
-// admits reports whether a stack reads the token after the gap.
-func (q *inquiry) admits(f *followSet) bool {
-	return slices.ContainsFunc(f.entries, func(en entry) bool {
-		return en.tokens.has(q.token) && q.allows(en.scope, q.gap) && q.passes(en.guard)
-	})
-}
-
 // maxAnswers bounds the predicates and decisions that one token can meet. Only
 // a loop that reads nothing comes near it.
 const maxAnswers = 1000
@@ -133,7 +53,7 @@ const maxAnswers = 1000
 // build works out the action for a column at a place, given the answers so far.
 func (e *engine) build(a *automaton, row rowID, col column, answers []int32) uint32 {
 	key := a.at(row).placeKey
-	q := inquiry{engine: e, token: TokenID(col - 1), gap: key.gap, answers: answers}
+	q := inquiry{engine: e, place: key, token: TokenID(col - 1), gap: key.gap, answers: answers}
 	var act action
 	switch {
 	case key == placeKey{}:

@@ -114,7 +114,7 @@ func (p *Parser) act(w *walker) outcome {
 		if !p.pop(w) {
 			return accepted
 		}
-		w.row = w.place(placeKey{segment: w.at(w.row).segment, gap: gap{trivia: kept.trivia, broke: kept.broke}})
+		w.row = w.place(placeKey{segment: w.at(w.row).segment, gap: kept})
 	case opLeave:
 		w.record(a.record)
 		w.row = a.next

@@ -183,10 +183,9 @@ type derivation struct {
 func (q *inquiry) lookaheadAction(key placeKey) action {
 	p := key.prospect
 	if p.base == nil {
-		stop := *q
-		stop.token = q.stop
-		matched := stop.admits(q.prospectFollow(p))
-		if q.answers, q.known, q.asked = stop.answers, stop.known, stop.asked; matched {
+		if slices.ContainsFunc(q.prospectFollow(p).entries, func(en entry) bool {
+			return en.tokens.has(q.stop) && q.allows(en.scope, q.gap) && q.passes(en.guard)
+		}) {
 			return action{op: opDecide, next: 1}
 		}
 	}

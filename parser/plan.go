@@ -194,7 +194,8 @@ func (p *plan) pop() action {
 		act.op = opClose
 	}
 	if slices.ContainsFunc(p.segment.below.all.entries, func(en entry) bool {
-		return en.tokens.has(p.token) && (!p.allows(en.scope, p.gap) || p.gap.broke && p.heedsBreak(en.guard, 0))
+		narrowed := en.guard != 0 && p.gap != gap{broke: p.gap.broke}
+		return en.tokens.has(p.token) && (narrowed || !p.allows(en.scope, p.gap) || p.gap.broke && p.heedsBreak(en.guard, 0))
 	}) {
 		act.op = opCarry
 	}

@@ -123,6 +123,11 @@ func (a *Automaton) matchesPast(pattern int32, in *Input, pos, limit int) (found
 	return found
 }
 
+// Forbids reports whether a token surely does not match when text follows it.
+func (a *Automaton) Forbids(token table.TokenID, text string) bool {
+	return a.matchesPast(a.notBefore(token), &Input{Text: []byte(text)}, 0, -1)
+}
+
 // WordEnd returns the end of the word at pos, or pos.
 func (a *Automaton) WordEnd(in *Input, pos int) int {
 	a.walk(a.single(a.word()), in, pos, func(_ *state, end int) bool {

@@ -1,0 +1,211 @@
+package highlight_test
+
+import (
+	"bytes"
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf16"
+
+	"gzl/grammars"
+	"gzl/highlight"
+	"gzl/internal/specimen"
+	"gzl/parser"
+)
+
+var editRounds = flag.Int("rounds", 1, "documents for each grammar in the property test")
+
+// positions works out the position of every offset, one character at a time.
+func positions(text []byte, enc highlight.Encoding) []highlight.Position {
+	list := make([]highlight.Position, len(text)+1)
+	var at highlight.Position
+	for i, r := range string(text) {
+		switch list[i] = at; {
+		case r == '\r', r == '\n' && (i == 0 || text[i-1] != '\r'):
+			at = highlight.Position{Line: at.Line + 1}
+		case r == '\n':
+		case enc == highlight.UTF16:
+			at.Character += utf16.RuneLen(r)
+		default:
+			at.Character += len(string(r))
+		}
+	}
+	list[len(text)] = at
+	return list
+}
+
+// fresh parses a text as a stream, with none of the document's code.
+func fresh(t *testing.T, g *parser.Grammar, text []byte, enc highlight.Encoding) (tokens []highlight.Token, errs []string) {
+	t.Helper()
+	at := positions(text, enc)
+	err := g.Run(text, parser.Spans, parser.Options{Recover: true}, func(b *parser.Batch) error {
+		for _, s := range b.Spans {
+			for start, end := int(b.Offset)+int(s.Start), int(b.Offset)+int(s.End); start < end; {
+				stop := end
+				if i := bytes.IndexAny(text[start:end], "\r\n"); i >= 0 {
+					stop = start + i
+				}
+				if from := at[start]; stop > start {
+					tokens = append(tokens, highlight.Token{Line: from.Line, Character: from.Character, Length: at[stop].Character - from.Character, Style: s.Style})
+				}
+				start = stop + 1
+			}
+		}
+		errs = append(errs, describe(b.Errors)...)
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return tokens, errs
+}
+
+func describe(errs []*parser.Error) (list []string) {
+	for _, e := range errs {
+		list = append(list, fmt.Sprint(e.Start, e.End, e.Message, e.Repair))
+	}
+	return list
+}
+
+func relative(before highlight.Token, tokens []highlight.Token) (steps []highlight.Token) {
+	for _, token := range tokens {
+		step := token
+		if step.Line -= before.Line; step.Line == 0 {
+			step.Character -= before.Character
+		}
+		steps, before = append(steps, step), token
+	}
+	return steps
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func TestEditsGiveWhatAFreshParseDoes(t *testing.T) {
+	for _, l := range slices.Concat(specimen.Bundled(t), specimen.Random(t, 12**editRounds)) {
+		for round := range *editRounds {
+			rng := rand.New(rand.NewPCG(uint64(round), 3))
+			text, edits := l.Text(rng, 25), 5
+			if l.Grammar.Language().Name != "" {
+				for text, edits = l.Text(rng, 4000), 30; len(text) < 10_000; {
+					text = append(append(text, '\n'), l.Text(rng, 4000)...)
+				}
+			}
+			checkEdits(t, rng, l, text, edits)
+		}
+	}
+}
+
+func checkEdits(t *testing.T, rng *rand.Rand, l specimen.Language, text []byte, edits int) {
+	ctx, enc := t.Context(), highlight.Encoding(rng.IntN(2))
+	d := highlight.NewDocument(l.Grammar, text, enc)
+	client := relative(highlight.Token{}, must(d.Tokens(ctx, 0, d.Len())))
+	for edit := range edits {
+		old := d.Snapshot()
+		for range 1 + rng.IntN(2) {
+			start, end, insert := specimen.Edit(rng, text)
+			d.Edit(start, end, insert)
+			text = slices.Concat(text[:start], insert, text[end:])
+		}
+		want, wantErrors := fresh(t, l.Grammar, text, enc)
+		require := func(ok bool, what string) {
+			if t.Helper(); !ok {
+				t.Fatalf("%s, edit %d: wrong %s in %.300q", l.Name, edit, what, text)
+			}
+		}
+		require(bytes.Equal(d.Text(), text), "text")
+
+		// A range comes first, so that it meets a document that is only partly parsed.
+		at := positions(text, enc)
+		start, _, _ := specimen.Edit(rng, text)
+		end, _, _ := specimen.Edit(rng, text[start:])
+		from, to := at[start], at[start+end]
+		inRange := slices.DeleteFunc(slices.Clone(want), func(k highlight.Token) bool {
+			return end == 0 || k.Line < from.Line || k.Line == from.Line && k.Character+k.Length <= from.Character ||
+				k.Line > to.Line || k.Line == to.Line && k.Character >= to.Character
+		})
+		require(slices.Equal(must(d.Tokens(ctx, start, start+end)), inRange), "range")
+		require(d.Position(start) == from && at[d.Offset(from)] == from, "position")
+
+		delta := must(d.Since(ctx, old))
+		client = slices.Replace(client, delta.Index, delta.Index+delta.Delete, relative(delta.Before, delta.Insert)...)
+		require(slices.Equal(client, relative(highlight.Token{}, want)), "delta")
+		require(slices.Equal(must(d.Tokens(ctx, 0, d.Len())), want), "tokens")
+		require(slices.Equal(describe(must(d.Errors(ctx))), wantErrors), "errors")
+	}
+}
+
+// bodies are texts that repeat a unit; each has a ‸ where to type.
+var bodies = map[string][3]string{
+	"json":       {"[", `{"name": "a\n", "size": [‸1, 2]},`, "0]"},
+	"go":         {"package p\n", "func f(a int) {\n\tif a > 1 {\n\t\t‸g(a, \"b\")\n\t}\n}\n", ""},
+	"javascript": {"(function () {\n", "function f(a) {\n  if (a > 1) {\n    ‸g(a, 'b');\n  }\n}\n", "})();"},
+	"python":     {"class K:\n", "    def f(a):\n        if a > 1:\n            ‸g(a, 'b')\n", ""},
+	"lua":        {"describe(function()\n", "local function f(a)\n  if a > 1 then\n    ‸g(a, 'b')\n  end\nend\n", "end)"},
+	"toml":       {"", "[[item]]\nname = \"a\"\nsize = [‸1, 2]\n", ""},
+}
+
+func large(name string, size int) (text []byte, caret int) {
+	parts := bodies[name]
+	unit := strings.Replace(parts[1], "‸", "", 1)
+	n := size / len(unit)
+	return []byte(parts[0] + strings.Repeat(unit, n) + parts[2]), len(parts[0]) + n/2*len(unit) + strings.Index(parts[1], "‸")
+}
+
+func TestAKeystrokeReparsesLittle(t *testing.T) {
+	const most = 24 << 10 // of a megabyte
+	for name := range bodies {
+		text, caret := large(name, 1<<20)
+		d := highlight.NewDocument(must(grammars.Load(name)), text, highlight.UTF16)
+		if errs := must(d.Errors(t.Context())); errs != nil {
+			t.Fatalf("%s: %v", name, errs[0])
+		}
+		for _, key := range []string{"1", "{", "(", `"`, "}", "\n"} {
+			for _, edit := range []func(){func() { d.Edit(caret, caret, []byte(key)) }, func() { d.Edit(caret, caret+1, nil) }} {
+				old := d.Snapshot()
+				edit()
+				delta := must(d.Since(t.Context(), old))
+				if parsed := d.Parsed() - old.Parsed(); parsed > most || len(delta.Insert) > 20 {
+					t.Errorf("%s: typing or deleting %q parsed %d bytes and sent %d tokens", name, key, parsed, len(delta.Insert))
+				}
+			}
+		}
+	}
+}
+
+func TestARangeParsesOnlyAsFarAsItNeeds(t *testing.T) {
+	text, _ := large("go", 1<<20)
+	d := highlight.NewDocument(must(grammars.Load("go")), text, highlight.UTF8)
+	if tokens := must(d.Tokens(t.Context(), 0, 2000)); len(tokens) == 0 || d.Parsed() > 8<<10 {
+		t.Errorf("%d tokens took %d bytes of parsing", len(tokens), d.Parsed())
+	}
+}
+
+func TestADocumentCostsUnderThreeBytesPerByte(t *testing.T) {
+	heap := func() int {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int(stats.HeapAlloc)
+	}
+	for name := range bodies {
+		text, _ := large(name, 4<<20)
+		g := must(grammars.Load(name))
+		must(highlight.NewDocument(g, text[:1<<14], highlight.UTF16).Errors(t.Context()))
+		before := heap()
+		d := highlight.NewDocument(g, text, highlight.UTF16)
+		must(d.Errors(t.Context()))
+		if cost := float64(heap()-before) / float64(d.Len()); cost > 3 {
+			t.Errorf("%s: %.2f bytes per byte", name, cost)
+		}
+		runtime.KeepAlive(text)
+	}
+}

@@ -1,0 +1,128 @@
+package parser
+
+import (
+	"slices"
+	"strings"
+
+	"gzl/parser/table"
+)
+
+// An inquiry tests sets against one token. Where it needs a predicate's value
+// or a decision it takes the next known answer, or notes the question.
+type inquiry struct {
+	*engine
+	place   placeKey
+	token   TokenID
+	gap     gap
+	answers []int32
+	known   []test // negate holds the predicate's failure
+	asked   *question
+	folding int
+}
+
+func (q *inquiry) answer(ask question) int32 {
+	if len(q.answers) > 0 && q.asked == nil {
+		answer := q.answers[0]
+		q.answers = q.answers[1:]
+		return answer
+	}
+	if q.asked == nil {
+		q.asked = &ask
+	}
+	return 0
+}
+
+func (q *inquiry) passes(g guard) bool {
+	for _, t := range q.guards[g] {
+		if q.holds(t.predicate) == t.negate {
+			return false
+		}
+	}
+	return true
+}
+
+func (q *inquiry) holds(predicate int32) bool {
+	if predicate == atBreak {
+		return q.gap.broke
+	}
+	for _, t := range q.known {
+		if t.predicate == predicate {
+			return !t.negate
+		}
+	}
+	holds, settled := q.settles(predicate)
+	if !settled {
+		holds = q.answer(question{predicate: predicate, actions: make([]uint32, 2)}) != 0
+	}
+	q.known = append(q.known, test{predicate, !holds})
+	return holds
+}
+
+// maxFolding bounds predicates within predicates that are settled from the token alone.
+const maxFolding = 8
+
+// settles works out a predicate from the token alone, where that is enough, so that it costs nothing at run time.
+func (q *inquiry) settles(predicate int32) (holds, settled bool) {
+	switch {
+	case predicate == atEnd && q.token == table.EOF:
+		return true, true
+	case q.token >= q.stop || q.folding >= maxFolding:
+		return false, false
+	case predicate == atEnd:
+		return false, q.tables.Tokens[q.token].Text != ""
+	}
+	q.folding++
+	defer func() { q.folding-- }()
+	start := q.entrance(predicate)
+	if q.finishes(q.first(start)) {
+		return true, true
+	}
+	own := q.tokensOf(q.first(start).entries)
+	if slices.ContainsFunc(own.list(), func(t TokenID) bool { return t != q.token && q.mayMatch(t) }) {
+		return false, false
+	}
+	if !own.has(q.token) {
+		return false, true
+	}
+	d := derivation{inquiry: q, guarded: map[item]stackSet{}}
+	left := d.head(start)
+	return left != noStacks, left == noStacks || q.nodes[q.skipEmpty(left)].base
+}
+
+// mayMatch reports whether another token could match where this one was found.
+func (q *inquiry) mayMatch(other TokenID) bool {
+	found, rival := &q.tables.Tokens[q.token], &q.tables.Tokens[other]
+	switch {
+	case slices.Contains(q.fallbacks, q.token), q.token == table.EOF:
+		return true // it only stands before the text that a predicate sees
+	case len(found.Pattern) == 0, len(rival.Pattern) == 0, !q.lexer.CanStartAlike(other, q.token):
+		return false
+	case rival.Text == "" || rival.Fold || found.Fold || q.lexer.Beats(q.token, other):
+		return true
+	}
+	// A candidate literal that matched would have won, unless it was the shorter.
+	lost := q.gap == gap{broke: q.gap.broke} && q.tokensOf(q.follow(q.place).entries).has(other)
+	if found.Text == "" {
+		whole := rival.Word && slices.Equal(found.Pattern, q.tables.Word)
+		return !whole || !lost && !slices.Contains(found.Reserved, other)
+	}
+	if strings.HasPrefix(rival.Text, found.Text) {
+		return !lost
+	}
+	rest, shorter := strings.CutPrefix(found.Text, rival.Text)
+	return shorter && !q.lexer.Forbids(other, rest)
+}
+
+// starts reports whether an item reads the token without returning.
+func (q *inquiry) starts(f *firstSet) bool {
+	return slices.ContainsFunc(f.entries, func(en entry) bool { return en.tokens.has(q.token) && q.passes(en.guard) })
+}
+
+func (q *inquiry) finishes(f *firstSet) bool { return slices.ContainsFunc(f.empty, q.passes) }
+
+// admits reports whether a stack reads the token after the gap.
+func (q *inquiry) admits(f *followSet) bool {
+	return slices.ContainsFunc(f.entries, func(en entry) bool {
+		return en.tokens.has(q.token) && q.allows(en.scope, q.gap) && q.passes(en.guard)
+	})
+}
