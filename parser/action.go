@@ -47,7 +47,7 @@ type question struct {
 }
 
 // maxAnswers bounds the predicates and decisions that one token can meet. Only
-// a loop that reads nothing comes near it.
+// a huge tree of empty nodes comes near it.
 const maxAnswers = 1000
 
 // build works out the action for a column at a place, given the answers so far.

@@ -1,5 +1,7 @@
 package parser
 
+import "gzl/parser/table"
+
 // A Builder makes a tree from events, whichever algorithm made them. A hidden
 // rule's node gives way to its children, unless its alternative has a label.
 type Builder struct {
@@ -21,7 +23,12 @@ type openNode struct {
 
 // NewBuilder returns a Builder for the events of a text.
 func (g *Grammar) NewBuilder(text []byte) *Builder {
-	return &Builder{tree: &Tree{grammar: g, text: text, kinds: []nodeKind{{}}}, kindIndex: map[nodeKind]uint32{{}: 0}}
+	b := &Builder{tree: &Tree{grammar: g, text: text, kinds: []nodeKind{{}}}, kindIndex: map[nodeKind]uint32{{}: 0}}
+	// If a repair skips the whole input, no event names the root.
+	if options := g.states[g.tables.Start].Options; len(options) > 0 && options[0].Kind == table.Call {
+		b.root.symbol = max(int32(g.tables.Machines[options[0].Symbol].Rule), 0)
+	}
+	return b
 }
 
 // Add takes the next events, whose positions count from offset.

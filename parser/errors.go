@@ -44,6 +44,15 @@ const (
 	maxQuoted = 30
 )
 
+// seesFailure reports whether there is enough text to describe the failure.
+func (p *Parser) seesFailure() bool {
+	if f := p.failure; f.column == p.noToken && f.start == f.end {
+		p.junk(f.start)
+	}
+	p.in.Touch(p.failure.start + utf8.UTFMax)
+	return !p.in.Starved
+}
+
 func (p *Parser) describe(f failure) *Error {
 	err := &Error{Start: p.offset + int64(f.start), End: p.offset + int64(f.end), Message: f.reason}
 	if f.site == nil {
@@ -139,14 +148,23 @@ func (e *engine) describeExpected(tokens []TokenID) string {
 type lineCounter struct {
 	line, column int
 	started      bool
+	afterCR      bool
 }
 
 func (c *lineCounter) pass(text []byte) {
 	if !c.started && len(text) > 0 {
 		c.started, text = true, bytes.TrimPrefix(text, byteOrderMark)
 	}
-	if n := bytes.Count(text, []byte{'\n'}); n > 0 {
-		c.line, c.column, text = c.line+n, 0, text[bytes.LastIndexByte(text, '\n')+1:]
+	if len(text) == 0 {
+		return
+	}
+	breaks := bytes.Count(text, []byte("\n"))
+	if bytes.IndexByte(text, '\r') >= 0 {
+		breaks += bytes.Count(text, []byte("\r")) - bytes.Count(text, []byte("\r\n"))
+	}
+	c.line += breaks - int(bit(c.afterCR && text[0] == '\n'))
+	if c.afterCR = text[len(text)-1] == '\r'; breaks > 0 {
+		c.column, text = 0, text[bytes.LastIndexAny(text, "\r\n")+1:]
 	}
 	// A minified file is one line, so this sees every byte: it counts eight at a time.
 	c.column += len(text)

@@ -87,6 +87,7 @@ type move struct {
 type sets struct {
 	guards     [][]test
 	guardIndex map[string]guard
+	joined     map[[2]guard]guard
 	firsts     []*firstSet
 	optionSets map[item]*firstSet
 	follows    map[string]*followSet
@@ -99,7 +100,7 @@ func (e *engine) initSets() {
 	e.sets = sets{
 		guards: [][]test{nil}, guardIndex: map[string]guard{}, firsts: make([]*firstSet, len(e.states)),
 		optionSets: map[item]*firstSet{}, follows: map[string]*followSet{}, tails: map[string]*tail{},
-		entrances: map[loopKey]stateID{},
+		joined: map[[2]guard]guard{}, entrances: map[loopKey]stateID{},
 	}
 	e.noTail = e.internTail(nil, nil, table.None)
 }
@@ -118,7 +119,13 @@ func (e *engine) both(g, h guard) guard {
 	if g == 0 || h == 0 || g == h {
 		return max(g, h)
 	}
-	return e.guardOf(slices.Concat(e.guards[g], e.guards[h]))
+	pair := [2]guard{g, h}
+	joined, ok := e.joined[pair]
+	if !ok {
+		joined = e.guardOf(slices.Concat(e.guards[g], e.guards[h]))
+		e.joined[pair] = joined
+	}
+	return joined
 }
 
 func (e *engine) guardOf(tests []test) guard {

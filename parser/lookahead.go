@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"cmp"
 	"encoding/binary"
 	"slices"
 
@@ -13,11 +14,12 @@ import (
 // the text again, and finds the same ones, because its candidates are a subset
 // that holds each winner.
 type lookahead struct {
-	ahead     automaton
-	prospects map[string]*prospect
-	heads     map[headKey]stackSet
-	peeks     map[[2]rowID]rowID
-	tests     map[[2]int32]rowID // where each predicate starts, without and with a line break
+	ahead      automaton
+	prospects  map[string]*prospect
+	setFollows map[followKey]*followSet
+	heads      map[headKey]stackSet
+	peeks      map[[2]rowID]rowID
+	tests      map[[2]int32]rowID // where each predicate starts, without and with a line break
 	stacks
 	generation int
 }
@@ -31,7 +33,7 @@ const (
 
 func (e *engine) resetLookahead() {
 	e.lookahead = lookahead{
-		prospects: map[string]*prospect{}, heads: map[headKey]stackSet{}, peeks: map[[2]rowID]rowID{},
+		prospects: map[string]*prospect{}, setFollows: map[followKey]*followSet{}, heads: map[headKey]stackSet{}, peeks: map[[2]rowID]rowID{},
 		tests: map[[2]int32]rowID{}, stacks: newStacks(), generation: e.generation + 1,
 	}
 	e.ahead.reset(e.width)
@@ -138,37 +140,39 @@ func (e *engine) peek(row, real rowID) rowID {
 }
 
 func (e *engine) prospectFollow(p *prospect) *followSet {
-	if p.follow != nil {
-		return p.follow
+	if p.follow == nil {
+		var entries []entry
+		for _, set := range p.options {
+			entries = e.mergeUnder(entries, 0, e.setFollow(set, cmp.Or(p.base, e.noTail)).entries)
+		}
+		p.follow = e.internFollow(entries)
 	}
-	type visit struct {
-		set   stackSet
-		guard guard
+	return p.follow
+}
+
+type followKey struct {
+	set  stackSet
+	base *followSet
+}
+
+func (e *engine) setFollow(set stackSet, base *tail) *followSet {
+	key := followKey{set, base.all}
+	if f := e.setFollows[key]; f != nil {
+		return f
 	}
 	var entries []entry
-	seen := map[visit]bool{}
-	var add func(v visit)
-	add = func(v visit) {
-		if seen[v] || e.overflow {
-			return
-		}
-		seen[v] = true
-		n := e.nodes[v.set]
-		if n.base && p.base != nil {
-			entries = e.mergeUnder(entries, v.guard, p.base.all.entries)
-		}
-		for _, l := range n.links {
-			entries = e.mergeFirst(entries, v.guard, l.state)
-			for _, g := range e.first(l.item).empty {
-				add(visit{l.rest, e.both(v.guard, g)})
-			}
+	n := e.nodes[set]
+	if n.base {
+		entries = e.mergeUnder(entries, 0, base.all.entries)
+	}
+	for _, l := range n.links {
+		entries = e.mergeFirst(entries, 0, l.state)
+		for _, g := range e.first(l.item).empty {
+			entries = e.mergeUnder(entries, g, e.setFollow(l.rest, base).entries)
 		}
 	}
-	for _, set := range p.options {
-		add(visit{set, 0})
-	}
-	p.follow = e.internFollow(entries)
-	return p.follow
+	e.setFollows[key] = e.internFollow(entries)
+	return e.setFollows[key]
 }
 
 // A derivation works out the stacks that are left after a token.

@@ -277,7 +277,9 @@ func (p *Parser) advance() (ready bool, err error) {
 	for {
 		p.aim()
 		o := p.drive(&p.main)
-		if o == refused && p.recovers {
+		if o == refused && !p.seesFailure() {
+			o = starved
+		} else if o == refused && p.recovers {
 			o = p.repair()
 		}
 		switch o {

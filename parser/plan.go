@@ -15,9 +15,15 @@ type plan struct {
 	old     int  // frames from this index on were called on the way
 	open    bool // the last old frame allows the gap
 	script  script
+	visits  []visit
 }
 
-// maxPlanSteps bounds the steps before one token. Only a loop that reads nothing comes near it.
+type visit struct {
+	depth int
+	state stateID
+}
+
+// maxPlanSteps bounds the steps before one token. Only a huge tree of empty nodes comes near it.
 const maxPlanSteps = 1 << 16
 
 func newPlan(q *inquiry, s *segment) *plan {
@@ -40,6 +46,9 @@ func (p *plan) action() action {
 		if len(p.frames) == 0 {
 			return p.pop()
 		}
+		if p.circles() {
+			break
+		}
 		o := p.choose()
 		switch {
 		case o == nil || p.asked != nil:
@@ -60,6 +69,23 @@ func (p *plan) action() action {
 		}
 	}
 	return action{op: opOverflow}
+}
+
+// circles reports whether the top frame has been in its state before, with nothing read since.
+func (p *plan) circles() bool {
+	here := visit{len(p.frames), p.top().state}
+	for n := len(p.visits); n > 0 && p.visits[n-1].depth > here.depth; n-- {
+		p.visits = p.visits[:n-1]
+	}
+	for _, v := range slices.Backward(p.visits) {
+		if v == here {
+			return true
+		} else if v.depth < here.depth {
+			break
+		}
+	}
+	p.visits = append(p.visits, here)
+	return false
 }
 
 // choose returns the top frame's option for the token.
@@ -167,7 +193,7 @@ func (p *plan) callee(f *frame, o *table.Option) frame {
 		callee.level = f.level
 	}
 	if !p.traced {
-		callee.paint = p.painter.Slot(p.inside(f), o.Slot, o.Named, m.Rule != table.None && p.RuleHidden(m.Rule))
+		callee.paint = p.painter.Slot(p.inside(f.paint, o.To), o.Slot, o.Named, m.Rule != table.None && p.RuleHidden(m.Rule))
 	}
 	if callee.traced {
 		callee.slot, callee.named, callee.region = o.Slot, o.Named, !f.traced
@@ -178,13 +204,14 @@ func (p *plan) callee(f *frame, o *table.Option) frame {
 	return callee
 }
 
-// inside returns the paint for the children of a frame's open node.
-func (e *engine) inside(f *frame) paint.Context {
-	s := &e.states[f.state]
+// inside returns the paint for the children of the node that is open in a state.
+// For a child, that is the state after it: the first child is what tells the label.
+func (e *engine) inside(arriving paint.Context, at stateID) paint.Context {
+	s := &e.states[at]
 	if s.Rule == table.None {
-		return f.paint
+		return arriving
 	}
-	return e.painter.Node(f.paint, s.Rule, s.Label)
+	return e.painter.Node(arriving, s.Rule, s.Label)
 }
 
 // pop ends a plan whose token belongs to a place further down.
@@ -216,7 +243,7 @@ func (p *plan) shift(o *table.Option) action {
 	if traced {
 		p.script.leaf(Event{Kind: Token, Token: p.token, Slot: o.Slot, Named: o.Named})
 	} else if len(p.tables.Tokens[p.token].Pattern) > 0 {
-		act.record = p.colour(p.painter.Slot(p.inside(f), o.Slot, o.Named, false), p.token)
+		act.record = p.colour(p.painter.Slot(p.inside(f.paint, o.To), o.Slot, o.Named, false), p.token)
 	}
 	f.state = o.To
 	p.finishEagerly()

@@ -82,7 +82,7 @@ func eachText(t *testing.T, check func(t *testing.T, rng *rand.Rand, g *parser.G
 				text = slices.Concat(text[:start], insert, text[end:])
 			}
 			if check(t, rng, l.Grammar, text); t.Failed() {
-				t.Fatalf("%s, round %d: %q\n%.600s", l.Name, round, text, l.Source)
+				t.Fatalf("%s, round %d: %q\n%.300s", l.Name, round, text, l.Source)
 			}
 		}
 	}

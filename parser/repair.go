@@ -105,9 +105,6 @@ type search struct {
 func (p *Parser) repair() outcome {
 	f, w := p.failure, &p.main
 	p.hasCut = false
-	if p.in.Touch(f.start + 4); p.in.Starved {
-		return starved
-	}
 	s := search{Parser: p, fixed: slices.Clone(p.edits), failure: f}
 	s.budget = maxCredit - max(p.credit.fullAt-f.start, 0)/bytesPerCredit
 	given, quiet := s.budget, f.start < p.credit.quietUntil

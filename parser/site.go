@@ -144,7 +144,7 @@ func (e *engine) triviaRecord(s *segment, token TokenID) StyleID {
 	}
 	var within paint.Context
 	if n := len(s.frames); n > 0 {
-		within = e.painter.Gap(e.inside(&s.frames[n-1]))
+		within = e.painter.Gap(e.inside(s.frames[n-1].paint, s.frames[n-1].state))
 	}
 	return e.colour(within, token)
 }

@@ -34,7 +34,28 @@ type tail struct {
 	pushed map[stateID]*tail
 }
 
+// dropImplied takes from each entry the tokens that another has on easier terms.
+func (e *engine) dropImplied(entries []entry) []entry {
+	for _, hard := range entries {
+		for _, easy := range entries {
+			if hard.guard != easy.guard && hard.scope == easy.scope && hard.bare == easy.bare && e.implies(hard.guard, easy.guard) {
+				for i, word := range easy.tokens {
+					hard.tokens[i] &^= word
+				}
+			}
+		}
+	}
+	return slices.DeleteFunc(entries, func(en entry) bool { return slices.Max(en.tokens) == 0 })
+}
+
+func (e *engine) implies(g, h guard) bool {
+	return len(e.guards[h]) < len(e.guards[g]) &&
+		!slices.ContainsFunc(e.guards[h], func(t test) bool { return !slices.Contains(e.guards[g], t) })
+}
+
+// internFollow takes over a list of entries.
 func (e *engine) internFollow(entries []entry) *followSet {
+	entries = e.dropImplied(entries)
 	slices.SortFunc(entries, func(a, b entry) int {
 		return cmp.Or(cmp.Compare(a.guard, b.guard), cmp.Compare(a.scope, b.scope), cmp.Compare(bit(a.bare), bit(b.bare)))
 	})
@@ -70,7 +91,7 @@ func (e *engine) internTail(plain []entry, ranked []stateID, adjacent stateID) *
 	if t == nil {
 		t = &tail{id: uint32(len(e.tails)), all: set, plain: set, ranked: ranked, adjacent: adjacent}
 		if len(ranked) > 0 {
-			all := e.mergeUnder(nil, 0, plain)
+			all := e.mergeUnder(nil, 0, set.entries)
 			for _, s := range ranked {
 				all = e.mergeFirst(all, 0, s)
 			}
