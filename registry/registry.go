@@ -172,7 +172,10 @@ func (s Set) Claiming(names ...string) (Entry, bool) {
 			break
 		}
 		for _, name := range names {
-			if shared := closeness(e.Path, name); shared > bestShared && e.Claims(name) {
+			if !e.Claims(name) {
+				continue
+			}
+			if shared := closeness(e.Path, name); shared > bestShared {
 				best, bestShared = e, shared
 			}
 		}
@@ -208,13 +211,15 @@ type Conflict struct {
 	Other Entry
 }
 
-// Conflicts returns the globs of e that others in the set claim with equal right.
+// Conflicts returns the globs of e that others in the set claim with equal right,
+// each with the first of those.
 func (s Set) Conflicts(e Entry) []Conflict {
 	var list []Conflict
 	for i, anchor := range e.Anchors() {
 		for _, other := range s {
 			if other.Origin == e.Origin && other.Path != e.Path && slices.Contains(other.Anchors(), anchor) {
 				list = append(list, Conflict{e.Globs[i], other})
+				break
 			}
 		}
 	}

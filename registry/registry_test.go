@@ -88,7 +88,7 @@ func TestClaiming(t *testing.T) {
 		}
 	}
 	far, _ := set.Named("far")
-	if got := set.Conflicts(far); len(got) != 2 || got[0].Glob != "*.x" || got[1].Other.Name != "near" {
+	if got := set.Conflicts(far); len(got) != 1 || got[0].Glob != "*.x" || got[0].Other.Name != "deep" {
 		t.Errorf("conflicts: %v", got)
 	}
 }

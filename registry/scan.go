@@ -9,9 +9,9 @@ import (
 	"strings"
 )
 
-// MaxFolders ends a scan. The largest source trees have some tens of thousands
+// maxFolders ends a scan. The largest source trees have some tens of thousands
 // of folders; a scan that passes this has followed a link to the whole disk.
-const MaxFolders = 200_000
+const maxFolders = 200_000
 
 // Scan returns the real paths of the grammars below some folders, sorted. It
 // skips what [Walk] skips, and a .gzc file that has its source beside it. enter,
@@ -47,7 +47,7 @@ func walk(ctx context.Context, roots []string, enter func(string), visit func(st
 	var queue []folder
 	seen := map[string]bool{}
 	add := func(dir string, rules *ignore) {
-		if !seen[dir] && len(seen) < MaxFolders {
+		if !seen[dir] && len(seen) < maxFolders {
 			seen[dir] = true
 			queue = append(queue, folder{dir, rules})
 		}

@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"errors"
 	"hash/maphash"
 	"io"
 	"io/fs"
@@ -78,6 +79,18 @@ type build struct {
 
 	checked chan struct{}    // likewise
 	report  *analysis.Report // nil if it was cancelled
+}
+
+// errTwin marks the build of a grammar that is open under two names, as the text
+// of the one that was not edited last. Each request compiles that for itself.
+var errTwin = errors.New("the file is open under another name too")
+
+func (s *session) twinBuild(doc *document) *build {
+	done := make(chan struct{})
+	close(done)
+	b := &build{path: doc.real, open: s.openGrammars(), hurry: func() {}, compiled: done, checked: done, err: errTwin}
+	b.open[doc.real] = doc.source
+	return b
 }
 
 // slots bound the work on grammars that no open document needs. Each stage has

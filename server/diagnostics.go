@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -91,6 +92,13 @@ func newDiagnostic(at protocol.Range, d diag.Diagnostic) protocol.Diagnostic {
 // grammarDiagnostics waits for the file's own check.
 func (snap *snapshot) grammarDiagnostics(ctx context.Context) ([]protocol.Diagnostic, error) {
 	s := snap.s
+	if isClosed(snap.build.compiled) && errors.Is(snap.build.err, errTwin) {
+		result, err := snap.compiled(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return convertAll(verdict{real: snap.real, lists: [][]diag.Diagnostic{result.Diagnostics}}.diagnostics(), snap.diagnostic), nil
+	}
 	var v verdict
 	err := s.await(ctx, func() (ready bool) {
 		u := s.units[snap.real]

@@ -78,6 +78,13 @@ func TestFoldsOutlineAndSelections(t *testing.T) {
 	}
 }
 
+func TestIndentedBlockFoldsWithoutTheCommentsAfterIt(t *testing.T) {
+	e := openEditor(t)
+	var folds []struct{ StartLine, EndLine int }
+	e.ask(e.open("a.py", "def f():\n    if x:\n        a\n    b\n\n# about g\ndef g(): pass\n"), "textDocument/foldingRange", nil, &folds)
+	e.equal(folds, "[{0 3} {1 2}]")
+}
+
 func TestFlatOutlineAndFoldLimit(t *testing.T) {
 	e := setup{files: []string{"b.gzl", blocks}, params: object{"capabilities": object{"textDocument": object{
 		"foldingRange": object{"rangeLimit": 1},

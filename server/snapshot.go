@@ -41,8 +41,6 @@ func (s *session) snapshotFor(raw []byte, needsDocument bool) (*snapshot, error)
 	key, doc, err := s.find(params.TextDocument.URI)
 	if doc == nil && key != "" {
 		doc = s.closedGrammar(identify(params.TextDocument.URI, key, ""))
-	} else if doc != nil && doc.kind == grammarFile && s.buffers[doc.real] != doc {
-		s.setBuffer(doc) // the file is open under two names
 	}
 	if doc == nil {
 		return nil, err
@@ -72,6 +70,9 @@ func (s *session) snapshot(doc *document) *snapshot {
 	if u := s.units[doc.real]; u != nil && doc.kind == grammarFile {
 		snap.build = u.build
 		snap.build.hurry()
+		if buffer := s.buffers[doc.real]; buffer != nil && buffer.digest != doc.digest {
+			snap.build = s.twinBuild(doc)
+		}
 	}
 	return snap
 }

@@ -203,7 +203,10 @@ func TestSymbolicLinks(t *testing.T) {
 	// It is one grammar under both names, so it has no conflict with itself.
 	first, second := e.open("link/w.gzl", words("macro")), e.open("real/w.gzl", words("macro")+"spare: /x/;")
 	e.awaitColours(sample, asMacro)
-	e.equal(codes(e.pull(first))+"|"+codes(e.pull(second)), "|unused")
+	e.equal(codes(e.pull(second))+"|"+codes(e.pull(first)), "unused|")
+	var st status
+	e.ask(second, "gzl/status", nil, &st) // asking about the other did not switch the grammar to its text
+	e.equal([]any{st.State, st.Warnings}, "[ok 1]")
 }
 
 func TestExhaustedWatches(t *testing.T) {

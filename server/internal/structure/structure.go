@@ -13,8 +13,12 @@ import (
 type Text struct {
 	grammar *parser.Grammar
 	bytes   []byte
-	Tree    *parser.Tree
-	Errors  []*parser.Error
+	// solid maps the end of a layout token to the end of the last visible token before it.
+	solid map[int]int
+	last  int
+
+	Tree   *parser.Tree
+	Errors []*parser.Error
 }
 
 // A Range is a range of bytes.
@@ -22,10 +26,11 @@ type Range struct{ Start, End int }
 
 // Parse parses a text, repairing what is broken. It fails only if ctx is cancelled.
 func Parse(ctx context.Context, g *parser.Grammar, text []byte) (*Text, error) {
-	t := &Text{grammar: g, bytes: text}
+	t := &Text{grammar: g, bytes: text, solid: map[int]int{}}
 	builder := g.NewBuilder(text)
 	err := g.Run(text, parser.Events, parser.Options{Recover: true}, func(batch *parser.Batch) error {
 		builder.Add(batch.Offset, batch.Events)
+		t.noteLayout(batch)
 		t.Errors = append(t.Errors, batch.Errors...)
 		return ctx.Err()
 	})
@@ -34,6 +39,20 @@ func Parse(ctx context.Context, g *parser.Grammar, text []byte) (*Text, error) {
 	}
 	t.Tree = builder.Tree()
 	return t, nil
+}
+
+func (t *Text) noteLayout(batch *parser.Batch) {
+	for _, event := range batch.Events {
+		if event.Kind != parser.Token {
+			continue
+		}
+		end := int(batch.Offset) + int(event.End)
+		if event.End > event.Start && (!isBlank(batch.Text[event.Start]) || event.End-event.Start > uint32(len("\r\n"))) {
+			t.last = end
+		} else if end > t.last {
+			t.solid[end] = t.last
+		}
+	}
 }
 
 // walk visits the nodes in document order, each with its ancestors before it
@@ -58,9 +77,13 @@ func (t *Text) walk(visit func(path []parser.Node) (descend bool)) {
 	}
 }
 
-// extent returns a node's range without the blanks at its end, which layout tokens add.
+// extent returns a node's range without the blanks and comments that layout
+// tokens bring in at its end: a block's $dedent stands at the next statement.
 func (t *Text) extent(n parser.Node) Range {
 	start, end := n.Range()
+	if solid, ok := t.solid[end]; ok && solid > start && !n.IsTrivia() {
+		end = solid
+	}
 	for end > start && isBlank(t.bytes[end-1]) {
 		end--
 	}
