@@ -4,6 +4,7 @@ import (
 	"encoding/xml"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -47,14 +48,22 @@ func writeBisonInput(t testing.TB, dir, text string) {
 	}
 }
 
-func runBison(t testing.TB, dir string, algorithm Algorithm, args ...string) {
-	t.Helper()
+func runBison(t testing.TB, dir string, algorithm Algorithm, args ...string) (output string, err error) {
 	kind := map[Algorithm]string{LALR: "lalr", IELR: "ielr", Canonical: "canonical-lr"}[algorithm]
-	testenv.Run(t, dir, "bison", append(args, "-Wnone", "--skeleton=./none.m4", "-Dlr.type="+kind, "g.y")...)
+	cmd := exec.CommandContext(t.Context(), "bison", append(args, "-Wnone", "--skeleton=./none.m4", "-Dlr.type="+kind, "g.y")...)
+	cmd.Dir = dir
+	out, err := cmd.CombinedOutput()
+	return string(out), err
 }
 
+// askBison returns nil where bison 3.8 is known to be no witness.
 func askBison(t *testing.T, dir string, algorithm Algorithm) *bisonReport {
-	runBison(t, dir, algorithm, "-Dlr.default-reduction=accepting", "--xml=g.xml")
+	output, err := runBison(t, dir, algorithm, "-Dlr.default-reduction=accepting", "--xml=g.xml")
+	if algorithm == IELR && strings.Contains(output, "Assertion") {
+		return nil
+	} else if err != nil {
+		t.Fatal(err, output)
+	}
 	data, err := os.ReadFile(filepath.Join(dir, "g.xml"))
 	report := &bisonReport{}
 	if err == nil {
@@ -62,6 +71,9 @@ func askBison(t *testing.T, dir string, algorithm Algorithm) *bisonReport {
 	}
 	if err != nil {
 		t.Fatal(err)
+	}
+	if algorithm == Canonical && report.Rules[len(report.Rules)-1].Use == "useless-in-grammar" {
+		return nil // it loses lookahead, and misses conflicts that it finds once the useless rule is deleted
 	}
 	return report
 }
@@ -101,32 +113,34 @@ func (r *bisonReport) conflicts() []string {
 
 func TestAgainstBison(t *testing.T) {
 	testenv.Need(t, "bison")
-	dir, fewer, hidden := t.TempDir(), 0, 0
-	count := *grammarCount / 3 // each takes three runs of bison
-	for seed := range uint64(count) {
+	dir, tally := t.TempDir(), map[string]int{}
+	for seed := range uint64(*grammarCount / 3) { // each takes three runs of bison
 		text := randomYacc(seed)
 		writeBisonInput(t, dir, text)
 		b := newBuilder(readYacc(t, text))
 		for _, algorithm := range []Algorithm{LALR, IELR, Canonical} {
 			ours, theirs := build(t, b, algorithm), askBison(t, dir, algorithm)
-			if algorithm == Canonical && theirs.Rules[len(theirs.Rules)-1].Use == "useless-in-grammar" {
-				continue // bison 3.8 then loses lookahead, and misses conflicts that it finds once the rule is deleted
+			if theirs == nil {
+				tally[fmt.Sprint(algorithm, " not answered")]++
+				continue
 			}
 			got, want := conflicts(ours), theirs.conflicts()
-			if !slices.Equal(got, want) && algorithm == IELR && len(got) > 0 && len(want) > 0 {
-				hidden++ // bison's IELR keeps the default's choice in each conflict, not the conflict
-			} else if !slices.Equal(got, want) {
-				t.Errorf("seed %d, %s: conflicts %q, bison's %q\n%s", seed, algorithm, got, want, text)
-			}
 			n, m := len(ours.States), len(theirs.States)
-			if algorithm == LALR && n != m || len(got) == 0 && n > m {
+			switch same := slices.Equal(got, want); {
+			case !same && algorithm == IELR && (len(got) == 0 || len(want) > 0):
+				// Bison merges states whose conflicts its defaults settle alike, and counts lookahead
+				// from states that precedence cut off. Ours are held to canonical LR(1) by another test.
+				tally["ielr1 with other conflicts"]++
+			case !same:
+				t.Errorf("seed %d, %s: conflicts %q, bison's %q\n%s", seed, algorithm, got, want, text)
+			case algorithm == LALR && n != m, len(got) == 0 && n > m:
 				t.Errorf("seed %d, %s: %d states, bison %d\n%s", seed, algorithm, n, m, text)
-			} else if len(got) == 0 && n < m {
-				fewer++
+			default:
+				tally[fmt.Sprint(algorithm, " alike")]++
 			}
 		}
 	}
-	t.Logf("%d grammars: %d automata with fewer states than bison's; %d where bison's IELR has other conflicts than its canonical LR", count, fewer, hidden)
+	t.Log(tally)
 }
 
 // largeGrammar writes a language of many statements and operators, which needs states split.
@@ -167,7 +181,9 @@ func BenchmarkIELRAgainstBison(b *testing.B) {
 				}
 				b.StopTimer()
 				start := time.Now()
-				runBison(b, dir, IELR)
+				if output, err := runBison(b, dir, IELR); err != nil {
+					b.Fatal(err, output)
+				}
 				theirs += time.Since(start)
 				b.StartTimer()
 			}

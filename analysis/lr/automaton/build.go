@@ -80,7 +80,7 @@ func (b *Builder) drafts(algorithm Algorithm) []*draft {
 		return b.refresh(b.split(b.weaklyCompatible))
 	case IELR:
 		if lanes := b.traceLanes(b.drafts(LALR)); lanes != nil {
-			return b.refresh(b.split(lanes.compatible))
+			return b.refresh(b.cut(b.split(lanes.compatible)))
 		}
 	}
 	if b.lalr == nil {
@@ -185,6 +185,17 @@ func (b *Builder) weaklyCompatible(c *Core, x, y Set) bool {
 	return true
 }
 
+// cut removes the edges that precedence takes away, so that no lookahead arrives
+// along them and makes a conflict that no input reaches. In IELR(1), less lookahead never brings an edge back.
+func (b *Builder) cut(drafts []*draft) []*draft {
+	if b.g.Rank != nil {
+		for id, s := range b.resolve(drafts) {
+			drafts[id].next = s.Next
+		}
+	}
+	return drafts
+}
+
 // refresh computes the lookahead anew along the final edges. An edge that was
 // moved to another state has left tokens behind that can no longer arrive.
 func (b *Builder) refresh(states []*draft) []*draft {
@@ -202,6 +213,9 @@ func (b *Builder) refresh(states []*draft) []*draft {
 		d := states[id]
 		slots = d.core.fill(slots, d.kernel, b.width)
 		for i, to := range d.next {
+			if to == NoState {
+				continue
+			}
 			kernel = d.core.Edges[i].carry(kernel, slots, b.width)
 			if states[to].kernel.Union(kernel) || !reached[to] {
 				reached[to] = true

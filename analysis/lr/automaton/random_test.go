@@ -160,7 +160,11 @@ func differ(merged, exact *Automaton) string {
 
 func TestIELRActsAsCanonical(t *testing.T) {
 	split, allDiffer, changed := 0, 0, 0
+	seeds := []uint64{1708} // a conflict whose lookahead comes only along an edge that precedence removes
 	for seed := range uint64(*grammarCount) {
+		seeds = append(seeds, seed)
+	}
+	for _, seed := range seeds {
 		text := randomYacc(seed)
 		g := readYacc(t, text)
 		b := newBuilder(g)
