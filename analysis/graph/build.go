@@ -43,7 +43,7 @@ func Build(ctx context.Context, g *grammar.Grammar) (*Network, []diag.Diagnostic
 		if ctx.Err() != nil {
 			return nil, nil
 		}
-		b.shapes = append(b.shapes, s)
+		b.shapes, b.net.entries = append(b.shapes, s), append(b.net.entries, s.first.from)
 	}
 	if faults := b.findCycles(); len(faults) > 0 {
 		return nil, faults

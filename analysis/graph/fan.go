@@ -10,6 +10,7 @@ import (
 // A fan is everything that can come next at a junction: occurrences, and at
 // most one Alternative, which stands for the end of the node.
 type fan struct {
+	from    *junction
 	targets []*grammar.Expr // winners first
 	ranks   []Rank
 }
@@ -40,7 +41,7 @@ func spread(root *junction, budget *int) *fan {
 	s := spreader{seen: map[*junction]int{}, index: map[*grammar.Expr]int{}}
 	s.flatten(root)
 	*budget -= len(s.flat)
-	f := &fan{targets: s.targets}
+	f := &fan{from: root, targets: s.targets}
 	if !s.ranked {
 		return f
 	}
@@ -176,7 +177,7 @@ func (f *fan) filter(keep func(*grammar.Expr) bool) *fan {
 }
 
 func (f *fan) pick(order []int) *fan {
-	picked := &fan{}
+	picked := &fan{from: f.from}
 	place := slices.Repeat([]int{-1}, len(f.targets))
 	for to, from := range order {
 		place[from] = to

@@ -30,6 +30,8 @@ type Network struct {
 	// Start calls the start rule, shifts grammar.EOF and returns, with no Open
 	// or Close. Its machine's Rule is grammar.NoRule and its scope the start rule's.
 	Start StateID
+
+	entries []*junction // by rule
 }
 
 // A Machine parses one rule.
@@ -55,6 +57,8 @@ type State struct {
 	Alt     *grammar.Expr  // the Alternative that it lies in; nil before the first child and at a corner
 	Options []Option       // ordered so that each winner in Ranks precedes its loser
 	Ranks   []Rank         // what "/" and greediness marks say; transitive
+
+	from *junction // nil at a start and at a corner
 }
 
 // Kind is what an option does.

@@ -12,6 +12,7 @@ import (
 // and nil is the junction that leads nowhere.
 type junction struct {
 	target *grammar.Expr // an occurrence, or the Alternative that ends here
+	expr   *grammar.Expr // the choice or repetition that forks
 	ways   []*junction
 	marks  []diag.Span // marks[i] ranks ways[i] over ways[i+1]; empty if the fork is unranked
 }
@@ -117,7 +118,7 @@ func (w *wiring) newEntry(e *grammar.Expr, next *junction) *junction {
 		}
 		return next
 	case grammar.Choice, grammar.Priority:
-		fork := &junction{}
+		fork := &junction{expr: e}
 		for _, kid := range e.Kids {
 			fork.ways = append(fork.ways, w.enter(kid, next))
 		}
@@ -156,7 +157,7 @@ func (w *wiring) repeat(e *grammar.Expr, next *junction) *junction {
 }
 
 func takeOrLeave(e *grammar.Expr, take, leave *junction) *junction {
-	fork := &junction{ways: []*junction{take, leave}}
+	fork := &junction{expr: e, ways: []*junction{take, leave}}
 	if e.Greed == grammar.Unmarked {
 		return fork
 	}

@@ -75,6 +75,7 @@ func (b *builder) connect(m *member) {
 	if m.first != 0 {
 		base := m.shape.first.filter(func(term *grammar.Expr) bool { return !b.recursive(m.rule, term) })
 		b.setOptions(m.first, b.makeOptions(m, base, true), base.ranks)
+		b.net.States[m.first].from = base.from
 	}
 	type key struct {
 		next    *fan
@@ -88,6 +89,7 @@ func (b *builder) connect(m *member) {
 			made[k] = b.makeOptions(m, p.next, p.leading)
 		}
 		b.setOptions(m.after[term], made[k], p.next.ranks)
+		b.net.States[m.after[term]].from = p.next.from
 	}
 }
 

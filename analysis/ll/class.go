@@ -4,10 +4,6 @@ package ll
 import (
 	"cmp"
 	"fmt"
-
-	"gzl/analysis/diag"
-	"gzl/analysis/grammar"
-	"gzl/analysis/graph"
 )
 
 // Strategy is a way to decide, from the cheapest.
@@ -39,32 +35,4 @@ func (c Class) String() string {
 // Compare orders classes from the cheapest.
 func (c Class) Compare(other Class) int {
 	return cmp.Or(cmp.Compare(c.Strategy, other.Strategy), cmp.Compare(c.K, other.K))
-}
-
-// A Decision is a place in the grammar as written that has several ways on.
-type Decision struct {
-	State  graph.StateID // the costliest of the states that stand for it
-	Rule   grammar.RuleID
-	Span   diag.Span // the choice or repetition
-	Class  Class
-	Reason string // why it needs that class; empty for LL(1)
-}
-
-// An Automaton shows how a decision reads ahead. It starts at States[0].
-type Automaton struct {
-	Options   []string // what each option of the decision does, in the author's words
-	States    []AutomatonState
-	Truncated bool // states were left out
-}
-
-// An AutomatonState has either edges or an outcome.
-type AutomatonState struct {
-	Edges   []Edge
-	Options []int // still possible here; with no edges and several options, the real stack decides
-}
-
-// An Edge reads any one of some tokens.
-type Edge struct {
-	Tokens []grammar.TokenID
-	To     int
 }
