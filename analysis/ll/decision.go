@@ -72,7 +72,7 @@ func (a *Analysis) costliest(state graph.StateID) Decision {
 }
 
 func (a *Analysis) reason(state graph.StateID, v *verdict) string {
-	both := fmt.Sprintf("%s and %s", describe(a.net.Graph, state, v.rivals[0]), describe(a.net.Graph, state, v.rivals[1]))
+	both := fmt.Sprintf("%s and %s", Describe(a.net.Graph, state, v.rivals[0]), Describe(a.net.Graph, state, v.rivals[1]))
 	start := both + " can begin alike"
 	if len(v.tokens) > 0 {
 		start = both + " are both possible on " + a.list(v.tokens, " ")
@@ -105,8 +105,8 @@ func (a *Analysis) list(tokens []grammar.TokenID, sep string) string {
 	return strings.Join(names, sep)
 }
 
-// describe says what an option does.
-func describe(net *graph.Network, id graph.StateID, option int) string {
+// Describe says what an option does.
+func Describe(net *graph.Network, id graph.StateID, option int) string {
 	state := &net.States[id]
 	switch o := state.Options[option]; {
 	case o.Kind == graph.Open:

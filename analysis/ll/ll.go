@@ -189,25 +189,27 @@ func (t *trial) eachCaller(start []config, depth int) bool {
 	return len(callers) > 0
 }
 
-// Shadowed reports whether an option is proven to lose, on every text, to those that outrank it.
-func (a *Analysis) Shadowed(state graph.StateID, option int) bool {
+// Shadowed reports whether an option is proven to lose, on every text, to those
+// that outrank it, and returns one of those that competes with it.
+func (a *Analysis) Shadowed(state graph.StateID, option int) (winner int, lost bool) {
 	for _, c := range a.net.ContextsOf(state) {
 		if a.Disjoint(state, c) {
-			return false
+			return 0, false
+		}
+		stacks, _ := a.net.Starts(state, c)
+		start := []config{{option: int32(option), stack: stacks[option], context: c}}
+		for _, rank := range a.net.Graph.States[state].Ranks {
+			if rank.Loser == option && a.net.Next(stacks[rank.Winner], c).Meets(a.net.Next(stacks[option], c)) {
+				winner = rank.Winner
+				start = append(start, config{option: int32(winner), stack: stacks[winner], context: c})
+			}
 		}
 		budget := a.budget
 		b := a.builder(site{state, c}, flat.Exact, &budget)
 		b.watch = int32(option)
-		stacks, _ := a.net.Starts(state, c)
-		var start []config
-		for i, stack := range stacks {
-			if i == option || b.outranks != nil && b.outranks(int32(i), b.watch) {
-				start = append(start, config{option: int32(i), stack: stack, context: c})
-			}
-		}
 		if !b.build(start) {
-			return false
+			return 0, false
 		}
 	}
-	return true
+	return winner, true
 }

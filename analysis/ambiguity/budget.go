@@ -1,0 +1,35 @@
+package ambiguity
+
+// Budgets count the pairs of parses that are looked at. A step takes well under
+// a microsecond, and the same grammar gets the same verdicts on every machine.
+const (
+	// proofBudget bounds one proof. Most of those for real languages take under a hundred steps.
+	proofBudget = 10_000
+	// shortSearch finds nearly every ambiguity that has an example of a dozen tokens.
+	shortSearch = 500
+	// longSearch is spent only when every proof has failed.
+	longSearch = 20_000
+	// grammarBudget bounds all of those together, so that a large faulty grammar is still checked in a second.
+	grammarBudget = 1_500_000
+
+	// summaryBudget bounds the summaries of one grammar, and maxSummaryPairs each one:
+	// two rules that need more have stacks that multiply without end.
+	summaryBudget   = 600_000
+	maxSummaryPairs = 1_500
+
+	// deepRepeats is how often the second proof lets a frame repeat before it widens.
+	deepRepeats = 3
+
+	// maxMeetings is how many meetings one walk tries to write out, and maxAttempts
+	// in how many surroundings each: predicates and the lexer can spoil the shortest.
+	maxMeetings = 4
+	maxAttempts = 8
+	// attemptCost is what writing and parsing one example counts for.
+	attemptCost = 200
+	// maxExample is the most tokens in an example, and maxDerivation the most steps in parsing it.
+	maxExample    = 2_000
+	maxDerivation = 300_000
+
+	// maxOperatorTries is how many open questions one operator gets before it is taken to be of use.
+	maxOperatorTries = 4
+)
