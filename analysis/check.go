@@ -3,30 +3,87 @@ package analysis
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"gzl/analysis/ambiguity"
 	"gzl/analysis/diag"
 	"gzl/analysis/grammar"
+	"gzl/analysis/graph"
+	"gzl/analysis/internal/flat"
+	"gzl/analysis/lexical"
 	"gzl/analysis/ll"
+	"gzl/analysis/lr"
+	"gzl/analysis/sample"
 )
 
-// A Report holds every verdict on a grammar. If the grammar did not compile, it has only Diagnostics.
+// A Report holds every verdict on a grammar. If the grammar did not compile, it
+// has only Diagnostics. It is safe for concurrent use.
 type Report struct {
 	Diagnostics []diag.Diagnostic // those of Compile too, in source order
 	Class       ll.Class          // that of the costliest decision
 	Decisions   []ll.Decision     // in source order
 	Resolved    []ambiguity.Resolution
+
+	mu      sync.Mutex // net and classes grow as they are asked
+	net     *flat.Net
+	classes *ll.Analysis
 }
 
 // Check runs the proofs and searches. It fails only if ctx is cancelled.
 func (r *Result) Check(ctx context.Context) (*Report, error) {
-	return &Report{Diagnostics: slices.Clone(r.Diagnostics)}, ctx.Err()
+	report := &Report{Diagnostics: slices.Clone(r.Diagnostics), Class: ll.Class{K: 1}}
+	if r.Parser != nil {
+		r.judge(ctx, report)
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	sortDiagnostics(r.Grammar, report.Diagnostics)
+	return report, nil
+}
+
+func (r *Result) judge(ctx context.Context, report *Report) {
+	texts := sample.New(r.Network, r.Parser)
+	report.net = flat.New(r.Network, texts.Paths())
+	report.classes = ll.Analyze(ctx, report.net)
+	if ctx.Err() != nil {
+		return
+	}
+	report.Decisions = report.classes.Decisions()
+	for _, d := range report.Decisions {
+		if d.Class.Compare(report.Class) > 0 {
+			report.Class = d.Class
+		}
+	}
+	found := ambiguity.Check(ctx, report.net, report.classes, r.Parser, texts)
+	report.Resolved = found.Resolved
+	report.Diagnostics = slices.Concat(report.Diagnostics, lexical.Check(ctx, r.Network), found.Diagnostics)
+
+	// An ambiguous grammar is in no class, and saying so again would not help.
+	if !slices.ContainsFunc(found.Diagnostics, func(d diag.Diagnostic) bool { return d.Code == diag.Ambiguous }) {
+		report.Diagnostics = slices.Concat(report.Diagnostics, report.classes.Require(report.Decisions, texts), lr.Require(ctx, r.Network, texts))
+	}
 }
 
 // Automaton returns the lookahead automaton of one of the report's decisions.
-func (r *Report) Automaton(ll.Decision) *ll.Automaton { return &ll.Automaton{} }
+func (r *Report) Automaton(d ll.Decision) *ll.Automaton {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.classes.Automaton(d)
+}
 
-// FirstTokens returns the tokens that a rule can begin with, and whether it can be empty.
-func (r *Report) FirstTokens(grammar.RuleID) (tokens []grammar.TokenID, empty bool) {
-	return nil, false
+// FirstTokens returns the tokens that a rule can begin with, and whether it can
+// be empty. It knows nothing of a rule that is never used.
+func (r *Report) FirstTokens(rule grammar.RuleID) (tokens []grammar.TokenID, empty bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.net == nil {
+		return nil, false
+	}
+	m := slices.IndexFunc(r.net.Graph.Machines, func(m graph.Machine) bool { return m.Rule == rule })
+	if m < 0 {
+		return nil, false
+	}
+	entry := r.net.States[r.net.Entry(graph.MachineID(m))]
+	return slices.Collect(entry.First.All()), entry.Empty
 }

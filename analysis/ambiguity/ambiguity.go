@@ -41,7 +41,8 @@ type checker struct {
 	summaries *summaries
 	steps     int
 
-	loop      []int32 // by state; see findLoops
+	loop      []int32        // by state; see findLoops
+	grows     map[int32]bool // the loops that add to the tree, and do not only test predicates
 	twinsOf   map[graph.StateID][]graph.StateID
 	operators map[diag.Span]*operator
 	blamed    map[cause]bool

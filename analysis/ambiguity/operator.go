@@ -167,4 +167,3 @@ func (c *checker) ineffective(mark diag.Span, e *grammar.Expr) diag.Diagnostic {
 	d.Fixes = []diag.Fix{{Title: title, Edits: []diag.Edit{edit}}}
 	return d
 }
-

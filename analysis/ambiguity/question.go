@@ -93,7 +93,14 @@ func (c *checker) findLoops() {
 			}
 		}
 	}
-	c.loop = scc.Components(edges)
+	c.loop, c.grows = scc.Components(edges), map[int32]bool{}
+	for s := range states {
+		for i := range states[s].Options {
+			if o := &states[s].Options[i]; o.Kind != graph.Test && c.readsNothing(o) && c.loop[o.To] == c.loop[s] {
+				c.grows[c.loop[s]] = true
+			}
+		}
+	}
 }
 
 func (c *checker) readsNothing(o *graph.Option) bool {
@@ -104,13 +111,11 @@ func (c *checker) readsNothing(o *graph.Option) bool {
 func (c *checker) loops(state graph.StateID, option int) bool {
 	states := c.net.Graph.States
 	o := &states[state].Options[option]
-	if !c.readsNothing(o) {
+	if !c.readsNothing(o) || !c.grows[c.loop[o.To]] {
 		return false
 	}
 	// The decision stands for all the states that share its options, and any of them may be on the loop.
-	return c.loop[o.To] == c.loop[state] || o.Kind != graph.Test && slices.ContainsFunc(c.twins(state), func(twin graph.StateID) bool {
-		return c.loop[twin] == c.loop[o.To]
-	})
+	return slices.ContainsFunc(c.twins(state), func(twin graph.StateID) bool { return c.loop[twin] == c.loop[o.To] })
 }
 
 func (c *checker) twins(state graph.StateID) []graph.StateID {

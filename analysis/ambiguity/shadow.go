@@ -1,11 +1,11 @@
 package ambiguity
 
 import (
-"fmt"
+	"fmt"
 
-"gzl/analysis/diag"
-"gzl/analysis/graph"
-"gzl/analysis/internal/phrase"
+	"gzl/analysis/diag"
+	"gzl/analysis/graph"
+	"gzl/analysis/internal/phrase"
 )
 
 // findNeverTaken reports the first occurrence on each way that the parser can never go.

@@ -120,8 +120,8 @@ func Describe(net *graph.Network, id graph.StateID, option int) string {
 	}
 }
 
-// Require reports the decisions that break an @require ll. It passes over those that skip accepts.
-func (a *Analysis) Require(decisions []Decision, texts *sample.Sampler, skip func(Decision) bool) []diag.Diagnostic {
+// Require reports the decisions that break an @require ll.
+func (a *Analysis) Require(decisions []Decision, texts *sample.Sampler) []diag.Diagnostic {
 	var strictest *grammar.Require
 	limit := Class{Strategy: Nested}
 	for i, r := range a.net.Graph.Grammar.Requires {
@@ -135,7 +135,7 @@ func (a *Analysis) Require(decisions []Decision, texts *sample.Sampler, skip fun
 	}
 	var faults []diag.Diagnostic
 	for _, d := range decisions {
-		if d.Class.Compare(limit) > 0 && !skip(d) {
+		if d.Class.Compare(limit) > 0 {
 			faults = append(faults, a.breach(d, limit, strictest.Span, texts))
 		}
 	}
