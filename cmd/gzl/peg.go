@@ -31,10 +31,5 @@ func analyzePEG(cmd *cobra.Command, path, format string) error {
 	if err != nil {
 		return err
 	}
-	record := report.Record(newRenderer(path, os.Stdout).Path)
-	if format == "json" {
-		return writeJSON(cmd.OutOrStdout(), record)
-	}
-	_, err = io.WriteString(cmd.OutOrStdout(), record.String())
-	return err
+	return writeAs(cmd, format, report.Record(newRenderer(path, os.Stdout).Path))
 }

@@ -1,0 +1,100 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"gzl/analysis/diag"
+	"gzl/analysis/digest"
+)
+
+func init() { commands = append(commands, newAnalyzeCommand) }
+
+func newAnalyzeCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "analyze GRAMMAR [--profile FILE...]",
+		Short: "Show how far each decision looks ahead, and what each operator resolves",
+		Long: `Show the class of each decision and why it needs it, and for each operator a text
+that it resolves. With --profile, parse the files and list the decisions that
+looked furthest ahead in them.`,
+		GroupID: groupGrammars,
+		Example: `  gzl analyze calc.gzl
+  gzl analyze calc.gzl --profile samples/*.calc
+  gzl analyze --peg calc.gzl`,
+		Args: cobra.MinimumNArgs(1),
+	}
+	format := addChoice(cmd, "format", "output format", "text", "json")
+	profile := cmd.Flags().Bool("profile", false, "measure lookahead on the files named after the grammar")
+	peg := cmd.Flags().Bool("peg", false, "compare with a PEG: where ordered choice loses text or picks another tree")
+	cmd.MarkFlagsMutuallyExclusive("profile", "peg")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		switch {
+		case *profile && len(args) == 1:
+			return errors.New("--profile needs a grammar and then the files to parse")
+		case *profile:
+			return profileFiles(cmd, args[0], args[1:], *format)
+		case len(args) > 1:
+			return errors.New("analyze takes one grammar; to parse files with it, add --profile")
+		case *peg:
+			return analyzePEG(cmd, args[0], *format)
+		}
+		return analyze(cmd, args[0], *format)
+	}
+	return cmd
+}
+
+// analyze prints what it can of a grammar with errors too: the classes help in mending them.
+func analyze(cmd *cobra.Command, path, format string) error {
+	g, err := checkGrammar(cmd.Context(), path)
+	if err != nil {
+		return err
+	}
+	faulty := g.printDiagnostics(cmd.ErrOrStderr(), diag.Error)
+	g.printDiagnostics(cmd.ErrOrStderr(), diag.Warning)
+	if g.parser == nil {
+		return errFault
+	}
+	if err := writeAs(cmd, format, digest.New(g.result.Grammar, g.report, newRenderer(path, os.Stdout).Path)); err != nil {
+		return err
+	}
+	return faultIf(faulty)
+}
+
+func profileFiles(cmd *cobra.Command, path string, inputs []string, format string) error {
+	g, err := compileGrammar(cmd.Context(), path)
+	if err != nil {
+		return err
+	}
+	if g.printDiagnostics(cmd.ErrOrStderr(), diag.Error) {
+		return errFault
+	}
+	profiler, faulty := digest.NewProfiler(g.result.Grammar, g.parser), false
+	for _, input := range inputs {
+		text, err := readInput(input)
+		if err != nil {
+			return err
+		}
+		faults, err := profiler.Add(input, text)
+		if err != nil {
+			return err
+		}
+		faulty = printErrors(job{path: input, stderr: cmd.ErrOrStderr()}, faults) || faulty
+	}
+	if err := writeAs(cmd, format, profiler.Profile(newRenderer(path, os.Stdout).Path)); err != nil {
+		return err
+	}
+	return faultIf(faulty)
+}
+
+// writeAs prints a command's result as JSON or as text.
+func writeAs(cmd *cobra.Command, format string, result fmt.Stringer) error {
+	if format == "json" {
+		return writeJSON(cmd.OutOrStdout(), result)
+	}
+	_, err := io.WriteString(cmd.OutOrStdout(), result.String())
+	return err
+}
