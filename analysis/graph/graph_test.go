@@ -80,7 +80,7 @@ func TestRefusals(t *testing.T) {
 		{`s -> n s "x" | "y"; n -> "z"?;`, diag.Unsupported, "the left recursion of s is hidden behind n, which can be empty"},
 		{`s -> s s "x" | ;`, diag.Unsupported, "the left recursion of s is hidden behind s, which can be empty"},
 		{`s -> !"z" s "x" | "y";`, diag.Unsupported, "the left recursion of s is hidden behind a predicate"},
-		{`s -> &t "x"; t -> s "y";`, diag.Unsupported, "this predicate leads back to s before any token is read"},
+		{`s -> &t "x"; t -> s "y" | "z";`, diag.Unsupported, "this predicate leads back to s before any token is read"},
 		{`s -> (` + strings.Repeat(`"x" | `, 2000) + `"y")*;`, diag.Limit, "at s, the grammar passes the limit of 3000000 options"},
 		{`s -> ` + strings.Repeat(`"x"?+ `, 1000) + `;`, diag.Limit, "at s, the grammar passes the limit of 10000000 steps to connect its terms"},
 	} {
