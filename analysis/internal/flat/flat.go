@@ -83,10 +83,7 @@ func New(net *graph.Network, paths *sample.Paths) *Net {
 	n.merge()
 	n.findFirsts(func(Move) tokenset.Set { return n.all })
 	n.initStacks()
-	if n.initGuards() {
-		n.findFirsts(func(m Move) tokenset.Set { return n.predicate(m).allow })
-		n.initStacks()
-	}
+	n.initGuards()
 	n.findContexts()
 	return n
 }

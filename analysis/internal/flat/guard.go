@@ -1,7 +1,7 @@
 package flat
 
 import (
-	"fmt"
+	"encoding/binary"
 	"slices"
 
 	"gzl/analysis/grammar"
@@ -36,52 +36,43 @@ type Guard struct {
 	conditions []*condition
 }
 
-// A condition is a predicate, or what is left of one after some tokens.
-type condition struct {
-	id       int
-	key      predicateKey // of a whole predicate
-	allow    tokenset.Set
-	broken   Break
-	unbroken tokenset.Set // tokens that are refused unless a line break comes first; may be nil
-	then     map[grammar.TokenID]*condition
-}
-
-type predicateKey struct {
-	op     grammar.Op
-	term   StateID
-	negate bool
-}
-
 type guardTable struct {
 	guards     []*Guard
 	guardID    map[string]GuardID
 	passed     map[[2]int]GuardID
-	predicates map[predicateKey]*condition
+	predicates map[predicateKey]*condition // the "&" of each pair
+	refusals   map[string]*condition
 	conditions int
+	candidates []tokenset.Set // by state: its first tokens, were every predicate to hold
 	spelling   *spelling
 }
 
-// initGuards works out the condition of each Test, and reports whether there is any.
-func (n *Net) initGuards() bool {
+// initGuards works out what each Test allows, and narrows each state's First by that.
+func (n *Net) initGuards() {
 	n.guardTable = guardTable{
 		guards:     []*Guard{{Allow: n.all}},
-		guardID:    map[string]GuardID{"[]": Open},
+		guardID:    map[string]GuardID{"": Open},
 		passed:     map[[2]int]GuardID{},
 		predicates: map[predicateKey]*condition{},
+		refusals:   map[string]*condition{},
 	}
+	var tests []Move
 	for _, state := range n.States {
+		n.candidates = append(n.candidates, state.First)
 		for _, m := range state.Moves {
-			if m.Kind == graph.Test && n.predicate(m) == nil {
-				n.predicates[keyOf(m)] = n.newPredicate(keyOf(m))
+			if m.Kind == graph.Test {
+				tests = append(tests, m)
 			}
 		}
 	}
-	return len(n.predicates) > 0
+	if len(tests) > 0 {
+		n.spelling = newSpelling(n.Graph.Grammar)
+		for _, test := range tests {
+			n.predicate(test)
+		}
+		n.findFirsts(func(m Move) tokenset.Set { return n.predicate(m).allow })
+	}
 }
-
-func keyOf(test Move) predicateKey { return predicateKey{test.Term.Op, test.Callee, test.Term.Negate} }
-
-func (n *Net) predicate(test Move) *condition { return n.predicates[keyOf(test)] }
 
 // Guard returns a guard, which must not be changed.
 func (n *Net) Guard(id GuardID) *Guard { return n.guards[id] }
@@ -110,7 +101,7 @@ func (n *Net) Shift(id GuardID, token grammar.TokenID) GuardID {
 	}
 	var left []*condition
 	for _, c := range n.guards[id].conditions {
-		if next := c.then[token]; next != nil {
+		if next := n.rest(c, token, int(bit(n.guards[id].Break == Unbroken))); next != nil {
 			left = append(left, next)
 		}
 	}
@@ -123,18 +114,17 @@ func (n *Net) Shift(id GuardID, token grammar.TokenID) GuardID {
 func (n *Net) guardOf(conditions []*condition) GuardID {
 	slices.SortFunc(conditions, func(a, b *condition) int { return a.id - b.id })
 	conditions = slices.Compact(conditions)
-	var ids []int
+	var key []byte
 	for _, c := range conditions {
-		ids = append(ids, c.id)
+		key = binary.AppendUvarint(key, uint64(c.id))
 	}
-	key := fmt.Sprint(ids)
-	id, known := n.guardID[key]
+	id, known := n.guardID[string(key)]
 	if !known {
 		id = Impossible
 		if g := n.combine(conditions); g != nil {
 			id, n.guards = GuardID(len(n.guards)), append(n.guards, g)
 		}
-		n.guardID[key] = id
+		n.guardID[string(key)] = id
 	}
 	return id
 }
@@ -144,14 +134,13 @@ func (n *Net) combine(conditions []*condition) *Guard {
 	g := &Guard{Allow: slices.Clone(n.all), conditions: conditions}
 	for _, c := range conditions {
 		g.Allow, g.Break = g.Allow.Common(c.allow), g.Break|c.broken
-		opposite := n.predicates[predicateKey{c.key.op, c.key.term, !c.key.negate}]
-		if opposite != nil && slices.Contains(conditions, opposite) {
+		if slices.Contains(conditions, c.opposite) {
 			return nil
 		}
 	}
 	for _, c := range conditions {
 		if g.Break == Unbroken {
-			for token := range c.unbroken.All() {
+			for token := range c.refused[1].All() {
 				g.Allow.Remove(token)
 			}
 		}

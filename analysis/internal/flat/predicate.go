@@ -1,24 +1,60 @@
 package flat
 
 import (
+	"fmt"
 	"slices"
-	"strings"
 
 	"gzl/analysis/grammar"
 	"gzl/analysis/graph"
-	"gzl/analysis/internal/pattern"
 	"gzl/analysis/internal/tokenset"
 )
 
 // A predicate reads the text with its own candidates, so it says something about
-// the parser's next token only as far as the two must agree on that text.
+// the parser's tokens only as far as the two must agree on that text. An "&" is
+// used for its first token, and a "!" for as long as its term surely matches.
 
-// How much of a "!" predicate's term is unfolded. Real ones name a few keywords
-// or pairs of tokens; of a longer one, the rest is taken to hold.
+// How much of the terms of "!" predicates is unfolded. Real ones name a few
+// keywords or a short run of tokens; past these limits they are taken to hold.
 const (
-	refusalDepth = 4
-	refusalSteps = 4000
+	maxConditions = 2000
+	refusalSteps  = 4000
+	refusalFrames = 6
 )
+
+// A condition is a predicate, or what is left of one after some tokens.
+type condition struct {
+	id       int
+	opposite *condition
+	allow    tokenset.Set
+	broken   Break
+
+	// Of a "!": index 1 is for when no line break comes first, and adds to index 0.
+	refused [2]tokenset.Set
+	after   [2]map[grammar.TokenID][]StackID // what is left of its term
+	then    [2]map[grammar.TokenID]*condition
+}
+
+type predicateKey struct {
+	op     grammar.Op
+	term   StateID
+	negate bool
+}
+
+func (n *Net) predicate(test Move) *condition {
+	key := predicateKey{test.Term.Op, test.Callee, false}
+	holds := n.predicates[key]
+	if holds == nil {
+		holds = n.newPredicate(key)
+		key.negate = true
+		holds.opposite = n.newPredicate(key)
+		key.negate, holds.opposite.opposite = false, holds
+		n.predicates[key] = holds
+	}
+	if test.Term.Negate {
+		return holds.opposite
+	}
+	return holds
+}
 
 func (n *Net) newCondition() *condition {
 	n.conditions++
@@ -26,10 +62,7 @@ func (n *Net) newCondition() *condition {
 }
 
 func (n *Net) newPredicate(key predicateKey) *condition {
-	if n.spelling == nil {
-		n.spelling = newSpelling(n.Graph.Grammar)
-	}
-	c := n.newCondition()
+	c, term := n.newCondition(), n.States[key.term]
 	switch {
 	case key.op == grammar.AtBreak && key.negate:
 		c.broken = Unbroken
@@ -42,137 +75,103 @@ func (n *Net) newPredicate(key predicateKey) *condition {
 		c.allow.Add(grammar.EOF)
 		c.allow.Add(grammar.EOL)
 	case key.negate:
-		steps := refusalSteps
-		n.refuse(c, []StackID{n.Push(key.term, Bottom)}, refusalDepth, &steps)
-	case !n.States[key.term].Empty && !n.States[key.term].First.Meets(n.spelling.textless):
-		c.allow = n.spelling.readAlike(n.States[key.term].First)
+		n.refuse(c, []StackID{n.Push(key.term, Bottom)})
+	case !term.Empty && !n.candidates[key.term].Meets(n.spelling.textless):
+		c.allow = n.spelling.readAlike(n.candidates[key.term])
 	}
-	c.key = key
 	return c
 }
 
 // refuse makes c reject the runs of tokens that surely finish one of the stacks.
-func (n *Net) refuse(c *condition, stacks []StackID, depth int, steps *int) {
-	candidates := tokenset.New(n.Graph.Grammar)
-	after, afterUnbroken := map[grammar.TokenID][]StackID{}, map[grammar.TokenID][]StackID{}
+func (n *Net) refuse(c *condition, stacks []StackID) {
+	g := n.Graph.Grammar
+	for i := range c.after {
+		c.refused[i], c.after[i], c.then[i] = tokenset.New(g), map[grammar.TokenID][]StackID{}, map[grammar.TokenID]*condition{}
+	}
+	candidates, steps := tokenset.New(g), refusalSteps
 	for _, stack := range stacks {
-		candidates.AddAll(n.stacks[stack].First)
-		n.sureShifts(stack, after, afterUnbroken, steps)
-	}
-	finishes := func(stacks []StackID) bool {
-		return slices.ContainsFunc(stacks, func(id StackID) bool { return n.stacks[id].SurelyEmpty })
-	}
-	c.then, c.unbroken = map[grammar.TokenID]*condition{}, tokenset.New(n.Graph.Grammar)
-	for token := range candidates.All() {
-		sure := !n.spelling.textless.Has(token)
-		for rival := range candidates.All() {
-			sure = sure && (rival == token || finishes(after[rival]) || !n.spelling.canBeat(rival, token))
+		n.unfold(c, stack, n.all, 0, &steps)
+		for _, frame := range n.Frames(stack) {
+			if candidates.AddAll(n.candidates[frame]); !n.States[frame].Empty {
+				break
+			}
 		}
-		switch {
-		case !sure:
-		case finishes(after[token]):
-			c.allow.Remove(token)
-		case finishes(afterUnbroken[token]):
-			c.unbroken.Add(token)
-		case depth > 1 && len(after[token]) > 0:
-			c.then[token] = n.newCondition()
-			n.refuse(c.then[token], after[token], depth-1, steps)
+	}
+	for i, after := range c.after {
+		finishes := func(token grammar.TokenID) bool {
+			return slices.ContainsFunc(slices.Concat(c.after[0][token], after[token]), func(id StackID) bool { return n.stacks[id].SurelyEmpty })
 		}
+		rivals := slices.DeleteFunc(slices.Collect(candidates.All()), finishes)
+		for token := range candidates.All() {
+			beats := func(rival grammar.TokenID) bool { return rival != token && n.spelling.canBeat(rival, token) }
+			if n.spelling.textless.Has(token) || slices.ContainsFunc(rivals, beats) {
+				delete(after, token)
+			} else if finishes(token) {
+				c.refused[i].Add(token)
+			}
+		}
+	}
+	for token := range c.refused[0].All() {
+		c.allow.Remove(token)
 	}
 }
 
-// sureShifts collects the stacks that each token leads to with no predicate on
-// the way, and apart from them those behind a !$break, unless unbroken is nil.
-func (n *Net) sureShifts(id StackID, after, unbroken map[grammar.TokenID][]StackID, steps *int) {
-	if *steps--; id == Bottom || *steps < 0 {
+// unfold follows a term up to its next token. The predicates on the way surely
+// hold if that token is in sure, and if unbroken is 1, no line break comes first.
+func (n *Net) unfold(c *condition, id StackID, sure tokenset.Set, unbroken int, steps *int) {
+	if id == Bottom {
+		c.refused[unbroken].AddAll(sure)
+		return
+	}
+	if *steps--; *steps < 0 {
 		return
 	}
 	state, below := n.States[n.stacks[id].Top], n.stacks[id].Below
 	for _, m := range state.Moves {
 		switch {
 		case m.Kind == graph.Shift:
-			after[m.Token] = append(after[m.Token], n.Push(m.To, below))
+			if sure.Has(m.Token) {
+				c.after[unbroken][m.Token] = append(c.after[unbroken][m.Token], n.Push(m.To, below))
+			}
 		case m.Kind == graph.Call:
-			n.sureShifts(n.Enter(m, below, Exact), after, unbroken, steps)
-		case m.Term.Op == grammar.AtBreak && m.Term.Negate && unbroken != nil:
-			n.sureShifts(n.Push(m.To, below), unbroken, nil, steps)
-		}
-	}
-	if state.Ends {
-		n.sureShifts(below, after, unbroken, steps)
-	}
-}
-
-// spelling compares the texts of tokens.
-type spelling struct {
-	g        *grammar.Grammar
-	patterns []*pattern.Pattern // of regex tokens
-	textless tokenset.Set       // can be empty, so that a predicate looks past them
-}
-
-func newSpelling(g *grammar.Grammar) *spelling {
-	s := &spelling{g: g, patterns: make([]*pattern.Pattern, len(g.Tokens)), textless: tokenset.New(g)}
-	for id, t := range g.Tokens {
-		empty := t.Kind == grammar.Inserted || t.ID == grammar.Indent || t.ID == grammar.Dedent ||
-			t.Kind == grammar.Literal && t.Text == ""
-		if t.Kind == grammar.Regex {
-			s.patterns[id] = pattern.Of(t)
-			empty = s.patterns[id].Matches("")
-		}
-		if empty {
-			s.textless.Add(t.ID)
-		}
-	}
-	return s
-}
-
-// readAlike returns the tokens that the parser might find where a predicate finds one of these.
-func (s *spelling) readAlike(tokens tokenset.Set) tokenset.Set {
-	alike := slices.Clone(s.textless)
-	for a := range tokens.All() {
-		for _, b := range s.g.Tokens {
-			if !alike.Has(b.ID) && s.overlap(a, b.ID) {
-				alike.Add(b.ID)
+			n.unfold(c, n.Enter(m, below, Exact), sure, unbroken, steps)
+		case n.predicate(m).broken == Unbroken:
+			n.unfold(c, n.Push(m.To, below), sure, 1, steps)
+		default:
+			surer := slices.Clone(sure)
+			for token := range n.predicate(m).opposite.allow.All() {
+				surer.Remove(token)
+			}
+			if !surer.Empty() {
+				n.unfold(c, n.Push(m.To, below), surer, unbroken, steps)
 			}
 		}
 	}
-	return alike
+	if state.Ends {
+		n.unfold(c, below, sure, unbroken, steps)
+	}
 }
 
-// canBeat reports whether rival might be chosen where token matches.
-func (s *spelling) canBeat(rival, token grammar.TokenID) bool {
-	r, t := s.g.Tokens[rival], s.g.Tokens[token]
-	if r.Kind == grammar.Literal && t.Kind == grammar.Literal && len(r.Text) < len(t.Text) && len(r.Beats) == 0 {
-		return false
+// rest returns what is left of a condition after a token, or nil.
+func (n *Net) rest(c *condition, token grammar.TokenID, unbroken int) *condition {
+	if len(c.after[0][token])+len(c.after[unbroken][token]) == 0 {
+		return nil
 	}
-	return s.textless.Has(rival) || s.overlap(rival, token)
-}
-
-// overlap reports whether two tokens might both match at one place.
-func (s *spelling) overlap(a, b grammar.TokenID) bool {
-	a, b = min(a, b), max(a, b)
-	if a == grammar.EOF {
-		return b <= grammar.EOL
+	next, known := c.then[unbroken][token]
+	if known {
+		return next
 	}
-	if s.g.Tokens[a].Kind == grammar.Regex {
-		a, b = b, a
+	stacks := slices.Concat(c.after[0][token], c.after[unbroken][token])
+	slices.Sort(stacks)
+	stacks = slices.Compact(stacks)
+	// Dropping only the deep ones would hide their candidates, which can beat those of the rest.
+	deep := slices.ContainsFunc(stacks, func(id StackID) bool { return len(n.Frames(id)) > refusalFrames })
+	key := fmt.Sprint(stacks)
+	if next = n.refusals[key]; next == nil && !deep && n.conditions < maxConditions {
+		next = n.newCondition()
+		n.refusals[key] = next
+		n.refuse(next, stacks)
 	}
-	first, second := s.g.Tokens[a], s.g.Tokens[b]
-	switch {
-	case a == b, first.Kind == grammar.Regex, second.Kind == grammar.Regex && first.Fold:
-		return true
-	case a == grammar.EOL:
-		return s.canStart(second, "\n", false) || s.canStart(second, "\r\n", false)
-	}
-	return s.canStart(second, first.Text, first.Fold)
-}
-
-// canStart reports whether t might match at a place where text stands.
-func (s *spelling) canStart(t *grammar.Token, text string, fold bool) bool {
-	if p := s.patterns[t.ID]; p != nil {
-		return p.Run(pattern.Start, text) != pattern.Dead || p.MatchesPrefix(text)
-	}
-	a, b := []rune(t.Text), []rune(text)
-	a, b = a[:min(len(a), len(b))], b[:min(len(a), len(b))]
-	return slices.Equal(a, b) || (fold || t.Fold) && strings.EqualFold(string(a), string(b))
+	c.then[unbroken][token] = next
+	return next
 }
