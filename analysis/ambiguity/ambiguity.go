@@ -37,9 +37,9 @@ type checker struct {
 	texts   *sample.Sampler
 	proof   lr.Proof
 
-	walker    walker
-	summaries *summaries
-	steps     int
+	walker       walker
+	fine, coarse *summaries // the second steps over brackets, if the grammar has any
+	steps        int
 
 	loop      []int32        // by state; see findLoops
 	grows     map[int32]bool // the loops that add to the tree, and do not only test predicates
@@ -54,9 +54,13 @@ type checker struct {
 func Check(ctx context.Context, net *flat.Net, classes *ll.Analysis, runtime *parser.Grammar, texts *sample.Sampler) Findings {
 	c := &checker{
 		ctx: ctx, net: net, classes: classes, runtime: runtime, texts: texts, proof: lr.Prove(ctx, net.Graph),
-		walker: walker{net: net}, summaries: newSummaries(net),
+		walker: walker{net: net}, fine: newSummaries(net, nil),
 		twinsOf: map[graph.StateID][]graph.StateID{}, operators: map[diag.Span]*operator{},
 		blamed: map[cause]bool{}, endless: map[*graph.Option]bool{},
+	}
+	c.coarse = c.fine
+	if brackets := net.Brackets(); brackets != nil {
+		c.coarse = newSummaries(net, brackets)
 	}
 	c.findLoops()
 	var cyclic, unranked, ranked []question

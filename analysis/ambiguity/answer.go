@@ -5,7 +5,6 @@ import (
 
 	"gzl/analysis/grammar"
 	"gzl/analysis/graph"
-	"gzl/analysis/internal/flat"
 )
 
 // An answer is a proof that a question's options never read the same text, a witness that they do, or neither.
@@ -20,21 +19,29 @@ type answer struct {
 
 func (a answer) open() bool { return !a.proven && a.witness == nil }
 
+// A method is one way to walk: an exact search, or a proof of some precision.
+type method struct {
+	budget    int
+	repeats   int        // flat.Exact for a search
+	summaries *summaries // with the brackets to step over, if any
+	depth     int32
+}
+
 // walk follows a question's parses until they are confirmed to meet, cannot meet, or the budget is spent.
-func (c *checker) walk(q question, repeats, budget int) answer {
+func (c *checker) walk(q question, m method) answer {
 	if c.exhausted() {
 		return answer{}
 	}
 	w := &c.walker
 	w.queue.reset()
-	w.best, w.repeats, w.steps, w.summaries = map[pair]int32{}, repeats, 0, nil
-	if repeats != flat.Exact {
-		w.summaries = c.summaries
+	w.best, w.repeats, w.steps, w.summaries = map[pair]int32{}, m.repeats, 0, m.summaries
+	if w.brackets = nil; m.summaries != nil {
+		w.brackets = m.summaries.brackets
 	}
-	c.seed(w, q)
+	c.seed(w, q, m.depth)
 	var a answer
 	for meetings := 0; meetings < maxMeetings && a.witness == nil; meetings++ {
-		met, found := w.next(budget)
+		met, found := w.next(m.budget)
 		if !found {
 			break
 		}
@@ -51,18 +58,24 @@ func (c *checker) walk(q question, repeats, budget int) answer {
 
 func (c *checker) exhausted() bool { return c.steps >= grammarBudget || c.ctx.Err() != nil }
 
-// answerQuickly tries the proof that suits real languages, and a short search.
+// answerQuickly tries a short search, and the proofs that suit real languages:
+// one that steps over all that is in brackets, and one that looks a little way in.
 func (c *checker) answerQuickly(q question) answer {
-	a := c.walk(q, 1, proofBudget)
-	if a.proven || a.witness != nil && q.ranked {
-		return a
+	methods := []method{{budget: shortSearch}, {proofBudget, 1, c.coarse, 0}}
+	if c.coarse != c.fine {
+		methods = append(methods, method{proofBudget, 1, c.coarse, maxDepth})
 	}
-	// A summary's text is the first that was found, so the search may do better.
-	exact := c.walk(q, flat.Exact, shortSearch)
-	if a.witness != nil && (exact.witness == nil || len(a.witness.tokens) < len(exact.witness.tokens)) {
-		return a
+	return c.try(q, methods...)
+}
+
+// try returns the first answer that is not open, or else the last.
+func (c *checker) try(q question, methods ...method) (a answer) {
+	for _, m := range methods {
+		if a = c.walk(q, m); !a.open() {
+			break
+		}
 	}
-	return exact
+	return a
 }
 
 // answerSlowly tries LR(1), a finer proof, and a long search.
@@ -75,8 +88,5 @@ func (c *checker) answerSlowly(q question) answer {
 	if !slices.ContainsFunc(c.twins(q.state), func(s graph.StateID) bool { return !c.proof.Separates(s, asked) }) {
 		return answer{proven: true}
 	}
-	if a := c.walk(q, deepRepeats, proofBudget); !a.open() {
-		return a
-	}
-	return c.walk(q, flat.Exact, longSearch)
+	return c.try(q, method{proofBudget, deepRepeats, c.fine, 0}, method{budget: longSearch})
 }

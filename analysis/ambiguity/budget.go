@@ -17,6 +17,13 @@ const (
 	summaryBudget   = 600_000
 	maxSummaryPairs = 1_500
 
+	// A small grammar gets less: so much for each of its states.
+	stepsPerState = 600
+	pairsPerState = 10
+
+	// maxDepth is how many nested brackets the finer of the quick proofs goes into.
+	maxDepth = 1
+
 	// deepRepeats is how often the second proof lets a frame repeat before it widens.
 	deepRepeats = 3
 

@@ -156,7 +156,7 @@ func (c *checker) ways(state graph.StateID, option int, guard flat.GuardID) []wa
 }
 
 // seed starts a walk at a question. Predicates are no children, so two ways that differ only in them are one parse.
-func (c *checker) seed(w *walker, q question) {
+func (c *checker) seed(w *walker, q question, depth int32) {
 	for _, a := range c.ways(q.state, q.options[0], flat.Open) {
 		for _, b := range c.ways(q.state, q.options[1], a.guard) {
 			if a.last.Kind == b.last.Kind && (a.last.Kind == graph.Close || a.last.Term != nil && a.last.Term == b.last.Term) {
@@ -164,7 +164,7 @@ func (c *checker) seed(w *walker, q question) {
 			}
 			stacks := [2]flat.StackID{c.net.Push(c.net.Option(a.last), flat.Bottom), c.net.Push(c.net.Option(b.last), flat.Bottom)}
 			first := &trail{token: grammar.NoToken, ways: &[2][]int{a.options, b.options}}
-			w.add(item{pair: pair{stacks, b.guard, q.context}, trail: first})
+			w.add(item{pair: pair{stacks, b.guard, q.context, depth}, trail: first})
 		}
 	}
 }

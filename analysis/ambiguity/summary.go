@@ -25,36 +25,41 @@ type summary struct {
 type summaryKey struct {
 	callees [2]flat.StateID
 	guard   flat.GuardID
+	depth   int32
 }
 
 // summaries is the table that all the decisions of a grammar share.
 type summaries struct {
 	walker
-	table   map[summaryKey]*summary
-	changed []*summary
-	spent   bool // the budget ran out with work left, so no summary can be trusted
+	table        map[summaryKey]*summary
+	changed      []*summary
+	budget, most int  // steps in all, and pairs in one summary
+	spent        bool // the budget ran out with work left, so no summary can be trusted
 }
 
-func newSummaries(net *flat.Net) *summaries {
-	s := &summaries{walker: walker{net: net, repeats: 1}, table: map[summaryKey]*summary{}}
+func newSummaries(net *flat.Net, brackets *flat.Brackets) *summaries {
+	s := &summaries{walker: walker{net: net, repeats: 1, brackets: brackets}, table: map[summaryKey]*summary{}}
+	s.budget, s.most = min(summaryBudget, stepsPerState*len(net.States)), min(maxSummaryPairs, pairsPerState*len(net.States))
 	s.walker.summaries = s
 	return s
 }
 
-// of returns a joint's summary. Its sides are the joint's, swapped if flip is 1.
-func (s *summaries) of(j *joint) (sum *summary, flip int) {
-	key := summaryKey{[2]flat.StateID{j.calls[0].Callee, j.calls[1].Callee}, j.from.guard}
-	if key.callees[0] > key.callees[1] {
-		key.callees, flip = [2]flat.StateID{key.callees[1], key.callees[0]}, 1
+// attach gives a joint its summary, which it starts if need be.
+func (s *summaries) attach(j *joint) {
+	a, b := j.calls[0].Callee, j.calls[1].Callee
+	key := summaryKey{[2]flat.StateID{min(a, b), max(a, b)}, s.net.Relevant(j.from.guard, a, b), j.from.depth}
+	if a > b {
+		j.flip = 1
 	}
-	if sum = s.table[key]; sum == nil {
+	sum := s.table[key]
+	if sum == nil {
 		g := s.net.Graph.Grammar
 		sum = &summary{overhang: [2]tokenset.Set{tokenset.New(g), tokenset.New(g)}, seen: map[pair]bool{}}
 		s.table[key] = sum
 		stacks := [2]flat.StackID{s.net.Push(key.callees[0], flat.Bottom), s.net.Push(key.callees[1], flat.Bottom)}
-		s.add(item{pair: pair{stacks: stacks, guard: key.guard}, within: sum})
+		s.add(item{pair: pair{stacks: stacks, guard: key.guard, depth: key.depth}, within: sum})
 	}
-	return sum, flip
+	j.summary = sum
 }
 
 func (s *summaries) add(it item) {
@@ -64,7 +69,7 @@ func (s *summaries) add(it item) {
 		return
 	}
 	sum.seen[it.pair] = true
-	if len(sum.seen) > maxSummaryPairs {
+	if len(sum.seen) > s.most {
 		sum.failed = true
 		s.notify(sum)
 		return
@@ -98,8 +103,8 @@ func (s *summaries) consult(w *walker, j *joint) {
 		j.enter(w, 0)
 		return
 	}
-	if sum, _ := s.of(j); j.from.within != nil {
-		sum.waiting = append(sum.waiting, j)
+	if s.attach(j); j.from.within != nil {
+		j.summary.waiting = append(j.summary.waiting, j)
 	} else {
 		s.settle()
 	}
@@ -108,7 +113,7 @@ func (s *summaries) consult(w *walker, j *joint) {
 
 func (s *summaries) settle() {
 	for len(s.changed) > 0 || s.queue.len() > 0 {
-		if s.steps > summaryBudget {
+		if s.steps > s.budget {
 			s.spent = true
 			return
 		}
@@ -131,7 +136,7 @@ func (s *summaries) settle() {
 
 // apply acts on all that a joint's summary says so far.
 func (s *summaries) apply(w *walker, j *joint) {
-	sum, flip := s.of(j)
+	sum := j.summary
 	if sum.failed || s.spent {
 		j.enter(w, 0)
 		return
@@ -139,7 +144,7 @@ func (s *summaries) apply(w *walker, j *joint) {
 	rests := [2]flat.StackID{s.net.Push(j.calls[0].To, j.below[0]), s.net.Push(j.calls[1].To, j.below[1])}
 	outer := j.from.within
 	for side := range rests {
-		overhang, rest := sum.overhang[side^flip], s.net.Stack(rests[1-side])
+		overhang, rest := sum.overhang[side^j.flip], s.net.Stack(rests[1-side])
 		if overhang.Meets(rest.First) || outer == nil && rest.Empty && overhang.Meets(s.net.Contexts[j.from.context].Follow) {
 			j.enter(w, side)
 			return

@@ -12,6 +12,7 @@ type pair struct {
 	stacks  [2]flat.StackID
 	guard   flat.GuardID
 	context flat.ContextID // unused within a summary
+	depth   int32          // how many more brackets it goes into, if its walker steps over any
 }
 
 // A trail records how a pair was reached, last step first.
@@ -36,7 +37,8 @@ type item struct {
 type walker struct {
 	net       *flat.Net
 	repeats   int
-	summaries *summaries // nil if it uses none
+	summaries *summaries     // nil if it uses none
+	brackets  *flat.Brackets // nil if it goes into them all
 	queue     queue
 	best      map[pair]int32
 	steps     int
@@ -91,19 +93,32 @@ func (it item) with(side int, stack flat.StackID) item {
 	return it
 }
 
-// step queues all the pairs that follow from one.
+// step queues all the pairs that follow from one. The first side settles on a move
+// that reads before the second stirs, since the order of their other moves makes no odds.
 func (w *walker) step(it item) {
 	var stacks [2]flat.Stack
+	reading := true
 	for side, id := range it.stacks {
-		if id != flat.Bottom {
-			stacks[side] = *w.net.Stack(id)
-			w.readNothing(it, side, stacks[side])
+		if id == flat.Bottom {
+			continue
 		}
+		stacks[side] = *w.net.Stack(id)
+		w.readNothing(it, side, stacks[side])
+		top, reads := w.net.OnlyReads(stacks[side].Top)
+		if side == 0 && it.stacks[1] != flat.Bottom {
+			if !reads {
+				return
+			}
+			it.stacks[0] = w.net.Push(top, stacks[0].Below)
+		}
+		stacks[side].Top, reading = top, reads
 	}
 	switch {
 	case it.stacks[0] != flat.Bottom && it.stacks[1] != flat.Bottom:
-		w.shiftBoth(it, stacks)
-		w.call(it, stacks)
+		if reading {
+			w.shiftBoth(it, stacks)
+			w.call(it, stacks)
+		}
 	case it.within != nil:
 		w.summaries.finish(it)
 	default:
@@ -137,11 +152,28 @@ func (w *walker) shiftBoth(it item, stacks [2]flat.Stack) {
 			right = right[1:]
 		}
 		for i := 0; i < len(right) && right[i].Token == a.Token; i++ {
-			next := it
-			next.stacks = [2]flat.StackID{w.net.Push(a.To, stacks[0].Below), w.net.Push(right[i].To, stacks[1].Below)}
-			next.guard, next.length = w.net.Shift(it.guard, a.Token), it.length+1
-			next.trail = &trail{before: it.trail, token: a.Token}
-			w.add(next)
+			w.shift(it, a, right[i], stacks)
+		}
+	}
+}
+
+func (w *walker) shift(it item, a, b flat.Move, stacks [2]flat.Stack) {
+	it.stacks = [2]flat.StackID{w.net.Push(a.To, stacks[0].Below), w.net.Push(b.To, stacks[1].Below)}
+	it.guard, it.length = w.net.Shift(it.guard, a.Token), it.length+1
+	it.trail = &trail{before: it.trail, token: a.Token}
+	if w.brackets != nil {
+		it.depth = min(it.depth-int32(w.brackets.Change(a.Token)), maxDepth)
+	}
+	if it.depth >= 0 || it.guard == flat.Impossible {
+		w.add(it)
+		return
+	}
+	it.guard = flat.Open
+	for _, closeA := range w.brackets.Closes(a) {
+		for _, closeB := range w.brackets.Closes(b) {
+			if closeA.Token == closeB.Token {
+				w.shift(it, closeA, closeB, stacks)
+			}
 		}
 	}
 }
@@ -199,6 +231,8 @@ type joint struct {
 	from    item
 	calls   [2]flat.Move
 	below   [2]flat.StackID
+	summary *summary
+	flip    int  // 1 if the summary has the sides the other way round
 	skipped int  // how many of its summary's endings it has gone on from
 	entered bool // it has gone into a callee, which covers everything
 }

@@ -41,6 +41,7 @@ func (n *Net) findFirsts(allows func(Move) tokenset.Set) {
 // absorb brings a state up to date with those that it leads to, and reports whether it changed.
 func (n *Net) absorb(s *State, allows func(Move) tokenset.Set) (grew bool) {
 	empty, surely := s.Ends || s.Empty, s.Ends || s.SurelyEmpty
+	tests := s.tests
 	for _, m := range s.Moves {
 		to, callee := n.States[m.To], n.States[m.Callee]
 		switch m.Kind {
@@ -49,17 +50,18 @@ func (n *Net) absorb(s *State, allows func(Move) tokenset.Set) (grew bool) {
 			s.First.Add(m.Token)
 		case graph.Test:
 			grew = s.First.AddCommon(to.First, allows(m)) || grew
-			empty = empty || to.Empty
+			empty, tests = empty || to.Empty, true
 		case graph.Call:
 			grew = s.First.AddAll(callee.First) || grew
+			tests = tests || callee.tests || callee.Empty && to.tests
 			if callee.Empty {
 				grew = s.First.AddAll(to.First) || grew
 				empty, surely = empty || to.Empty, surely || callee.SurelyEmpty && to.SurelyEmpty
 			}
 		}
 	}
-	grew = grew || empty != s.Empty || surely != s.SurelyEmpty
-	s.Empty, s.SurelyEmpty = empty, surely
+	grew = grew || empty != s.Empty || surely != s.SurelyEmpty || tests != s.tests
+	s.Empty, s.SurelyEmpty, s.tests = empty, surely, tests
 	return grew
 }
 
@@ -118,6 +120,22 @@ func (n *Net) OnlyShifts(id StateID) StateID {
 		}
 	}
 	return s.shifts
+}
+
+// OnlyReads returns a state less its Tests and its return, or false if that leaves no move.
+func (n *Net) OnlyReads(id StateID) (StateID, bool) {
+	s := n.States[id]
+	count := len(s.Moves)
+	for count > 0 && s.Moves[count-1].Kind == graph.Test {
+		count--
+	}
+	if count > 0 && s.reads == Done {
+		s.reads = id
+		if s.Ends || count < len(s.Moves) {
+			s.reads = n.add(&State{Moves: s.Moves[:count]})
+		}
+	}
+	return s.reads, count > 0
 }
 
 // Option returns what is left of a call once an option is chosen, but not yet taken.

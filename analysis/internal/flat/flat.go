@@ -47,7 +47,9 @@ type State struct {
 
 	source  graph.StateID // that has the same language, or -1
 	members []StateID     // if it stands for any run of these frames
-	shifts  StateID       // cache for Shifts
+	tests   bool          // it can come to a Test before any token
+	shifts  StateID       // cache for OnlyShifts
+	reads   StateID       // cache for OnlyReads
 }
 
 // A Net is a flattened network.

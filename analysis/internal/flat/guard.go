@@ -147,3 +147,25 @@ func (n *Net) combine(conditions []*condition) *Guard {
 	}
 	return g
 }
+
+// Relevant returns a guard less the conditions that cannot matter to two states
+// that read the same tokens, so that more pairs of them are seen to be alike.
+func (n *Net) Relevant(id GuardID, a, b StateID) GuardID {
+	x, y := n.States[a], n.States[b]
+	if id == Open || x.Empty || y.Empty {
+		return id
+	}
+	common, tests := x.First.Common(y.First), x.tests || y.tests
+	kept := slices.DeleteFunc(slices.Clone(n.guards[id].conditions), func(c *condition) bool {
+		if !common.Within(c.allow) || tests && (c.broken != 0 || c.long) {
+			return false
+		}
+		for token := range common.All() {
+			if len(c.after[0][token])+len(c.after[1][token]) > 0 {
+				return false
+			}
+		}
+		return c.broken != Unbroken || len(n.guards[id].conditions) == 1
+	})
+	return n.guardOf(kept)
+}

@@ -27,6 +27,7 @@ type condition struct {
 	opposite *condition
 	allow    tokenset.Set
 	broken   Break
+	long     bool // allow is far from all that it says, so meeting its opposite tells more
 
 	// Of a "!": index 1 is for when no line break comes first, and adds to index 0.
 	refused [2]tokenset.Set
@@ -49,6 +50,8 @@ func (n *Net) predicate(test Move) *condition {
 		holds.opposite = n.newPredicate(key)
 		key.negate, holds.opposite.opposite = false, holds
 		n.predicates[key] = holds
+		holds.long = key.op == grammar.Ahead && n.candidates[key.term].Meets(holds.opposite.allow)
+		holds.opposite.long = holds.long
 	}
 	if test.Term.Negate {
 		return holds.opposite

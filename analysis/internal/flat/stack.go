@@ -1,7 +1,7 @@
 package flat
 
 import (
-	"fmt"
+	"encoding/binary"
 	"slices"
 
 	"gzl/analysis/graph"
@@ -132,15 +132,18 @@ func (n *Net) framesOf(frame StateID) []StateID {
 func (n *Net) anyRun(members []StateID) StateID {
 	slices.Sort(members)
 	members = slices.Compact(members)
-	key := fmt.Sprint(members)
-	id, known := n.runs[key]
+	var key []byte
+	for _, member := range members {
+		key = binary.AppendUvarint(key, uint64(member))
+	}
+	id, known := n.runs[string(key)]
 	if !known {
 		s := &State{Ends: true, members: members}
 		for _, member := range members {
 			s.Moves = append(s.Moves, Move{Kind: graph.Call, Callee: member, To: StateID(len(n.States))})
 		}
 		id = n.add(s)
-		n.runs[key] = id
+		n.runs[string(key)] = id
 	}
 	return id
 }
