@@ -14,11 +14,14 @@ import (
 // proves `e "%" | e "!"` unambiguous however e nests. Summaries of recursive rules
 // are a least fixed point, as in Reps, Horwitz and Sagiv 1995.
 type summary struct {
+	summaryKey
 	endings  []item          // where both ended together, one for each guard
 	overhang [2]tokenset.Set // what each side can read next once the other has ended
-	failed   bool            // it grew too large, and says nothing
+	stopped  bool            // it grew too large, and is bounded by outlines instead
+	failed   bool            // it has stopped with no such bound, and says nothing
 
-	seen    map[pair]bool
+	seen    map[pair][]flat.GuardID // the guards that each pair has come with
+	size    int
 	waiting []*joint
 }
 
@@ -54,7 +57,7 @@ func (s *summaries) attach(j *joint) {
 	sum := s.table[key]
 	if sum == nil {
 		g := s.net.Graph.Grammar
-		sum = &summary{overhang: [2]tokenset.Set{tokenset.New(g), tokenset.New(g)}, seen: map[pair]bool{}}
+		sum = &summary{summaryKey: key, overhang: [2]tokenset.Set{tokenset.New(g), tokenset.New(g)}, seen: map[pair][]flat.GuardID{}}
 		s.table[key] = sum
 		stacks := [2]flat.StackID{s.net.Push(key.callees[0], flat.Bottom), s.net.Push(key.callees[1], flat.Bottom)}
 		s.add(item{pair: pair{stacks: stacks, guard: key.guard, depth: key.depth}, within: sum})
@@ -65,16 +68,38 @@ func (s *summaries) attach(j *joint) {
 func (s *summaries) add(it item) {
 	sum := it.within
 	a, b := s.net.Stack(it.stacks[0]), s.net.Stack(it.stacks[1])
-	if sum.failed || !a.Empty && !b.Empty && !a.First.MeetsBoth(b.First, s.net.Guard(it.guard).Allow) || sum.seen[it.pair] {
+	if sum.stopped || !a.Empty && !b.Empty && !a.First.MeetsBoth(b.First, s.net.Guard(it.guard).Allow) {
 		return
 	}
-	sum.seen[it.pair] = true
-	if len(sum.seen) > s.most {
-		sum.failed = true
-		s.notify(sum)
+	key := pair{stacks: it.stacks, depth: it.depth}
+	guards := sum.seen[key]
+	if slices.ContainsFunc(guards, func(g flat.GuardID) bool { return s.net.Weaker(g, it.guard) }) {
+		return
+	}
+	sum.seen[key] = append(guards, it.guard)
+	if sum.size++; sum.size > s.most {
+		s.stop(sum)
 		return
 	}
 	s.queue.push(it, it.length+max(a.Length, b.Length))
+}
+
+// stop gives up following a summary's pairs. Outlines bound it if its rules are
+// rules indeed, and not frames, which may lie within brackets.
+func (s *summaries) stop(sum *summary) {
+	s.notify(sum)
+	sum.stopped, sum.seen = true, nil
+	if sum.failed = s.brackets == nil || !s.brackets.Balanced(sum.callees[0]) || !s.brackets.Balanced(sum.callees[1]); sum.failed {
+		return
+	}
+	bound := s.brackets.Overlap(sum.callees[0], sum.callees[1], s.net.Guard(sum.guard).Allow)
+	s.steps += bound.Steps
+	for side, overhang := range bound.Overhang {
+		sum.overhang[side].AddAll(overhang)
+	}
+	if bound.Together && !slices.ContainsFunc(sum.endings, func(it item) bool { return it.guard == flat.Open }) {
+		sum.endings = append(sum.endings, item{})
+	}
 }
 
 // finish records a pair in which at least one side has ended.
@@ -118,7 +143,7 @@ func (s *summaries) settle() {
 			return
 		}
 		if len(s.changed) == 0 {
-			if it := s.queue.pop(); !it.within.failed {
+			if it := s.queue.pop(); !it.within.stopped {
 				s.step(it)
 			}
 			continue
@@ -127,7 +152,7 @@ func (s *summaries) settle() {
 		s.changed = s.changed[1:]
 		s.steps += len(sum.waiting) / 4
 		for _, j := range sum.waiting {
-			if !j.entered && !j.from.within.failed {
+			if !j.entered && !j.from.within.stopped {
 				s.apply(&s.walker, j)
 			}
 		}

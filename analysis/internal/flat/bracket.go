@@ -1,6 +1,7 @@
 package flat
 
 import (
+	"slices"
 	"strings"
 
 	"gzl/analysis/grammar"
@@ -14,6 +15,9 @@ type Brackets struct {
 	kinds   []bracket // by token
 	heights [][]int   // by kind, then state: how many are open in the call
 	closes  map[Move][]Move
+
+	outlines map[StateID]*outline
+	steps    int
 }
 
 type bracket struct{ kind, change int }
@@ -21,7 +25,7 @@ type bracket struct{ kind, change int }
 // Brackets finds which of the usual pairs of brackets the grammar keeps balanced. It returns nil if none.
 func (n *Net) Brackets() *Brackets {
 	tokens := n.Graph.Grammar.Tokens
-	b := &Brackets{net: n, kinds: make([]bracket, len(tokens)), closes: map[Move][]Move{}}
+	b := &Brackets{net: n, kinds: make([]bracket, len(tokens)), closes: map[Move][]Move{}, outlines: map[StateID]*outline{}}
 	for _, pair := range []string{"()", "[]", "{}"} {
 		changes := map[grammar.TokenID]int{}
 		for _, t := range tokens {
@@ -38,6 +42,9 @@ func (n *Net) Brackets() *Brackets {
 			}
 			b.accept(changes)
 		}
+	}
+	if slices.ContainsFunc(n.States, func(s *State) bool { return s.First.Has(grammar.Indent) }) {
+		b.accept(map[grammar.TokenID]int{grammar.Indent: 1, grammar.Dedent: -1})
 	}
 	if len(b.heights) == 0 {
 		return nil
@@ -78,6 +85,11 @@ func (b *Brackets) accept(changes map[grammar.TokenID]int) bool {
 
 // Change returns 1 for a token that opens, -1 for one that closes, and otherwise 0.
 func (b *Brackets) Change(token grammar.TokenID) int { return b.kinds[token].change }
+
+// Balanced reports whether a state is one of the grammar's own, with no bracket open.
+func (b *Brackets) Balanced(id StateID) bool {
+	return !slices.ContainsFunc(b.heights, func(heights []int) bool { return int(id) >= len(heights) || heights[id] > 0 })
+}
 
 // Closes returns the Shifts that can close the bracket that a Shift opens.
 func (b *Brackets) Closes(open Move) []Move {

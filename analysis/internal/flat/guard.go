@@ -169,3 +169,13 @@ func (n *Net) Relevant(id GuardID, a, b StateID) GuardID {
 	})
 	return n.guardOf(kept)
 }
+
+// Weaker reports whether guard a lets through all that guard b does.
+func (n *Net) Weaker(a, b GuardID) bool {
+	if a == Open || a == b {
+		return true
+	}
+	x, y := n.guards[a], n.guards[b]
+	return x.Break&^y.Break == 0 && y.Allow.Within(x.Allow) &&
+		!slices.ContainsFunc(x.conditions, func(c *condition) bool { return c.long && !slices.Contains(y.conditions, c) })
+}

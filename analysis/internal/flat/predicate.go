@@ -27,7 +27,7 @@ type condition struct {
 	opposite *condition
 	allow    tokenset.Set
 	broken   Break
-	long     bool // allow is far from all that it says, so meeting its opposite tells more
+	long     bool // it says more than allow and broken do
 
 	// Of a "!": index 1 is for when no line break comes first, and adds to index 0.
 	refused [2]tokenset.Set
@@ -172,7 +172,7 @@ func (n *Net) rest(c *condition, token grammar.TokenID, unbroken int) *condition
 	key := fmt.Sprint(stacks)
 	if next = n.refusals[key]; next == nil && !deep && n.conditions < maxConditions {
 		next = n.newCondition()
-		n.refusals[key] = next
+		n.refusals[key], next.long = next, true
 		n.refuse(next, stacks)
 	}
 	c.then[unbroken][token] = next
