@@ -15,7 +15,7 @@ const (
 	// summaryBudget bounds the summaries of one grammar, and maxSummaryPairs each one:
 	// two rules that need more have stacks that multiply without end.
 	summaryBudget   = 600_000
-	maxSummaryPairs = 400
+	maxSummaryPairs = 3000
 
 	// A small grammar gets less: so much for each of its states.
 	stepsPerState = 600

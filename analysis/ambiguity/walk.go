@@ -164,7 +164,7 @@ func (w *walker) shift(it item, a, b flat.Move, stacks [2]flat.Stack) {
 	if w.brackets != nil {
 		it.depth = min(it.depth-int32(w.brackets.Change(a.Token)), maxDepth)
 	}
-	if it.depth >= 0 || it.guard == flat.Impossible {
+	if it.depth >= 0 || it.guard == flat.Impossible || w.mustClose(it) {
 		w.add(it)
 		return
 	}
@@ -176,6 +176,19 @@ func (w *walker) shift(it item, a, b flat.Move, stacks [2]flat.Stack) {
 			}
 		}
 	}
+}
+
+// mustClose reports whether predicates leave nothing to step over in the bracket just opened.
+func (w *walker) mustClose(it item) bool {
+	if it.guard == flat.Open {
+		return false
+	}
+	for token := range w.net.Stack(it.stacks[0]).First.Common(w.net.Guard(it.guard).Allow).All() {
+		if w.brackets.Change(token) >= 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // call pairs each side's Calls with the other's Shifts, and with its Calls.

@@ -34,7 +34,10 @@ func (a *Analysis) Decisions() []Decision {
 	var list []Decision
 	bySpan := map[diag.Span]int{}
 	for _, state := range a.net.Decisions {
-		d := a.costliest(state)
+		d, classed := a.costliest(state)
+		if !classed {
+			continue
+		}
 		at, known := bySpan[d.Span]
 		if !known {
 			bySpan[d.Span], list = len(list), append(list, d)
@@ -50,12 +53,16 @@ func (a *Analysis) Decisions() []Decision {
 	return list
 }
 
-func (a *Analysis) costliest(state graph.StateID) Decision {
+func (a *Analysis) costliest(state graph.StateID) (d Decision, classed bool) {
 	net, contexts := a.net.Graph, a.net.ContextsOf(state)
-	d := Decision{State: state, Rule: net.States[state].Rule, Class: Class{K: 1}, context: contexts[0]}
+	d = Decision{State: state, Rule: net.States[state].Rule, Class: Class{K: 1}, context: contexts[0]}
 	rivals := [2]int{0, len(net.States[state].Options) - 1}
 	for _, c := range contexts {
-		if v := a.verdicts[site{state, c}]; v != nil && v.class.Compare(d.Class) > 0 {
+		v := a.verdicts[site{state, c}]
+		if v != nil && v.repeat && d.Class.Strategy != Nested {
+			return d, false
+		}
+		if v != nil && v.class.Compare(d.Class) > 0 {
 			d.Class, d.context, rivals = v.class, c, v.rivals
 		}
 	}
@@ -68,7 +75,7 @@ func (a *Analysis) costliest(state graph.StateID) Decision {
 			d.Rule = o.Rule
 		}
 	}
-	return d
+	return d, true
 }
 
 func (a *Analysis) reason(state graph.StateID, v *verdict) string {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"gzl/analysis/diag"
 	"gzl/analysis/grammar"
 	"gzl/analysis/graph"
 	"gzl/analysis/internal/flat"
@@ -13,13 +14,13 @@ import (
 const (
 	// grammarBudget is shared out among the decisions that one token does not settle,
 	// so that a large language is classed in about a tenth of a second.
-	grammarBudget = 200_000
+	grammarBudget = 100_000
 	// leastBudget is enough for a few tokens of lookahead in a real language.
 	leastBudget = 600
 	// mostBudget keeps a small grammar whose lookahead explodes quick to check.
-	mostBudget = 3_000
+	mostBudget = 2_000
 	// optionBudget is added for each option in the contest, so that width alone does not cost a class.
-	optionBudget = 150
+	optionBudget = 100
 	// requiredBudget replaces them under @require ll, where giving up is an error.
 	requiredBudget = 200_000
 
@@ -44,6 +45,7 @@ type site struct {
 type verdict struct {
 	class    Class
 	disjoint bool // no two options read the same text
+	repeat   bool // it was not classed, as the same decision is nested elsewhere
 	why      failure
 	tokens   []grammar.TokenID
 	rivals   [2]int // are both possible after tokens
@@ -64,13 +66,32 @@ func Analyze(ctx context.Context, net *flat.Net) *Analysis {
 	if slices.ContainsFunc(net.Graph.Grammar.Requires, func(r grammar.Require) bool { return r.Class == "ll" }) {
 		a.budget = max(a.budget, requiredBudget/max(len(hard)/10, 1))
 	}
+	nested := map[[3]diag.Span]bool{}
 	for _, s := range hard {
 		if ctx.Err() != nil {
 			break
 		}
-		a.verdicts[s] = a.classify(s)
+		// What is written once is listed once, so its other expansions and levels cannot make it costlier.
+		if key := a.written(s.state); nested[key] {
+			a.verdicts[s] = &verdict{repeat: true}
+		} else {
+			a.verdicts[s] = a.classify(s)
+			nested[key] = a.verdicts[s].class.Strategy == Nested
+		}
 	}
 	return a
+}
+
+// written identifies a decision in all the expansions of its rule.
+func (a *Analysis) written(id graph.StateID) (key [3]diag.Span) {
+	state := &a.net.Graph.States[id]
+	key[0] = a.net.Graph.Grammar.Rules[state.Rule].Span
+	for i, o := range []graph.Option{state.Options[0], state.Options[len(state.Options)-1]} {
+		if o.Term != nil {
+			key[i+1] = o.Term.Span
+		}
+	}
+	return key
 }
 
 // Disjoint reports whether lookahead proves that no two options of a decision

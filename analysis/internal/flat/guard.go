@@ -44,6 +44,7 @@ type guardTable struct {
 	refusals   map[string]*condition
 	conditions int
 	candidates []tokenset.Set // by state: its first tokens, were every predicate to hold
+	tight      []bool         // by state; see findTight
 	spelling   *spelling
 }
 
@@ -67,6 +68,7 @@ func (n *Net) initGuards() {
 	}
 	if len(tests) > 0 {
 		n.spelling = newSpelling(n.Graph.Grammar)
+		n.findTight()
 		for _, test := range tests {
 			n.predicate(test)
 		}
@@ -98,6 +100,9 @@ func (n *Net) Shift(id GuardID, token grammar.TokenID) GuardID {
 	}
 	if !n.guards[id].Allow.Has(token) {
 		return Impossible
+	}
+	if n.spelling.unseen.Has(token) {
+		return id
 	}
 	var left []*condition
 	for _, c := range n.guards[id].conditions {
@@ -144,6 +149,9 @@ func (n *Net) combine(conditions []*condition) *Guard {
 				g.Allow.Remove(token)
 			}
 		}
+	}
+	if g.Allow.Within(n.spelling.unseen) {
+		return nil
 	}
 	return g
 }

@@ -167,14 +167,46 @@ func (n *Net) rest(c *condition, token grammar.TokenID, unbroken int) *condition
 	stacks := slices.Concat(c.after[0][token], c.after[unbroken][token])
 	slices.Sort(stacks)
 	stacks = slices.Compact(stacks)
-	// Dropping only the deep ones would hide their candidates, which can beat those of the rest.
-	deep := slices.ContainsFunc(stacks, func(id StackID) bool { return len(n.Frames(id)) > refusalFrames })
+	// Dropping only some would hide their candidates, which can beat those of the rest.
+	lost := slices.ContainsFunc(stacks, func(id StackID) bool {
+		frames := n.Frames(id)
+		return len(frames) > refusalFrames || slices.ContainsFunc(frames, func(f StateID) bool { return n.tight[f] })
+	})
 	key := fmt.Sprint(stacks)
-	if next = n.refusals[key]; next == nil && !deep && n.conditions < maxConditions {
+	if next = n.refusals[key]; next == nil && !lost && n.conditions < maxConditions {
 		next = n.newCondition()
 		n.refusals[key], next.long = next, true
 		n.refuse(next, stacks)
 	}
 	c.then[unbroken][token] = next
 	return next
+}
+
+// findTight marks the states of predicates' terms that refuse some of the grammar's
+// trivia. `!(">" ">")` there says nothing about two such tokens with a space between.
+func (n *Net) findTight() {
+	n.tight = make([]bool, len(n.States))
+	seen := make([]bool, len(n.Graph.Machines))
+	var visit func(graph.MachineID)
+	visit = func(m graph.MachineID) {
+		if seen[m] {
+			return
+		}
+		seen[m] = true
+		for i, state := range n.statesOf(m) {
+			if len(n.Graph.Scopes[state.Scope]) < len(n.Graph.Trivia) {
+				n.tight[n.Of(n.Graph.Machines[m].Start+graph.StateID(i))] = true
+			}
+			for _, o := range state.Options {
+				if o.Kind == graph.Call {
+					visit(o.Machine)
+				}
+			}
+		}
+	}
+	for m, machine := range n.Graph.Machines {
+		if machine.Rule != grammar.NoRule && n.Graph.Grammar.Rules[machine.Rule].Predicate {
+			visit(graph.MachineID(m))
+		}
+	}
 }

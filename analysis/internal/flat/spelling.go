@@ -14,18 +14,22 @@ type spelling struct {
 	g        *grammar.Grammar
 	patterns []*pattern.Pattern // of regex tokens
 	textless tokenset.Set       // can be empty, so that a predicate looks past them
+	unseen   tokenset.Set       // inserted only where the parser needs them, so that a predicate never sees them
 	overlaps map[[2]grammar.TokenID]bool
 }
 
 func newSpelling(g *grammar.Grammar) *spelling {
 	s := &spelling{g: g, patterns: make([]*pattern.Pattern, len(g.Tokens)), textless: tokenset.New(g)}
-	s.overlaps = map[[2]grammar.TokenID]bool{}
+	s.overlaps, s.unseen = map[[2]grammar.TokenID]bool{}, tokenset.New(g)
 	for id, t := range g.Tokens {
 		empty := t.Kind == grammar.Inserted || t.ID == grammar.Indent || t.ID == grammar.Dedent ||
 			t.Kind == grammar.Literal && t.Text == ""
 		if t.Kind == grammar.Regex {
 			s.patterns[id] = pattern.Of(t)
 			empty = s.patterns[id].Matches("")
+		}
+		if t.Insert != nil && len(t.Insert.After) == 0 {
+			s.unseen.Add(t.ID)
 		}
 		if empty {
 			s.textless.Add(t.ID)
