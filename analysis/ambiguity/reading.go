@@ -158,6 +158,9 @@ func (r *reading) sexp(steps []*step) string {
 			e.Kind, e.Label = parser.Close, r.runtime.NameID(o.Term.Label)
 		case o.Kind == graph.Shift && o.Token != grammar.EOF:
 			t := r.tokens[s.from.token]
+			if t.gap < t.start {
+				events = append(events, parser.Event{Kind: parser.Trivia, Start: at, End: uint32(t.start)})
+			}
 			e = parser.Event{Kind: parser.Token, Token: parser.TokenID(t.id), Start: uint32(t.start), End: uint32(t.end)}
 		default:
 			continue

@@ -64,7 +64,7 @@ type Net struct {
 
 	Contexts []*Context
 
-	all, none tokenset.Set
+	all, none tokenset.Set // of the tokens that some rule reads
 	of        []StateID
 	model     []graph.MachineID   // by machine: the one that stands for it
 	copies    [][]graph.MachineID // by model
@@ -78,7 +78,7 @@ type Net struct {
 func New(net *graph.Network, paths *sample.Paths) *Net {
 	n := &Net{
 		Graph: net, Paths: paths, single: map[Move]StateID{},
-		all: tokenset.Full(net.Grammar), none: tokenset.New(net.Grammar),
+		all: tokenset.New(net.Grammar), none: tokenset.New(net.Grammar),
 	}
 	n.findModels()
 	n.flatten()
@@ -201,6 +201,9 @@ func (n *Net) gather(into *State, s graph.StateID, visited []int, stamp int) {
 
 func (n *Net) move(o *graph.Option) Move {
 	m := Move{Kind: o.Kind, Token: o.Token, To: n.Of(o.To)}
+	if o.Kind == graph.Shift {
+		n.all.Add(o.Token)
+	}
 	if o.Kind == graph.Test {
 		m.Term = o.Term
 	}

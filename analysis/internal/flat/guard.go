@@ -46,6 +46,7 @@ type guardTable struct {
 	candidates []tokenset.Set // by state: its first tokens, were every predicate to hold
 	tight      []bool         // by state; see findTight
 	spelling   *spelling
+	followers  map[grammar.TokenID]tokenset.Set
 }
 
 // initGuards works out what each Test allows, and narrows each state's First by that.
@@ -56,6 +57,7 @@ func (n *Net) initGuards() {
 		passed:     map[[2]int]GuardID{},
 		predicates: map[predicateKey]*condition{},
 		refusals:   map[string]*condition{},
+		followers:  map[grammar.TokenID]tokenset.Set{},
 	}
 	var tests []Move
 	for _, state := range n.States {
@@ -150,10 +152,32 @@ func (n *Net) combine(conditions []*condition) *Guard {
 			}
 		}
 	}
-	if g.Allow.Within(n.spelling.unseen) {
-		return nil
+	for token := range n.spelling.unseen.All() {
+		if !g.Allow.Meets(n.following(token)) {
+			g.Allow.Remove(token)
+		}
 	}
 	return g
+}
+
+// following returns the tokens that can come after one.
+func (n *Net) following(token grammar.TokenID) tokenset.Set {
+	if n.followers[token] != nil {
+		return n.followers[token]
+	}
+	after := tokenset.New(n.Graph.Grammar)
+	for _, state := range n.Graph.States {
+		for _, o := range state.Options {
+			if o.Kind != graph.Shift || o.Token != token {
+				continue
+			}
+			if context, reached := n.whole[state.Machine]; reached {
+				after.AddAll(n.Next(n.Push(n.Of(o.To), Bottom), context))
+			}
+		}
+	}
+	n.followers[token] = after
+	return after
 }
 
 // Relevant returns a guard less the conditions that cannot matter to two states

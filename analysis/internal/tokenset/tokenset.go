@@ -15,15 +15,6 @@ type Set []uint64
 // New returns an empty set for a grammar.
 func New(g *grammar.Grammar) Set { return make(Set, len(g.Tokens)/64+1) }
 
-// Full returns the set of all of a grammar's tokens.
-func Full(g *grammar.Grammar) Set {
-	s := New(g)
-	for t := range g.Tokens {
-		s.Add(grammar.TokenID(t))
-	}
-	return s
-}
-
 // Has reports whether t is in the set.
 func (s Set) Has(t grammar.TokenID) bool { return s[t>>6]&(1<<(t&63)) != 0 }
 
