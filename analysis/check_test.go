@@ -1,0 +1,307 @@
+package analysis_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"gzl/analysis"
+	"gzl/analysis/diag"
+	"gzl/grammars"
+	"gzl/parser"
+)
+
+func check(t testing.TB, source string) (*analysis.Result, *analysis.Report) {
+	t.Helper()
+	result, err := analysis.CompileText(t.Context(), source)
+	if err != nil {
+		t.Fatal(err)
+	}
+	report, err := result.Check(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result, report
+}
+
+func codes(report *analysis.Report) string {
+	var list []string
+	for _, d := range report.Diagnostics {
+		list = append(list, string(d.Code))
+	}
+	return strings.Join(list, " ")
+}
+
+func TestClasses(t *testing.T) {
+	for _, c := range []struct{ source, class string }{
+		{`s -> "[" s "]" | "x";`, "LL(1)"},
+		{`s -> "if" s ("else" s)?+ | "x";`, "LL(1)"},
+		{`@precedence a right > b > c left; e -> e "+" e %c | e "^" e %a | "-" e %b | "n";`, "LL(1)"},
+		{`s -> "r" (!$break "x")? t; t -> $break "x" | "y";`, "LL(1)"},
+		{`s -> !"a" t | "a" "b"; t -> "a" "b" | "c";`, "LL(1)"},
+		{`s -> "x" +(",") ","?;`, "LL(2)"},
+		{`s -> (!("a" "b") c)* "a" "b" c*; c -> "a" | "b";`, "LL(2)"},
+		{`s -> "k"* "m" "m" "z" | "k" w; w -> "m" w "m" | "q";`, "LL(4)"},
+		{`s -> n "x" | n "y"; n -> ("z" n)?;`, "LL(*)"},
+		{`s -> "a" o "b" | "c" o; o -> "b"?;`, "full-LL"},
+		{`s -> "a" p "b" | "c" p; p -> "x" o; o -> "b"?;`, "full-LL"},
+		{`s -> e "%" | e "!"; e -> "(" e ")" | "x";`, "superset"},
+		{`s -> "i" s ("e" s)?+ | "d" s "e" s | "x";`, "nested"},
+		{`s -> t "=" e | e; t -> "n" | e "." "n"; e -> "n" | "(" s ")" | e "." "n";`, "nested"},
+	} {
+		if _, report := check(t, c.source); report.Class.String() != c.class || codes(report) != "" {
+			t.Errorf("%s: got %s [%s], want %s", c.source, report.Class, codes(report), c.class)
+		}
+	}
+}
+
+func TestVerdicts(t *testing.T) {
+	for _, c := range []struct{ name, source, codes string }{
+		{"nested repeats are one", `s -> ("x"*)*;`, ""},
+		{"a predicate is no child", `s -> ("x" | "y") (&"a" | !"b") ("a" | "b");`, ""},
+		{"a predicate and its opposite", `s -> &e e | !e e "!"?; e -> "(" e ")" | "x";`, ""},
+		{"a predicate at the end of a rule", `s -> c*; c -> "f" "()"* !"()" | "()";`, ""},
+		{"a predicate that lets both through", `s -> !"y" a | a; a -> "x" | "y";`, "ambiguous"},
+		{"a predicate that refuses the shortest text", `s -> !"x" t; t -> w u; w -> "x" | "y" "z"; u -> "a" | "a";`, "ambiguous"},
+		{"a predicate that allows no space", `@allow ws in s ... two; s -> !two ">" ">" | ">" ">"; two -> ">" ">"; ws: " ";`, "ambiguous"},
+		{"a predicate that reads other tokens", `s -> &"=" "==" | "==";`, "ambiguous"},
+		{"tokens that cannot be written", `s -> (n n | n n) | "x"; n: /\d+/;`, "unproven"},
+		{"assumed", `@assume s; s -> (n n | n n) | "x"; n: /\d+/;`, ""},
+		{"trivia that only one parse allows", `@allow ws in s ... b; s -> a | b; a -> "1" "2"; b -> "1" "2"; ws: " ";`, "ambiguous"},
+		{"trivia is never ambiguous", `@allow gap in s; s -> "x"*; gap -> " "++ | " ";`, ""},
+		{"the difference is inside brackets", `s -> a | b; a -> "(" s ")"; b -> "(" s "," s ")" | "x";`, ""},
+		{"the ambiguity is inside brackets", `s -> a | b; a -> "(" "[" "x" "]" ")"; b -> "(" "[" ("y" | "x") "]" ")";`, "ambiguous"},
+		{"brackets that do not balance", `s -> "(" "x" ")" ")" | "(" "x" c ")"; c -> ")";`, "ambiguous"},
+		{"one cause in two scopes", `@allow ws in s ... q; s -> t q; q -> "'" t; t -> "x" | "x"; ws: " ";`, "ambiguous"},
+		{"one cause in two expansions", `s -> l<"a"> l<"b">; l<x> -> x* x*;`, "ambiguous"},
+		{"one cause for all operators", `e -> e "+" e | e "*" e | "-" e | "n";`, "ambiguous"},
+		{"two causes", `s -> ("a" | "a") "," "b"* "b"* | "c";`, "ambiguous ambiguous"},
+		{"a ranked loop over nothing", `s -> n*+; n -> "x"?;`, "ambiguous"},
+		{"a ranked rule that derives itself", `s -> "x" / t; t -> s;`, "ineffective-operator ambiguous"},
+		{"a level with no side", `@precedence a; e -> e "+" e %a | "n";`, "ambiguous"},
+		{"an idle level", `@precedence a left; e -> e "+" "n" %a | "n";`, "ineffective-operator"},
+		{"one idle slash of two", `s -> "a" / "a" "b"? / "c";`, "ineffective-operator"},
+		{"idle beyond nesting", `s -> e "%" / e "!"; e -> "(" e ")" | "x";`, "ineffective-operator"},
+		{"of use in one expansion", `s -> p<"a"> p<"b">; p<x> -> x / "a" "c"?;`, ""},
+		{"a level passed through a rule", `@precedence a left; e -> sum | "n"; sum -> e "+" o %a; o -> e;`, ""},
+		{"never taken after a greedy loop", `s -> "a"*+ "a"*;`, "never-taken"},
+		{"never taken, however it nests", `s -> (e | "y") / e; e -> "(" e ")" | "x";`, "never-taken"},
+		{"taken when the predicate fails", `s -> (!("x" "y") "x" / "x") "y"?;`, ""},
+		{"held to two tokens", `@require ll(2); s -> "a" "b" "c" | "a" "b" "d" | "e" "f"?;`, "class"},
+		{"within ll(*)", `@require ll(*); s -> "a"* "b" | "a"* "c";`, ""},
+	} {
+		if _, report := check(t, c.source); codes(report) != c.codes {
+			t.Errorf("%s: got [%s], want [%s]", c.name, codes(report), c.codes)
+		}
+	}
+}
+
+func TestDanglingElseMessage(t *testing.T) {
+	_, report := check(t, "@allow ws in stmt;\nstmt -> \"if\" n \"then\" stmt (\"else\" stmt)? | n;\nn: /\\d+/; ws: /\\s+/;")
+	want := `grammar.gzl:2:28: error[ambiguous]: "else" can belong to either "if"
+  2 | stmt -> "if" n "then" stmt ("else" stmt)? | n;
+    |                            ^^^^^^^^^^^^^^
+  this text has two parses:  if 1 then if 1 then 1 else 1
+    taking the option:       if 1 then [if 1 then 1 else 1]
+    skipping it:             if 1 then [if 1 then 1] else 1
+  help: write ("else" stmt)?+ to take it
+`
+	d := report.Diagnostics[0]
+	if got := (diag.Renderer{}).Render(d); got != want {
+		t.Errorf("got\n%swant\n%s", got, want)
+	}
+	trees := []string{
+		`(stmt "if" "1" "then" (stmt "if" "1" "then" (stmt "1") "else" (stmt "1")))`,
+		`(stmt "if" "1" "then" (stmt "if" "1" "then" (stmt "1")) "else" (stmt "1"))`,
+	}
+	if !slices.Equal(d.Trees, trees) {
+		t.Errorf("got trees %q", d.Trees)
+	}
+}
+
+// Each fix must leave a clean grammar, which gives the example the tree that its title promises.
+func TestFixes(t *testing.T) {
+	for _, c := range []struct {
+		source, text string
+		trees        []string
+	}{
+		{`s -> "i" s ("e" s)? | "x";`, "iixex", []string{
+			`(s "i" (s "i" (s "x") "e" (s "x")))`, `(s "i" (s "i" (s "x")) "e" (s "x"))`,
+		}},
+		{`s -> a | "y" | b #other; a -> "x" | "a"; b -> "x" | "b";`, "x", []string{`(s (a "x"))`, `(other (b "x"))`}},
+		{`s -> ((a) | .n=b) "!"; a -> "x" | "a"; b -> "x" | "b";`, "x!", []string{`(s (a "x") "!")`, `(s (b "x") "!")`}},
+		{`s -> "x" | "x";`, "x", []string{`(s "x")`}},
+		{`e -> e "+" e | "n";`, "n+n+n", []string{
+			`(e (e (e "n") "+" (e "n")) "+" (e "n"))`, `(e (e "n") "+" (e (e "n") "+" (e "n")))`,
+		}},
+		{`@precedence a; e -> e "+" e %a | "n";`, "n+n+n", []string{
+			`(e (e (e "n") "+" (e "n")) "+" (e "n"))`, `(e (e "n") "+" (e (e "n") "+" (e "n")))`,
+		}},
+		{`e -> "-" e | e "+" e #sum | "(" e ")" | "n";`, "-n+n", []string{
+			`(sum (e "-" (e "n")) "+" (e "n"))`, `(e "-" (sum (e "n") "+" (e "n")))`,
+		}},
+		{`@precedence a left; @precedence b left; e -> e "+" e %a | e "&" e %b | "n";`, "n+n&n", []string{
+			`(e (e "n") "+" (e (e "n") "&" (e "n")))`, `(e (e (e "n") "+" (e "n")) "&" (e "n"))`,
+		}},
+		{`s -> "a" / "b";`, "b", []string{`(s "b")`}},
+		{`s -> "a"*+;`, "a", []string{`(s "a")`}},
+	} {
+		_, report := check(t, c.source)
+		var trees []string
+		for _, fix := range report.Diagnostics[0].Fixes {
+			source := apply(c.source, fix.Edits)
+			result, fixed := check(t, source)
+			if codes(fixed) != "" {
+				t.Fatalf("%s: %s gives [%s]", fix.Title, source, codes(fixed))
+			}
+			tree, err := result.Parser.Parse([]byte(c.text), parser.Options{})
+			if err != nil {
+				t.Fatalf("%s: %v", source, err)
+			}
+			trees = append(trees, tree.String())
+		}
+		if !slices.Equal(trees, c.trees) {
+			t.Errorf("%s: the fixes give %q", c.source, trees)
+		}
+	}
+}
+
+func apply(text string, edits []diag.Edit) string {
+	for _, e := range slices.SortedFunc(slices.Values(edits), func(a, b diag.Edit) int { return b.Span.Start - a.Span.Start }) {
+		text = text[:e.Span.Start] + e.Text + text[e.Span.End:]
+	}
+	return text
+}
+
+func TestResolved(t *testing.T) {
+	_, report := check(t, `@precedence sum left; s -> "i" s ("e" s)?- | e; e -> e "+" e %sum | "n";`)
+	var got []string
+	for _, r := range report.Resolved {
+		got = append(got, fmt.Sprint(r.Span.Text(), " ", r.Example, " ", r.Winner, " ", r.Loser))
+	}
+	want := []string{
+		`- iinen (s "i" (s "i" (s (e "n"))) "e" (s (e "n"))) (s "i" (s "i" (s (e "n")) "e" (s (e "n"))))`,
+		`%sum n+n+n (s (e (e (e "n") "+" (e "n")) "+" (e "n"))) (s (e (e "n") "+" (e (e "n") "+" (e "n"))))`,
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestRequireShowsTheOverlap(t *testing.T) {
+	_, report := check(t, `@require ll(1); s -> "(" (a "=" | a | "z") ")"; a -> "x" | "y";`)
+	want := []string{"`a` and `a` are both possible on \"x\"", "it is still open after reading:  (x", `both can begin with:  "x", "y"`}
+	if got := report.Diagnostics[0].Notes; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAutomatonAndFirstTokens(t *testing.T) {
+	result, report := check(t, `s -> n "x" | n "y"; n -> "z"*;`)
+	var got []string
+	for _, state := range report.Automaton(report.Decisions[0]).States {
+		line := fmt.Sprint(state.Options)
+		for _, e := range state.Edges {
+			line += fmt.Sprintf(" %s>%d", result.Grammar.Tokens[e.Tokens[0]].Text, e.To)
+		}
+		got = append(got, line)
+	}
+	if want := "[0 1] z>1 x>2 y>3; [0 1] z>1 x>2 y>3; [0]; [1]"; strings.Join(got, "; ") != want {
+		t.Errorf("got %q", got)
+	}
+	if tokens, empty := report.FirstTokens(1); len(tokens) != 1 || result.Grammar.Tokens[tokens[0]].Text != "z" || !empty {
+		t.Errorf("n begins with %v, %v", tokens, empty)
+	}
+}
+
+// A countdown is cancelled once it has been asked so many times.
+type countdown struct {
+	context.Context
+	left *int
+}
+
+func (c countdown) Err() error {
+	if *c.left--; *c.left < 0 {
+		return context.Canceled
+	}
+	return nil
+}
+
+func TestCancelAtEveryPoint(t *testing.T) {
+	result, _ := check(t, `@require lalr1; s -> "a" s "a" | "b" s "b" | "i" s ("e" s)?+ / "x" | "a";`)
+	for asked := 0; ; asked += 1 + asked/8 {
+		left := asked
+		report, err := result.Check(countdown{t.Context(), &left})
+		if left >= 0 {
+			return
+		}
+		if report != nil || !errors.Is(err, context.Canceled) {
+			t.Fatalf("cancelled after %d: got %v, %v", asked, report, err)
+		}
+	}
+}
+
+// lateDifference has 26 alternatives that differ only at token 27.
+func lateDifference() string {
+	var alts []string
+	for last := 'a'; last <= 'z'; last++ {
+		alts = append(alts, strings.Repeat(`"0" `, 26)+fmt.Sprintf(`"%c"`, last))
+	}
+	return "s -> " + strings.Join(alts, " | ") + ";"
+}
+
+// manyRules has 2,000 rules and 700 keywords, like a large SQL dialect.
+func manyRules() string {
+	var out strings.Builder
+	out.WriteString("@allow ws in s; ws: /\\s+/; id: /[a-z_]\\w*/; @precedence p left > q left;\ns -> (r0")
+	for i := 1; i < 500; i++ {
+		fmt.Fprintf(&out, " | r%d", i)
+	}
+	out.WriteString(`) +(";"); e -> e "*" e %p | e "+" e %q | "(" e ")" | id;` + "\n")
+	for i := range 500 {
+		fmt.Fprintf(&out, "r%d -> \"k%d\" \"k%d\" a%d b%d? c%d;\n", i, i/5, 100+i, i, i, i)
+		fmt.Fprintf(&out, "a%d -> id +(\",\") | \"(\" r%d \")\";\n", i, (i*7+1)%500)
+		fmt.Fprintf(&out, "b%d -> \"k%d\" e | \"k%d\" e \"=\" e;\n", i, 600+i%50, 600+i%50)
+		fmt.Fprintf(&out, "c%d -> (\"k%d\" a%d)*;\n", i, 650+i%50, (i+3)%500)
+	}
+	return out.String()
+}
+
+func TestLargeShapes(t *testing.T) {
+	doubling := `s -> r0 ("x" | "x"); r40 -> "a";`
+	for i := range 40 {
+		doubling += fmt.Sprintf("r%d -> r%d r%d;", i, i+1, i+1)
+	}
+	for _, c := range []struct{ name, source, class, codes string }{
+		{"late difference", lateDifference(), "LL(27)", ""},
+		{"many rules", manyRules(), "", ""},
+		{"no example is short enough", doubling, "nested", "unproven"},
+		{"a thousand equal alternatives", "s -> " + strings.Repeat(`"x" | `, 1000) + `"y";`, "nested", "ambiguous"},
+	} {
+		if _, report := check(t, c.source); codes(report) != c.codes || c.class != "" && report.Class.String() != c.class {
+			t.Errorf("%s: got %s [%.80s]", c.name, report.Class, codes(report))
+		}
+	}
+}
+
+func BenchmarkCheck(b *testing.B) {
+	sources := [][2]string{{"late-difference", lateDifference()}, {"2000-rules", manyRules()}}
+	for _, name := range grammars.Names() {
+		source, err := grammars.Source(name)
+		if err != nil {
+			b.Fatal(err)
+		}
+		sources = append(sources, [2]string{name, source})
+	}
+	for _, s := range sources {
+		b.Run(s[0], func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				check(b, s[1])
+			}
+		})
+	}
+}
