@@ -64,7 +64,12 @@ func Check(ctx context.Context, net *flat.Net, classes *ll.Analysis, runtime *pa
 	}
 	c.findLoops()
 	var cyclic, unranked, ranked []question
+	var unasked *question
 	for q := range c.questions {
+		if len(cyclic)+len(unranked)+len(ranked) == maxQuestions {
+			unasked = &q
+			break
+		}
 		switch {
 		case q.cyclic:
 			cyclic = append(cyclic, q)
@@ -75,7 +80,11 @@ func Check(ctx context.Context, net *flat.Net, classes *ll.Analysis, runtime *pa
 		}
 	}
 	open := c.findAmbiguities(append(cyclic, unranked...))
-	c.judgeOperators(ranked, open)
+	if unasked == nil {
+		c.judgeOperators(ranked, open)
+	} else if c.ambiguous == 0 {
+		c.Diagnostics = append(c.Diagnostics, c.tooManyQuestions(*unasked))
+	}
 	c.findNeverTaken()
 	return c.Findings
 }
@@ -85,7 +94,7 @@ func Check(ctx context.Context, net *flat.Net, classes *ll.Analysis, runtime *pa
 func (c *checker) findAmbiguities(questions []question) (unsettled []question) {
 	var open []question
 	for _, q := range questions {
-		if c.ambiguous >= maxReported || c.isBlamed(q) {
+		if c.ambiguous >= maxReported || c.ambiguous > 0 && c.exhausted() || c.isBlamed(q) {
 			unsettled = append(unsettled, q)
 		} else if a := c.answerQuickly(q); a.witness != nil {
 			c.reportAmbiguous(q, a.witness)
@@ -97,7 +106,7 @@ func (c *checker) findAmbiguities(questions []question) (unsettled []question) {
 	var warnings []diag.Diagnostic
 	for _, q := range open {
 		// One ambiguity spoils the proofs around it, so the slow work waits until it is mended.
-		if c.ambiguous > 0 || c.ctx.Err() != nil || c.isAssumed(q) {
+		if c.ambiguous > 0 || c.ctx.Err() != nil || c.isAssumed(q) || len(warnings) >= maxReported || len(warnings) > 0 && c.exhausted() {
 			unsettled = append(unsettled, q)
 			continue
 		}
@@ -162,7 +171,11 @@ func (c *checker) causes(q question) (causes []cause) {
 }
 
 func (c *checker) isBlamed(q question) bool {
-	return len(c.blamed) > 0 && slices.ContainsFunc(c.causes(q), func(cause cause) bool { return c.blamed[cause] })
+	if len(c.blamed) == 0 {
+		return false
+	}
+	c.steps += len(c.net.Graph.States[q.state].Options) // for finding the fork
+	return slices.ContainsFunc(c.causes(q), func(cause cause) bool { return c.blamed[cause] })
 }
 
 // reportAmbiguous keeps quiet about an example that shows a fault which is already reported.

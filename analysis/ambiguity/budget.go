@@ -12,6 +12,9 @@ const (
 	// grammarBudget bounds all of those together, so that a large faulty grammar is still checked in a second.
 	grammarBudget = 1_500_000
 
+	// maxQuestions bounds the pairs of options that lookahead leaves to compare. Real languages have a few thousand.
+	maxQuestions = 100_000
+
 	// summaryBudget bounds the summaries of one grammar, and maxSummaryPairs each one:
 	// two rules that need more have stacks that multiply without end.
 	summaryBudget   = 600_000

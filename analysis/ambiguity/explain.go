@@ -194,3 +194,11 @@ func (c *checker) unproven(q question, a answer) diag.Diagnostic {
 	}
 	return d
 }
+
+func (c *checker) tooManyQuestions(first question) diag.Diagnostic {
+	return diag.Diagnostic{
+		Code: diag.Unproven, Span: c.fork(first).Span,
+		Message: fmt.Sprintf("more than %d pairs of options overlap, so from here on none were compared", maxQuestions),
+		Help:    "write what the options of a large choice begin with once, and choose after it",
+	}
+}
