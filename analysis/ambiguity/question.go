@@ -157,7 +157,7 @@ func (c *checker) ways(state graph.StateID, option int, guard flat.GuardID) []wa
 
 // seed starts a walk at a question. Predicates are no children, so two ways that differ only in them are one parse.
 func (c *checker) seed(w *walker, q question, depth int32) {
-	for _, a := range c.ways(q.state, q.options[0], flat.Open) {
+	for _, a := range c.ways(q.state, q.options[0], c.net.GuardAt(q.state)) {
 		for _, b := range c.ways(q.state, q.options[1], a.guard) {
 			if a.last.Kind == b.last.Kind && (a.last.Kind == graph.Close || a.last.Term != nil && a.last.Term == b.last.Term) {
 				continue

@@ -35,11 +35,11 @@ func (c *checker) confirm(q question, met item) *witness {
 			continue
 		}
 		tried = append(tried, d.tokens)
-		c.steps += attemptCost
 		// Other surroundings cannot mend tokens that the rules themselves do not derive both ways.
 		if c.parseBoth(q, d, bare(d.tokens)) == nil {
 			return nil
 		}
+		c.steps += attemptCost
 		if w := c.writeOut(q, d); w != nil {
 			return w
 		}
@@ -73,7 +73,7 @@ func (c *checker) draft(q question, met item, detours int, rng *rand.Rand) (d dr
 		return d, false
 	}
 	after := met.trail.replay(nil, &d)
-	inner, outer := (detours+1)/2, detours/2
+	inner, outer, before := (detours+1)/2, detours/2, detours
 	for _, frame := range c.net.Frames(met.stacks[0]) {
 		after = c.net.Complete(after, frame, &inner, rng)
 	}
@@ -90,10 +90,10 @@ func (c *checker) draft(q question, met item, detours int, rng *rand.Rand) (d dr
 	}
 	slices.Reverse(d.callers)
 	for _, caller := range d.callers {
-		d.tokens = c.net.Paths.Lead(d.tokens, caller.Site.From)
+		d.tokens = c.net.Lead(d.tokens, caller.Site.From, &before, rng)
 		d.offsets = append(d.offsets, len(d.tokens))
 	}
-	d.tokens = c.net.Paths.Lead(d.tokens, q.state)
+	d.tokens = c.net.Lead(d.tokens, q.state, &before, rng)
 	d.offsets, d.tokens = append(d.offsets, len(d.tokens)), append(d.tokens, after...)
 	return d, len(d.tokens) <= maxExample
 }

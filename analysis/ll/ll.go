@@ -133,12 +133,12 @@ func (a *Analysis) classify(s site) *verdict {
 // start returns a site's first configurations, and the budget for each attempt on them.
 func (a *Analysis) start(s site) (configs []config, budget int) {
 	stacks, contested := a.net.Starts(s.state, s.context)
-	budget = a.budget
+	budget, guard := a.budget, a.net.GuardAt(s.state)
 	for i, stack := range stacks {
 		if a.climbs(s, i) {
 			continue
 		}
-		configs = append(configs, config{option: int32(i), stack: stack, context: s.context})
+		configs = append(configs, config{option: int32(i), stack: stack, context: s.context, guard: guard})
 		if a.net.Next(stack, s.context).Meets(contested) {
 			budget += optionBudget
 		}

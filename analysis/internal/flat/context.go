@@ -152,9 +152,16 @@ func (n *Net) link(callee ContextID, site sample.Edge, from ContextID) {
 	if !known {
 		n.linked[key] = len(c.Callers)
 		c.Callers = append(c.Callers, Caller{frame, from, site})
-	} else if n.Paths.LeadLength(site.From) < n.Paths.LeadLength(c.Callers[at].Site.From) {
+	} else if n.awkwardness(site) < n.awkwardness(c.Callers[at].Site) {
 		c.Callers[at].Site = site
 	}
+}
+
+// awkwardness orders Calls as places for an example: the shortest lead first,
+// and then one that is not behind an "&", which few texts get past.
+func (n *Net) awkwardness(site sample.Edge) int {
+	demands := func(e sample.Edge) bool { o := n.Paths.Option(e); return o.Kind == graph.Test && !o.Term.Negate }
+	return 2*n.Paths.LeadLength(site.From) + int(bit(slices.ContainsFunc(n.Paths.Into(site.From), demands)))
 }
 
 // measureContexts fills in Follow, Length and Nearest.

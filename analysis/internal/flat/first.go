@@ -178,3 +178,19 @@ func (n *Net) Complete(tokens []grammar.TokenID, id StateID, detours *int, rng *
 		id = m.To
 	}
 }
+
+// Lead appends a text that leads from its machine's start to a state, with detours as for Complete.
+func (n *Net) Lead(tokens []grammar.TokenID, s graph.StateID, detours *int, rng *rand.Rand) []grammar.TokenID {
+	edges := n.Paths.Into(s)
+	if *detours == 0 || len(edges) == 0 || n.Paths.LeadLength(s) == sample.Endless {
+		return n.Paths.Lead(tokens, s)
+	}
+	*detours -= min(len(edges)-1, 1)
+	edge := edges[rng.IntN(len(edges))]
+	tokens = n.Lead(tokens, edge.From, detours, rng)
+	o := n.Paths.Option(edge)
+	if o.Kind == graph.Call {
+		return n.Complete(tokens, n.Entry(o.Machine), detours, rng)
+	}
+	return n.Paths.Across(tokens, o)
+}

@@ -7,6 +7,7 @@ import (
 	"gzl/analysis/grammar"
 	"gzl/analysis/graph"
 	"gzl/analysis/internal/tokenset"
+	"gzl/analysis/sample"
 )
 
 // A GuardID names what the predicates passed so far say about the tokens to
@@ -210,4 +211,30 @@ func (n *Net) Weaker(a, b GuardID) bool {
 	x, y := n.guards[a], n.guards[b]
 	return x.Break&^y.Break == 0 && y.Allow.Within(x.Allow) &&
 		!slices.ContainsFunc(x.conditions, func(c *condition) bool { return c.long && !slices.Contains(y.conditions, c) })
+}
+
+// GuardAt returns what the predicates written just before a decision say.
+func (n *Net) GuardAt(s graph.StateID) GuardID {
+	guard, seen := Open, map[graph.StateID]bool{}
+	for !seen[s] && len(n.predicates) > 0 {
+		seen[s] = true
+		var edges []sample.Edge
+		for _, twin := range n.Twins(s) {
+			if n.Graph.States[twin].Machine == n.Graph.States[s].Machine {
+				edges = append(edges, n.Paths.Into(twin)...)
+			}
+		}
+		other := func(e sample.Edge) bool { return n.Paths.Option(e).Term != n.Paths.Option(edges[0]).Term }
+		if len(edges) == 0 || n.Paths.Option(edges[0]).Kind != graph.Test || slices.ContainsFunc(edges, other) {
+			break
+		}
+		if next := n.PassOption(guard, n.Paths.Option(edges[0])); next != Impossible {
+			guard = next
+		}
+		if len(edges) > 1 {
+			break
+		}
+		s = edges[0].From
+	}
+	return guard
 }
