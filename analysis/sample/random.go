@@ -23,7 +23,13 @@ const (
 	stepsPerToken = 200
 
 	// hesitation is the number of spare tokens at which half of all choices take the shortest way.
-	hesitation = 4
+	hesitation = 2
+
+	// patience is the number at which half of all choices take a longer way if they can.
+	patience = 24
+
+	// drafts is how many derivations are drawn for one to be kept: the longest, as most use few of their spare tokens.
+	drafts = 4
 )
 
 // Random returns a Sentence of DefaultSize, or "" if none was found.
@@ -40,8 +46,7 @@ func (s *Sampler) Sentence(rng *rand.Rand, size int) (text string, ok bool) {
 	}
 	for attempt := range sentenceAttempts {
 		spare := max(min(size, MaxSize)>>(attempt/10), min(size, DefaultSize/2))
-		w := walker{trail: trail{net: s.net}, paths: s.paths(), rng: rng, choices: spare * stepsPerToken}
-		w.walk(s.net.Start, spare)
+		w := s.derive(rng, spare)
 		for _, spacing := range []spacing{tidy, otherSpacings[0]} {
 			text := s.write(withoutEOF(w.tokens), w.gaps, s.speller.anyOf(rng), spacing)
 			if s.runtime.Run([]byte(text), parser.Spans, parser.Options{}, nil) == nil {
@@ -50,6 +55,16 @@ func (s *Sampler) Sentence(rng *rand.Rand, size int) (text string, ok bool) {
 		}
 	}
 	return "", false
+}
+
+func (s *Sampler) derive(rng *rand.Rand, spare int) (longest trail) {
+	for range drafts {
+		w := walker{trail: trail{net: s.net}, paths: s.paths(), rng: rng, choices: spare * stepsPerToken}
+		if w.walk(s.net.Start, spare); len(w.tokens) > len(longest.tokens) {
+			longest = w.trail
+		}
+	}
+	return longest
 }
 
 // A walker draws a derivation.
@@ -92,24 +107,26 @@ func (w *walker) extra(at graph.StateID, o *graph.Option) int {
 
 func (w *walker) choose(at graph.StateID, spare int) Edge {
 	options := w.net.States[at].Options
-	chosen := w.paths.rest[at].edge
 	if len(options) == 1 || w.choices == 0 {
-		return chosen
+		return w.paths.rest[at].edge
 	}
 	w.choices--
 	if w.rng.IntN(spare+hesitation) < hesitation {
 		spare = 0
 	}
-	fitting := 0
+	grow := w.depth == 1 || w.rng.IntN(spare+patience) >= patience
+	var fitting, growing []int
 	for i := range options {
-		o := &options[i]
-		ending := w.depth == 1 && (o.Kind == graph.Close || o.Kind == graph.Return)
-		if w.paths.lengthVia(o) >= Endless || w.extra(at, o) > spare || ending && spare > 0 {
-			continue
-		}
-		if fitting++; w.rng.IntN(fitting) == 0 {
-			chosen = Edge{at, i}
+		extra := w.extra(at, &options[i])
+		if w.paths.lengthVia(&options[i]) < Endless && extra <= spare {
+			fitting = append(fitting, i)
+			if extra > 0 {
+				growing = append(growing, i)
+			}
 		}
 	}
-	return chosen
+	if grow && growing != nil {
+		fitting = growing
+	}
+	return Edge{at, fitting[w.rng.IntN(len(fitting))]}
 }

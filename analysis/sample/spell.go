@@ -48,11 +48,11 @@ func (s *speller) spellings(id grammar.TokenID) []string {
 	return s.found[id]
 }
 
-// anyOf returns a function that spells tokens at random.
+// anyOf returns a function that spells tokens at random, leaning to the plain.
 func (s *speller) anyOf(rng *rand.Rand) func(grammar.TokenID) string {
 	return func(id grammar.TokenID) string {
 		texts := s.spellings(id)
-		return texts[rng.IntN(len(texts))]
+		return texts[rng.IntN(1+rng.IntN(len(texts)))]
 	}
 }
 
