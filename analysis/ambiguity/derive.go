@@ -12,6 +12,7 @@ type deriver struct {
 	text  *reading
 	ends  map[place][]*step // by where a machine starts: a Return for each place that it can end at
 	steps int
+	visit func(start, at place) // if set, it sees each place that a whole call comes to
 }
 
 // A place is a state with the index of the next token.
@@ -83,6 +84,8 @@ func (d *deriver) call(m graph.MachineID, token int) []*step {
 		d.explore(&step{to: start}, map[place]bool{}, func(last *step) bool {
 			if last.returns() {
 				ends = append(ends, last)
+			} else if d.visit != nil {
+				d.visit(start, last.to)
 			}
 			return false
 		})

@@ -73,9 +73,13 @@ func (c *checker) doubt(q question) {
 }
 
 func (c *checker) resolve(q question, w *witness) {
-	winner, loser := w.tree.String(), w.sexp(w.parses[1-q.winner])
-	if winner == loser { // an earlier rank turned the runtime another way, or the trees print alike
-		loser = w.sexp(w.parses[q.winner])
+	winner, loser := w.sexp(w.parses[q.winner]), w.sexp(w.parses[1-q.winner])
+	if w.tree != nil { // other ranks have a say in it too
+		chosen := w.tree.String()
+		if chosen == loser {
+			loser = winner
+		}
+		winner = chosen
 	}
 	for _, mark := range q.marks {
 		if op := c.operators[mark]; !op.resolved {

@@ -14,8 +14,8 @@ type reading struct {
 	net     *graph.Network
 	runtime *parser.Grammar
 	text    string
-	tree    *parser.Tree
-	tokens  []lexeme // the last is grammar.EOF
+	tree    *parser.Tree // nil if only the lexer has read it
+	tokens  []lexeme     // the last is grammar.EOF
 	lexer   *parser.Lexer
 }
 
@@ -23,7 +23,13 @@ type reading struct {
 type lexeme struct {
 	id              grammar.TokenID
 	gap, start, end int
-	trivia          []parser.Node
+	trivia          []trivium
+}
+
+// A trivium is a token or a rule.
+type trivium struct {
+	token grammar.TokenID
+	rule  grammar.RuleID
 }
 
 // read returns nil unless the runtime accepts text as exactly the given tokens.
@@ -54,8 +60,10 @@ func bare(tokens []grammar.TokenID) *reading {
 
 func (r *reading) collect(node parser.Node, next *lexeme) {
 	switch {
+	case node.IsTrivia() && node.Kind() == parser.Open:
+		next.trivia = append(next.trivia, trivium{grammar.NoToken, grammar.RuleID(node.Rule())})
 	case node.IsTrivia():
-		next.trivia = append(next.trivia, node)
+		next.trivia = append(next.trivia, trivium{grammar.TokenID(node.Token()), grammar.NoRule})
 	case node.Kind() == parser.Token:
 		next.id = grammar.TokenID(node.Token())
 		next.start, next.end = node.Range()
@@ -69,7 +77,7 @@ func (r *reading) collect(node parser.Node, next *lexeme) {
 
 // holds evaluates a Test before a token. Like the runtime, it looks past tokens that have no text.
 func (r *reading) holds(test *graph.Option, token int) bool {
-	if r.tree == nil {
+	if r.runtime == nil {
 		return true
 	}
 	from, to := token, token
@@ -109,7 +117,7 @@ func (r *reading) strayTrivia(steps []*step) (tokens []int) {
 			depth--
 		case graph.Shift:
 			lowest = depth
-			if slices.ContainsFunc(r.tokens[s.from.token].trivia, func(n parser.Node) bool { return r.forbids(scope, n) }) {
+			if slices.ContainsFunc(r.tokens[s.from.token].trivia, func(t trivium) bool { return r.forbids(scope, t) }) {
 				tokens = append(tokens, s.from.token)
 			}
 		}
@@ -117,16 +125,10 @@ func (r *reading) strayTrivia(steps []*step) (tokens []int) {
 	return tokens
 }
 
-func (r *reading) forbids(scope graph.Scope, trivium parser.Node) bool {
-	if trivium.Kind() != parser.Open && grammar.TokenID(trivium.Token()) == grammar.EOL {
-		return false // a blank line
-	}
-	return !slices.ContainsFunc(scope, func(index int) bool {
+func (r *reading) forbids(scope graph.Scope, found trivium) bool {
+	return found.token != grammar.EOL && !slices.ContainsFunc(scope, func(index int) bool {
 		t := r.net.Trivia[index]
-		if trivium.Kind() == parser.Open {
-			return t.Token == grammar.NoToken && r.net.Machines[t.Machine].Rule == grammar.RuleID(trivium.Rule())
-		}
-		return t.Token == grammar.TokenID(trivium.Token())
+		return t.Token == found.token && (t.Token != grammar.NoToken || r.net.Machines[t.Machine].Rule == found.rule)
 	})
 }
 

@@ -49,8 +49,12 @@ func (c *checker) confirm(q question, met item) *witness {
 
 func (c *checker) writeOut(q question, d draft) *witness {
 	text, ok := c.texts.Render(d.tokens)
-	for retried := false; ok; retried = true {
+	loops := len(c.grows) > 0
+	for retried := false; ok || loops && !retried; retried = true {
 		r := read(c.net.Graph, c.runtime, text, d.tokens)
+		if r == nil && loops {
+			r = c.relex(text, d.tokens)
+		}
 		if r == nil {
 			return nil
 		}
