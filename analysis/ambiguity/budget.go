@@ -35,7 +35,7 @@ const (
 	maxMeetings = 4
 	maxAttempts = 8
 	// attemptCost is what writing and parsing one example counts for.
-	attemptCost = 1_500
+	attemptCost = 300
 	// maxExample is the most tokens in an example, and maxDerivation the most steps in parsing it.
 	maxExample    = 2_000
 	maxDerivation = 300_000

@@ -39,7 +39,6 @@ func (c *checker) confirm(q question, met item) *witness {
 		if c.parseBoth(q, d, bare(d.tokens)) == nil {
 			return nil
 		}
-		c.steps += attemptCost
 		if w := c.writeOut(q, d); w != nil {
 			return w
 		}
@@ -47,28 +46,37 @@ func (c *checker) confirm(q question, met item) *witness {
 	return nil
 }
 
-func (c *checker) writeOut(q question, d draft) *witness {
-	text, ok := c.texts.Render(d.tokens)
-	loops := len(c.grows) > 0
-	for retried := false; ok || loops && !retried; retried = true {
-		r := read(c.net.Graph, c.runtime, text, d.tokens)
-		if r == nil && loops {
-			r = c.relex(text, d.tokens)
+// writeOut looks for a text that is read as the draft's tokens, and that both parses allow.
+func (c *checker) writeOut(q question, d draft) (found *witness) {
+	c.texts.RenderUntil(d.tokens, func(text string) bool {
+		w, stray := c.tryText(q, d, text)
+		if len(stray) > 0 {
+			w, stray = c.tryText(q, d, w.without(stray))
 		}
-		if r == nil {
-			return nil
-		}
-		w := c.parseBoth(q, d, r)
-		if w == nil {
-			return nil
-		}
-		stray := append(r.strayTrivia(w.parses[0]), r.strayTrivia(w.parses[1])...)
 		if len(stray) == 0 {
-			return w
+			found = w
 		}
-		text, ok = r.without(stray), !retried
+		return found != nil || c.exhausted()
+	})
+	return found
+}
+
+// tryText also returns the tokens before which one of the parses does not allow the text's trivia.
+func (c *checker) tryText(q question, d draft, text string) (w *witness, stray []int) {
+	c.steps += attemptCost
+	var r *reading
+	if len(c.grows) > 0 {
+		r = c.relex(text, d.tokens)
+	} else {
+		r = read(c.net.Graph, c.runtime, text, d.tokens)
 	}
-	return nil
+	if r == nil {
+		return nil, nil
+	}
+	if w = c.parseBoth(q, d, r); w == nil {
+		return nil, nil
+	}
+	return w, append(r.strayTrivia(w.parses[0]), r.strayTrivia(w.parses[1])...)
 }
 
 // draft surrounds a meeting's tokens with the shortest input, but for some random detours.

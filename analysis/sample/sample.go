@@ -45,10 +45,15 @@ func (s *Sampler) Token(id grammar.TokenID) string { return s.speller.spellings(
 // reports whether the runtime accepts the text and reads exactly those tokens from
 // it. If not, the text is still fit to show, as for the mere beginning of an input.
 func (s *Sampler) Render(tokens []grammar.TokenID) (text string, ok bool) {
+	return s.RenderUntil(tokens, func(text string) bool { return s.reads(text, withoutEOF(tokens)) })
+}
+
+// RenderUntil is Render with the caller's own test of each way to write the tokens.
+func (s *Sampler) RenderUntil(tokens []grammar.TokenID, accept func(text string) bool) (text string, ok bool) {
 	tokens = withoutEOF(tokens)
 	gaps := s.findGaps(s.net.Start, append(slices.Clip(tokens), grammar.EOF))
 	text = s.write(tokens, gaps, s.Token, tidy)
-	if s.reads(text, tokens) {
+	if accept(text) {
 		return text, true
 	}
 	tried := map[string]bool{text: true}
@@ -62,7 +67,7 @@ func (s *Sampler) Render(tokens []grammar.TokenID) (text string, ok bool) {
 			}
 		}
 		other := s.write(tokens, gaps, spell, spacing)
-		if !tried[other] && s.reads(other, tokens) {
+		if !tried[other] && accept(other) {
 			return other, true
 		}
 		tried[other] = true
