@@ -19,6 +19,7 @@ type draft struct {
 	rules      []*rule
 	tokens     []*token
 	losses     []Loss
+	commits    bool // the other tool never goes back into a choice that has matched
 
 	// reserves says whether a regex token that matches a literal must leave it alone. It may be nil.
 	reserves func(regex, literal *grammar.Token) bool
@@ -134,6 +135,18 @@ func rankedChoice(alternatives []*expr) *expr {
 		alternative.ranked = true
 	}
 	return &expr{form: choice, kids: alternatives}
+}
+
+// unrank takes out every mark, for the term of a predicate, which has no tree to choose.
+func (e *expr) unrank() *expr {
+	e.ranked, e.greed = false, ""
+	for _, kid := range e.kids {
+		kid.unrank()
+	}
+	if e.sep != nil {
+		e.sep.unrank()
+	}
+	return e
 }
 
 func repeated(item *expr, sign, greed string) *expr {

@@ -8,6 +8,7 @@ import (
 	"gzl/analysis/diag"
 	"gzl/analysis/format"
 	"gzl/analysis/grammar"
+	"gzl/analysis/peg"
 )
 
 // maxRounds bounds the checks of a draft. Taking out one mark can leave another
@@ -19,7 +20,7 @@ func (d *draft) finish(ctx context.Context) (*Result, error) {
 	d.reserveKeywords()
 	for round := 1; ; round++ {
 		p := d.print()
-		found, err := check(ctx, p.String())
+		compiled, found, err := check(ctx, p.String())
 		if err != nil {
 			return nil, err
 		}
@@ -38,20 +39,39 @@ func (d *draft) finish(ctx context.Context) (*Result, error) {
 				d.lose(p.originOf(fault.Span.Start), "the imported grammar has error[%s]: %s", fault.Code, fault.Message)
 			}
 		}
-		return &Result{Text: text, Losses: d.losses}, nil
+		if d.commits && compiled.Parser != nil {
+			err = d.compareWithPEG(ctx, compiled, p)
+		}
+		return &Result{Text: text, Losses: d.losses}, err
 	}
 }
 
-func check(ctx context.Context, text string) ([]diag.Diagnostic, error) {
+func check(ctx context.Context, text string) (*analysis.Result, []diag.Diagnostic, error) {
 	result, err := analysis.CompileText(ctx, text)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	report, err := result.Check(ctx)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return report.Diagnostics, nil
+	return result, report.Diagnostics, nil
+}
+
+// compareWithPEG reports the rules where going back into a choice was seen to change the parse of a text.
+func (d *draft) compareWithPEG(ctx context.Context, compiled *analysis.Result, p *printer) error {
+	report, err := peg.New(compiled.Network, compiled.Parser).Analyze(ctx)
+	if err != nil {
+		return err
+	}
+	for _, difference := range report.Differences {
+		verb := "reads otherwise"
+		if difference.PEGTree == "" {
+			verb = "refuses"
+		}
+		d.lose(p.originOf(difference.Span.Start), "the imported grammar accepts %q, which a PEG %s: %s", difference.Text, verb, difference.Cause)
+	}
+	return nil
 }
 
 // dropIneffective takes the operators that diagnostics point at out of the draft, and reports whether there were any.

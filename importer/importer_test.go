@@ -145,6 +145,7 @@ func TestFaults(t *testing.T) {
 		{"a.y", "%% s: " + strings.Repeat("{", MaxDepth+1), "limit: "},
 		{"a.g4", "grammar a;", "a.g4:1:1: syntax: the grammar has no rules"},
 		{"a.g4", "grammar a;\ns: t;", "a.g4:2:1: the imported grammar has error[undefined]"},
+		{"a.gram", "start: a $\na: '1' | '1' '2'", `a.gram:2:1: the imported grammar accepts "1 2", which a PEG refuses`},
 		{"a.gram", "start 'x'", "a.gram:1:7: syntax: "},
 		{"a.gram", strings.Repeat(" ", MaxFileSize+1), "a.gram:1:1: limit: the file is larger than 8 MiB"},
 	} {

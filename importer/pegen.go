@@ -53,7 +53,7 @@ func translatePegen(d *draft, root node) {
 	} else {
 		d.allow("space", `/\s+/`, start.origin)
 	}
-	d.lose(start.origin, "a PEG never goes back into a choice that has matched, so this grammar may accept more; gzl analyze --peg shows where")
+	d.commits = true
 	d.reserves = func(regex, word *grammar.Token) bool { return regex.Name == "NAME" && t.keywords[word.Text] }
 }
 
@@ -89,7 +89,7 @@ func (t *pegenTranslator) part(n node) *expr {
 		list.sep = t.atom(gather[0])
 		return list
 	case n.Slot() == "lookahead":
-		return &expr{form: predicate, text: sign, kids: []*expr{t.atom(n.one("atom"))}}
+		return &expr{form: predicate, text: sign, kids: []*expr{t.atom(n.one("atom")).unrank()}}
 	case sign != "":
 		return repeated(t.atom(n.one("atom")), sign, "+")
 	}

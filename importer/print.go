@@ -126,7 +126,8 @@ func (p *printer) rule(r *rule) {
 	trial := &printer{unmark: map[int]func(){}}
 	trial.choice(r.body, false)
 	p.WriteString(r.name + " -> ")
-	p.choice(r.body, len(r.name)+trial.Len() > lineWidth*2/3)
+	words := !slices.ContainsFunc(r.body.kids, func(e *expr) bool { return e.bare().form != atom || e.label != "" })
+	p.choice(r.body, !words && len(r.name)+trial.Len() > lineWidth*2/3)
 	p.WriteString(";")
 	p.newLine()
 }
