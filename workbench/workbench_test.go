@@ -224,6 +224,26 @@ func TestQuickFixes(t *testing.T) {
 	}
 }
 
+func TestFixesFromTheAnalysisLeaveACleanGrammar(t *testing.T) {
+	for text, want := range map[string]int{
+		`s -> "x" / "y";`: 1,
+		`s -> a | b; a -> "x" | "z"; b -> "x" | "y";`:              2,
+		`e -> e "+" e | e "*" e | "-" e | "n";`:                    2,
+		`s -> dec "d" | hex "h"; dec: /[0-9]+/; hex: /[0-9A-F]+/;`: 2,
+	} {
+		f := open(t, text)
+		fixes, err := f.QuickFixes(t.Context(), 0, len(text))
+		if err != nil || len(fixes) != want {
+			t.Errorf("%s: got %d fixes, want %d; %v", text, len(fixes), want, err)
+		}
+		for _, fix := range fixes {
+			if left := open(t, f.after(fix.Edits)).Report.Diagnostics; diag.HasErrors(left) {
+				t.Errorf("%s: %s leaves %s", text, fix.Title, left[0].Message)
+			}
+		}
+	}
+}
+
 func checkRefactoring(t *testing.T, refactor func(fixture) (diag.Fix, bool), cases map[string]string) {
 	t.Helper()
 	for text, want := range cases {
