@@ -7,10 +7,10 @@ type op uint8
 
 const (
 	opShift   op = iota // take the token, move the stack by depth and go to next, or to the place popped
-	opPop               // pop a place and try the same token there
 	opTrivia            // take the trivia and go to next
-	opClose             // record closed nodes, then opPop
 	opRepeat            // opShift that pushes a place with nothing left to read, counting repeats
+	opPop               // pop a place and try the same token there
+	opClose             // record closed nodes, then opPop
 	opBuild             // not worked out yet
 	opAsk               // the answer to question next picks the action
 	opCarry             // opClose that keeps the gap
@@ -44,6 +44,7 @@ type question struct {
 
 	predicate int32 // the machine to try, or atEnd; unused by a decision
 	decision  *decision
+	start     rowID // of its lookahead, once that has been run
 }
 
 // maxAnswers bounds the predicates and decisions that one token can meet. Only

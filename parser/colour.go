@@ -54,10 +54,10 @@ func (e *engine) colour(within paint.Context, token TokenID) StyleID {
 func waits(s Span) bool { return s.Style > styleMask && s.Style < scriptBit }
 
 // patch settles the records that were waiting for an awaited token.
-func patch(records []Span, patches []StyleID, width int, awaited uint16) {
+func (e *engine) patch(records []Span, awaited uint16) {
 	for i := range records {
 		if r := &records[i]; waits(*r) {
-			r.Style = patches[int(r.Style>>styleBits)*width+int(awaited)-1]
+			r.Style = e.patches[int(r.Style>>styleBits)*len(e.awaited)+int(awaited)-1]
 		}
 	}
 }

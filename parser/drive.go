@@ -31,20 +31,13 @@ const rereadFactor = 100
 // drive runs a walker, doing for the hot loop all that it leaves out.
 func (p *Parser) drive(w *walker) outcome {
 	for {
-		text := p.in.Text
-		if w.edit < len(p.edits) {
-			text = text[:min(p.edits[w.edit].pos, len(text))]
-		}
-		if p.watched != nil && p.offset+int64(w.pos) <= p.watched.offset {
-			text = text[:min(int64(len(text)), p.watched.offset-p.offset)]
-		}
-		if p.tracing || w.pos < p.in.Failing {
-			text = nil
-		}
-		why := w.run(text, p.lexer.Rows, p.patches, len(p.awaited))
+		w.text = p.readable(w)
+		why := p.run(w)
 		end := w.pos
 		if w.pending {
-			end = w.next.end
+			if end = w.next.end; w.next.column == p.noToken {
+				w.next.end = w.next.start
+			}
 		}
 		p.in.Reach = max(p.in.Reach, end+1)
 		o := paused
@@ -61,6 +54,21 @@ func (p *Parser) drive(w *walker) outcome {
 			return o
 		}
 	}
+}
+
+// readable returns the text that the hot loop may read. The scanner deals with what lies beyond.
+func (p *Parser) readable(w *walker) []byte {
+	text := p.in.Text
+	if w.edit < len(p.edits) {
+		text = text[:min(p.edits[w.edit].pos, len(text))]
+	}
+	if x := p.watched; x != nil && x.site == nil {
+		text = text[:min(int64(len(text)), max(x.offset-p.offset, 0))]
+	}
+	if p.tracing || w.pos < p.in.Failing || w.pending && p.inserted(w) {
+		return nil
+	}
+	return text
 }
 
 func (p *Parser) limit(w *walker, format string, args ...any) outcome {
@@ -138,7 +146,7 @@ func (p *Parser) act(w *walker) outcome {
 		return decided
 	case opAccept:
 		if a := slices.Index(p.awaited, table.EOF); a >= 0 && w == &p.main {
-			patch(w.out[w.mark:], p.patches, len(p.awaited), uint16(a+1))
+			p.patch(w.out[w.mark:], uint16(a+1))
 		}
 		w.record(a.record)
 		return accepted
@@ -161,14 +169,14 @@ func (p *Parser) ask(w *walker, q *question) outcome {
 	var o outcome
 	switch {
 	case q.decision != nil:
-		o = p.decide(w, q.decision)
+		o = p.decide(w, q)
 	case q.predicate == atEnd:
 		p.in.Touch(w.pos)
 		if o, p.answer = decided, int32(bit(w.pos == len(p.in.Text))); p.in.Starved {
 			o = starved
 		}
 	default:
-		o = p.test(w, q.predicate)
+		o = p.test(w, q)
 	}
 	if o != decided {
 		return o
@@ -223,9 +231,12 @@ func (p *Parser) look(b *walker) (o outcome) {
 	return o
 }
 
-func (p *Parser) decide(w *walker, d *decision) outcome {
-	b := p.borrow(w, &p.ahead)
-	b.row = p.decisionStart(d)
+func (p *Parser) decide(w *walker, q *question) outcome {
+	b, d := p.borrow(w, &p.ahead), q.decision
+	if q.start == 0 {
+		q.start = p.decisionStart(d)
+	}
+	b.row = q.start
 	o := p.look(b)
 	if p.trace != nil && o == decided && b.counted > 1 && !p.trying {
 		at := &p.states[d.frames[len(d.frames)-1].state]
@@ -241,9 +252,9 @@ type testKey struct {
 }
 
 // test runs a predicate's machine from the start of the pending token.
-func (p *Parser) test(w *walker, machine int32) outcome {
+func (p *Parser) test(w *walker, q *question) outcome {
 	edit := w.edit - int(bit(p.inserted(w)))
-	key := testKey{machine, w.pos, edit}
+	key := testKey{q.predicate, w.pos, edit}
 	if len(p.tested) > 0 {
 		if holds, ok := p.tested[key]; ok {
 			p.answer = holds
@@ -251,7 +262,10 @@ func (p *Parser) test(w *walker, machine int32) outcome {
 		}
 	}
 	b := p.borrow(w, &p.ahead)
-	b.row, b.pending, b.edit = p.predicateStart(machine, w.at(w.row).gap.broke), false, edit
+	if q.start == 0 {
+		q.start = p.predicateStart(q.predicate, w.at(w.row).gap.broke)
+	}
+	b.row, b.pending, b.edit = q.start, false, edit
 	p.testing++
 	o := p.look(b)
 	p.testing--

@@ -99,7 +99,7 @@ func newEngine(g *Grammar, out Output) *engine {
 		}
 	}
 	e.width = int(e.measure) + 1 + 2*len(e.triviaTokens)
-	e.lexer = lex.New(g.program, e.column)
+	e.lexer = lex.New(g.program, e.column, e.noToken)
 	e.parse.reset(e.width)
 	e.resetLookahead()
 	e.bottom = e.parse.place(placeKey{})

@@ -59,9 +59,8 @@ func (p *Parser) refill(w *walker) bool {
 
 // pop moves a walker to the place beneath its own.
 func (p *Parser) pop(w *walker) bool {
-	row, depth := popSlot(w.stack, len(w.stack))
-	w.row, w.stack = row, w.stack[:depth]
-	return row != p.bottom || p.refill(w)
+	w.row = w.popSlot()
+	return w.row != p.bottom || p.refill(w)
 }
 
 // fitStack gives a walker room up to the greatest depth so far, so that the hot

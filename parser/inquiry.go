@@ -84,7 +84,7 @@ func (q *inquiry) settles(predicate int32) (holds, settled bool) {
 	if !own.has(q.token) {
 		return false, true
 	}
-	d := derivation{inquiry: q, guarded: map[item]stackSet{}}
+	d := derivation{inquiry: q}
 	left := d.head(start)
 	return left != noStacks, left == noStacks || q.nodes[q.skipEmpty(left)].base
 }
@@ -101,7 +101,7 @@ func (q *inquiry) mayMatch(other TokenID) bool {
 		return true
 	}
 	// A candidate literal that matched would have won, unless it was the shorter.
-	lost := q.gap == gap{broke: q.gap.broke} && q.tokensOf(q.follow(q.place).entries).has(other)
+	lost := q.gap == gap{broke: q.gap.broke} && q.follow(q.place).tokens.has(other)
 	if found.Text == "" {
 		whole := rival.Word && slices.Equal(found.Pattern, q.tables.Word)
 		return !whole || !lost && !slices.Contains(found.Reserved, other)

@@ -117,5 +117,5 @@ func (l *Lexer) Ahead(machine int, next Lexeme) bool {
 	defer p.mu.Unlock()
 	from := walker{automaton: &p.parse, cursor: cursor{pos: next.Start, indent: next.Next.indent}}
 	from.row = p.parse.place(placeKey{segment: p.internSegment(nil, p.noTail), gap: gap{broke: next.Break}})
-	return p.test(&from, int32(machine)) == decided && p.answer != 0
+	return p.test(&from, &question{predicate: int32(machine)}) == decided && p.answer != 0
 }

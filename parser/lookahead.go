@@ -19,9 +19,7 @@ type lookahead struct {
 	setFollows map[followKey]*followSet
 	heads      map[headKey]stackSet
 	peeks      map[[2]rowID]rowID
-	tests      map[[2]int32]rowID // where each predicate starts, without and with a line break
 	stacks
-	generation int
 }
 
 // Bounds on the lookahead cache. It is emptied between decisions once it passes
@@ -34,9 +32,12 @@ const (
 func (e *engine) resetLookahead() {
 	e.lookahead = lookahead{
 		prospects: map[string]*prospect{}, setFollows: map[followKey]*followSet{}, heads: map[headKey]stackSet{}, peeks: map[[2]rowID]rowID{},
-		tests: map[[2]int32]rowID{}, stacks: newStacks(), generation: e.generation + 1,
+		stacks: newStacks(),
 	}
 	e.ahead.reset(e.width)
+	for _, q := range e.parse.questions {
+		q.start = 0
+	}
 }
 
 func (e *engine) lookaheadBytes() int { return e.ahead.bytes() + e.nodeBytes + 32*len(e.results) }
@@ -48,9 +49,6 @@ type decision struct {
 	open    bool
 	gap     gap
 	options []int32 // of the top frame's state, best first
-
-	start      rowID
-	generation int
 }
 
 // A prospect is what each option of a decision could still become.
@@ -83,9 +81,6 @@ func (p *prospect) favourite() int32 {
 }
 
 func (e *engine) decisionStart(d *decision) rowID {
-	if d.generation == e.generation {
-		return d.start
-	}
 	rule, last := gapRefused, len(d.frames)-1
 	if d.open {
 		rule = gapAllowed
@@ -102,21 +97,13 @@ func (e *engine) decisionStart(d *decision) rowID {
 	for _, option := range d.options {
 		options = append(options, e.relink(link{item{d.frames[last].state, option}, rule, rest}))
 	}
-	key := placeKey{prospect: e.internProspect(options, d.frames[0].below), gap: d.gap}
-	d.start, d.generation = e.ahead.place(key), e.generation
-	return d.start
+	return e.ahead.place(placeKey{prospect: e.internProspect(options, d.frames[0].below), gap: d.gap})
 }
 
 func (e *engine) predicateStart(machine int32, broke bool) rowID {
-	key := [2]int32{machine, int32(bit(broke))}
-	row, ok := e.tests[key]
-	if !ok {
-		start := e.tables.Machines[machine].Start
-		set := e.onto(start, e.onto(e.stopState(e.states[start].Scope), baseOnly))
-		row = e.ahead.place(placeKey{prospect: e.internProspect([]stackSet{set}, nil), gap: gap{broke: broke}})
-		e.tests[key] = row
-	}
-	return row
+	start := e.tables.Machines[machine].Start
+	set := e.onto(start, e.onto(e.stopState(e.states[start].Scope), baseOnly))
+	return e.ahead.place(placeKey{prospect: e.internProspect([]stackSet{set}, nil), gap: gap{broke: broke}})
 }
 
 // peek returns a lookahead place once the next place of the real stack is known.
@@ -179,9 +166,13 @@ func (e *engine) setFollow(set stackSet, base *tail) *followSet {
 type derivation struct {
 	*inquiry
 	base    *tail
-	derived map[stackSet]stackSet
+	derived map[stackSet]derived
 	guarded map[item]stackSet // heads that hold for these answers only
-	peeks   bool              // the token may belong to a frame that has not been read
+}
+
+type derived struct {
+	set   stackSet
+	peeks bool // the token may also belong to a frame that has not been read
 }
 
 func (q *inquiry) lookaheadAction(key placeKey) action {
@@ -193,29 +184,33 @@ func (q *inquiry) lookaheadAction(key placeKey) action {
 			return action{op: opDecide, next: 1}
 		}
 	}
-	d := derivation{inquiry: q, base: p.base, derived: map[stackSet]stackSet{}, guarded: map[item]stackSet{}}
+	d := derivation{inquiry: q, base: p.base}
 	options := make([]stackSet, len(p.options))
-	better, alive := noStacks, 0
+	better, alive, last, peeks := noStacks, 0, 0, false
 	for i, set := range p.options {
-		set = d.derive(set)
-		if options[i] = q.minus(set, better); options[i] != noStacks {
-			alive++
+		after := d.derive(set)
+		if options[i] = q.minus(after.set, better); options[i] != noStacks || after.peeks {
+			alive, last, peeks = alive+1, i, peeks || after.peeks
 		}
 		if i < len(options)-1 {
-			better = q.union(better, set)
+			better = q.union(better, after.set)
 		}
 	}
 	switch {
-	case d.peeks:
-		return action{op: opPeek}
+	case alive == 0 && p.base == nil && q.token > q.stop && !q.mayFallBack(p):
+		return action{op: opDecide}
 	case alive == 0:
 		return action{op: opRefuse}
+	case alive == 1 && p.base != nil:
+		return action{op: opDecide, next: uint32(last)}
+	case peeks:
+		return action{op: opPeek}
 	}
 	next := q.internProspect(options, p.base)
 	switch {
 	case p.base == nil && q.surelyStops(next):
 		return action{op: opDecide, next: 1}
-	case p.base != nil && (alive == 1 || q.token == table.EOF || q.token == q.stop):
+	case p.base != nil && (q.token == table.EOF || q.token == q.stop):
 		return action{op: opDecide, next: uint32(next.favourite())}
 	}
 	return action{op: opShift, record: 1, next: q.ahead.place(placeKey{prospect: next, mode: q.modes[q.token]})}
@@ -225,24 +220,32 @@ func (e *engine) surelyStops(p *prospect) bool {
 	return slices.ContainsFunc(e.prospectFollow(p).entries, func(en entry) bool { return en.guard == 0 && en.tokens.has(e.stop) })
 }
 
-func (d *derivation) derive(set stackSet) stackSet {
+func (e *engine) mayFallBack(p *prospect) bool {
+	return slices.ContainsFunc(e.fallbacks, e.prospectFollow(p).tokens.has)
+}
+
+func (d *derivation) derive(set stackSet) derived {
 	result, ok := d.derived[set]
 	if ok {
 		return result
 	}
 	n := d.nodes[set]
-	if n.base && d.base != nil && d.admits(d.base.all) {
-		d.peeks = true
-	}
+	result.peeks = n.base && d.base != nil && d.admits(d.base.all)
 	for _, l := range n.links {
 		if l.gap == gapAllowed || l.gap == byScope && d.allows(d.states[l.state].Scope, d.gap) {
-			result = d.union(result, d.graft(d.head(l.item), l.rest))
+			result.set = d.union(result.set, d.graft(d.head(l.item), l.rest))
 		}
 		if d.finishes(d.first(l.item)) {
-			result = d.union(result, d.derive(l.rest))
+			below := d.derive(l.rest)
+			result = derived{d.union(result.set, below.set), result.peeks || below.peeks}
 		}
 	}
-	d.derived[set] = result
+	if len(n.links) > 1 { // paths that never part cannot meet again
+		if d.derived == nil {
+			d.derived = map[stackSet]derived{}
+		}
+		d.derived[set] = result
+	}
 	return result
 }
 
@@ -282,6 +285,9 @@ func (d *derivation) head(it item) stackSet {
 		}
 	}
 	if guarded {
+		if d.guarded == nil {
+			d.guarded = map[item]stackSet{}
+		}
 		d.guarded[it] = result
 	} else {
 		d.heads[headKey{it, d.token}] = result

@@ -97,6 +97,7 @@ type Parser struct {
 	testing int // how many of them are predicates
 	tested  map[testKey]int32
 	answer  int32
+	glances int // tokens that the hot loop may look ahead by itself
 	failure failure
 
 	reread, rereadEnd int
@@ -147,6 +148,9 @@ func newParser(e *engine, opts Options, sink func(*Batch) error) *Parser {
 	p.main = walker{automaton: &e.parse, slots: make([]slot, 32)}
 	p.main.stack = append(p.main.slots[:0:2], slot{row: e.bottom})
 	p.target = batchBytes
+	if p.trace == nil && p.maxLookahead >= maxGlance {
+		p.glances = maxGlance
+	}
 	return p
 }
 

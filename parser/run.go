@@ -37,6 +37,7 @@ type walker struct {
 	*automaton
 	cursor
 	action uint32 // if not 0, the action for the pending token
+	text   []byte // as much of the input as the hot loop may read
 	until  int    // pause at the first token that ends here or later
 
 	stack []slot // its capacity is where the hot loop stops for more
@@ -65,124 +66,132 @@ const (
 )
 
 // run is the hot loop. For each token it runs the lexer's automaton, looks up
-// one action, and writes at most one record and one stack slot.
-func (w *walker) run(text []byte, lexer []uint32, patches []StyleID, awaited int) (why stop) {
-	rows, actions := w.rows, w.actions
-	stack, depth := w.stack[:cap(w.stack)], len(w.stack)
-	out, n := w.out[:cap(w.out)], len(w.out)
-	row, pos := w.row, w.pos
-	start, col, id := w.next.start, w.next.column, w.action
-	var entry, state uint32
-	var act *action
-	if w.pending {
-		pos = w.next.end
-		if id != 0 {
-			goto perform
-		}
-		goto look
+// one action, and writes at most one record and one stack slot. All that it
+// can leave in w stays there, which keeps the rest in registers.
+func (p *Parser) run(w *walker) stop {
+	row, start, end, col, id := w.row, w.next.start, w.next.end, w.next.column, w.action
+	if !w.pending {
+		end, col = w.pos, lex.Slow
 	}
-	goto scan
-
-token:
-	if pos >= w.until {
-		why = stopAtUntil
-		goto rest
-	}
-scan:
-	state = rows[row]
-	for {
-		if uint(pos) >= uint(len(text)) {
-			why = stopToScan
-			goto rest
-		}
-		if entry = lexer[state+uint32(text[pos])]; entry != lex.Skip {
-			break
-		}
-		pos++
-	}
-	start = pos
-	for entry >= lex.Live {
-		inside := entry
-		state = entry - lex.Live
-		for entry == inside {
-			if pos++; uint(pos) >= uint(len(text)) {
-				entry = lex.Slow
-				break
+	for ; ; col, id = lex.Slow, 0 {
+		if col == lex.Slow {
+			if col, start, end = p.lexer.Next(w.rows[row], w.text, end); col == lex.Slow {
+				return w.rest(row, start, stopToScan)
 			}
-			entry = lexer[state+uint32(text[pos])]
+		}
+		if id == 0 {
+			id = w.rows[row+col]
+		}
+		act := &w.actions[id]
+		for act.op >= opPop {
+			switch {
+			case act.op == opPop:
+				top := len(w.stack) - 1
+				row, w.stack = w.stack[top].row, w.stack[:top]
+				id = w.rows[row+col]
+			case act.op == opClose && len(w.out) < cap(w.out):
+				w.write(start, start, act.record)
+				row = w.popSlot()
+				id = w.rows[row+col]
+			case act.op == opClose:
+				return w.hold(row, lexeme{start, end, col}, id, stopForRoom)
+			default:
+				answered := p.glance(w, act, start, end, col)
+				if answered == 0 {
+					return w.hold(row, lexeme{start, end, col}, id, stopToAct)
+				}
+				id = answered
+			}
+			act = &w.actions[id]
+		}
+		depth := len(w.stack)
+		if len(w.out) == cap(w.out) || depth == cap(w.stack) {
+			return w.hold(row, lexeme{start, end, col}, id, stopForRoom)
+		}
+		if row = act.next; act.op == opTrivia {
+			// The lexer may as well have skipped trivia with no record, so that is no place to pause.
+			if w.write(start, end, act.record); act.record == 0 || end < w.until {
+				continue
+			}
+			return w.rest(row, end, stopAtUntil)
+		}
+		if act.awaited != 0 {
+			p.patch(w.out[w.mark:], act.awaited)
+		}
+		w.mark = len(w.out)
+		w.write(start, end, act.record)
+		stack := w.stack[:depth+1]
+		if act.op == opRepeat && stack[depth-1].row == act.push {
+			stack[depth-1].repeats++
+		} else {
+			stack[depth] = slot{row: act.push}
+			depth += int(act.depth)
+			if w.stack = w.stack[:depth]; row == 0 {
+				row = stack[depth].row
+			}
+		}
+		if end >= w.until {
+			return w.rest(row, end, stopAtUntil)
 		}
 	}
-	if entry == lex.Slow {
-		why, pos = stopToScan, start
-		goto rest
-	}
-	col = entry - lex.Result
+}
 
-look:
-	id = rows[row+col]
-perform:
-	act = &actions[id]
-	if act.op == opPop {
-		depth--
-		row = stack[depth].row
-		goto look
-	}
-	if uint(n) >= uint(len(out)) || uint(depth) >= uint(len(stack)) {
-		why = stopForRoom
-		goto hold
-	}
-	out[n] = Span{uint32(start), uint32(pos), act.record}
-	if act.op != opShift {
-		switch act.op {
-		case opTrivia:
-			if row = act.next; act.record == 0 {
-				goto scan // the lexer may as well have skipped it, so it is no place to pause
-			}
-			n++
-			goto token
-		case opClose:
-			n += int(bit(act.record != 0))
-			row, depth = popSlot(stack, depth)
-			goto look
-		case opRepeat:
-			if top := &stack[depth-1]; top.row == act.push {
-				top.repeats++
-				depth--
-				goto shifted
-			}
-		default:
-			why = stopToAct
-			goto hold
-		}
-	}
-	stack[depth] = slot{row: act.push}
-shifted:
-	if act.awaited != 0 {
-		patch(out[w.mark:n], patches, awaited, act.awaited)
-	}
-	w.mark = n
-	n += int(bit(act.record != 0))
-	depth += int(act.depth)
-	if row = act.next; row == 0 {
-		row = stack[depth].row
-	}
-	goto token
+// write adds a record unless its style is 0, without a branch. There must be room for one.
+func (w *walker) write(start, end int, style StyleID) {
+	n := len(w.out)
+	w.out[:n+1][n] = Span{uint32(start), uint32(end), style}
+	w.out = w.out[:n+int(bit(style != 0))]
+}
 
-hold:
-	w.row, w.pos, w.stack, w.out = row, start, stack[:depth], out[:n]
-	w.pending, w.next, w.action = true, lexeme{start, pos, col}, id
-	return why
-rest:
-	w.row, w.pos, w.stack, w.out = row, pos, stack[:depth], out[:n]
-	w.pending, w.action = false, 0
+func (w *walker) rest(row rowID, pos int, why stop) stop {
+	w.row, w.pos, w.pending, w.action = row, pos, false, 0
 	return why
 }
 
-func popSlot(stack []slot, depth int) (rowID, int) {
-	top := &stack[depth-1]
-	if top.repeats == 0 {
-		return top.row, depth - 1
+func (w *walker) hold(row rowID, next lexeme, action uint32, why stop) stop {
+	w.row, w.pos, w.pending, w.next, w.action = row, next.start, true, next, action
+	return why
+}
+
+// maxGlance bounds the tokens that glance reads. Nearly all questions need two.
+const maxGlance = 12
+
+// glance answers a question if a few cached steps of lookahead do, and returns
+// the action for the answer. Otherwise it returns 0, and the driver starts over.
+func (p *Parser) glance(w *walker, ask *action, start, end int, col column) uint32 {
+	if ask.op != opAsk {
+		return 0
 	}
-	top.repeats--
-	return top.row, depth
+	q := w.questions[ask.next]
+	row := q.start
+	if q.decision == nil {
+		end, col = start, lex.Slow
+	}
+	for range p.glances {
+		if col == lex.Slow {
+			if col, _, end = p.lexer.Next(p.ahead.rows[row], w.text, end); col == lex.Slow {
+				break
+			}
+		}
+		act := &p.ahead.actions[p.ahead.rows[row+col]]
+		if act.op == opDecide {
+			p.in.Reach = max(p.in.Reach, end+1)
+			return q.actions[act.next]
+		}
+		if act.op > opTrivia {
+			break
+		}
+		row, col = act.next, lex.Slow
+	}
+	return 0
+}
+
+func (w *walker) popSlot() rowID {
+	top := &w.stack[len(w.stack)-1]
+	if top.repeats == 0 {
+		w.stack = w.stack[:len(w.stack)-1]
+	} else {
+		top.repeats--
+	}
+	return top.row
 }

@@ -173,6 +173,13 @@ func (p *Parser) lineIndentation(pos int) (line indentation) {
 	if pos == len(p.in.Text) {
 		return line
 	}
+	start := pos
+	for start > 0 && p.in.Text[start-1] == ' ' {
+		start--
+	}
+	if start > 0 && p.in.Text[start-1] == '\n' {
+		return indentation{wide: pos - start, narrow: pos - start}
+	}
 	for _, c := range bytes.TrimPrefix(p.in.Text[p.lineStart(pos):pos], byteOrderMark) {
 		switch {
 		case c == '\f':

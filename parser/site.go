@@ -44,7 +44,7 @@ func (g *Grammar) prepareModes() {
 // heedsBreaks reports whether a line break before the next token can change anything.
 func (e *engine) heedsBreaks(f *followSet, m mode) bool {
 	return f.breaks || m >= firstForced || slices.ContainsFunc(e.fallbacks, func(t TokenID) bool {
-		return e.tables.Tokens[t].InsertAtBreak && slices.ContainsFunc(f.entries, func(en entry) bool { return en.tokens.has(t) })
+		return e.tables.Tokens[t].InsertAtBreak && f.tokens.has(t)
 	})
 }
 

@@ -12,9 +12,10 @@ import (
 type followSet struct {
 	id      uint32
 	entries []entry
-	scopes  uint64 // the trivia that some entry allows
-	common  uint64 // the trivia that every entry allows
-	breaks  bool   // some entry depends on a line break
+	tokens  tokenSet // of all entries
+	scopes  uint64   // the trivia that some entry allows
+	common  uint64   // the trivia that every entry allows
+	breaks  bool     // some entry depends on a line break
 }
 
 // A tail sums up a stack: exactly what it can read next, and enough to settle
@@ -70,7 +71,7 @@ func (e *engine) internFollow(entries []entry) *followSet {
 	e.key = key
 	f := e.follows[string(key)]
 	if f == nil {
-		f = &followSet{id: uint32(len(e.follows)), entries: entries, common: ^uint64(0)}
+		f = &followSet{id: uint32(len(e.follows)), entries: entries, tokens: e.tokensOf(entries), common: ^uint64(0)}
 		e.follows[string(key)] = f
 		for _, en := range entries {
 			f.scopes |= e.scopes[en.scope]

@@ -25,16 +25,15 @@ type Candidate struct {
 	Role  Role
 }
 
-// A State is the offset of a row in Rows. Each entry of the row, indexed by the
+// A State is the offset of a row in rows. Each entry of the row, indexed by the
 // next byte, is the next State or one of the values below.
 type State = uint32
 
-// Entries of a row that are not states.
+// Entries of a row. One below skip, other than Slow, says that the token ended before this byte, and is its column.
 const (
-	Slow   = 0       // call Match, which also fills in the entries that it can
-	Skip   = 1       // in a start state: step over the byte, which is colourless trivia
-	Result = 2       // from here to Live: the token ended before this byte; subtract Result for its column
-	Live   = 1 << 24 // added to a State in an entry
+	Slow = 0        // call Match, which also fills in the entries that it can
+	skip = live - 1 // in a start state: step over the byte, which is colourless trivia
+	live = 1 << 24  // added to a State
 )
 
 // stride is the length of a row. It is not a power of two, or the letters of
@@ -48,14 +47,15 @@ const MaxStates = 1 << 17
 type thread = int32
 
 type state struct {
-	threads []thread    // sorted; none is a Fork
-	matches []Candidate // the tokens that end here and are not reserved, best first
-	vetoed  []table.TokenID
-	matched bool // some pattern ends here
-	broke   bool // trivia has read a line break
-	special bool // a priority or a delimiter applies, which only Match handles
-	first   bool // a start state
-	start   Options
+	threads   []thread    // sorted; none is a Fork
+	matches   []Candidate // the tokens that end here and are not reserved, best first
+	vetoed    []table.TokenID
+	matched   bool // some pattern ends here
+	passed    bool // some pattern ends here or ended earlier
+	broke     bool // trivia has read a line break
+	delimited bool // an opening ends here, which only Match handles
+	first     bool // a start state
+	start     Options
 }
 
 // Options are what a start state may do besides matching.
@@ -67,14 +67,15 @@ type Options struct {
 
 // An Automaton is not safe for concurrent use.
 type Automaton struct {
-	Rows []uint32
 	Full bool // MaxStates was reached, and results are void
 
 	*Program
 	column  func(token table.TokenID, trivia, broke bool) uint32
+	noToken uint32
+	rows    []uint32
 	states  []*state
 	index   map[string]State
-	steps   map[uint64]State // the transitions that Rows cannot hold
+	steps   map[uint64]State // the transitions that rows cannot hold
 	singles map[int32]State
 	blanks  map[State][]table.TokenID
 	marks   []uint32
@@ -87,10 +88,10 @@ type Automaton struct {
 // dead is the state with no threads. Its row stays Slow.
 const dead State = 0
 
-// New returns an empty automaton. column numbers the results.
-func New(p *Program, column func(token table.TokenID, trivia, broke bool) uint32) *Automaton {
+// New returns an empty automaton. column numbers the tokens that Next finds, and noToken stands for none.
+func New(p *Program, column func(token table.TokenID, trivia, broke bool) uint32, noToken uint32) *Automaton {
 	return &Automaton{
-		Rows: make([]uint32, stride, 128*stride), Program: p, column: column, states: []*state{{}},
+		rows: make([]uint32, stride, 128*stride), Program: p, column: column, noToken: noToken, states: []*state{{}},
 		index: map[string]State{}, steps: map[uint64]State{}, singles: map[int32]State{},
 		blanks: map[State][]table.TokenID{}, marks: make([]uint32, 4*len(p.insts)),
 	}
@@ -115,7 +116,10 @@ func (a *Automaton) Start(candidates []Candidate, opts Options) State {
 		}
 	}
 	known := len(a.states)
-	s := a.intern(false, &opts)
+	s := a.intern(false, false, &opts)
+	if len(candidates) == 0 && s != dead {
+		copy(a.rows[s:], slices.Repeat([]uint32{opts.Otherwise}, 256))
+	}
 	if len(a.states) > known {
 		for i, c := range candidates {
 			if opts.SkipBlanks>>i&1 != 0 && a.standsApart(s, c.Token) {
@@ -132,7 +136,7 @@ func (a *Automaton) single(pattern int32) State {
 	if !ok {
 		a.begin()
 		a.follow(a.entries[pattern], Plain)
-		s = a.intern(false, nil)
+		s = a.intern(false, false, nil)
 		a.singles[pattern] = s
 	}
 	return s
@@ -175,8 +179,8 @@ func (a *Automaton) advance(from *state, r rune) {
 // step returns the state after r.
 func (a *Automaton) step(s State, r rune) State {
 	if r < utf8.RuneSelf {
-		if next := a.Rows[s+uint32(r)]; next >= Live {
-			return next - Live
+		if next := a.rows[s+uint32(r)]; next >= live {
+			return next - live
 		}
 	}
 	key := uint64(s)<<32 | uint64(r)
@@ -209,14 +213,16 @@ func (a *Automaton) compute(s State, r rune) State {
 			return roleOf(t) == observer && a.inst(t).pattern == a.word()
 		})
 	}
-	return a.intern(roles[Trivia] && (from.broke || r == '\n' || r == '\r'), nil)
+	return a.intern(roles[Trivia] && (from.broke || r == '\n' || r == '\r'), from.passed, nil)
 }
 
 // intern returns the state for the threads in scratch.
-func (a *Automaton) intern(broke bool, start *Options) State {
+func (a *Automaton) intern(broke, passed bool, start *Options) State {
 	a.endLazy()
 	slices.Sort(a.scratch)
-	a.key = append(a.key[:0], bit(broke), bit(start != nil))
+	// Where a token ends, what ended earlier no longer tells states apart.
+	passed = passed || slices.ContainsFunc(a.scratch, func(t thread) bool { return a.inst(t).Class == table.Match })
+	a.key = append(a.key[:0], bit(broke), bit(passed), bit(start != nil))
 	if start != nil {
 		a.key = binary.LittleEndian.AppendUint64(append(a.key, bit(start.SkipBreaks)), start.SkipBlanks)
 		a.key = binary.LittleEndian.AppendUint32(a.key, start.Otherwise)
@@ -231,16 +237,16 @@ func (a *Automaton) intern(broke bool, start *Options) State {
 		a.Full = true
 		return dead
 	}
-	st := &state{threads: slices.Clone(a.scratch), broke: broke}
+	st := &state{threads: slices.Clone(a.scratch), broke: broke, passed: passed}
 	if start != nil {
 		st.first, st.start = true, *start
 	}
 	a.judge(st)
-	s := State(len(a.Rows))
-	if cap(a.Rows)-len(a.Rows) < stride {
-		a.Rows = slices.Grow(a.Rows, len(a.Rows))
+	s := State(len(a.rows))
+	if cap(a.rows)-len(a.rows) < stride {
+		a.rows = slices.Grow(a.rows, len(a.rows))
 	}
-	a.Rows = a.Rows[:s+stride]
+	a.rows = a.rows[:s+stride]
 	a.states = append(a.states, st)
 	a.index[string(a.key)] = s
 	return s
@@ -287,12 +293,31 @@ func (a *Automaton) judge(st *state) {
 			st.vetoed = append(st.vetoed, c.Token)
 		default:
 			st.matches = append(st.matches, c)
-			st.special = st.special || token.Open != "" || len(token.Beats) > 0 && slices.ContainsFunc(st.threads, func(t thread) bool {
-				return slices.Contains(token.Beats, table.TokenID(a.inst(t).pattern))
-			})
+			st.delimited = st.delimited || token.Open != ""
 		}
 	}
 	slices.SortFunc(st.matches, a.breakTie)
+	if i := slices.IndexFunc(st.matches, func(c Candidate) bool { return !a.beaten(c.Token, st.matches) }); i > 0 {
+		st.matches[0], st.matches[i] = st.matches[i], st.matches[0]
+	}
+}
+
+func (a *Automaton) beaten(t table.TokenID, by []Candidate) bool {
+	return slices.ContainsFunc(by, func(c Candidate) bool { return a.Beats(c.Token, t) })
+}
+
+// overtakes reports whether a step leaves behind the match of a token while one that it beats runs on.
+func (a *Automaton) overtakes(from, to *state) bool {
+	for _, c := range from.matches {
+		beats := a.tokens[c.Token].Beats
+		if len(beats) == 0 || slices.Contains(to.matches, c) && len(a.tokens[c.Token].NotBefore) == 0 || slices.Contains(to.vetoed, c.Token) {
+			continue
+		}
+		if slices.ContainsFunc(to.threads, func(t thread) bool { return slices.Contains(beats, table.TokenID(a.inst(t).pattern)) }) {
+			return true
+		}
+	}
+	return false
 }
 
 // breakTie orders tokens that match the same text, best first.

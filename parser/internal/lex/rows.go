@@ -8,11 +8,35 @@ import (
 	"gzl/parser/table"
 )
 
+// Next is the lexer's hot loop. It returns the column and the range of the
+// token at pos, or Slow and where Match must look for it.
+func (a *Automaton) Next(from State, text []byte, pos int) (column uint32, start, end int) {
+	rows, entry := a.rows, uint32(skip)
+	for ; uint(pos) < uint(len(text)); pos++ {
+		if entry = rows[from+uint32(text[pos])]; entry != skip {
+			break
+		}
+	}
+	if entry == skip {
+		return Slow, pos, pos
+	}
+	start = pos
+	for entry >= live {
+		// While a state loops on itself, the next look-up need not wait for this one.
+		for inside, row := entry, entry-live; entry == inside; entry = rows[row+uint32(text[pos])] {
+			if pos++; uint(pos) >= uint(len(text)) {
+				return Slow, start, start
+			}
+		}
+	}
+	return entry, start, pos
+}
+
 // fill writes the entry for r, and for every byte that acts like it, where the
 // hot loop can do without Match. It reports whether the entry is the state next.
 func (a *Automaton) fill(s State, r rune, next State) bool {
 	from, to := a.at(s), a.at(next)
-	if from.special || to.special || s == dead {
+	if from.delimited || to.delimited || a.overtakes(from, to) || s == dead {
 		return false
 	}
 	if r >= utf8.RuneSelf {
@@ -20,7 +44,7 @@ func (a *Automaton) fill(s State, r rune, next State) bool {
 		if a.uniform(from) && (next == dead || a.uniform(to) && a.compute(next, r) == next) {
 			entry := a.entry(s, r, next)
 			a.fillWide(s, entry)
-			if entry >= Live {
+			if entry >= live {
 				a.fillWide(next, entry)
 			}
 		}
@@ -45,18 +69,18 @@ func (a *Automaton) fill(s State, r rune, next State) bool {
 	if len(from.matches) > 0 {
 		narrow(a.at(a.single(a.notBefore(from.matches[0].Token))).threads)
 	}
-	row := a.Rows[s:]
+	row := a.rows[s:]
 	for half, set := range alike {
 		for ; set != 0; set &= set - 1 {
 			row[half*64+bits.TrailingZeros64(set)] = entry
 		}
 	}
-	return entry >= Live
+	return entry >= live
 }
 
 func (a *Automaton) fillWide(s State, entry uint32) {
 	for b := uint32(utf8.RuneSelf); b < 256; b++ {
-		a.Rows[s+b] = entry
+		a.rows[s+b] = entry
 	}
 }
 
@@ -80,7 +104,7 @@ func (a *Automaton) entry(s State, r rune, next State) uint32 {
 			trivia += int(bit(roleOf(t) == Trivia))
 		}
 		if trivia == 0 {
-			return Result + otherwise
+			return otherwise
 		}
 		if trivia < len(to.threads) {
 			return Slow
@@ -88,9 +112,12 @@ func (a *Automaton) entry(s State, r rune, next State) uint32 {
 	}
 	if next != dead {
 		if r < utf8.RuneSelf && (!to.broke || from.start.SkipBreaks) && a.isBlank(s, to) {
-			return Skip
+			return skip
 		}
-		return Live + next
+		return live + next
+	}
+	if !from.passed {
+		return a.noToken
 	}
 	if len(from.matches) == 0 || from.first {
 		return Slow // the match lies further back, or is empty
@@ -107,7 +134,7 @@ func (a *Automaton) entry(s State, r rune, next State) uint32 {
 			return Slow // a longer word may go on
 		}
 	}
-	return Result + a.column(winner.Token, winner.Role == Trivia, from.broke)
+	return a.column(winner.Token, winner.Role == Trivia, from.broke)
 }
 
 // standsApart reports whether no other candidate can start like token.
