@@ -70,7 +70,7 @@ func (e *engine) build(a *automaton, row rowID, col column, answers []int32) uin
 	case !q.admits(e.follow(key)):
 		act.op = opRefuse
 	default:
-		act = newPlan(&q, key.segment).action()
+		act = q.plan(key.segment)
 	}
 	if ask := q.asked; ask != nil {
 		ask.row, ask.column, ask.earlier = row, col, answers

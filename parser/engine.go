@@ -40,6 +40,7 @@ type engine struct {
 	repairs      repairKit
 	editor       *Parser // reused by every Checkpoint.Parse
 
+	planner  plan   // reused for each action
 	key      []byte // scratch
 	overflow bool   // a table has passed its bound, and results are void
 }
@@ -100,9 +101,9 @@ func newEngine(g *Grammar, out Output) *engine {
 	}
 	e.width = int(e.measure) + 1 + 2*len(e.triviaTokens)
 	e.lexer = lex.New(g.program, e.column, e.noToken)
-	e.parse.reset(e.width)
+	e.parse.reset(e.width, min(len(g.states), 1<<10))
 	e.resetLookahead()
-	e.bottom = e.parse.place(placeKey{})
+	e.bottom = e.parse.addPlace(placeKey{})
 	return e
 }
 

@@ -89,7 +89,9 @@ type sets struct {
 	guardIndex map[string]guard
 	joined     map[[2]guard]guard
 	firsts     []*firstSet
-	optionSets map[item]*firstSet
+	alike      map[uint64][]TokenID // by predicate and token
+	pushed     map[uint64]*tail     // by tail and state
+	optionSets [][]*firstSet        // by state
 	follows    map[string]*followSet
 	tails      map[string]*tail
 	noTail     *tail
@@ -99,7 +101,8 @@ type sets struct {
 func (e *engine) initSets() {
 	e.sets = sets{
 		guards: [][]test{nil}, guardIndex: map[string]guard{}, firsts: make([]*firstSet, len(e.states)),
-		optionSets: map[item]*firstSet{}, follows: map[string]*followSet{}, tails: map[string]*tail{},
+		optionSets: make([][]*firstSet, len(e.states)), alike: map[uint64][]TokenID{}, pushed: map[uint64]*tail{},
+		follows: map[string]*followSet{}, tails: map[string]*tail{},
 		joined: map[[2]guard]guard{}, entrances: map[loopKey]stateID{},
 	}
 	e.noTail = e.internTail(nil, nil, table.None)
@@ -174,12 +177,19 @@ func (e *engine) first(it item) *firstSet {
 		}
 		return e.firsts[s]
 	}
-	f := e.optionSets[it]
-	if f == nil {
-		f = e.explore(it.state, e.states[it.state].Options[it.option:it.option+1])
-		e.optionSets[it] = f
+	options := e.states[it.state].Options
+	if e.optionSets[it.state] == nil {
+		e.optionSets[it.state] = make([]*firstSet, len(options))
 	}
-	return f
+	f := &e.optionSets[it.state][it.option]
+	if *f == nil {
+		if o := &options[it.option]; shapesTree(o.Kind) {
+			*f = e.first(whole(o.To))
+		} else {
+			*f = e.explore(it.state, options[it.option:it.option+1])
+		}
+	}
+	return *f
 }
 
 // explore works out the first set of some options of a state. It recurses only

@@ -20,14 +20,14 @@ type inquiry struct {
 	folding int
 }
 
-func (q *inquiry) answer(ask question) int32 {
+func (q *inquiry) answer(ask func() *question) int32 {
 	if len(q.answers) > 0 && q.asked == nil {
 		answer := q.answers[0]
 		q.answers = q.answers[1:]
 		return answer
 	}
 	if q.asked == nil {
-		q.asked = &ask
+		q.asked = ask()
 	}
 	return 0
 }
@@ -52,7 +52,7 @@ func (q *inquiry) holds(predicate int32) bool {
 	}
 	holds, settled := q.settles(predicate)
 	if !settled {
-		holds = q.answer(question{predicate: predicate, actions: make([]uint32, 2)}) != 0
+		holds = q.answer(func() *question { return &question{predicate: predicate, actions: make([]uint32, 2)} }) != 0
 	}
 	q.known = append(q.known, test{predicate, !holds})
 	return holds
@@ -77,11 +77,11 @@ func (q *inquiry) settles(predicate int32) (holds, settled bool) {
 	if q.finishes(q.first(start)) {
 		return true, true
 	}
-	own := q.tokensOf(q.first(start).entries)
-	if slices.ContainsFunc(own.list(), func(t TokenID) bool { return t != q.token && q.mayMatch(t) }) {
+	alike := q.startingAlike(predicate)
+	if slices.ContainsFunc(alike, func(t TokenID) bool { return t != q.token && q.mayMatch(t) }) {
 		return false, false
 	}
-	if !own.has(q.token) {
+	if !slices.Contains(alike, q.token) {
 		return false, true
 	}
 	d := derivation{inquiry: q}
@@ -89,19 +89,32 @@ func (q *inquiry) settles(predicate int32) (holds, settled bool) {
 	return left != noStacks, left == noStacks || q.nodes[q.skipEmpty(left)].base
 }
 
-// mayMatch reports whether another token could match where this one was found.
+// startingAlike returns the first tokens of a predicate that could start where the token does.
+func (q *inquiry) startingAlike(predicate int32) []TokenID {
+	key := uint64(predicate)<<32 | uint64(q.token)
+	alike, ok := q.alike[key]
+	if !ok {
+		// These only stand before the text that a predicate sees.
+		open := q.token == table.EOF || slices.Contains(q.fallbacks, q.token)
+		alike = slices.DeleteFunc(q.tokensOf(q.first(q.entrance(predicate)).entries).list(), func(t TokenID) bool {
+			return !open && t != q.token && !q.lexer.CanStartAlike(t, q.token)
+		})
+		q.alike[key] = alike
+	}
+	return alike
+}
+
+// mayMatch reports whether another token that starts alike could match where this one was found.
 func (q *inquiry) mayMatch(other TokenID) bool {
 	found, rival := &q.tables.Tokens[q.token], &q.tables.Tokens[other]
 	switch {
-	case slices.Contains(q.fallbacks, q.token), q.token == table.EOF:
-		return true // it only stands before the text that a predicate sees
-	case len(found.Pattern) == 0, len(rival.Pattern) == 0, !q.lexer.CanStartAlike(other, q.token):
-		return false
+	case len(found.Pattern) == 0:
+		return true
 	case rival.Text == "" || rival.Fold || found.Fold || q.lexer.Beats(q.token, other):
 		return true
 	}
 	// A candidate literal that matched would have won, unless it was the shorter.
-	lost := q.gap == gap{broke: q.gap.broke} && q.follow(q.place).tokens.has(other)
+	lost := q.gap.wide() && q.follow(q.place).tokens.has(other)
 	if found.Text == "" {
 		whole := rival.Word && slices.Equal(found.Pattern, q.tables.Word)
 		return !whole || !lost && !slices.Contains(found.Reserved, other)
@@ -115,7 +128,12 @@ func (q *inquiry) mayMatch(other TokenID) bool {
 
 // starts reports whether an item reads the token without returning.
 func (q *inquiry) starts(f *firstSet) bool {
-	return slices.ContainsFunc(f.entries, func(en entry) bool { return en.tokens.has(q.token) && q.passes(en.guard) })
+	for i := range f.entries {
+		if en := &f.entries[i]; en.tokens.has(q.token) && q.passes(en.guard) {
+			return true
+		}
+	}
+	return false
 }
 
 func (q *inquiry) finishes(f *firstSet) bool { return slices.ContainsFunc(f.empty, q.passes) }

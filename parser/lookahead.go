@@ -34,7 +34,7 @@ func (e *engine) resetLookahead() {
 		prospects: map[string]*prospect{}, setFollows: map[followKey]*followSet{}, heads: map[headKey]stackSet{}, peeks: map[[2]rowID]rowID{},
 		stacks: newStacks(),
 	}
-	e.ahead.reset(e.width)
+	e.ahead.reset(e.width, min(len(e.states), 1<<7))
 	for _, q := range e.parse.questions {
 		q.start = 0
 	}
@@ -56,6 +56,7 @@ type prospect struct {
 	options []stackSet // best first
 	base    *tail      // nil in a predicate, which has one option and never reads the real stack
 	follow  *followSet
+	places  []rowID
 }
 
 func (e *engine) internProspect(options []stackSet, base *tail) *prospect {
@@ -103,7 +104,7 @@ func (e *engine) decisionStart(d *decision) rowID {
 func (e *engine) predicateStart(machine int32, broke bool) rowID {
 	start := e.tables.Machines[machine].Start
 	set := e.onto(start, e.onto(e.stopState(e.states[start].Scope), baseOnly))
-	return e.ahead.place(placeKey{prospect: e.internProspect([]stackSet{set}, nil), gap: gap{broke: broke}})
+	return e.ahead.place(placeKey{prospect: e.internProspect([]stackSet{set}, nil), gap: gap{broke: broke, closed: true}})
 }
 
 // peek returns a lookahead place once the next place of the real stack is known.

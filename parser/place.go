@@ -27,6 +27,7 @@ type frame struct {
 type segment struct {
 	frames []frame
 	below  *tail
+	places []rowID
 }
 
 func (e *engine) internSegment(frames []frame, below *tail) *segment {
@@ -40,7 +41,7 @@ func (e *engine) internSegment(frames []frame, below *tail) *segment {
 	e.key = key
 	s := e.segments[string(key)]
 	if s == nil {
-		s = &segment{slices.Clone(frames), below}
+		s = &segment{frames: slices.Clone(frames), below: below}
 		e.segments[string(key)] = s
 	}
 	return s
@@ -50,8 +51,12 @@ func (e *engine) internSegment(frames []frame, below *tail) *segment {
 type gap struct {
 	trivia uint64
 	broke  bool
+	closed bool   // no more trivia may come: a predicate starts at a real token
 	banned string // tokens that matched here and were refused, as runes
 }
+
+// wide reports whether the gap leaves every token of a follow set a candidate.
+func (g gap) wide() bool { return g.trivia == 0 && g.banned == "" }
 
 // A placeKey is all that decides what the next token does. It has a segment
 // when parsing, and a prospect when looking ahead.
@@ -77,16 +82,15 @@ type automaton struct {
 	actions   []action
 	questions []*question
 	places    []*place
-	index     map[placeKey]rowID
-	shared    map[action]uint32
 	width     int
 }
 
-// reset empties the automaton. Row 0 is no place, and action 0 is yet to be built.
-func (a *automaton) reset(width int) {
-	*a = automaton{
-		rows: make([]uint32, width), actions: []action{{op: opBuild}}, places: []*place{nil},
-		index: map[placeKey]rowID{}, shared: map[action]uint32{}, width: width,
+// reset empties the automaton, leaving room for some places. Row 0 is no place,
+// and action 0 is yet to be built. The actions that are only an op come next.
+func (a *automaton) reset(width, room int) {
+	*a = automaton{rows: make([]uint32, width, width*room), actions: []action{{op: opBuild}}, places: []*place{nil}, width: width}
+	for o := range opOverflow + 1 {
+		a.actions = append(a.actions, action{op: o})
 	}
 }
 
@@ -95,27 +99,37 @@ func (a *automaton) bytes() int { return 4*len(a.rows) + 256*len(a.places) }
 func (a *automaton) at(row rowID) *place { return a.places[row/uint32(a.width)] }
 
 func (a *automaton) place(key placeKey) rowID {
-	row, ok := a.index[key]
-	if !ok {
-		row = rowID(len(a.rows))
-		if cap(a.rows)-len(a.rows) < a.width {
-			a.rows = slices.Grow(a.rows, max(len(a.rows), 32*a.width))
-		}
-		a.rows = a.rows[:len(a.rows)+a.width]
-		a.places = append(a.places, &place{placeKey: key})
-		a.index[key] = row
+	var known *[]rowID
+	if key.segment != nil {
+		known = &key.segment.places
+	} else {
+		known = &key.prospect.places
 	}
+	for _, row := range *known {
+		if p := a.at(row); p.mode == key.mode && p.gap == key.gap {
+			return row
+		}
+	}
+	row := a.addPlace(key)
+	*known = append(*known, row)
 	return row
 }
 
-func (a *automaton) add(act action) uint32 {
-	id, ok := a.shared[act]
-	if !ok {
-		id = uint32(len(a.actions))
-		a.actions = append(a.actions, act)
-		a.shared[act] = id
+func (a *automaton) addPlace(key placeKey) rowID {
+	row := len(a.rows)
+	if cap(a.rows)-row < a.width {
+		a.rows = append(make([]uint32, 0, 2*row), a.rows...)
 	}
-	return id
+	a.rows, a.places = a.rows[:row+a.width], append(a.places, &place{placeKey: key})
+	return rowID(row)
+}
+
+func (a *automaton) add(act action) uint32 {
+	if act == (action{op: act.op}) {
+		return 1 + uint32(act.op)
+	}
+	a.actions = append(a.actions, act)
+	return uint32(len(a.actions) - 1)
 }
 
 // follow returns what can be read next at a place.

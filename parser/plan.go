@@ -15,21 +15,25 @@ type plan struct {
 	old     int  // frames from this index on were called on the way
 	open    bool // the last old frame allows the gap
 	script  script
-	visits  []visit
+	visits  []visit // the choices made by the frames that are still there
+	options []int32
 }
 
 type visit struct {
-	depth int
-	state stateID
+	depth  int
+	state  stateID
+	option int32
 }
 
 // maxPlanSteps bounds the steps before one token. Only a huge tree of empty nodes comes near it.
-const maxPlanSteps = 1 << 16
+const maxPlanSteps = 1 << 15
 
-func newPlan(q *inquiry, s *segment) *plan {
-	p := &plan{inquiry: q, segment: s, frames: append(make([]frame, 0, len(s.frames)+8), s.frames...)}
+// plan works out the action of the inquiry's token at a segment.
+func (q *inquiry) plan(s *segment) action {
+	p := &q.planner
+	*p = plan{inquiry: q, segment: s, frames: append(p.frames[:0], s.frames...), visits: p.visits[:0], options: p.options}
 	p.resume()
-	return p
+	return p.action()
 }
 
 func (p *plan) top() *frame { return &p.frames[len(p.frames)-1] }
@@ -45,9 +49,6 @@ func (p *plan) action() action {
 	for range maxPlanSteps {
 		if len(p.frames) == 0 {
 			return p.pop()
-		}
-		if p.circles() {
-			break
 		}
 		o := p.choose()
 		switch {
@@ -71,23 +72,6 @@ func (p *plan) action() action {
 	return action{op: opOverflow}
 }
 
-// circles reports whether the top frame has been in its state before, with nothing read since.
-func (p *plan) circles() bool {
-	here := visit{len(p.frames), p.top().state}
-	for n := len(p.visits); n > 0 && p.visits[n-1].depth > here.depth; n-- {
-		p.visits = p.visits[:n-1]
-	}
-	for _, v := range slices.Backward(p.visits) {
-		if v == here {
-			return true
-		} else if v.depth < here.depth {
-			break
-		}
-	}
-	p.visits = append(p.visits, here)
-	return false
-}
-
 // choose returns the top frame's option for the token.
 func (p *plan) choose() *table.Option {
 	f := p.top()
@@ -95,28 +79,53 @@ func (p *plan) choose() *table.Option {
 	if len(options) == 1 {
 		return &options[0]
 	}
-	var viable, yielding []int32
+	viable := p.viableOptions()
+	if len(viable) == 0 {
+		return nil
+	}
+	if len(viable) > 1 && !p.rotate(viable) {
+		viable = p.dropDominated(viable)
+	}
+	chosen := viable[0]
+	if len(viable) > 1 {
+		chosen = viable[p.answer(func() *question {
+			d := &decision{frames: slices.Clone(p.frames), old: p.old, open: p.open, gap: p.gap, options: slices.Clone(viable)}
+			return &question{decision: d, actions: make([]uint32, len(viable))}
+		})]
+	}
+	p.visits = append(p.visits, visit{len(p.frames), f.state, chosen})
+	return &options[chosen]
+}
+
+// viableOptions lists the top frame's options that can lead to the token, best first.
+func (p *plan) viableOptions() []int32 {
+	f, viable, yielding := p.top(), p.options[:0], 0
+	options := p.states[f.state].Options
 	for i := range options {
 		o := &options[i]
 		switch {
 		case o.Kind == table.Shift && TokenID(o.Symbol) != p.token, !p.viable(item{f.state, int32(i)}):
 		case o.Kind == table.Wrap && f.level != table.None && slices.Contains(p.tables.Levels[f.level].Yields, o.Level):
-			yielding = append(yielding, int32(i))
+			viable, yielding = append(viable, int32(i)), yielding+1
 		default:
-			viable = append(viable, int32(i))
+			viable = slices.Insert(viable, len(viable)-yielding, int32(i))
 		}
 	}
-	if viable = append(viable, yielding...); len(viable) > 1 {
-		viable = p.dropDominated(viable)
+	p.options = viable
+	return viable
+}
+
+// rotate moves to the end the options that the top frame has already taken in
+// this state, and reports whether there are any. A loop that reads nothing makes
+// a grammar ambiguous, but the texts that show this must still parse.
+func (p *plan) rotate(viable []int32) (again bool) {
+	for _, v := range p.visits {
+		if i := slices.Index(viable, v.option); i >= 0 && v.depth == len(p.frames) && v.state == p.top().state {
+			copy(viable[i:], viable[i+1:])
+			viable[len(viable)-1], again = v.option, true
+		}
 	}
-	switch len(viable) {
-	case 0:
-		return nil
-	case 1:
-		return &options[viable[0]]
-	}
-	d := &decision{frames: slices.Clone(p.frames), old: p.old, open: p.open, gap: p.gap, options: viable}
-	return &options[viable[p.answer(question{decision: d, actions: make([]uint32, len(viable))})]]
+	return again
 }
 
 // viable reports whether an option of the top frame can lead to the token.
@@ -175,6 +184,9 @@ func (p *plan) take(o *table.Option) {
 		if p.frames = p.frames[:len(p.frames)-1]; len(p.frames) < p.old {
 			p.resume()
 		}
+		for n := len(p.visits); n > 0 && p.visits[n-1].depth > len(p.frames); n-- {
+			p.visits = p.visits[:n-1]
+		}
 	case table.Call:
 		callee := p.callee(f, o)
 		f.state = o.To
@@ -221,7 +233,7 @@ func (p *plan) pop() action {
 		act.op = opClose
 	}
 	if slices.ContainsFunc(p.segment.below.all.entries, func(en entry) bool {
-		narrowed := en.guard != 0 && p.gap != gap{broke: p.gap.broke}
+		narrowed := en.guard != 0 && !p.gap.wide()
 		return en.tokens.has(p.token) && (narrowed || !p.allows(en.scope, p.gap) || p.gap.broke && p.heedsBreak(en.guard, 0))
 	}) {
 		act.op = opCarry

@@ -88,7 +88,9 @@ func (e *engine) newSite(key siteKey) *site {
 	for _, en := range key.follow.entries {
 		if e.allows(en.scope, key.gap) {
 			s.tokens.addAll(en.tokens)
-			s.trivia |= e.scopes[en.scope]
+			if !key.gap.closed {
+				s.trivia |= e.scopes[en.scope]
+			}
 			if en.bare {
 				bare.addAll(en.tokens)
 			}

@@ -31,8 +31,6 @@ type tail struct {
 	ranked []stateID
 	// adjacent is the state of the top frame, if it is a left-recursive loop.
 	adjacent stateID
-
-	pushed map[stateID]*tail
 }
 
 // dropImplied takes from each entry the tokens that another has on easier terms.
@@ -125,7 +123,8 @@ func (e *engine) push(below *tail, s stateID) *tail {
 		return below
 	}
 	s = e.canon[s]
-	if t := below.pushed[s]; t != nil {
+	key := uint64(below.id)<<32 | uint64(s)
+	if t := e.pushed[key]; t != nil {
 		return t
 	}
 	f := e.first(whole(s))
@@ -156,9 +155,6 @@ func (e *engine) push(below *tail, s stateID) *tail {
 		adjacent = loop.corner
 	}
 	t := e.internTail(plain, ranked, adjacent)
-	if below.pushed == nil {
-		below.pushed = map[stateID]*tail{}
-	}
-	below.pushed[s] = t
+	e.pushed[key] = t
 	return t
 }

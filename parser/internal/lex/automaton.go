@@ -91,7 +91,7 @@ const dead State = 0
 // New returns an empty automaton. column numbers the tokens that Next finds, and noToken stands for none.
 func New(p *Program, column func(token table.TokenID, trivia, broke bool) uint32, noToken uint32) *Automaton {
 	return &Automaton{
-		rows: make([]uint32, stride, 128*stride), Program: p, column: column, noToken: noToken, states: []*state{{}},
+		rows: make([]uint32, stride, stride*min(2+len(p.insts), 1<<10)), Program: p, column: column, noToken: noToken, states: []*state{{}},
 		index: map[string]State{}, steps: map[uint64]State{}, singles: map[int32]State{},
 		blanks: map[State][]table.TokenID{}, marks: make([]uint32, 4*len(p.insts)),
 	}
@@ -244,7 +244,7 @@ func (a *Automaton) intern(broke, passed bool, start *Options) State {
 	a.judge(st)
 	s := State(len(a.rows))
 	if cap(a.rows)-len(a.rows) < stride {
-		a.rows = slices.Grow(a.rows, len(a.rows))
+		a.rows = append(make([]uint32, 0, 2*len(a.rows)), a.rows...)
 	}
 	a.rows = a.rows[:s+stride]
 	a.states = append(a.states, st)

@@ -170,11 +170,11 @@ func (a *Automaton) isBlank(s State, to *state) bool {
 	})
 }
 
-// CanStartAlike reports whether some rune can begin both tokens. It is true for a token that can be empty.
+// CanStartAlike reports whether some rune can begin both tokens. One that can be empty starts like any that has a pattern.
 func (a *Automaton) CanStartAlike(t, u table.TokenID) bool {
 	first, second := a.at(a.single(int32(t))), a.at(a.single(int32(u)))
-	if first.matched || second.matched || len(first.threads) == 0 || len(second.threads) == 0 {
-		return true
+	if first.matched || second.matched {
+		return len(first.threads) > 0 && len(second.threads) > 0
 	}
 	for _, x := range first.threads {
 		for _, y := range second.threads {

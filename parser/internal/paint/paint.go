@@ -43,6 +43,7 @@ type Painter struct {
 	g        *table.Grammar
 	steps    []step
 	slotted  map[table.NameID]bool // the names that have a slot step
+	heeded   []bool                // by name: a step has it, or it has a default
 	contexts []context
 	index    map[string]Context
 	moves    map[move]Context
@@ -51,8 +52,12 @@ type Painter struct {
 // New returns a Painter for a valid grammar.
 func New(g *table.Grammar) *Painter {
 	p := &Painter{g: g, slotted: map[table.NameID]bool{}, index: map[string]Context{}, moves: map[move]Context{}}
+	for _, name := range g.Names {
+		p.heeded = append(p.heeded, name.Default != 0)
+	}
 	for id, s := range g.Selectors {
 		for i, st := range s.Path {
+			p.heeded[st.Name] = st.Name != 0
 			p.steps = append(p.steps, step{st, int32(id), i == 0, i == len(s.Path)-1})
 			if st.Slot != 0 {
 				p.slotted[st.Name] = true
@@ -64,7 +69,7 @@ func New(g *table.Grammar) *Painter {
 }
 
 func (p *Painter) intern(c context) Context {
-	key := binary.AppendUvarint(nil, uint64(c.fallback))
+	key := binary.AppendUvarint(make([]byte, 0, 64), uint64(c.fallback))
 	if c.settled {
 		key = append(key, 0xff)
 	}
@@ -96,7 +101,8 @@ func (p *Painter) memo(m move, change func(c *context)) Context {
 
 // match returns the selectors that end at a step that fits, best first, and the steps after the others.
 func (p *Painter) match(c *context, fits func(table.Step) bool) (ended, next []int32) {
-	for i, s := range p.steps {
+	for i := range p.steps {
+		s := &p.steps[i]
 		if !fits(s.Step) || !s.first && !slices.Contains(c.progress, int32(i)) {
 			continue
 		}
@@ -148,6 +154,9 @@ func flag(b bool) int32 {
 // Slot steps from a node to its child in a slot. Node or Token must follow.
 // The children of a hidden child count as the node's own.
 func (p *Painter) Slot(from Context, slot table.NameID, named, hidden bool) Context {
+	if c := &p.contexts[from]; c.parents == nil && c.arriving == nil && (!named || p.g.Names[slot].Default == 0) {
+		return from
+	}
 	return p.memo(move{from, 0, int32(slot), flag(named), flag(hidden)}, func(c *context) {
 		ended, next := p.match(c, func(s table.Step) bool {
 			return s.Slot != 0 && s.Slot == slot && slices.Contains(c.parents, int32(s.Name))
@@ -164,8 +173,12 @@ func (p *Painter) Slot(from Context, slot table.NameID, named, hidden bool) Cont
 
 // Node enters a node.
 func (p *Painter) Node(from Context, id table.RuleID, label table.NameID) Context {
+	rule := p.g.Rules[id]
+	if c := &p.contexts[from]; !p.heeded[rule.Name] && !p.heeded[label] && c.arriving == nil &&
+		(rule.Single || c.slots == nil && c.names == nil && !c.settled) && (c.parents == nil || rule.Hidden && label == 0) {
+		return from
+	}
 	return p.memo(move{from, 1, int32(id), int32(label), 0}, func(c *context) {
-		rule := p.g.Rules[id]
 		ended, next := p.match(c, func(s table.Step) bool {
 			return s.Token == table.None && s.Slot == 0 && (s.Name == rule.Name || s.Name == label)
 		})
