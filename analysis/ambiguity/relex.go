@@ -7,8 +7,15 @@ import (
 	"gzl/parser"
 )
 
-// relex is read for a grammar with a loop that reads nothing, where the runtime
-// stops. It drives the runtime's lexer alone, with every token that could come next.
+// lexerSuffices reports whether a question's example is better read by relex. The runtime stops
+// at a loop that reads nothing, and has no budget for a grammar that is ambiguous all over.
+// But it knows which tree wins, and which tokens predicates and scopes leave as candidates.
+func (c *checker) lexerSuffices(q question) bool {
+	exact := len(c.net.Graph.Trivia) == 0 && !c.net.HasPredicates()
+	return len(c.grows) > 0 || exact && (!q.ranked || c.ambiguous > 0)
+}
+
+// relex is like read, but drives the runtime's lexer alone, with every token that could come next.
 func (c *checker) relex(text string, want []grammar.TokenID) *reading {
 	r := &reading{net: c.net.Graph, runtime: c.runtime, text: text, lexer: c.runtime.NewLexer([]byte(text))}
 	at := r.lexer.Start()

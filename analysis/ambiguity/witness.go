@@ -65,7 +65,7 @@ func (c *checker) writeOut(q question, d draft) (found *witness) {
 func (c *checker) tryText(q question, d draft, text string) (w *witness, stray []int) {
 	c.steps += attemptCost
 	var r *reading
-	if len(c.grows) > 0 {
+	if c.lexerSuffices(q) {
 		r = c.relex(text, d.tokens)
 	} else {
 		r = read(c.net.Graph, c.runtime, text, d.tokens)

@@ -79,6 +79,9 @@ func (n *Net) initGuards() {
 	}
 }
 
+// HasPredicates reports whether there is any Test.
+func (n *Net) HasPredicates() bool { return len(n.predicates) > 0 }
+
 // Guard returns a guard, which must not be changed.
 func (n *Net) Guard(id GuardID) *Guard { return n.guards[id] }
 
@@ -216,7 +219,7 @@ func (n *Net) Weaker(a, b GuardID) bool {
 // GuardAt returns what the predicates written just before a decision say.
 func (n *Net) GuardAt(s graph.StateID) GuardID {
 	guard, seen := Open, map[graph.StateID]bool{}
-	for !seen[s] && len(n.predicates) > 0 {
+	for !seen[s] && n.HasPredicates() {
 		seen[s] = true
 		var edges []sample.Edge
 		for _, twin := range n.Twins(s) {
