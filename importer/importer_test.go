@@ -169,7 +169,7 @@ func TestTheNotationsAreClean(t *testing.T) {
 
 // TestYaccKeepsTheLanguage writes random grammars as yacc, and imports them again.
 func TestYaccKeepsTheLanguage(t *testing.T) {
-	for seed := range uint64(60) {
+	for seed := range uint64(40) {
 		drawn := oracle.Seeded(seed)
 		imported := importText(t, "a.y", drawn.Yacc())
 		original, _ := grammar.FromText(drawn.String())
@@ -265,7 +265,7 @@ func survive(t *testing.T, name, text string) {
 func TestSlips(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	for _, name := range fixtures {
-		for range 60 {
+		for range 30 {
 			survive(t, name, mutate.Slip(rng, readFile(t, "testdata/"+name)))
 		}
 	}

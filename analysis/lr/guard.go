@@ -1,7 +1,6 @@
 package lr
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -41,11 +40,6 @@ func (m mask) or(other mask) (mask, bool) {
 	return either, automaton.Set(either).Union(automaton.Set(other))
 }
 
-func (m mask) has(token grammar.TokenID) bool {
-	halves := m.halves()
-	return halves[0].Has(int(token)) || halves[1].Has(int(token))
-}
-
 func (m mask) meets(tokens automaton.Set) bool {
 	halves := m.halves()
 	return halves[0].Meets(tokens) || halves[1].Meets(tokens)
@@ -56,15 +50,14 @@ type guards struct {
 	*lowered
 	anything mask
 	bare     map[grammar.TokenID]bool // written both where trivia is allowed and where it is not
-	known    map[*grammar.Expr]mask
-	byKey    map[string]mask
+	known    map[question]mask
 	patterns map[*grammar.Token]*pattern.Pattern
 }
 
 func newGuards(l *lowered) *guards {
 	g := &guards{
 		lowered: l, bare: map[grammar.TokenID]bool{},
-		known: map[*grammar.Expr]mask{}, byKey: map[string]mask{}, patterns: map[*grammar.Token]*pattern.Pattern{},
+		known: map[question]mask{}, patterns: map[*grammar.Token]*pattern.Pattern{},
 	}
 	g.anything = g.maskOf(func(*grammar.Token, bool) bool { return true })
 	spaced := map[grammar.TokenID][2]bool{}
@@ -94,26 +87,18 @@ func (g *guards) maskOf(allows func(token *grammar.Token, afterBreak bool) bool)
 
 // of returns what may come next where a predicate holds.
 func (g *guards) of(term *grammar.Expr) mask {
-	if g.known[term] == nil {
-		key := g.termKey(term) + fmt.Sprint(term.Negate)
-		if g.byKey[key] == nil {
-			g.byKey[key] = g.maskOf(g.test(term))
-		}
-		g.known[term] = g.byKey[key]
+	key := question{term.Op, term.Rule, term.Negate}
+	if g.known[key] == nil {
+		g.known[key] = g.maskOf(g.test(term))
 	}
-	return g.known[term]
+	return g.known[key]
 }
 
-// termKey is equal for predicates that ask the same question, whichever answer they want.
-func (g *guards) termKey(term *grammar.Expr) string {
-	key := automaton.AppendKey(nil, int(term.Op))
-	if term.Op == grammar.Ahead {
-		g.net.Grammar.Rules[term.Rule].Body.Walk(func(e *grammar.Expr) {
-			key = automaton.AppendKey(key, int(e.Op), len(e.Kids), int(e.Token), int(e.Rule))
-			key = fmt.Append(key, e.Negate, e.Sep != nil)
-		})
-	}
-	return string(key)
+// A question is what equal predicates have in common.
+type question struct {
+	op     grammar.Op
+	rule   grammar.RuleID
+	negate bool
 }
 
 func (g *guards) test(term *grammar.Expr) func(*grammar.Token, bool) bool {

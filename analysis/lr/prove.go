@@ -10,7 +10,7 @@ import (
 	"gzl/analysis/lr/automaton"
 )
 
-// The budgets of a Proof are apart, so that an automaton that is too large leaves the other means their share.
+// The budgets of a Proof are apart, so that an automaton that is too large leaves a smaller one usable.
 // Each is ten times what a programming language takes, and about a second of work.
 const (
 	maxProofBuildSteps  = 40_000_000
@@ -30,7 +30,6 @@ type prover struct {
 	builder  *automaton.Builder
 	items    *itemIndex
 	trackers map[automaton.Algorithm]*tracker
-	lockstep *lockstep
 	callers  [][]call // by machine
 	trivia   []bool   // by machine: it can run as trivia, which the proof does not cover
 }
@@ -38,7 +37,6 @@ type prover struct {
 // A call is a written occurrence that runs a machine, and one level at which it does.
 type call struct {
 	term    *grammar.Expr // nil for the start rule
-	to      graph.StateID
 	operand grammar.LevelID
 }
 
@@ -67,66 +65,42 @@ func (p Proof) Separates(decision graph.StateID, asked func(a, b int, operand gr
 		return false
 	}
 	for a := range state.Options {
-		var rivals []branch
+		var rivals []automaton.Item
 		for b := a + 1; b < len(state.Options); b++ {
 			if state.Options[b].Kind != graph.Return {
 				if asked(a, b, grammar.NoLevel) {
-					rivals = append(rivals, p.branch(decision, b))
+					rivals = append(rivals, p.itemsOf(decision, b)...)
 				}
 				continue
 			}
 			for _, c := range p.callers[state.Machine] {
 				if asked(a, b, c.operand) {
-					rivals = append(rivals, branch{p.items.byWay[way{term: c.term}], lead{spot: spot{c.to, true}}})
+					rivals = append(rivals, p.items.byWay[way{term: c.term}]...)
 				}
 			}
 		}
-		if len(rivals) > 0 && !p.apart(p.branch(decision, a), rivals) {
+		// The states of LALR(1) are split only if they are in the way.
+		if own := p.itemsOf(decision, a); len(rivals) > 0 && !p.tracks(automaton.LALR, own, rivals) && !p.tracks(automaton.IELR, own, rivals) {
 			return false
 		}
 	}
 	return true
 }
 
-// A branch is how a parse goes on from a decision, as items for a tracker and as a lead for a lockstep.
-type branch struct {
-	items []automaton.Item
-	lead  lead
-}
-
-func (p *prover) branch(decision graph.StateID, option int) branch {
+// itemsOf returns the items that stand for an option other than Return.
+func (p *prover) itemsOf(decision graph.StateID, option int) []automaton.Item {
 	o := &p.net.States[decision].Options[option]
-	b := branch{lead: lead{spot{decision, true}, o}}
 	if o.Kind != graph.Open {
-		b.items = p.items.byWay[way{p.places[decision], o.Term}]
-		return b
+		return p.items.byWay[way{p.places[decision], o.Term}]
 	}
+	var items []automaton.Item
 	for _, first := range p.net.States[o.To].Options {
-		b.items = append(b.items, p.items.byWay[way{p.places[o.To], first.Term}]...)
+		items = append(items, p.items.byWay[way{p.places[o.To], first.Term}]...)
 	}
-	return b
+	return items
 }
 
-// apart proves that no input goes on by both a branch and one of its rivals. It
-// tries the cheapest means first, and splits the states of LALR(1) only as a last resort.
-func (p *prover) apart(b branch, rivals []branch) bool {
-	var all []automaton.Item
-	for _, rival := range rivals {
-		all = append(all, rival.items...)
-	}
-	if p.tracks(automaton.LALR, b.items, all) {
-		return true
-	}
-	if p.lockstep == nil {
-		p.lockstep = newLockstep(p.items.guards, p.callers, p.budget)
-	}
-	return !slices.ContainsFunc(rivals, func(rival branch) bool {
-		return !p.tracks(automaton.LALR, b.items, rival.items) &&
-			!p.lockstep.apart(b.lead, rival.lead) &&
-			!p.tracks(automaton.IELR, b.items, rival.items)
-	})
-}
-
+// tracks proves that no input goes on by both these items and those.
 func (p *prover) tracks(algorithm automaton.Algorithm, these, those []automaton.Item) bool {
 	t, tried := p.trackers[algorithm]
 	if !tried {
@@ -178,7 +152,7 @@ func (p *prover) findCallers() {
 		r := runs[i]
 		p.trivia[r.machine] = p.trivia[r.machine] || r.trivia
 		for _, o := range calls[r.machine] {
-			c := call{o.Term, o.To, o.Operand(r.operand)}
+			c := call{o.Term, o.Operand(r.operand)}
 			if !slices.Contains(p.callers[o.Machine], c) {
 				p.callers[o.Machine] = append(p.callers[o.Machine], c)
 			}

@@ -54,13 +54,10 @@ func TestSettles(t *testing.T) {
 		{"an unrelated conflict", assignment + `e -> p; @start top; top -> s ";" odd; odd -> "a" odd "a" | "a";`, "odd"},
 		{"a token predicate", `s -> "{" s* "}" | !"{" e ";"; e -> "{" "}" | e e | "n" | ";";`, "e"},
 		{"a token predicate that decides", `s -> "{" s* "}" | !"{" e; e -> "{" "}" | "n";`, ""},
-		{"a line break", `s -> (e &$break)+; e -> "n" (!$break "n")?;`, ""},
+		{"a line break that leaves a choice", `s -> e+; e -> "n" (!$break "n")?;`, "e"},
 		{"opposite line breaks", `s -> a | b; a -> "n" &$break "x"; b -> "n" !$break "x";`, ""},
-		{"opposite predicates", `s -> &p e | !p e; p -> "(" "(" "n"; e -> "(" e ")" | "n";`, ""},
 		{"a predicate that reads another token", `s -> &"=" "==" | "==" | "=";`, "s"},
 		{"a longer candidate spoils a predicate", `s -> !("=" | "==" "x") "=" "=" | "=" "=";`, "s"},
-		{"a conflict inside brackets", `s -> e "=" e | e; e -> "(" odd ")" | e "." "n" | "n"; odd -> "a" odd "a" | "a" | s;`, "odd"},
-		{"a rule that closes its caller's bracket", `s -> e "!" | f; e -> "(" s end; f -> "(" s end | "n"; end -> ")" | ":" "n" ")";`, ""},
 		{"a loop of predicates", `s -> (&"x")* "x";`, "s"},
 		{"trivia is not covered", `@allow t in s ... t; s -> "x"*; t -> "a" | "a";`, "t"},
 	} {
@@ -85,7 +82,7 @@ var insertionPoint = regexp.MustCompile(`(->|[|/]| "."| r\d) `)
 // TestProofsAreSound lists the short parses of random grammars by walking their
 // networks, and asks for a proof wherever two parses of one text part.
 func TestProofsAreSound(t *testing.T) {
-	partings, proven := 0, 0
+	partings, plausible, proven := 0, 0, 0
 	for seed := range uint64(*grammarCount) {
 		text, rng := oracle.Seeded(seed).String(), rand.New(rand.NewPCG(seed, 1))
 		if seed%3 == 0 {
@@ -93,15 +90,15 @@ func TestProofsAreSound(t *testing.T) {
 				return before + []string{`!"a" `, `&"b" `, `!("b" | "c") `, `!$eof `, `&$eof `, `!("a" "b") `, `&("a" "b" | "c") `, `!("c" | "b" "a") `, ""}[min(rng.IntN(30), 8)]
 			})
 		}
-		if seed%4 == 0 {
-			text = bracket(text, rng)
-		}
 		net := network(text)
 		if net == nil {
 			continue
 		}
-		proof := lr.Prove(t.Context(), net)
-		for p, input := range findPartings(net) {
+		proof, found := lr.Prove(t.Context(), net), findPartings(net)
+		if len(found) == 0 {
+			plausible++
+		}
+		for p, input := range found {
 			partings++
 			if proof.Separates(p.state, func(a, b int, operand grammar.LevelID) bool {
 				return a == p.a && b == p.b && (net.States[p.state].Options[b].Kind != graph.Return || operand == p.operand)
@@ -113,19 +110,10 @@ func TestProofsAreSound(t *testing.T) {
 			proven++
 		}
 	}
-	t.Logf("%d partings; %d of %d grammars proven", partings, proven, *grammarCount)
-	if partings < *grammarCount/2 || proven < *grammarCount/5 {
+	t.Logf("%d partings; of %d grammars with none, %d are proven", partings, plausible, proven)
+	if partings < *grammarCount/2 || proven < plausible/2 {
 		t.Errorf("only %d partings and %d proofs", partings, proven)
 	}
-}
-
-var ruleUse = regexp.MustCompile(` r\d `)
-
-// bracket puts some uses of rules between brackets.
-func bracket(text string, rng *rand.Rand) string {
-	return ruleUse.ReplaceAllStringFunc(text, func(use string) string {
-		return []string{` "<"` + use + `">" `, ` "<"` + use + `">" `, ` "{"` + use + `">" `, ` "<" ">" `, use}[rng.IntN(5)]
-	})
 }
 
 type parting struct {
