@@ -105,7 +105,7 @@ scenario("the tree of a large file is expanded at the cursor", function(editor)
   editor:expect(true, probes.attached, "large.calc")
   editor:type(":Gzl tree<CR>Gw")
   editor:expect({ 'name "last"' }, probes.marked, "tree of", "GzlCurrent")
-  editor:type("ggw")
+  editor:type("gg0w")
   editor:expect({ 'number "1"' }, probes.marked, "tree of", "GzlCurrent")
 end)
 
