@@ -85,7 +85,7 @@ scenario("the tree follows the cursor both ways, and edits", function(editor)
   editor:expect({ 'number "42"' }, probes.marked, "tree of", "GzlCurrent")
 
   editor:type("<C-w>l?string<CR>")
-  editor:expect({ '"<b>语😀</b>"' }, probes.marked, "^sample.calc", "GzlCurrent")
+  editor:expect({ '"<b>olé</b>"' }, probes.marked, "^sample.calc", "GzlCurrent")
   editor:type('/"total"<CR><CR>')
   editor:expect("total", function()
     return vim.bo.buftype == "" and vim.fn.expand("<cword>")

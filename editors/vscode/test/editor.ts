@@ -17,6 +17,7 @@ const patienceMs = 90_000;
 const run = promisify(execFile);
 
 const settings = {
+  "workbench.colorTheme": "Dark Modern",
   "workbench.startupEditor": "none",
   "workbench.tips.enabled": false,
   "workbench.secondarySideBar.defaultVisibility": "hidden",
@@ -28,6 +29,9 @@ const settings = {
   "editor.quickSuggestions": { other: "off" },
   "editor.suggestOnTriggerCharacters": false,
   "editor.autoIndent": "none",
+  "editor.autoClosingQuotes": "never",
+  "editor.autoClosingBrackets": "never",
+  "editor.unicodeHighlight.nonBasicASCII": false,
   "breadcrumbs.enabled": false,
   "security.workspace.trust.startupPrompt": "never",
   "security.workspace.trust.banner": "never",
@@ -56,11 +60,12 @@ export class Editor {
 
   /** Builds and installs the extension, and opens a workspace that holds the given files and is not trusted. */
   async start(files: Record<string, string>): Promise<void> {
-    const [codeServer, executablePath] = await Promise.all([which("code-server"), which("chromium")]);
+    const [codeServer, executablePath] = await Promise.all([which("code-server").then((file) => fs.realpath(file)), which("chromium")]);
     this.home = await fs.mkdtemp(path.join(os.tmpdir(), "gzl-vscode-"));
     for (const [name, text] of Object.entries(files)) {
       await this.write(path.join(this.project, name), text);
     }
+    await this.write(path.join(this.home, "data", "User", "settings.json"), JSON.stringify(settings));
     await this.configure({});
 
     const server = path.join(this.home, "gzl");
@@ -69,9 +74,13 @@ export class Editor {
     await pack({ target: `${process.platform}-${process.arch}`, server, out });
     await fs.rm(server);
 
-    // An empty gallery, so that the editor asks no marketplace for anything.
-    const env = { PATH: process.env.PATH, HOME: this.home, EXTENSIONS_GALLERY: "{}" };
-    const folders = ["--user-data-dir", path.join(this.home, "data")];
+    const env = {
+      // code-server may need a newer Node.js than ours, and then has one beside it.
+      PATH: [path.dirname(codeServer), process.env.PATH].join(path.delimiter),
+      HOME: this.home,
+      EXTENSIONS_GALLERY: "{}", // so that it asks no marketplace for anything
+    };
+    const folders = ["--user-data-dir", path.join(this.home, "data"), "--extensions-dir", path.join(this.home, "extensions")];
     await run(codeServer, [...folders, "--install-extension", out], { env });
     const flags = ["--auth", "none", "--bind-addr", "127.0.0.1:0", "--disable-telemetry", "--disable-update-check", "--disable-proxy"];
     this.server = spawn(codeServer, [...folders, ...flags], { env, detached: true, stdio: ["ignore", "pipe", "ignore"] });
@@ -107,9 +116,9 @@ export class Editor {
     await fs.writeFile(file, text);
   }
 
-  /** Replaces the user's settings. */
+  /** Replaces the machine's settings, which unlike the user's are followed on disk. */
   configure(more: Record<string, unknown>): Promise<void> {
-    return this.write(path.join(this.home, "data", "User", "settings.json"), JSON.stringify({ ...settings, ...more }));
+    return this.write(path.join(this.home, "data", "Machine", "settings.json"), JSON.stringify(more));
   }
 
   /** Types in the quick picker and takes the entry with a label. */
@@ -165,6 +174,8 @@ export class Editor {
   /** Saves a picture of the window, if GZL_SCREENSHOTS names a folder for it. */
   async screenshot(name: string): Promise<void> {
     if (process.env.GZL_SCREENSHOTS) {
+      await this.page.mouse.move(0, 400);
+      await sleep(500); // for hovers and animations to fade
       await this.page.screenshot({ path: path.join(process.env.GZL_SCREENSHOTS, `${name}.png`) });
     }
   }

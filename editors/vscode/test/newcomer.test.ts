@@ -15,7 +15,6 @@ const highContrastNumber = "rgb(181, 206, 168)";
 
 const steps: Record<string, (editor: Editor) => Promise<void>> = {
   async "a new grammar gets its ambiguity"(editor) {
-    await editor.configure({ "workbench.colorTheme": "Dark Modern" });
     await editor.command("View: Toggle Primary Side Bar Visibility");
     await editor.open("calc.gzl");
     await editor.page.keyboard.insertText(await fixture("calc.gzl"));
@@ -54,7 +53,7 @@ const steps: Record<string, (editor: Editor) => Promise<void>> = {
 
   async "its tree follows the cursor both ways"(editor) {
     await editor.command("gzl: Show Parse Tree");
-    await editor.panel.getByText("<b>语😀</b>").waitFor();
+    await editor.panel.getByText("<b>olé</b>").waitFor();
     assert.equal(await editor.panel.locator("b").count(), 0);
     await editor.text("sample.calc").getByText("42").click();
     await editor.panel.locator(".row.current", { hasText: 'number "42"' }).waitFor();
@@ -149,7 +148,7 @@ void test("a newcomer's path", async (t) => {
   for (const [name, step] of Object.entries(steps)) {
     await step(editor).catch(async (error: unknown) => {
       await editor.screenshot("failure");
-      throw new Error(`at the step "${name}"`, { cause: error });
+      throw new Error(`${name}: ${String(error)}`, { cause: error });
     });
     t.diagnostic(name);
   }
