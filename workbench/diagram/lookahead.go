@@ -100,7 +100,7 @@ func (u unfolding) tokens(edge *ll.Edge) piece {
 func (u unfolding) outcome(options []int) piece {
 	pieces := make([]piece, len(options))
 	for i, option := range options {
-		pieces[i] = station(box{class: "rule", text: u.Options[option]})
+		pieces[i] = station(box{class: "rule", text: unquoted(u.Options[option])})
 	}
 	switch {
 	case len(pieces) == 0:
@@ -112,6 +112,14 @@ func (u unfolding) outcome(options []int) piece {
 	default:
 		return row(remark("the stack decides"), fork(pieces))
 	}
+}
+
+// unquoted drops the backquotes around a phrase that is nothing but source; its box sets it apart.
+func unquoted(phrase string) string {
+	if len(phrase) > 2 && phrase[0] == '`' && phrase[len(phrase)-1] == '`' {
+		return phrase[1 : len(phrase)-1]
+	}
+	return phrase
 }
 
 // pointer is an arrowhead that reaches across the gap to the next piece of its row.

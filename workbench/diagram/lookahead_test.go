@@ -11,7 +11,7 @@ import (
 func TestLookahead(t *testing.T) {
 	g := load(t, `s -> "<b>";`)
 	on := func(to int) ll.Edge { return ll.Edge{Tokens: []grammar.TokenID{grammar.Dedent + 1}, To: to} }
-	automaton := &ll.Automaton{Options: []string{"<i>", "two"}, States: []ll.AutomatonState{
+	automaton := &ll.Automaton{Options: []string{"`<i>`", "two"}, States: []ll.AutomatonState{
 		{Edges: []ll.Edge{on(1), on(2)}},
 		{Edges: []ll.Edge{on(1), on(0), on(3)}},
 		{Options: []int{0}},

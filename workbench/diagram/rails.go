@@ -153,10 +153,10 @@ func loop(p, back piece) piece {
 		x += radius
 		p.drawIn(c, x, y, inner+radius)
 		c.track(x+inner, y, "%sV%d%s", eastToSouth, y+drop-radius, southToWest)
-		indent := (inner + gap - back.width) / 2
-		back.drawIn(c, x+indent, y+drop, inner-indent)
-		c.track(x+indent, y+drop, "H%d%sV%d%s", x, westToNorth, y+radius, northToEast)
-		c.arrow(x+indent-gap, y+drop, 180)
+		inset := (inner + gap - back.width) / 2
+		back.drawIn(c, x+inset, y+drop, inner-inset)
+		c.track(x+inset, y+drop, "H%d%sV%d%s", x, westToNorth, y+radius, northToEast)
+		c.arrow(x+inset-gap, y+drop, 180)
 	}}
 }
 

@@ -7,8 +7,8 @@ import (
 
 // Measures of a tree, in pixels.
 const (
-	levelHeight = 44
-	siblingGap  = 8
+	rowHeight = boxHeight + 4
+	indent    = 22
 )
 
 // A Node is a node of a parse tree, or a token if it is a Leaf.
@@ -93,64 +93,41 @@ func (n *Node) index(start int, nodes map[extent][]*Node) int {
 	return end
 }
 
-// SVG draws the tree from the top down, with its tokens in one row so that they read as the text.
+// SVG draws the tree as an outline, which is narrow enough for two to stand side by side.
+// A node that holds just one token shares a row with it.
 func (n *Node) SVG() string {
-	root := placeNode(n)
-	bottom := margin + boxHeight/2 + root.height*levelHeight
-	var c canvas
-	root.draw(&c, margin, margin+boxHeight/2, bottom)
-	return c.svg("tree", "Parse tree of "+n.Name, root.width+2*margin, bottom+boxHeight/2+margin)
+	o := outline{y: margin + boxHeight/2}
+	o.draw(n, margin)
+	return o.svg("tree", "Parse tree of "+n.Name, o.width+margin, o.y+boxHeight/2+margin)
 }
 
-// A placedNode is a subtree with its measures. Offsets are from its left edge.
-type placedNode struct {
-	box      box
-	leaf     bool
-	width    int
-	height   int // in levels, down to the row of tokens
-	centre   int // the offset of the middle of its box
-	indent   int // the offset of its first child
-	children []placedNode
+// An outline is a tree that is being drawn, row by row.
+type outline struct {
+	canvas
+	y     int // the middle of the last row
+	width int
 }
 
-func placeNode(n *Node) placedNode {
-	p := placedNode{box: box{class: "rule", text: n.Name}, leaf: n.Leaf, height: 1}
+func (o *outline) draw(n *Node, x int) {
+	b := box{class: "rule", text: n.Name}
 	if n.Leaf {
-		p.box.class, p.box.round, p.height = "literal", true, 0
+		b.class, b.round = "literal", true
 	}
 	if n.Differs {
-		p.box.class += " differs"
+		b.class += " differs"
 	}
-	var span, first, last int
-	for i, child := range n.Children {
-		placed := placeNode(child)
-		if i == 0 {
-			first = placed.centre
-		} else {
-			span += siblingGap
-		}
-		last = span + placed.centre
-		span += placed.width
-		p.height = max(p.height, placed.height+1)
-		p.children = append(p.children, placed)
+	b.draw(&o.canvas, x, o.y)
+	o.width = max(o.width, x+b.width())
+	if len(n.Children) == 1 && n.Children[0].Leaf {
+		o.track(x+b.width(), o.y, "h%d", radius)
+		o.draw(n.Children[0], x+b.width()+radius)
+		return
 	}
-	half, middle := p.box.width()/2, (first+last)/2
-	p.indent = max(0, half-middle)
-	p.centre = p.indent + middle
-	p.width = max(p.indent+span, p.centre+half)
-	return p
-}
-
-func (p placedNode) draw(c *canvas, x, y, bottom int) {
-	if p.leaf {
-		c.track(x+p.centre, y-boxHeight/2, "V%d", bottom-boxHeight/2)
-		y = bottom
+	top := o.y + boxHeight/2
+	for _, child := range n.Children {
+		o.y += rowHeight
+		o.track(x+indent/2-1, top, "V%d%sH%d", o.y-radius, southToEast, x+indent)
+		top = o.y - radius
+		o.draw(child, x+indent)
 	}
-	childX := x + p.indent
-	for _, child := range p.children {
-		c.track(x+p.centre, y+boxHeight/2, "v%dH%dV%d", (levelHeight-boxHeight)/2, childX+child.centre, y+levelHeight-boxHeight/2)
-		child.draw(c, childX, y+levelHeight, bottom)
-		childX += child.width + siblingGap
-	}
-	p.box.draw(c, x+p.centre-p.box.width()/2, y)
 }

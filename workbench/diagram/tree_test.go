@@ -36,7 +36,7 @@ func TestTreeKeepsTextAsText(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	expect(t, "boxes", readPicture(t, tree.SVG()).texts(), `["<script>" "\") (" "&lt;" s]`)
+	expect(t, "boxes", readPicture(t, tree.SVG()).texts(), `[s "<script>" "\") (" "&lt;"]`)
 }
 
 func TestReadTreeRefusesPartsOfTrees(t *testing.T) {
@@ -64,10 +64,10 @@ func TestRandomTreesReadAsTheirText(t *testing.T) {
 			return n
 		}
 		p := readPicture(t, grow(4).SVG())
-		p.boxes = slices.DeleteFunc(p.boxes, func(b drawnBox) bool { return !strings.Contains(b.class, "literal") || b.y+b.height+margin != p.height })
-		slices.SortFunc(p.boxes, func(a, b drawnBox) int { return cmp.Compare(a.x, b.x) })
+		p.boxes = slices.DeleteFunc(p.boxes, func(b drawnBox) bool { return !strings.Contains(b.class, "literal") })
+		slices.SortFunc(p.boxes, func(a, b drawnBox) int { return cmp.Compare(a.y, b.y) })
 		if !slices.Equal(p.texts(), tokens) {
-			t.Fatalf("the bottom row is %v, not %v", p.texts(), tokens)
+			t.Fatalf("from the top the tokens are %v, not %v", p.texts(), tokens)
 		}
 	}
 }

@@ -59,7 +59,7 @@ const steps: Record<string, (editor: Editor) => Promise<void>> = {
     await editor.panel.locator(".row.current", { hasText: 'number "42"' }).waitFor();
     await editor.panel.getByText('"total"').click();
     await editor.page.keyboard.press("Enter");
-    await editor.page.getByText("Ln 5, Col 14 (5 selected)").waitFor();
+    await editor.page.getByText("Ln 4, Col 14 (5 selected)").waitFor();
   },
 
   async "an unsaved edit to the grammar changes both"(editor) {

@@ -2,6 +2,9 @@
 import type { Ambiguity, Diagram, Location } from "../protocol";
 import { before, type Display, element, markCurrent, send } from "./dom";
 
+/** A picture shrinks this far to fit its panel, and then scrolls. */
+const minScale = 0.75;
+
 export function ambiguitiesDisplay(ambiguities: Ambiguity[]): Display {
   const nodes = ambiguities.map(({ location, message, example, trees }) =>
     element(
@@ -50,7 +53,9 @@ function heading(text: string, { uri, range }: Location): HTMLElement {
 }
 
 function picture(svg: string): HTMLElement {
-  const figure = element("figure", "", new DOMParser().parseFromString(svg, "image/svg+xml").documentElement);
+  const drawing = new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
+  const figure = element("figure", "", drawing);
+  drawing.style.minWidth = `${minScale * Number(drawing.getAttribute("width"))}px`;
   figure.addEventListener("click", (event) => {
     const anchor = (event.target as Element).closest("a")?.getAttribute("href");
     if (anchor) {
