@@ -66,6 +66,7 @@ type document struct {
 
 	entry     registry.Entry // the language that claims a sample
 	language  *language      // nil until there is a parser for it
+	served    bool           // some request has gone by its language, so a change needs a refresh
 	searching bool           // for a grammar beside it
 	uses      string         // a grammar that is kept for its sake, wherever it lies
 	results   []tokenResult

@@ -44,7 +44,7 @@ func (s *session) reclaim() {
 	}
 	recoloured := false
 	for _, doc := range s.documents {
-		if doc.kind == sampleFile && s.claim(doc) {
+		if doc.kind == sampleFile && s.claim(doc) && doc.served {
 			recoloured = true
 			s.invalidate(doc)
 		}

@@ -113,7 +113,9 @@ func (snap *snapshot) language(ctx context.Context) (*language, error) {
 	var lang *language
 	ready := func() bool {
 		lang = doc.language
-		return s.settled(doc) || lang != nil && !time.Now().Before(deadline)
+		known := s.settled(doc) || lang != nil && !time.Now().Before(deadline)
+		doc.served = doc.served || known
+		return known
 	}
 	if !locked(s, ready) {
 		brief, cancel := context.WithDeadline(ctx, deadline)

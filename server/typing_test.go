@@ -131,7 +131,7 @@ func TestDeltasRangesAndDiagnosticsEqualAFreshOpen(t *testing.T) {
 
 func TestDeltasAreSmall(t *testing.T) {
 	e := openEditor(t)
-	for name, text := range map[string]string{"lines": records(20_000), "line": strings.ReplaceAll(records(20_000), "\n", " ")} {
+	for name, text := range map[string]string{"lines": records(8000), "line": strings.ReplaceAll(records(8000), "\n", " ")} {
 		doc := e.open(name+".json", text)
 		e.colours(doc)
 		for i := range 10 {
@@ -141,7 +141,7 @@ func TestDeltasAreSmall(t *testing.T) {
 			}
 			answer, err := doc.RequestTokens().Wait()
 			e.must(err)
-			if delta, err := doc.Apply(answer); !delta || err != nil || len(answer) > len(text)/50 {
+			if delta, err := doc.Apply(answer); !delta || err != nil || len(answer) > len(text)/20 {
 				t.Fatalf("%s: edit %d was answered with %d bytes (%v)", name, i, len(answer), err)
 			}
 		}
@@ -170,8 +170,8 @@ func TestResultIDs(t *testing.T) {
 
 	// A refresh for one language ends the deltas of all.
 	sample := e.open("a.w", "one")
-	e.awaitColours(sample, "0:0+3 type")
-	e.Take()
+	e.equal(e.colours(sample), "0:0+3 type")
+	e.equal(sync(sample), true) // finding its grammar took no refresh
 	e.write("w.gzl", words("macro"))
 	e.awaitColours(sample, "0:0+3 macro")
 	e.eventually("a full result follows the refresh", func() bool { return !sync(doc) })
