@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"gzl/analysis"
 	"gzl/parser"
 )
 
@@ -70,9 +71,23 @@ func TestStateDoesNotGrow(t *testing.T) {
 		for _, form := range w.forms {
 			short := peaks(t, g, fmt.Appendf(nil, form, strings.Repeat(w.body, 3)))
 			long := peaks(t, g, fmt.Appendf(nil, form, strings.Repeat(w.body, 300)))
-			if long.Lookahead > short.Lookahead || long.StateBytes > short.StateBytes {
+			if exceeds(long, short) {
 				t.Errorf("%s, %q: %+v around a short body, but %+v around a long one", w.language, form, short, long)
 			}
+		}
+	}
+}
+
+// TestStatsSeeLookahead makes sure that the test above would notice a decision or a predicate that looks far.
+func TestStatsSeeLookahead(t *testing.T) {
+	for _, start := range []string{`s -> a "=" | b ";";`, `s -> &(a "=") b "=" | b ";";`} {
+		result, err := analysis.CompileText(t.Context(), start+` a -> "(" "x"* ")"; b -> "(" "x"* ")";`)
+		if err != nil || result.Parser == nil {
+			t.Fatal(err, result)
+		}
+		const length = 300
+		if got := peaks(t, result.Parser, []byte("("+strings.Repeat("x", length)+");")); got.Lookahead < length {
+			t.Errorf("%s: %+v, want a lookahead of %d or more", start, got, length)
 		}
 	}
 }
@@ -86,14 +101,13 @@ func TestWrappingRealFiles(t *testing.T) {
 		if form == "" {
 			t.Skip("a file of this language is not a function's body")
 		}
-		empty := peaks(t, tr.grammar, fmt.Appendf(nil, form, "f()"))
 		for src := range tr.sources(t) {
 			text := fmt.Appendf(nil, form, src.text)
 			if tr.judge(text, false).Error != "" { // a module, or a file with a hashbang
 				continue
 			}
 			bare, wrapped := peaks(t, tr.grammar, src.text), peaks(t, tr.grammar, text)
-			if wrapped.Lookahead > max(bare.Lookahead, empty.Lookahead) || wrapped.StateBytes > bare.StateBytes+empty.StateBytes {
+			if exceeds(wrapped, bare) {
 				t.Errorf("%s: %+v, but %+v in a function", src.path, bare, wrapped)
 			}
 			if len(src.text) > long {
@@ -101,6 +115,13 @@ func TestWrappingRealFiles(t *testing.T) {
 			}
 		}
 	})
+}
+
+// exceeds allows for a wrapper's own tokens and frames, and for peaks that vary a
+// little with which tables have been filled. Growth with the text is far larger.
+func exceeds(a, b parser.Stats) bool {
+	const tokens, bytes = 8, 128
+	return a.Lookahead > b.Lookahead+tokens || a.StateBytes > b.StateBytes+bytes
 }
 
 func peaks(t *testing.T, g *parser.Grammar, text []byte) parser.Stats {
