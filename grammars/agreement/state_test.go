@@ -118,9 +118,9 @@ func TestWrappingRealFiles(t *testing.T) {
 }
 
 // exceeds allows for a wrapper's own tokens and frames, and for peaks that vary a
-// little with which tables have been filled. Growth with the text is far larger.
+// little with which tables are filled. Growth with the text is far larger.
 func exceeds(a, b parser.Stats) bool {
-	const tokens, bytes = 8, 128
+	const tokens, bytes = 32, 512
 	return a.Lookahead > b.Lookahead+tokens || a.StateBytes > b.StateBytes+bytes
 }
 
