@@ -14,6 +14,7 @@ type annotation struct {
 type lanes struct {
 	*Builder
 	lalr    []Set // by core: the widest kernel lookahead
+	sure    []Set // by core: the narrowest
 	byCore  [][]*annotation
 	seen    map[string]bool
 	work    []pending
@@ -29,7 +30,11 @@ type pending struct {
 // traceLanes annotates the cores backwards from each contest of the LALR(1)
 // states. It returns nil if no splitting can change an action.
 func (b *Builder) traceLanes(lalr []*draft) *lanes {
-	l := &lanes{Builder: b, lalr: make([]Set, len(b.cores)), byCore: make([][]*annotation, len(b.cores)), seen: map[string]bool{}}
+	l := &lanes{Builder: b, sure: b.sureLookahead(), seen: map[string]bool{}}
+	if !b.budget.Spend(0) {
+		return nil
+	}
+	l.lalr, l.byCore = make([]Set, len(b.cores)), make([][]*annotation, len(b.cores))
 	for _, d := range lalr {
 		l.lalr[d.core.id] = d.kernel
 	}
@@ -59,24 +64,55 @@ func newAnnotation(c *contest, core *Core) *annotation {
 	return &annotation{c, NewSet(len(c.rivals)), NewSets(len(c.rivals), len(core.Kernel))}
 }
 
+// sureLookahead returns, by core, the kernel lookahead that every state of it has.
+// Without it, n operators give n*n*n annotations that all prove useless a few cores back.
+func (b *Builder) sureLookahead() []Set {
+	sure := make([]Set, len(b.cores))
+	sure[0] = make(Set, b.width)
+	var work queue[int]
+	var slots, kernel Set
+	work.push(0)
+	for id := range work.drain {
+		c := b.cores[id]
+		if slots = c.fill(slots, sure[id], b.width); !b.budget.Spend(len(slots)) {
+			return nil
+		}
+		for i := range c.Edges {
+			to := c.Edges[i].To.id
+			if kernel = c.Edges[i].carry(kernel, slots, b.width); sure[to] != nil {
+				kernel.Intersect(sure[to])
+			}
+			if !slices.Equal(kernel, sure[to]) {
+				sure[to] = append(sure[to][:0], kernel...)
+				work.push(to)
+			}
+		}
+	}
+	return sure
+}
+
 // depend notes that a rival has the token if a slot of the core has.
 func (l *lanes) depend(note *annotation, rival int, c *Core, slot int32) {
+	token := int(note.token)
 	need := func(k int) {
-		if l.lalr[c.id].slot(k, l.width).Has(int(note.token)) {
+		if l.sure[c.id].slot(k, l.width).Has(token) {
+			note.always.Add(rival)
+		} else if l.lalr[c.id].slot(k, l.width).Has(token) {
 			note.needs[rival].Add(k)
 		}
 	}
 	switch at := int(slot) - len(c.Kernel); {
-	case note.always.Has(rival):
 	case at < 0:
 		need(int(slot))
-	case c.flows[at].always.Has(int(note.token)):
+	case c.flows[at].always.Has(token):
 		note.always.Add(rival)
-		clear(note.needs[rival])
 	default:
 		for k := range c.flows[at].inherit.All {
 			need(k)
 		}
+	}
+	if note.always.Has(rival) {
+		clear(note.needs[rival])
 	}
 }
 
