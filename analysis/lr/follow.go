@@ -28,12 +28,12 @@ func (l *lowered) leftover(production int) automaton.Set {
 	if n := len(p.steps); n > 1 && p.steps[n-2].term.Op == grammar.RuleRef {
 		e.operand = p.steps[n-2].term.Rule
 	}
-	if l.follows[e] == nil {
+	if l.leftovers[e] == nil {
 		w := followWalk{lowered: l, exit: e, tokens: automaton.NewSet(l.bnf.Tokens), seen: map[followStop]bool{}}
 		w.leave(p.rule, true)
-		l.follows[e] = w.tokens
+		l.leftovers[e] = w.tokens
 	}
-	return l.follows[e]
+	return l.leftovers[e]
 }
 
 // needs reports whether the token is left over for the production.

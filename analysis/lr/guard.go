@@ -133,6 +133,57 @@ func (g *guards) test(term *grammar.Expr) func(*grammar.Token, bool) bool {
 	}
 }
 
+// narrow removes the tokens that cannot come next where a predicate holds.
+func (g *guards) narrow(tokens automaton.Set, term *grammar.Expr) {
+	halves := g.of(term).halves()
+	either := slices.Clone(halves[0])
+	either.Union(halves[1])
+	tokens.Intersect(either)
+}
+
+// follows returns, by production, the tokens that can follow it anywhere, less those that predicates on the way rule out.
+func (g *guards) follows(budget *automaton.Budget) []automaton.Set {
+	after := automaton.NewSets(len(g.bnf.Names), g.bnf.Tokens)
+	after[g.symbol(g.net.Grammar.Start)].Add(int(automaton.End))
+	follows, next := automaton.NewSets(len(g.paths), g.bnf.Tokens), automaton.NewSet(g.bnf.Tokens)
+	for grew := true; grew; {
+		grew = false
+		for production, p := range g.paths {
+			if !budget.Spend(len(p.steps) * len(next)) {
+				return nil
+			}
+			written := g.bnf.Productions[production]
+			copy(next, after[written.Left])
+			steps := p.steps
+			for dot := len(written.Right); dot >= 0; dot-- {
+				if dot < len(written.Right) {
+					symbol := written.Right[dot]
+					grew = after[symbol].Union(next) || grew
+					if !g.bnf.Nullable(symbol) {
+						clear(next)
+					}
+					next.Union(g.bnf.First(symbol))
+				}
+				steps = g.narrowAt(next, steps, dot)
+				if dot == len(written.Right) {
+					copy(follows[production], next)
+				}
+			}
+		}
+	}
+	return follows
+}
+
+// narrowAt applies the predicates among the last steps that stand at dot, and returns the steps before them.
+func (g *guards) narrowAt(tokens automaton.Set, steps []step, dot int) []step {
+	for ; len(steps) > 0 && steps[len(steps)-1].dot == dot; steps = steps[:len(steps)-1] {
+		if term := steps[len(steps)-1].term; isPredicate(term) {
+			g.narrow(tokens, term)
+		}
+	}
+	return steps
+}
+
 // An opening is how the term of a predicate can begin.
 type opening struct {
 	*lowered

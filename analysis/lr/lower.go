@@ -64,22 +64,23 @@ type lowered struct {
 	uses    [][]step                       // by rule: where it is a child
 	joins   []*place                       // those with a part
 
-	follows map[exit]automaton.Set
+	guards    *guards
+	leftovers map[exit]automaton.Set
 }
 
 // lower returns the prepared grammar, or the budget's error.
 func lower(net *graph.Network, budget *automaton.Budget) (*lowered, error) {
 	g := net.Grammar
 	l := &lowered{
-		net:     net,
-		bnf:     &automaton.Grammar{Tokens: len(g.Tokens)},
-		places:  make([]*place, len(net.States)),
-		after:   map[*grammar.Expr]*place{},
-		options: map[*grammar.Expr]graph.Option{},
-		firsts:  make([]*place, len(g.Rules)),
-		wraps:   make([][]*grammar.Expr, len(g.Rules)),
-		uses:    make([][]step, len(g.Rules)),
-		follows: map[exit]automaton.Set{},
+		net:       net,
+		bnf:       &automaton.Grammar{Tokens: len(g.Tokens)},
+		places:    make([]*place, len(net.States)),
+		after:     map[*grammar.Expr]*place{},
+		options:   map[*grammar.Expr]graph.Option{},
+		firsts:    make([]*place, len(g.Rules)),
+		wraps:     make([][]*grammar.Expr, len(g.Rules)),
+		uses:      make([][]step, len(g.Rules)),
+		leftovers: map[exit]automaton.Set{},
 	}
 	for _, token := range g.Tokens {
 		l.addSymbol(token.Display, false)
@@ -105,7 +106,11 @@ func lower(net *graph.Network, budget *automaton.Budget) (*lowered, error) {
 		return nil, budget.Err()
 	}
 	l.bnf.Prepare()
-	return l, nil
+	l.guards = newGuards(l)
+	if slices.Contains(l.bnf.Guarded, true) {
+		l.bnf.Follows = l.guards.follows(budget)
+	}
+	return l, budget.Err()
 }
 
 func (l *lowered) symbol(rule grammar.RuleID) automaton.Symbol {

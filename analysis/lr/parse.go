@@ -171,7 +171,7 @@ func (r *run) read(token automaton.Symbol) *parser.Error {
 		}
 		switch {
 		case c == fail:
-			return r.errorAt(len(r.leaves)-1, "unexpected %s: precedence rules it out in the %s tables", r.bnf.Names[token], r.a.Algorithm.Title())
+			return r.errorAt(len(r.leaves)-1, "unexpected %s: precedence or a predicate rules it out in the %s tables", r.bnf.Names[token], r.a.Algorithm.Title())
 		case c > 0:
 			r.push(c, token, int32(len(r.leaves)))
 			r.log = append(r.log, -1)

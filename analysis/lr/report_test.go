@@ -14,14 +14,16 @@ const crossed = `s -> "a" p "c" | "a" q "d" | "b" q "c" | "b" p "d"; p -> "x"; q
 
 func TestKindsAndExamples(t *testing.T) {
 	for grammar, want := range map[string]string{
-		crossed:                           "merge axc bxc; merge bxd axd",
-		`s -> "i" s ("e" s)? | "x";`:      "ambiguity iixex",
-		`s -> "i" s ("e" s)?+ | "x";`:     "",
-		`s -> "i" s ("e" s)?- | "x";`:     "ambiguity iixex",
-		`e -> e "+" e | "n";`:             "ambiguity n+n+n",
-		`s -> "a" s "a" | "a";`:           "undecided aaa aaa",
-		`s -> "x" | "x";`:                 "ambiguity x",
-		`s -> &"x" p | !"x" p; p -> "x";`: "undecided x",
+		crossed:                                            "merge axc bxc; merge bxd axd",
+		`s -> "i" s ("e" s)? | "x";`:                       "ambiguity iixex",
+		`s -> "i" s ("e" s)?+ | "x";`:                      "",
+		`s -> "i" s ("e" s)?- | "x";`:                      "ambiguity iixex",
+		`e -> e "+" e | "n";`:                              "ambiguity n+n+n",
+		`s -> "a" s "a" | "a";`:                            "undecided aaa aaa",
+		`s -> "i" s ("e" s | !"e") | "x";`:                 "",
+		`s -> (e !"(")*; e -> ("n" | "(" ")") ("(" ")")*;`: "",
+		`s -> "x" | "x";`:                                  "ambiguity x",
+		`s -> &"x" p | !"x" p; p -> "x";`:                  "undecided x",
 
 		`@precedence sum left; e -> e "+" e %sum | "n";`:     "",
 		`s -> p "x"* "y" | q "x"* "z"; p -> "a"; q -> "a";`:  "lookahead axy axz",

@@ -22,7 +22,7 @@ type itemIndex struct {
 }
 
 func newItemIndex(l *lowered) *itemIndex {
-	x := &itemIndex{guards: newGuards(l), byWay: map[way][]automaton.Item{{}: {l.bnf.Item(0, 1)}}, masks: map[automaton.Item]mask{}}
+	x := &itemIndex{guards: l.guards, byWay: map[way][]automaton.Item{{}: {l.bnf.Item(0, 1)}}, masks: map[automaton.Item]mask{}}
 	for production, p := range l.paths {
 		for _, s := range p.steps {
 			item := l.bnf.Item(production, s.dot)

@@ -54,6 +54,9 @@ type Grammar struct {
 	// Guarded marks the productions that hold only under a condition that the tables do not know. It may be nil.
 	Guarded []bool
 
+	// Follows holds, by production, all the tokens that such conditions let come after it. It may be nil.
+	Follows []Set
+
 	// Rank applies precedence in a core that can both shift the token and reduce by the production. It may be nil.
 	Rank func(c *Core, production int, token Symbol) Verdict
 

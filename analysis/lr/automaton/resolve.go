@@ -51,6 +51,9 @@ func (b *Builder) lookaheads(d *draft) []Set {
 	slots := d.core.fill(nil, d.kernel, b.width)
 	for i, r := range d.core.Reductions {
 		copy(sets[i], slots.slot(int(r.slot), b.width))
+		if b.g.Follows != nil {
+			sets[i].Intersect(b.g.Follows[r.Production])
+		}
 	}
 	return sets
 }
