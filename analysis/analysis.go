@@ -41,7 +41,7 @@ func CompileText(ctx context.Context, text string) (*Result, error) {
 
 func compile(ctx context.Context, g *grammar.Grammar, found []diag.Diagnostic) (*Result, error) {
 	r := &Result{Grammar: g, Diagnostics: found}
-	if !HasErrors(r.Diagnostics) {
+	if !diag.HasErrors(r.Diagnostics) {
 		r.Network, found = graph.Build(ctx, g)
 		r.Diagnostics = append(r.Diagnostics, found...)
 	}
@@ -54,11 +54,6 @@ func compile(ctx context.Context, g *grammar.Grammar, found []diag.Diagnostic) (
 	}
 	sortDiagnostics(g, r.Diagnostics)
 	return r, nil
-}
-
-// HasErrors reports whether any of the diagnostics is an error.
-func HasErrors(list []diag.Diagnostic) bool {
-	return slices.ContainsFunc(list, func(d diag.Diagnostic) bool { return d.Code.Severity() == diag.Error })
 }
 
 // sortDiagnostics orders by file, the root first, and then by place.

@@ -12,7 +12,7 @@ type deriver struct {
 	text  *reading
 	ends  map[place][]*step // by where a machine starts: a Return for each place that it can end at
 	steps int
-	visit func(start, at place) // if set, it sees each place that a whole call comes to
+	visit func(place) // if set, it sees each place that a whole call comes to
 }
 
 // A place is a state with the index of the next token.
@@ -85,7 +85,7 @@ func (d *deriver) call(m graph.MachineID, token int) []*step {
 			if last.returns() {
 				ends = append(ends, last)
 			} else if d.visit != nil {
-				d.visit(start, last.to)
+				d.visit(last.to)
 			}
 			return false
 		})

@@ -1,18 +1,17 @@
 package ambiguity
 
 import (
-	"slices"
-
 	"gzl/analysis/grammar"
+	"gzl/analysis/internal/tokenset"
 	"gzl/parser"
 )
 
-// lexerSuffices reports whether a question's example is better read by relex. The runtime stops
-// at a loop that reads nothing, and has no budget for a grammar that is ambiguous all over.
-// But it knows which tree wins, and which tokens predicates and scopes leave as candidates.
+// lexerSuffices reports whether a question's example is better read by relex. The runtime has
+// no budget, and is slow on a grammar that is ambiguous all over. But it knows which
+// tree wins, and which tokens predicates and scopes leave as candidates.
 func (c *checker) lexerSuffices(q question) bool {
 	exact := len(c.net.Graph.Trivia) == 0 && !c.net.HasPredicates()
-	return len(c.grows) > 0 || exact && (!q.ranked || c.ambiguous > 0)
+	return exact && (!q.ranked || c.ambiguous > 0)
 }
 
 // relex is like read, but drives the runtime's lexer alone, with every token that could come next.
@@ -24,52 +23,26 @@ func (c *checker) relex(text string, want []grammar.TokenID) *reading {
 		if !ok || grammar.TokenID(found.Token) != want[i] {
 			return nil
 		}
-		r.tokens = append(r.tokens, lexeme{want[i], at.Offset, found.Start, found.End, outermost(found.Trivia)})
+		r.tokens = append(r.tokens, lexeme{id: want[i], gap: at.Offset, start: found.Start, end: found.End})
 		at = found.Next
 	}
 	return r
 }
 
-// outermost returns the trivia of a gap, without what lies within those that are rules.
-func outermost(events []parser.Event) (trivia []trivium) {
-	depth := 0
-	for _, e := range events {
-		switch {
-		case depth == 0 && e.Kind == parser.Trivia:
-			trivia = append(trivia, trivium{grammar.TokenID(e.Token), grammar.NoRule})
-		case depth == 0 && e.Kind == parser.Open && e.Trivia:
-			trivia = append(trivia, trivium{grammar.NoToken, grammar.RuleID(e.Rule)})
-		}
-		switch e.Kind {
-		case parser.Open, parser.Wrap:
-			depth++
-		case parser.Close:
-			depth--
-		}
-	}
-	return trivia
-}
-
-// candidates returns what can stand in the place of each token, were every predicate to hold.
+// candidates returns what can stand in the place of each token.
 func (c *checker) candidates(tokens []grammar.TokenID) [][]parser.Candidate {
-	net, all := c.net.Graph, make([][]parser.Candidate, len(tokens))
-	d := deriver{net: net, text: bare(tokens), ends: map[place][]*step{}}
-	d.visit = func(start, at place) {
-		// A gap belongs to a node that holds the token before it.
-		if at.token == len(tokens) || at.token == start.token && start.state != net.Start {
-			return
-		}
-		scope := net.States[at.state].Scope
-		for token := range c.net.States[c.net.Of(at.state)].First.All() {
-			candidate := parser.Candidate{Token: parser.TokenID(token), Scope: int(scope), Bare: scope == 0}
-			if !slices.Contains(all[at.token], candidate) {
-				all[at.token] = append(all[at.token], candidate)
-			}
-		}
+	net, next := c.net.Graph, make([]tokenset.Set, len(tokens)+1)
+	for i := range next {
+		next[i] = tokenset.New(net.Grammar)
 	}
+	d := deriver{net: net, text: bare(tokens), ends: map[place][]*step{}}
+	d.visit = func(at place) { next[at.token].AddAll(c.net.States[c.net.Of(at.state)].First) }
 	d.call(net.States[net.Start].Machine, 0)
-	if d.steps > maxDerivation {
-		return make([][]parser.Candidate, 1) // they may be incomplete, so let nothing be read
+	all := make([][]parser.Candidate, len(tokens))
+	for i := 0; i < len(all) && d.steps <= maxDerivation; i++ { // past that some may be missing, so offer none
+		for token := range next[i].All() {
+			all[i] = append(all[i], parser.Candidate{Token: parser.TokenID(token), Bare: true})
+		}
 	}
 	return all
 }
