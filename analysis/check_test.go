@@ -193,7 +193,7 @@ func TestResolved(t *testing.T) {
 
 func TestRequireShowsTheOverlap(t *testing.T) {
 	_, report := check(t, `@require ll(1); s -> "(" (a "=" | a | "z") ")"; a -> "x" | "y";`)
-	want := []string{"`a` and `a` are both possible on \"x\"", "it is still open after reading:  (x", `both can begin with:  "x", "y"`}
+	want := []string{"`a` at 1:27 and `a` at 1:35 are both possible on \"x\"", "it is still open after reading:  (x", `both can begin with:  "x", "y"`}
 	if got := report.Diagnostics[0].Notes; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}

@@ -27,8 +27,8 @@ func (c *checker) explain(q question, w *witness) diag.Diagnostic {
 	e := &explanation{witness: w, g: c.net.Graph.Grammar}
 	e.Code, e.Span, e.Example = diag.Ambiguous, fork.Span, &w.text
 	e.Trees = []string{w.sexp(w.parses[0]), w.sexp(w.parses[1])}
-	for side, option := range q.options {
-		e.labels[side] = "by " + ll.Describe(c.net.Graph, q.state, option)
+	for side, name := range ll.Describe(c.net.Graph, q.state, q.options) {
+		e.labels[side] = "by " + name
 	}
 	switch {
 	case q.cyclic:
@@ -173,12 +173,11 @@ func isWrap(s *step) bool { return s.option.Kind == graph.Wrap }
 
 func (c *checker) unproven(q question, a answer) diag.Diagnostic {
 	net := c.net.Graph
-	rule := net.Grammar.Rules[net.States[q.state].Rule]
+	rule, names := net.Grammar.Rules[net.States[q.state].Rule], ll.Describe(net, q.state, q.options)
 	d := diag.Diagnostic{
 		Code: diag.Unproven, Span: c.fork(q).Span,
-		Message: fmt.Sprintf("could not prove that no text is parsed both by %s and by %s",
-			ll.Describe(net, q.state, q.options[0]), ll.Describe(net, q.state, q.options[1])),
-		Help: fmt.Sprintf("the grammar still parses exactly; rank the two options, or write @assume %s; if they never overlap", rule.Name),
+		Message: fmt.Sprintf("could not prove that no text is parsed both by %s and by %s", names[0], names[1]),
+		Help:    fmt.Sprintf("the grammar still parses exactly; rank the two options, or write @assume %s; if they never overlap", rule.Name),
 		Fixes: []diag.Fix{{
 			Title: fmt.Sprintf("Assume that %s is unambiguous", rule.Name),
 			Edits: []diag.Edit{addStatement(rule, "@assume "+rule.Name+";")},
@@ -186,11 +185,11 @@ func (c *checker) unproven(q question, a answer) diag.Diagnostic {
 	}
 	switch {
 	case a.spoilt:
-		d.Notes = []string{"some runs of tokens have two parses, but predicates or the lexer ruled out each text that was tried"}
+		d.Notes = []string{"some runs of tokens have two parses, but each that was tried was too long to show, or ruled out by a predicate or the lexer"}
 	case a.steps == 0:
 		d.Notes = []string{fmt.Sprintf("no search was made: the grammar's budget of %d steps was spent", grammarBudget)}
 	default:
-		d.Notes = []string{fmt.Sprintf("no input of up to %d tokens is; the search stopped after %d steps", a.searched, a.steps)}
+		d.Notes = []string{fmt.Sprintf("no input of up to %d tokens has both parses; the search stopped after %d steps", a.searched, a.steps)}
 	}
 	return d
 }

@@ -1,6 +1,8 @@
 package ambiguity
 
 import (
+	"slices"
+
 	"gzl/analysis/grammar"
 	"gzl/analysis/graph"
 	"gzl/analysis/internal/flat"
@@ -144,14 +146,15 @@ func (w *walker) readNothing(it item, side int, stack flat.Stack) {
 	}
 }
 
+// shiftBoth goes backwards, so that of equally short texts the one with the earliest tokens is tried first.
 func (w *walker) shiftBoth(it item, stacks [2]flat.Stack) {
 	left, _ := w.net.States[stacks[0].Top].Shifts()
 	right, _ := w.net.States[stacks[1].Top].Shifts()
-	for _, a := range left {
-		for len(right) > 0 && right[0].Token < a.Token {
-			right = right[1:]
+	for _, a := range slices.Backward(left) {
+		for len(right) > 0 && right[len(right)-1].Token > a.Token {
+			right = right[:len(right)-1]
 		}
-		for i := 0; i < len(right) && right[i].Token == a.Token; i++ {
+		for i := len(right) - 1; i >= 0 && right[i].Token == a.Token; i-- {
 			w.shift(it, a, right[i], stacks)
 		}
 	}
@@ -191,7 +194,7 @@ func (w *walker) mustClose(it item) bool {
 	return true
 }
 
-// call pairs each side's Calls with the other's Shifts, and with its Calls.
+// call pairs each side's Calls with the other's Shifts, and with its Calls. Neither has other moves left.
 func (w *walker) call(it item, stacks [2]flat.Stack) {
 	var calls [2][]flat.Move
 	allow := w.net.Guard(it.guard).Allow
@@ -199,9 +202,9 @@ func (w *walker) call(it item, stacks [2]flat.Stack) {
 		other := stacks[1-side]
 		_, moves := w.net.States[stack.Top].Shifts()
 		shifts, _ := w.net.States[other.Top].Shifts()
-		for _, m := range moves {
+		for _, m := range slices.Backward(moves) {
 			callee := w.net.States[m.Callee]
-			if m.Kind != graph.Call || !callee.Empty && !callee.First.MeetsBoth(w.net.States[other.Top].First, allow) && !w.callsEmpty(other.Top) {
+			if !callee.Empty && !callee.First.MeetsBoth(w.net.States[other.Top].First, allow) && !w.callsEmpty(other.Top) {
 				continue
 			}
 			calls[side] = append(calls[side], m)

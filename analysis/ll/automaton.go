@@ -43,7 +43,7 @@ func (a *Analysis) Automaton(d Decision) *Automaton {
 	drawn := b.nodes[:min(len(b.nodes), maxDrawn)]
 	out := &Automaton{States: make([]AutomatonState, len(drawn)), Truncated: budget <= 0 || len(drawn) < len(b.nodes)}
 	for i := range b.options {
-		out.Options = append(out.Options, Describe(a.net.Graph, d.State, i))
+		out.Options = append(out.Options, describe(a.net.Graph, d.State, i))
 	}
 	outcomes := map[int]int{}
 	for i, n := range drawn {

@@ -79,7 +79,8 @@ func (a *Analysis) costliest(state graph.StateID) (d Decision, classed bool) {
 }
 
 func (a *Analysis) reason(state graph.StateID, v *verdict) string {
-	both := fmt.Sprintf("%s and %s", Describe(a.net.Graph, state, v.rivals[0]), Describe(a.net.Graph, state, v.rivals[1]))
+	names := Describe(a.net.Graph, state, v.rivals)
+	both := names[0] + " and " + names[1]
 	start := both + " can begin alike"
 	if len(v.tokens) > 0 {
 		start = both + " are both possible on " + a.list(v.tokens, " ")
@@ -112,8 +113,22 @@ func (a *Analysis) list(tokens []grammar.TokenID, sep string) string {
 	return strings.Join(names, sep)
 }
 
-// Describe says what an option does.
-func Describe(net *graph.Network, id graph.StateID, option int) string {
+// Describe says what two options of a state do, in words that tell them apart.
+func Describe(net *graph.Network, id graph.StateID, options [2]int) [2]string {
+	names := [2]string{describe(net, id, options[0]), describe(net, id, options[1])}
+	if names[0] != names[1] {
+		return names
+	}
+	for side, option := range options {
+		if term := net.States[id].Options[option].Term; term != nil {
+			start, _ := term.Span.Range()
+			names[side] += fmt.Sprintf(" at %d:%d", start.Line, start.Column)
+		}
+	}
+	return names
+}
+
+func describe(net *graph.Network, id graph.StateID, option int) string {
 	state := &net.States[id]
 	switch o := state.Options[option]; {
 	case o.Kind == graph.Open:
