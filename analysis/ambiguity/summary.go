@@ -43,7 +43,7 @@ type summaries struct {
 func newSummaries(net *flat.Net, brackets *flat.Brackets) *summaries {
 	s := &summaries{walker: walker{net: net, repeats: 1, brackets: brackets}, table: map[summaryKey]*summary{}}
 	s.budget, s.most = min(summaryBudget, stepsPerState*len(net.States)), min(maxSummaryPairs, pairsPerState*len(net.States))
-	s.walker.summaries = s
+	s.summaries = s
 	return s
 }
 

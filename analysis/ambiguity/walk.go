@@ -60,8 +60,9 @@ func (w *walker) add(it item) {
 	if !w.meeting(it.pair) {
 		allow := w.net.Guard(it.guard).Allow
 		follow := w.net.Contexts[it.context].Follow
-		if !(a.First.MeetsBoth(b.First, allow) || a.Empty && b.First.MeetsBoth(follow, allow) ||
-			b.Empty && a.First.MeetsBoth(follow, allow) || a.Empty && b.Empty && follow.Meets(allow)) {
+		agree := a.First.MeetsBoth(b.First, allow) || a.Empty && b.First.MeetsBoth(follow, allow) ||
+			b.Empty && a.First.MeetsBoth(follow, allow) || a.Empty && b.Empty && follow.Meets(allow)
+		if !agree {
 			return
 		}
 		if best, known := w.best[it.pair]; known && best <= it.length {
@@ -268,7 +269,7 @@ func (w *walker) chooseCaller(it item) {
 	for i := range callers {
 		caller := &callers[i]
 		frame := w.net.States[caller.Frame]
-		if !frame.Empty && !(a.Empty && b.Empty) && !frame.First.Meets(a.First) && !frame.First.Meets(b.First) {
+		if !frame.Empty && (!a.Empty || !b.Empty) && !frame.First.Meets(a.First) && !frame.First.Meets(b.First) {
 			continue
 		}
 		next := it
