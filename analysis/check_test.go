@@ -68,6 +68,10 @@ func TestVerdicts(t *testing.T) {
 		{"a predicate that refuses the shortest text", `s -> !"x" t; t -> w u; w -> "x" | "y" "z"; u -> "a" | "a";`, "ambiguous"},
 		{"a predicate that allows no space", `@allow ws in s ... two; s -> !two ">" ">" | ">" ">"; two -> ">" ">"; ws: " ";`, "ambiguous"},
 		{"a predicate that reads other tokens", `s -> &"=" "==" | "==";`, "ambiguous"},
+		{"a predicate on a regex that reads a keyword", `s -> &id "if" | "if"; id: /[a-z]+/;`, "ambiguous"},
+		{"a predicate on a regex that cannot", `s -> &n t | "if" | id; t -> "if" | id | n; id: /[a-z]+/; n: /\d+/;`, ""},
+		{"a predicate just before a decision", `s -> !"a" (t | "a" | "b"); t -> "a" | "c";`, ""},
+		{"predicates see past an inserted token", `@insert end before $break, $eof; s -> (a | b) (end | "=" | "!"); a -> "x" &"="; b -> "x" !"=";`, ""},
 		{"tokens that cannot be written", `s -> (n n | n n) | "x"; n: /\d+/;`, "unproven"},
 		{"assumed", `@assume s; s -> (n n | n n) | "x"; n: /\d+/;`, ""},
 		{"trivia that only one parse allows", `@allow ws in s ... b; s -> a | b; a -> "1" "2"; b -> "1" "2"; ws: " ";`, "ambiguous"},
@@ -275,7 +279,12 @@ func TestLargeShapes(t *testing.T) {
 	for i := range 40 {
 		doubling += fmt.Sprintf("r%d -> r%d r%d;", i, i+1, i+1)
 	}
+	var wide []string
+	for i := range 500 {
+		wide = append(wide, fmt.Sprintf(`e "<%d>"`, i))
+	}
 	for _, c := range []struct{ name, source, class, codes string }{
+		{"too many pairs", `s -> ` + strings.Join(wide, " | ") + `; e -> "x" | "(" s ")";`, "nested", "unproven"},
 		{"late difference", lateDifference(), "LL(27)", ""},
 		{"many rules", manyRules(), "", ""},
 		{"no example is short enough", doubling, "nested", "unproven"},

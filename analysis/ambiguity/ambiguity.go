@@ -44,6 +44,7 @@ type checker struct {
 	loop      []int32        // by state; see findLoops
 	grows     map[int32]bool // the loops that add to the tree, and do not only test predicates
 	twinsOf   map[graph.StateID][]graph.StateID
+	settled   map[graph.StateID]bool // by LR(1)
 	operators map[diag.Span]*operator
 	blamed    map[cause]bool
 	endless   map[*graph.Option]bool // options on a reported loop that reads nothing
@@ -56,7 +57,7 @@ func Check(ctx context.Context, net *flat.Net, classes *ll.Analysis, runtime *pa
 		ctx: ctx, net: net, classes: classes, runtime: runtime, texts: texts, proof: lr.Prove(ctx, net.Graph),
 		walker: walker{net: net}, fine: newSummaries(net, nil),
 		twinsOf: map[graph.StateID][]graph.StateID{}, operators: map[diag.Span]*operator{},
-		blamed: map[cause]bool{}, endless: map[*graph.Option]bool{},
+		settled: map[graph.StateID]bool{}, blamed: map[cause]bool{}, endless: map[*graph.Option]bool{},
 	}
 	c.coarse = c.fine
 	if brackets := net.Brackets(); brackets != nil {

@@ -80,13 +80,30 @@ func (c *checker) try(q question, methods ...method) (a answer) {
 
 // answerSlowly tries LR(1), a finer proof, and a long search.
 func (c *checker) answerSlowly(q question) answer {
-	level := c.net.Contexts[q.context].Level()
-	split := len(c.net.ContextsOf(q.state)) > 1
-	asked := func(a, b int, operand grammar.LevelID) bool {
-		return [2]int{a, b} == q.options && (!split || operand == level)
-	}
-	if !slices.ContainsFunc(c.twins(q.state), func(s graph.StateID) bool { return !c.proof.Separates(s, asked) }) {
+	if c.separatedByLR(q) {
 		return answer{proven: true}
 	}
 	return c.try(q, method{proofBudget, deepRepeats, c.fine, 0}, method{budget: longSearch})
+}
+
+// separatedByLR asks once about a whole decision, and only if that fails about the one pair.
+func (c *checker) separatedByLR(q question) bool {
+	twins := c.twins(q.state)
+	if !q.ranked {
+		settled, known := c.settled[q.state]
+		if !known {
+			settled = !slices.ContainsFunc(twins, func(s graph.StateID) bool { return !c.proof.Settles(s) })
+			c.settled[q.state] = settled
+		}
+		if settled {
+			return true
+		}
+	}
+	level := c.net.Contexts[q.context].Level()
+	split := len(c.net.ContextsOf(q.state)) > 1
+	asked := func(a, b int, operand grammar.LevelID) bool {
+		c.steps++
+		return [2]int{a, b} == q.options && (!split || operand == level)
+	}
+	return !slices.ContainsFunc(twins, func(s graph.StateID) bool { return c.exhausted() || !c.proof.Separates(s, asked) })
 }
