@@ -9,6 +9,7 @@ import (
 	"gzl/analysis/diag"
 	"gzl/analysis/grammar"
 	"gzl/analysis/internal/pattern"
+	"gzl/analysis/internal/tokenset"
 )
 
 // shownTokens is how many of the last tokens of a prefix a message shows.
@@ -22,22 +23,22 @@ type overlap struct {
 
 // checkConflicts reports tokens that can tie: each once, however many it ties with.
 func (c *checker) checkConflicts() {
-	scopes := make([]tokenSet, len(c.net.Scopes))
+	scopes := make([]tokenset.Set, len(c.net.Scopes))
 	for i, scope := range c.net.Scopes {
 		scopes[i] = c.triviaStarts(scope)
 	}
 	overlaps, reported := c.overlaps(), c.newSet()
 	search := newPrefixSearch(c, len(overlaps))
 	for _, o := range overlaps {
-		if reported.has(o.b.ID) || c.ctx.Err() != nil {
+		if reported.Has(o.b.ID) || c.ctx.Err() != nil {
 			continue
 		}
-		if slices.ContainsFunc(scopes, func(s tokenSet) bool { return s.has(o.a.ID) && s.has(o.b.ID) }) {
+		if slices.ContainsFunc(scopes, func(s tokenset.Set) bool { return s.Has(o.a.ID) && s.Has(o.b.ID) }) {
 			c.reportConflict(o.a, o.b, o.text, "both can begin trivia in the same place")
-			reported.add(o.b.ID)
+			reported.Add(o.b.ID)
 		} else if prefix, ok := search.commonPrefix(o.a.ID, o.b.ID); ok {
 			c.reportConflict(o.a, o.b, o.text, "both can come "+c.describe(prefix))
-			reported.add(o.b.ID)
+			reported.Add(o.b.ID)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"gzl/analysis/diag"
 	"gzl/analysis/grammar"
 	"gzl/analysis/graph"
+	"gzl/analysis/internal/tokenset"
 	"gzl/analysis/sample"
 )
 
@@ -14,22 +15,22 @@ func (c *checker) checkEmpty() {
 	e := emptiness{checker: c, blank: c.newSet()}
 	for _, t := range c.tokens {
 		if t.Delimiter == nil && c.lexed(t) && (t.Kind == grammar.Regex && c.pattern(t).Matches("") || t.Kind == grammar.Literal && t.Text == "") {
-			e.blank.add(t.ID)
+			e.blank.Add(t.ID)
 		}
 	}
-	if e.blank.empty() {
+	if e.blank.Empty() {
 		return
 	}
 	e.findFinishing()
 	for _, t := range c.tokens {
-		if !e.blank.has(t.ID) || c.ctx.Err() != nil {
+		if !e.blank.Has(t.ID) || c.ctx.Err() != nil {
 			continue
 		}
 		d := diag.Diagnostic{Code: diag.EmptyToken, Span: t.Span, Example: new(""), Help: "make it match at least one character: write + for *, and put ? where it is used"}
 		if loop, ok := e.findLoop(t.ID); ok {
 			d.Message = t.Display + " can match nothing, again and again"
 			d.Related = loop
-		} else if c.trivia.has(t.ID) {
+		} else if c.trivia.Has(t.ID) {
 			d.Message = t.Display + " is trivia, but can match nothing"
 			d.Help = "make it match at least one character: write + for *"
 		} else {
@@ -42,14 +43,14 @@ func (c *checker) checkEmpty() {
 // emptiness knows the ways through the network that read no text.
 type emptiness struct {
 	*checker
-	blank    tokenSet // the tokens that can match nothing
-	finishes []bool   // by state: its machine can return from it
+	blank    tokenset.Set // the tokens that can match nothing
+	finishes []bool       // by state: its machine can return from it
 }
 
 func (e *emptiness) passes(o *graph.Option) bool {
 	switch o.Kind {
 	case graph.Shift:
-		return e.blank.has(o.Token)
+		return e.blank.Has(o.Token)
 	case graph.Call:
 		return e.finishes[e.net.Machines[o.Machine].Start]
 	default:

@@ -9,6 +9,7 @@ import (
 	"gzl/analysis/grammar"
 	"gzl/analysis/graph"
 	"gzl/analysis/internal/pattern"
+	"gzl/analysis/internal/tokenset"
 )
 
 // checkRunaway warns of a token that no character can stop, unless it is meant to end the input.
@@ -16,7 +17,7 @@ func (c *checker) checkRunaway(t *grammar.Token, endless func(pattern.State) boo
 	p := c.pattern(t)
 	product := pattern.Join(1, p)
 	head, ok := product.Search(pattern.Origin, func(at pattern.Tuple) bool { return endless(at[0]) })
-	if !ok || !c.trivia.has(t.ID) && c.endsInput(t.ID) {
+	if !ok || !c.trivia.Has(t.ID) && c.endsInput(t.ID) {
 		return
 	}
 	const lines = "a\nb"
@@ -43,17 +44,17 @@ func (c *checker) endsInput(token grammar.TokenID) bool {
 	}
 	ends := true
 	c.reach(after, func(s graph.StateID, o *graph.Option, next []graph.StateID) []graph.StateID {
-		switch {
-		case o.Kind == graph.Return:
+		switch o.Kind {
+		case graph.Return:
 			for _, e := range c.paths.Callers(c.net.States[s].Machine) {
 				next = append(next, c.paths.Option(e).To)
 			}
 			ends = ends && !slices.Contains(c.net.Trivia, graph.Trivium{Token: grammar.NoToken, Machine: c.net.States[s].Machine})
 			return next
-		case o.Kind == graph.Shift:
+		case graph.Shift:
 			ends = ends && o.Token == grammar.EOF
-		case o.Kind == graph.Call:
-			ends = ends && c.first[o.Machine].empty()
+		case graph.Call:
+			ends = ends && c.first[o.Machine].Empty()
 		}
 		return append(next, o.To)
 	})
@@ -69,12 +70,12 @@ func (c *checker) checkSwallowing() {
 		}
 		after := c.newSet()
 		for i, scope := range c.net.Scopes {
-			if c.triviaStarts(scope).has(trivium.ID) {
-				after.addAll(expected[i])
+			if c.triviaStarts(scope).Has(trivium.ID) {
+				after.AddAll(expected[i])
 			}
 		}
 		for _, t := range c.tokens {
-			if after.has(t.ID) && t != trivium && c.ctx.Err() == nil && c.checkSwallowed(trivium, t) {
+			if after.Has(t.ID) && t != trivium && c.ctx.Err() == nil && c.checkSwallowed(trivium, t) {
 				break
 			}
 		}
@@ -82,13 +83,13 @@ func (c *checker) checkSwallowing() {
 }
 
 // triviaStarts returns the tokens that can begin the trivia of a scope.
-func (c *checker) triviaStarts(scope graph.Scope) tokenSet {
+func (c *checker) triviaStarts(scope graph.Scope) tokenset.Set {
 	set := c.newSet()
 	for _, i := range scope {
 		if t := c.net.Trivia[i]; t.Token != grammar.NoToken {
-			set.add(t.Token)
+			set.Add(t.Token)
 		} else {
-			set.addAll(c.first[t.Machine])
+			set.AddAll(c.first[t.Machine])
 		}
 	}
 	return set

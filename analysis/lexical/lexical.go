@@ -9,6 +9,7 @@ import (
 	"gzl/analysis/grammar"
 	"gzl/analysis/graph"
 	"gzl/analysis/internal/pattern"
+	"gzl/analysis/internal/tokenset"
 	"gzl/analysis/sample"
 )
 
@@ -40,10 +41,10 @@ type checker struct {
 
 	shifts  [][]sample.Edge   // by token
 	returns [][]graph.StateID // by machine
-	trivia  tokenSet          // the tokens that stand as trivia
-	huge    tokenSet          // those that passed the limit, and are checked no further
-	first   []tokenSet        // by machine
-	last    []tokenSet        // by machine
+	trivia  tokenset.Set      // the tokens that stand as trivia
+	huge    tokenset.Set      // those that passed the limit, and are checked no further
+	first   []tokenset.Set    // by machine
+	last    []tokenset.Set    // by machine
 }
 
 func (c *checker) index() {
@@ -62,7 +63,7 @@ func (c *checker) index() {
 	c.trivia, c.huge = c.newSet(), c.newSet()
 	for _, t := range c.net.Trivia {
 		if t.Token != grammar.NoToken {
-			c.trivia.add(t.Token)
+			c.trivia.Add(t.Token)
 		}
 	}
 	c.first = c.outerTokens(func(e sample.Edge) int { return c.paths.LeadLength(e.From) })
@@ -71,7 +72,7 @@ func (c *checker) index() {
 
 // lexed reports whether the lexer ever matches a token against the text, within the limit.
 func (c *checker) lexed(t *grammar.Token) bool {
-	return t.Regex != nil && (len(c.shifts[t.ID]) > 0 || c.trivia.has(t.ID)) && !c.huge.has(t.ID)
+	return t.Regex != nil && (len(c.shifts[t.ID]) > 0 || c.trivia.Has(t.ID)) && !c.huge.Has(t.ID)
 }
 
 func (c *checker) pattern(t *grammar.Token) *pattern.Pattern {
@@ -90,7 +91,7 @@ func (c *checker) checkAutomata() {
 			c.checkRunaway(t, endless)
 			continue
 		}
-		c.huge.add(t.ID)
+		c.huge.Add(t.ID)
 		c.found = append(c.found, diag.Diagnostic{
 			Code:    diag.Limit,
 			Span:    t.Span,

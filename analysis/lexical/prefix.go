@@ -225,11 +225,11 @@ func (s *prefixSearch) mayAgree(a, b sample.Edge) bool {
 	case oa.Kind == graph.Shift && ob.Kind == graph.Shift:
 		return oa.Token == ob.Token
 	case oa.Kind == graph.Shift:
-		return s.last[ob.Machine].has(oa.Token)
+		return s.last[ob.Machine].Has(oa.Token)
 	case ob.Kind == graph.Shift:
-		return s.last[oa.Machine].has(ob.Token)
+		return s.last[oa.Machine].Has(ob.Token)
 	default:
-		return s.last[oa.Machine].meets(s.last[ob.Machine])
+		return s.last[oa.Machine].Meets(s.last[ob.Machine])
 	}
 }
 

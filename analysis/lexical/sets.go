@@ -3,39 +3,15 @@ package lexical
 import (
 	"gzl/analysis/grammar"
 	"gzl/analysis/graph"
+	"gzl/analysis/internal/tokenset"
 	"gzl/analysis/sample"
 )
 
-// A tokenSet has a bit for each token of the grammar.
-type tokenSet []uint64
-
-func (c *checker) newSet() tokenSet { return make(tokenSet, len(c.tokens)/64+1) }
-
-func (s tokenSet) has(t grammar.TokenID) bool { return s[t/64]&(1<<(t%64)) != 0 }
-func (s tokenSet) add(t grammar.TokenID)      { s[t/64] |= 1 << (t % 64) }
-
-func (s tokenSet) empty() bool { return !s.meets(s) }
-
-func (s tokenSet) addAll(other tokenSet) (grew bool) {
-	for i, word := range other {
-		grew = grew || word&^s[i] != 0
-		s[i] |= word
-	}
-	return grew
-}
-
-func (s tokenSet) meets(other tokenSet) bool {
-	for i, word := range other {
-		if word&s[i] != 0 {
-			return true
-		}
-	}
-	return false
-}
+func (c *checker) newSet() tokenset.Set { return tokenset.New(c.net.Grammar) }
 
 // outerTokens returns the tokens that each machine can have at one end, given an edge's distance from that end.
-func (c *checker) outerTokens(distance func(sample.Edge) int) []tokenSet {
-	sets := make([]tokenSet, len(c.net.Machines))
+func (c *checker) outerTokens(distance func(sample.Edge) int) []tokenset.Set {
+	sets := make([]tokenset.Set, len(c.net.Machines))
 	queue := make([]graph.MachineID, len(sets))
 	for m := range sets {
 		sets[m], queue[m] = c.newSet(), graph.MachineID(len(sets)-1-m)
@@ -43,13 +19,13 @@ func (c *checker) outerTokens(distance func(sample.Edge) int) []tokenSet {
 	for token, edges := range c.shifts {
 		for _, e := range edges {
 			if distance(e) == 0 {
-				sets[c.net.States[e.From].Machine].add(grammar.TokenID(token))
+				sets[c.net.States[e.From].Machine].Add(grammar.TokenID(token))
 			}
 		}
 	}
 	for ; len(queue) > 0; queue = queue[1:] {
 		for _, e := range c.paths.Callers(queue[0]) {
-			if caller := c.net.States[e.From].Machine; distance(e) == 0 && sets[caller].addAll(sets[queue[0]]) {
+			if caller := c.net.States[e.From].Machine; distance(e) == 0 && sets[caller].AddAll(sets[queue[0]]) {
 				queue = append(queue, caller)
 			}
 		}
@@ -59,8 +35,8 @@ func (c *checker) outerTokens(distance func(sample.Edge) int) []tokenSet {
 
 // expectedByScope returns the tokens that can come after a gap of each scope. A gap
 // belongs to the node that holds both neighbours, so a node's first token does not count.
-func (c *checker) expectedByScope() []tokenSet {
-	sets := make([]tokenSet, len(c.net.Scopes))
+func (c *checker) expectedByScope() []tokenset.Set {
+	sets := make([]tokenset.Set, len(c.net.Scopes))
 	for i := range sets {
 		sets[i] = c.newSet()
 	}
@@ -70,9 +46,9 @@ func (c *checker) expectedByScope() []tokenSet {
 			switch {
 			case !started[s]:
 			case o.Kind == graph.Shift:
-				sets[state.Scope].add(o.Token)
+				sets[state.Scope].Add(o.Token)
 			case o.Kind == graph.Call:
-				sets[state.Scope].addAll(c.first[o.Machine])
+				sets[state.Scope].AddAll(c.first[o.Machine])
 			}
 		}
 	}
@@ -84,7 +60,7 @@ func (c *checker) afterToken() []bool {
 	queue := []graph.StateID{c.net.Start}
 	for _, state := range c.net.States {
 		for _, o := range state.Options {
-			if o.Kind == graph.Shift || o.Kind == graph.Call && !c.first[o.Machine].empty() {
+			if o.Kind == graph.Shift || o.Kind == graph.Call && !c.first[o.Machine].Empty() {
 				queue = append(queue, o.To)
 			}
 		}

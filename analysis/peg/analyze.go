@@ -109,7 +109,7 @@ func (a *analyzer) texts(ctx context.Context) []string {
 	}
 	rng := rand.New(rand.NewPCG(0, 0))
 	for i := 0; i < randomTexts && ctx.Err() == nil; i++ {
-		text, ok := sampler.Sentence(rng, i%16)
+		text, ok := sampler.Sentence(rng, i%10)
 		if !ok {
 			break
 		}

@@ -87,6 +87,7 @@ func (p *Parser) parse(text []byte, opts parser.Options, overrule func(commitmen
 	f := frame{follow: p.intern(nil), level: grammar.NoLevel}
 	at := position{state: p.net.Start, gap: start.Scope}
 	at.next = r.lex(r.site(r.lexer.Start()), p.after(at.state, f.follow))
+	r.furthest = []*token{at.next}
 	ok := r.call(&start.Options[0], &at, &f) && r.shift(&p.net.States[at.state].Options[0], &at, &f)
 	switch {
 	case r.tooDeep != nil:

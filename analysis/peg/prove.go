@@ -64,7 +64,7 @@ func (v *prover) exclusive(rule grammar.RuleID, a, b []*grammar.Expr, leading bo
 	case !isChild(x):
 	case !isChild(y):
 		a, b = b, a
-	case isOperand(x) != isOperand(y) && !(v.operands[x] && v.operands[y]) && leading:
+	case isOperand(x) && !v.operands[y], isOperand(y) && !v.operands[x]:
 		return true // one is tried for the seed, and the other only to extend it
 	case x.Op == y.Op && x.Rule == y.Rule:
 		return v.exclusive(rule, a[1:], b[1:], false)

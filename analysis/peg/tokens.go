@@ -130,10 +130,9 @@ func (r *run) test(o *graph.Option, at *position) bool {
 
 // failAt notes the furthest failure, and all that was expected there.
 func (r *run) failAt(t *token) {
-	if len(r.furthest) > 0 && t.Start > r.furthest[0].Start {
-		r.furthest = r.furthest[:0]
-	}
-	if len(r.furthest) == 0 || t.Start == r.furthest[0].Start && !slices.Contains(r.furthest, t) {
+	if start := r.furthest[0].Start; t.Start > start {
+		r.furthest = append(r.furthest[:0], t)
+	} else if t.Start == start && !slices.Contains(r.furthest, t) {
 		r.furthest = append(r.furthest, t)
 	}
 }

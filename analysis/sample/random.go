@@ -1,6 +1,7 @@
 package sample
 
 import (
+	"errors"
 	"math/rand/v2"
 
 	"gzl/analysis/graph"
@@ -39,7 +40,7 @@ func (s *Sampler) Random(rng *rand.Rand) string {
 }
 
 // Sentence returns a random text that the runtime accepts, of at most size more
-// tokens than the shortest has. It fails if the runtime refuses all that it draws.
+// tokens than the shortest has. It fails if the runtime refuses all that it draws, or passes a cap.
 func (s *Sampler) Sentence(rng *rand.Rand, size int) (text string, ok bool) {
 	if s.paths().RestLength(s.net.Start) >= Endless {
 		return "", false
@@ -49,8 +50,12 @@ func (s *Sampler) Sentence(rng *rand.Rand, size int) (text string, ok bool) {
 		w := s.derive(rng, spare)
 		for _, spacing := range []spacing{tidy, otherSpacings[0]} {
 			text := s.write(withoutEOF(w.tokens), w.gaps, s.speller.anyOf(rng), spacing)
-			if s.runtime.Run([]byte(text), parser.Spans, parser.Options{}, nil) == nil {
+			err := s.runtime.Run([]byte(text), parser.Spans, parser.Options{}, nil)
+			if err == nil {
 				return text, true
+			}
+			if stop, ok := errors.AsType[*parser.Error](err); ok && stop.Limit {
+				return "", false
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package oracle
 
 import (
+	"cmp"
 	"slices"
 
 	"gzl/analysis/grammar"
@@ -40,7 +41,8 @@ type turn struct {
 }
 
 const (
-	take = iota
+	begin = iota // take the first item of a separated list, which may be empty
+	take
 	leave
 )
 
@@ -112,7 +114,11 @@ func (t *tracer) enter(e *grammar.Expr, r route) {
 			t.enter(kid, r.with(e, i))
 		}
 	case grammar.Optional, grammar.Star:
-		t.enter(e.Kids[0], r.with(e, take))
+		first := take
+		if e.Sep != nil {
+			first = begin
+		}
+		t.enter(e.Kids[0], r.with(e, first))
 		t.exit(e, r.with(e, leave))
 	case grammar.Ahead, grammar.AtBreak, grammar.AtEnd:
 		t.exit(e, r.with(e, take))
@@ -140,23 +146,19 @@ func (t *tracer) exit(e *grammar.Expr, r route) {
 	}
 }
 
-// repeat follows both ways from the end of a loop's body. Two rounds without
-// an occurrence reach all that more could: one for a separator, one for the body.
+// repeat follows both ways from the end of a loop's body. A round must hold an occurrence.
 func (t *tracer) repeat(loop *grammar.Expr, r route) {
-	t.exit(loop, r.with(loop, leave))
-	rounds := 0
-	for _, earlier := range r {
-		if earlier.at == loop {
-			rounds++
+	for _, earlier := range slices.Backward(r) {
+		if earlier.at != loop {
+			continue
 		}
+		if earlier.option == take {
+			return
+		}
+		break
 	}
-	switch {
-	case rounds >= 2:
-	case loop.Sep != nil:
-		t.enter(loop.Sep, r.with(loop, take))
-	case rounds == 0:
-		t.enter(loop.Kids[0], r.with(loop, take))
-	}
+	t.exit(loop, r.with(loop, leave))
+	t.enter(cmp.Or(loop.Sep, loop.Kids[0]), r.with(loop, take))
 }
 
 func (t *tracer) arrive(to *point, label string, r route) {

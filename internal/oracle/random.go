@@ -178,6 +178,19 @@ func (d *drawer) addOperators(g *Grammar) {
 	d.Shuffle(len(body.kids), func(i, j int) { body.kids[i], body.kids[j] = body.kids[j], body.kids[i] })
 }
 
+// RankAll turns every "|" into "/", and gives every repetition a greediness mark.
+func (g *Grammar) RankAll(seed uint64) {
+	d := drawer{Rand: rand.New(rand.NewPCG(seed, 0))}
+	for _, body := range g.rules {
+		body.walk(func(t *term) {
+			t.ranked = true
+			if t.form == repeat {
+				t.greed = d.pick("+", "-")
+			}
+		})
+	}
+}
+
 // sound reports whether every rule is used and can finish.
 func (g *Grammar) sound() bool {
 	used, finishes := make([]bool, len(g.rules)), make([]bool, len(g.rules))

@@ -125,9 +125,9 @@ func (o *Oracle) extending(wrap step) Order {
 
 // A Ranking is what the operators make of all the parses of a text.
 type Ranking struct {
-	Winners     []*Tree // those that no other beats; a parser must choose one of them
-	Unranked    bool    // nothing ranks some two parses
-	Unspecified bool    // the manual leaves the order of some two open
+	Winners  []*Tree // those that no other beats
+	Allowed  []*Tree // those that no winner beats: the same, unless some two are not ranked
+	Unranked bool    // nothing ranks some two parses
 }
 
 // Rank compares each two parses.
@@ -137,24 +137,26 @@ func (o *Oracle) Rank(trees []*Tree) Ranking {
 	for i, t := range trees {
 		readings[i] = o.Read(t)
 	}
-	beaten := make([]bool, len(trees))
+	beatenBy := make([][]int, len(trees))
 	for i := range trees {
 		for j := range i {
 			switch o.Compare(readings[i], readings[j]) {
 			case Wins:
-				beaten[j] = true
+				beatenBy[j] = append(beatenBy[j], i)
 			case Loses:
-				beaten[i] = true
+				beatenBy[i] = append(beatenBy[i], j)
 			case Unranked:
 				ranking.Unranked = true
-			case Unspecified:
-				ranking.Unspecified = true
 			}
 		}
 	}
+	wins := func(i int) bool { return beatenBy[i] == nil }
 	for i, t := range trees {
-		if !beaten[i] {
+		if wins(i) {
 			ranking.Winners = append(ranking.Winners, t)
+		}
+		if !slices.ContainsFunc(beatenBy[i], wins) {
+			ranking.Allowed = append(ranking.Allowed, t)
 		}
 	}
 	return ranking

@@ -76,9 +76,7 @@ func (s *Scanner) read(rule grammar.RuleID, around scope, text string, prefix bo
 			text = text[length:]
 			continue
 		}
-		next = slices.DeleteFunc(next, func(c candidate) bool {
-			return c.token != token || s.match(c, text) != length || !s.passes(c, text)
-		})
+		next = slices.DeleteFunc(next, func(c candidate) bool { return c.token != token || !s.passes(c, text) })
 		if len(next) == 0 || token == grammar.EOF {
 			return words, len(next) > 0
 		}
