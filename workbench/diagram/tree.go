@@ -2,6 +2,7 @@ package diagram
 
 import (
 	"fmt"
+	"image"
 	"regexp"
 )
 
@@ -97,18 +98,26 @@ func (n *Node) index(start int, nodes map[extent][]*Node) int {
 // A node that holds just one token shares a row with it.
 func (n *Node) SVG() string {
 	o := outline{y: margin + boxHeight/2}
-	o.draw(n, margin)
-	return o.svg("tree", "Parse tree of "+n.Name, o.width+margin, o.y+boxHeight/2+margin)
+	all := o.draw(n, margin)
+
+	var c canvas
+	for _, band := range o.bands {
+		band = band.Inset(-2)
+		c.printf(`<rect class="band" x="%d" y="%d" width="%d" height="%d" rx="5"/>`, band.Min.X, band.Min.Y, band.Dx(), band.Dy())
+	}
+	c.WriteString(o.String())
+	return c.svg("tree", "Parse tree of "+n.Name, all.Max.X+margin, all.Max.Y+margin)
 }
 
 // An outline is a tree that is being drawn, row by row.
 type outline struct {
 	canvas
-	y     int // the middle of the last row
-	width int
+	y     int               // the middle of the last row
+	bands []image.Rectangle // the areas of the subtrees that differ, to be shaded
 }
 
-func (o *outline) draw(n *Node, x int) {
+// draw draws a subtree and returns its area.
+func (o *outline) draw(n *Node, x int) image.Rectangle {
 	b := box{class: "rule", text: n.Name}
 	if n.Leaf {
 		b.class, b.round = "literal", true
@@ -117,17 +126,22 @@ func (o *outline) draw(n *Node, x int) {
 		b.class += " differs"
 	}
 	b.draw(&o.canvas, x, o.y)
-	o.width = max(o.width, x+b.width())
-	if len(n.Children) == 1 && n.Children[0].Leaf {
-		o.track(x+b.width(), o.y, "h%d", radius)
-		o.draw(n.Children[0], x+b.width()+radius)
-		return
-	}
-	top := o.y + boxHeight/2
+	area := image.Rect(x, o.y-boxHeight/2, x+b.width(), o.y+boxHeight/2)
+	top := area.Max.Y
 	for _, child := range n.Children {
-		o.y += rowHeight
-		o.track(x+indent/2-1, top, "V%d%sH%d", o.y-radius, southToEast, x+indent)
-		top = o.y - radius
-		o.draw(child, x+indent)
+		childX := x + indent
+		if child.Leaf && len(n.Children) == 1 {
+			childX = area.Max.X + radius
+			o.track(area.Max.X, o.y, "H%d", childX)
+		} else {
+			o.y += rowHeight
+			o.track(x+boxPadding, top, "V%d%sH%d", o.y-radius, southToEast, childX)
+			top = o.y - radius
+		}
+		area = area.Union(o.draw(child, childX))
 	}
+	if n.Differs {
+		o.bands = append(o.bands, area)
+	}
+	return area
 }

@@ -134,7 +134,7 @@ export class Editor {
   }
 
   async open(name: string): Promise<void> {
-    await this.pick(name, name);
+    await this.pick(path.join(this.project, name), name);
     await this.text(name).and(this.page.locator(".focused")).waitFor();
   }
 

@@ -11,7 +11,6 @@ const fixture = (name: string) => fs.readFile(path.join(root, "..", "testdata", 
 // Colours of the themes that come with VS Code.
 const dark = { keyword: "rgb(197, 134, 192)", number: "rgb(181, 206, 168)", function: "rgb(220, 220, 170)" };
 const light = { keyword: "rgb(175, 0, 219)", text: "rgb(59, 59, 59)" };
-const highContrastNumber = "rgb(181, 206, 168)";
 
 const steps: Record<string, (editor: Editor) => Promise<void>> = {
   async "a new grammar gets its ambiguity"(editor) {
@@ -35,7 +34,7 @@ const steps: Record<string, (editor: Editor) => Promise<void>> = {
     await editor.text("calc.gzl").click();
     await editor.goTo(8, 16);
     await editor.page.keyboard.press("Control+.");
-    await editor.page.locator(".action-widget .monaco-list-row.action").first().waitFor();
+    await editor.page.locator(".action-widget .monaco-list-row.focused", { hasText: "else" }).waitFor();
     await editor.screenshot("fix-dark");
     await editor.page.keyboard.press("Enter");
     await editor.panel.getByText("No ambiguity was found.").waitFor();
@@ -67,7 +66,7 @@ const steps: Record<string, (editor: Editor) => Promise<void>> = {
     await editor.goTo(10, 32);
     await editor.page.keyboard.type(" #call");
     await editor.page.keyboard.press("End");
-    await editor.page.keyboard.type('\n@highlight function call;');
+    await editor.page.keyboard.type("\n@highlight function call;");
     await eventually(() => editor.colour("sample.calc", "total"), dark.function);
     await editor.panel.locator(".rule", { hasText: "call" }).first().waitFor();
     await editor.screenshot("tree-dark");
@@ -113,10 +112,19 @@ const steps: Record<string, (editor: Editor) => Promise<void>> = {
     await editor.closePanel("Lookahead of calc.gzl");
   },
 
+  async "a file loses its colours with its glob, and gets them back"(editor) {
+    await editor.text("calc.gzl").click();
+    await editor.goTo(1, 19);
+    await editor.page.keyboard.type("x");
+    await eventually(() => editor.colour("sample.calc", "print"), light.text);
+    await editor.page.keyboard.press("Backspace");
+    await eventually(() => editor.colour("sample.calc", "print"), light.keyword);
+  },
+
   async "a theme that asks for no semantic tokens gets them too"(editor) {
     await editor.configure({ "workbench.colorTheme": "Default High Contrast", "editor.semanticHighlighting.enabled": false });
     await editor.page.locator(".monaco-workbench.hc-black").waitFor();
-    await eventually(() => editor.colour("sample.calc", "42"), highContrastNumber);
+    await eventually(() => editor.colour("sample.calc", "42"), dark.number);
   },
 
   async "a bundled language is off until it is named"(editor) {

@@ -131,7 +131,11 @@ local function start(buf, path)
     root_dir = folder_for(path),
     init_options = { bundled = settings.bundled },
     handlers = { ["gzl/languages"] = on_languages, ["gzl/status"] = on_status },
-    on_init = vim.schedule_wrap(M.visit_all),
+    on_init = vim.schedule_wrap(function()
+      if M.get() then -- or a server that dies at once would be started for ever
+        M.visit_all()
+      end
+    end),
   }, {
     attach = false,
     reuse_client = function()
