@@ -2,6 +2,7 @@ package diagram
 
 import (
 	"os"
+	"strings"
 	"testing"
 
 	"gzl/analysis"
@@ -31,6 +32,11 @@ func TestPicturesOfBundledGrammarsAreTidy(t *testing.T) {
 					t.Errorf("%s has loose ends at %v", d.Name, loose)
 				}
 			}
+			var page strings.Builder
+			if err := WritePage(t.Context(), &page, result, report); err != nil {
+				t.Fatal(err)
+			}
+			readPage(t, page.String())
 			for _, d := range report.Decisions {
 				if p := readPicture(t, Lookahead(result.Grammar, d, report.Automaton(d))); len(p.boxes) == 0 {
 					t.Errorf("the automaton at %s is empty", d.Span)

@@ -108,8 +108,9 @@ func usersOf(g *grammar.Grammar) map[string][]link {
 			case grammar.Ahead:
 				g.Rules[e.Rule].Body.Walk(visit)
 			case grammar.RuleRef, grammar.TokenRef:
-				if used := (railroad{grammar: g}).term(e).anchor; !slices.Contains(users[used], user) {
-					users[used] = append(users[used], user)
+				used := railroad{grammar: g}.term(e).anchor
+				if list := users[used]; len(list) == 0 || list[len(list)-1] != user {
+					users[used] = append(list, user)
 				}
 			}
 		}
@@ -123,9 +124,13 @@ func showResolution(g *grammar.Grammar, r ambiguity.Resolution) (resolution, err
 	if err != nil {
 		return resolution{}, err
 	}
+	// A predicate has no entry of its own, and bears the name of the rule that holds it.
+	owner := slices.IndexFunc(g.Rules, func(rule *grammar.Rule) bool {
+		return !rule.Predicate && rule.Display == g.Rules[r.Rule].Display
+	})
 	start, _ := r.Span.Range()
 	return resolution{
-		Rule: ruleLink(g.Rules[r.Rule]), Operator: r.Span.Text(), Line: start.Line, Example: r.Example,
+		Rule: ruleLink(g.Rules[owner]), Operator: r.Span.Text(), Line: start.Line, Example: r.Example,
 		Winner: template.HTML(trees[0].SVG()), Loser: template.HTML(trees[1].SVG()),
 	}, nil
 }

@@ -119,6 +119,9 @@ func shorten(text string) string {
 
 // spelled writes out line breaks and the characters that XML cannot hold or that reorder text.
 func spelled(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return text
+	}
 	var out strings.Builder
 	for _, r := range text {
 		if unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Noncharacter_Code_Point) {
