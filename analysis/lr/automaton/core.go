@@ -18,6 +18,7 @@ type Core struct {
 	symbol  Symbol // of the edges that lead here
 	flows   []flow // by slot, after the kernel's
 	parents []*Core
+	sources [][]int32 // by parent: the slots of its edge to here
 }
 
 // An Edge leads to the next core.
@@ -224,7 +225,7 @@ func (b *coreBuilder) connect(c *Core, items int) {
 			b.kernel, slots = append(b.kernel, m.to), append(slots, m.slot)
 		}
 		to := b.core(b.kernel, Symbol(symbol))
-		to.parents = append(to.parents, c)
+		to.parents, to.sources = append(to.parents, c), append(to.sources, slots[start:])
 		c.Edges = append(c.Edges, Edge{Symbol(symbol), to, slots[start:]})
 		b.moves[symbol] = moves[:0]
 	}

@@ -1,14 +1,20 @@
 package automaton
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // An annotation says how the kernel lookahead of a core bears on a contest in
 // that core or a later one (Denny and Malloy 2010, section 3.4).
 type annotation struct {
 	*contest
-	always Set   // the rivals that have the token whatever the lookahead
-	needs  []Set // by rival: it has the token if one of these kernel items has
+	always Set    // the rivals that have the token whatever the lookahead
+	needs  []need // ordered
 }
+
+// A need says that a rival has the token if a kernel item has.
+type need struct{ rival, item int32 }
 
 // lanes holds the annotations on the paths that lead to contests.
 type lanes struct {
@@ -18,6 +24,7 @@ type lanes struct {
 	byCore  [][]*annotation
 	seen    map[string]bool
 	work    []pending
+	next    annotation // being made; most are not kept
 	key     []byte
 	scratch Set
 }
@@ -40,28 +47,31 @@ func (b *Builder) traceLanes(lalr []*draft) *lanes {
 	}
 	for _, d := range lalr {
 		for _, c := range b.contests(d.core, b.lookaheads(d)) {
-			note := newAnnotation(c, d.core)
+			l.begin(c, NewSet(len(c.rivals)))
 			for i, rival := range c.rivals {
-				l.depend(note, i, d.core, d.core.Reductions[rival].slot)
+				l.depend(int32(i), d.core, d.core.Reductions[rival].slot)
 			}
-			l.keep(d.core, note)
+			l.keep(d.core)
 		}
 	}
-	for len(l.work) > 0 && b.budget.Spend(1) {
+	for len(l.work) > 0 {
 		p := l.work[len(l.work)-1]
 		l.work = l.work[:len(l.work)-1]
-		for _, parent := range p.core.parents {
-			l.keep(parent, l.pull(p.note, parent, p.core.symbol))
+		if !b.budget.Spend(len(p.core.parents) * (2 + len(p.note.needs))) {
+			return nil
+		}
+		for i, parent := range p.core.parents { // restate it in terms of the core before
+			l.begin(p.note.contest, p.note.always)
+			for _, n := range p.note.needs {
+				l.depend(n.rival, parent, p.core.sources[i][n.item])
+			}
+			l.keep(parent)
 		}
 	}
 	if len(l.seen) == 0 {
 		return nil
 	}
 	return l
-}
-
-func newAnnotation(c *contest, core *Core) *annotation {
-	return &annotation{c, NewSet(len(c.rivals)), NewSets(len(c.rivals), len(core.Kernel))}
 }
 
 // sureLookahead returns, by core, the kernel lookahead that every state of it has.
@@ -91,95 +101,96 @@ func (b *Builder) sureLookahead() []Set {
 	return sure
 }
 
+func (l *lanes) begin(c *contest, always Set) {
+	l.next = annotation{c, append(l.next.always[:0], always...), l.next.needs[:0]}
+}
+
 // depend notes that a rival has the token if a slot of the core has.
-func (l *lanes) depend(note *annotation, rival int, c *Core, slot int32) {
-	token := int(note.token)
-	need := func(k int) {
+func (l *lanes) depend(rival int32, c *Core, slot int32) {
+	token := int(l.next.token)
+	add := func(k int) {
 		if l.sure[c.id].slot(k, l.width).Has(token) {
-			note.always.Add(rival)
+			l.next.always.Add(int(rival))
 		} else if l.lalr[c.id].slot(k, l.width).Has(token) {
-			note.needs[rival].Add(k)
+			l.next.needs = append(l.next.needs, need{rival, int32(k)})
 		}
 	}
 	switch at := int(slot) - len(c.Kernel); {
 	case at < 0:
-		need(int(slot))
+		add(int(slot))
 	case c.flows[at].always.Has(token):
-		note.always.Add(rival)
+		l.next.always.Add(int(rival))
 	default:
 		for k := range c.flows[at].inherit.All {
-			need(k)
+			add(k)
 		}
-	}
-	if note.always.Has(rival) {
-		clear(note.needs[rival])
 	}
 }
 
-// pull restates an annotation in terms of the core before an edge.
-func (l *lanes) pull(note *annotation, parent *Core, symbol Symbol) *annotation {
-	l.budget.Spend(10 * len(note.rivals))
-	pulled, slots := newAnnotation(note.contest, parent), parent.Edges[parent.Edge(symbol)].slots
-	copy(pulled.always, note.always)
-	for rival, needs := range note.needs {
-		for k := range needs.All {
-			l.depend(pulled, rival, parent, slots[k])
-		}
-	}
-	return pulled
-}
-
-// keep adds an annotation unless it is useless or known. Contests that differ
-// only in where they happen constrain merging alike, so they count as one.
-func (l *lanes) keep(c *Core, note *annotation) {
-	if note.stable() {
+// keep adds the annotation just made, unless it is useless or known. Contests that
+// differ only in where they happen constrain merging alike, so they count as one.
+func (l *lanes) keep(c *Core) {
+	note := &l.next
+	note.needs = slices.DeleteFunc(note.needs, func(n need) bool { return note.always.Has(int(n.rival)) })
+	if l.stable(note) {
 		return
 	}
-	l.key = note.always.AppendKey(AppendKey(l.key[:0], c.id, int(note.token), len(note.rivals)))
-	for i, needs := range note.needs {
-		l.key = needs.AppendKey(append(l.key, byte(note.verdicts[i])))
+	slices.SortFunc(note.needs, func(a, b need) int { return int(cmp.Or(a.rival-b.rival, a.item-b.item)) })
+	note.needs = slices.Compact(note.needs)
+	l.key = append(AppendKey(l.key[:0], c.id, int(note.token), len(note.rivals)), flag(note.shift))
+	for _, verdict := range note.verdicts {
+		l.key = append(l.key, byte(verdict))
 	}
-	if note.shift {
-		l.key = append(l.key, 1)
+	l.key = note.always.AppendKey(l.key)
+	for _, n := range note.needs {
+		l.key = AppendKey(l.key, n.rival, n.item)
 	}
 	if !l.seen[string(l.key)] {
 		l.seen[string(l.key)] = true
 		l.budget.Spend(stepsPerCore)
-		l.byCore[c.id] = append(l.byCore[c.id], note)
-		l.work = append(l.work, pending{c, note})
+		kept := &annotation{note.contest, slices.Clone(note.always), slices.Clone(note.needs)}
+		l.byCore[c.id], l.work = append(l.byCore[c.id], kept), append(l.work, pending{c, kept})
 	}
 }
 
+// copies returns three sets that equal always, good until the next call.
+func (l *lanes) copies(always Set) (a, b, c Set) {
+	l.scratch = append(append(append(l.scratch[:0], always...), always...), always...)
+	return l.scratch.slot(0, len(always)), l.scratch.slot(1, len(always)), l.scratch.slot(2, len(always))
+}
+
 // stable reports whether every lookahead that gives the token an action gives it the same outcome.
-func (n *annotation) stable() bool {
-	var open []int
-	for rival, needs := range n.needs {
-		if !needs.Empty() {
-			open = append(open, rival)
-		}
-	}
-	if !n.shift && n.always.Empty() {
-		return len(open) < 2
-	}
+func (l *lanes) stable(note *annotation) bool {
 	// A rival that changes nothing alone loses to the shift, and so changes nothing in company.
-	return !slices.ContainsFunc(open, func(rival int) bool {
-		present := slices.Clone(n.always)
-		present.Add(rival)
-		return !n.decide(present).equal(n.decide(slices.Clone(n.always)))
+	return !slices.ContainsFunc(note.needs, func(n need) bool {
+		if !note.shift {
+			return n.rival != note.needs[0].rival || !note.always.Empty()
+		}
+		with, without, _ := l.copies(note.always)
+		with.Add(int(n.rival))
+		return !note.decide(with).equal(note.decide(without))
 	})
 }
 
 // compatible reports whether each contest ahead has the same outcome for both
 // lookaheads and for their union, or no action at all for one of them.
 func (l *lanes) compatible(c *Core, x, y Set) bool {
+	l.budget.Spend(len(l.byCore[c.id]))
 	for _, note := range l.byCore[c.id] {
-		l.budget.Spend(len(note.rivals))
-		n := len(note.always)
-		l.scratch = append(append(append(l.scratch[:0], note.always...), note.always...), note.always...)
-		inX, inY, inBoth := l.scratch.slot(0, n), l.scratch.slot(1, n), l.scratch.slot(2, n)
-		l.findRivals(inX, note, x)
-		l.findRivals(inY, note, y)
-		if slices.Equal(inX, inY) || !note.shift && (inX.Empty() || inY.Empty()) {
+		has := func(kernel Set, n need) bool { return kernel.Has(int(n.item)*l.width*64 + int(note.token)) }
+		if !slices.ContainsFunc(note.needs, func(n need) bool { return has(x, n) != has(y, n) }) {
+			continue
+		}
+		inX, inY, inBoth := l.copies(note.always)
+		for _, n := range note.needs {
+			if has(x, n) {
+				inX.Add(int(n.rival))
+			}
+			if has(y, n) {
+				inY.Add(int(n.rival))
+			}
+		}
+		if !note.shift && (inX.Empty() || inY.Empty()) {
 			continue
 		}
 		inBoth.Union(inX)
@@ -189,16 +200,4 @@ func (l *lanes) compatible(c *Core, x, y Set) bool {
 		}
 	}
 	return true
-}
-
-// findRivals adds the rivals that a kernel lookahead gives the token.
-func (l *lanes) findRivals(present Set, note *annotation, kernel Set) {
-	for rival, needs := range note.needs {
-		for k := range needs.All {
-			if kernel.slot(k, l.width).Has(int(note.token)) {
-				present.Add(rival)
-				break
-			}
-		}
-	}
 }
