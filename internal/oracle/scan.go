@@ -15,6 +15,10 @@ type Scanner struct {
 	*Oracle
 	regexes []*regexp.Regexp // by token
 	stacks  map[stack]*stack
+
+	// Unspecified says that the last Scan met a literal at the front of a longer word,
+	// written both where trivia is allowed and where it is not. Either reading is right.
+	Unspecified bool
 }
 
 // A scope has a bit for each of the grammar's Allows that is in force.
@@ -55,6 +59,7 @@ func (o *Oracle) Scanner() *Scanner {
 
 // Scan returns the texts of a text's tokens, without trivia, if it is in the language.
 func (s *Scanner) Scan(text string) ([]string, bool) {
+	s.Unspecified = false
 	return s.read(s.grammar.Start, 0, text, false)
 }
 
@@ -71,6 +76,7 @@ func (s *Scanner) read(rule grammar.RuleID, around scope, text string, prefix bo
 			return words, true
 		}
 		token, length, trivia := s.longest(next, text)
+		s.Unspecified = s.Unspecified || s.readsDiffer(next, text)
 		if trivia {
 			next = slices.DeleteFunc(next, func(c candidate) bool { return !s.allows(c.gap, token) })
 			text = text[length:]
@@ -83,6 +89,15 @@ func (s *Scanner) read(rule grammar.RuleID, around scope, text string, prefix bo
 		words, text = append(words, text[:length]), text[length:]
 		next = s.after(next, outside)
 	}
+}
+
+func (s *Scanner) readsDiffer(next []candidate, text string) bool {
+	lengths := map[grammar.TokenID]int{}
+	return slices.ContainsFunc(next, func(c candidate) bool {
+		earlier, known := lengths[c.token]
+		lengths[c.token] = s.match(c, text)
+		return known && earlier != lengths[c.token]
+	})
 }
 
 func (s *Scanner) after(taken []candidate, outside scope) (next []candidate) {
@@ -167,10 +182,12 @@ func (r route) tests(tests []test, in scope) []test {
 }
 
 // longest returns the winning token: the longest, then a real one, then a literal.
+// A token behind a predicate that fails here is no candidate.
 func (s *Scanner) longest(next []candidate, text string) (token grammar.TokenID, length int, trivia bool) {
 	token, length = grammar.NoToken, -1
 	for _, c := range next {
-		if n := s.match(c, text); n > length || n == length && n > 0 && s.grammar.Tokens[c.token].Kind == grammar.Literal {
+		n := s.match(c, text)
+		if better := n > length || n == length && n > 0 && s.grammar.Tokens[c.token].Kind == grammar.Literal; better && s.passes(c, text) {
 			token, length = c.token, n
 		}
 	}
