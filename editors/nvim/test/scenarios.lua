@@ -119,6 +119,26 @@ scenario("a second project is served too", function(editor)
   editor:expect("keyword", probes.token_type, "a.hello", "hello")
 end, { "sample.calc" })
 
+scenario("the home folder is not scanned, but an open grammar in it works", function(editor)
+  local home = vim.fs.dirname(editor.folder) .. "/home/"
+  for _, name in ipairs({ "calc.gzl", "sample.calc" }) do
+    vim.fn.rename(editor.folder .. "/" .. name, home .. name)
+  end
+  editor:command("cd ~ | edit sample.calc")
+  editor:expect(true, probes.knows, "json")
+  editor:expect(false, probes.attached, "sample.calc")
+  editor:command("split calc.gzl")
+  editor:expect("keyword", probes.token_type, "sample.calc", "print")
+end)
+
+scenario("a token leads to its rule", function(editor)
+  editor:expect("number", probes.token_type, "sample.calc", "42")
+  editor:type("/42<CR><C-]>")
+  editor:expect("value -> number | string | name;", function()
+    return vim.api.nvim_get_current_line()
+  end)
+end, { "sample.calc" })
+
 scenario("a bundled language is off until it is named", function(editor)
   vim.fn.writefile({ "[1]" }, editor.folder .. "/a.json")
   editor:command("edit a.json")
