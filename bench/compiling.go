@@ -1,0 +1,50 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+
+	"gzl/analysis"
+	"gzl/analysis/diag"
+	"gzl/grammars"
+)
+
+// compile runs the quick stage on a grammar that must have no errors.
+func compile(source string) *analysis.Result {
+	result := must(analysis.CompileText(context.Background(), source))
+	if result.Parser == nil {
+		check(fmt.Errorf("the grammar does not compile: %s", result.Diagnostics[0].Message))
+	}
+	return result
+}
+
+// compileAndCheck runs both stages.
+func compileAndCheck(source string) {
+	if report := must(compile(source).Check(context.Background())); diag.HasErrors(report.Diagnostics) {
+		check(fmt.Errorf("the grammar is faulty: %s", report.Diagnostics[0].Message))
+	}
+}
+
+func (l *lab) compiling() *table {
+	t := newTable("Compiling", "Grammar", "To a parser, ms", "With every check, ms", "Peak of the process, MiB")
+	add := func(name, source string, judgeTime, judgeMemory func(float64) string) {
+		t.add(name, func() cells {
+			d := race(onCPU(1, func() { compile(source) }), onCPU(1, func() { compileAndCheck(source) }))
+			// gzl reads its input only once it has compiled and checked the grammar.
+			peak, _ := peakOnPipe(l.gzlCommand("highlight", "-g", l.file("g.gzl", []byte(source)), "-"), func(in io.Writer) {
+				must(in.Write(fill(" ", pipeCapacity+1)))
+			})
+			return cells{ms(d[0]), judgeTime(millis(d[1])), judgeMemory(peak)}
+		})
+	}
+	under := func(target float64) func(float64) string { return func(x float64) string { return atMost(x, target) } }
+	add("json", must(grammars.Source("json")), under(10), number)
+	add("26 alternatives that differ at token 27", lateChoice(), under(50), number)
+	add("2,000 rules and 700 keywords", wideGrammar(2000), under(2000), under(300))
+	for _, name := range slices.DeleteFunc(slices.Clone(grammars.Names()), func(name string) bool { return name == "json" }) {
+		add(name, must(grammars.Source(name)), number, number)
+	}
+	return t
+}

@@ -1,0 +1,149 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"gzl/grammars"
+	"gzl/internal/lsptest"
+	"gzl/parser"
+)
+
+// mostGrowth is what ten times the work may cost: ten times as much, and room for caches.
+const mostGrowth = 15
+
+// growth races a trial of one size against one of ten times it.
+func growth(size int, at func(size int) trial) cells {
+	d := race(at(size), at(10*size))
+	return cells{ms(d[0]), ms(d[1]), atMost(ratio(d[1], d[0]), mostGrowth)}
+}
+
+// A shape is a kind of text that is hard on parsers.
+type shape struct {
+	name, language string
+	size           int
+	text           func(size int) []byte
+}
+
+// around makes texts of a head, a repeated middle and a tail.
+func around(head, middle, tail string) func(int) []byte {
+	return func(size int) []byte { return slices.Concat([]byte(head), fill(middle, size), []byte(tail)) }
+}
+
+// nest makes texts of one bracket within another.
+func nest(head, opening, closing string) func(int) []byte {
+	return func(size int) []byte {
+		depth := size / len(opening+closing)
+		return slices.Concat([]byte(head), fill(opening, depth*len(opening)), []byte("1"), fill(closing, depth*len(closing)))
+	}
+}
+
+func randomBytes(size int) []byte {
+	text := make([]byte, size)
+	must(rand.NewChaCha8([32]byte{}).Read(text))
+	return text
+}
+
+// The nests stay within the default cap on depth.
+var shapes = []shape{
+	{"Deep nesting", "json", 4 * kilobyte, nest("", "[", "]")},
+	{"Deep nesting", "javascript", 2 * kilobyte, nest("x = ", "(", ")")},
+	{"Deep nesting", "python", 2 * kilobyte, nest("", "f(", ")")},
+	{"One huge token", "json", megabyte, around(`"`, "a", `"`)},
+	{"One huge token", "lua", megabyte, around("x = [==[", "a]=]\n", "]==]")},
+	{"One huge line", "json", megabyte, around("[", `{"a":1},`, "0]")},
+	{"One huge line", "javascript", 100 * kilobyte, around("", "a=f(b,1)+c;", "")},
+	{"A token that fails at its end, again and again", "go", 10 * kilobyte, around("package p\nvar x = a ", "/* a ", "")},
+	{"A token that fails at its end, again and again", "javascript", 10 * kilobyte, around("x = ", "/[a ", "")},
+	{"A token that fails at its end, again and again", "lua", 10 * kilobyte, around("", "x = [=[ a\n", "")},
+	{"An error on every line", "go", 10 * kilobyte, around("package p\nfunc f() {\n", "x := g(a b)\n", "}\n")},
+	{"An error on every line", "python", 10 * kilobyte, around("", "x = = f(a))\n", "")},
+	{"An error on every line", "json", 10 * kilobyte, around("[\n", "{\"a\" 1},\n", "0]")},
+	{"Random bytes", "json", 10 * kilobyte, randomBytes},
+	{"Random bytes", "python", 10 * kilobyte, randomBytes},
+	{"Random bytes", "javascript", 10 * kilobyte, randomBytes},
+}
+
+func (l *lab) shapes() *table {
+	t := newTable("Shapes that hurt", "Shape", "KB", "Streamed, ms", "Ten times it, ms", "Growth", "As a document, ms", "Ten times it, ms", "Growth")
+	for _, s := range shapes {
+		t.add(s.name+", "+s.language, func() cells {
+			with := func(work func(*parser.Grammar, []byte)) cells {
+				return growth(s.size, func(size int) trial {
+					g, text := must(grammars.Load(s.language)), s.text(size)
+					return onCPU(1, func() { work(g, text) })
+				})
+			}
+			return slices.Concat(cells{fmt.Sprint(s.size / kilobyte)}, with(stream), with(allTokens))
+		})
+	}
+	return t
+}
+
+// stream colours a text that arrives as from a pipe.
+func stream(g *parser.Grammar, text []byte) {
+	p := g.NewParser(parser.Spans, parser.Options{Recover: true}, discard)
+	for chunk := range slices.Chunk(text, 64<<10) {
+		must(p.Write(chunk))
+	}
+	check(p.Close())
+}
+
+func allTokens(g *parser.Grammar, text []byte) {
+	must(parsedDocument(g, text).Tokens(context.Background(), 0, len(text)))
+}
+
+func (l *lab) otherCommands() *table {
+	t := newTable("Growth of the other commands", "Command", "ms", "Ten times it, ms", "Growth")
+	for _, format := range []string{"sexp", "json", "events", "none"} {
+		t.add("`parse --format "+format+"`, 100 KB of Go", func() cells {
+			return growth(100*kilobyte, func(size int) trial {
+				return l.gzlTrial("parse", "--format", format, l.file("a.go", l.language("go").text(size)))
+			})
+		})
+	}
+	for _, name := range []string{"check", "compile", "analyze", "fmt", "doc", "generate", "lr"} {
+		t.add("`"+name+"`, 100 rules", func() cells {
+			return growth(100, func(rules int) trial { return l.gzlTrial(name, l.file("wide.gzl", []byte(wideGrammar(rules)))) })
+		})
+	}
+	return t
+}
+
+func (l *lab) otherRequests() *table {
+	t := newTable("Growth of the other requests", "Request", "ms", "Ten times it, ms", "Growth")
+	add := func(subject, extension string, size int, text func(int) []byte, at lsptest.Position, methods ...string) {
+		params := object{
+			"position": at, "positions": []lsptest.Position{at}, "newName": "renamed",
+			"range":   lsptest.Range{End: lsptest.Position{Line: 60}},
+			"context": object{"includeDeclaration": true, "diagnostics": []object{}, "triggerKind": 1},
+			"options": object{"tabSize": 2, "insertSpaces": true},
+		}
+		for _, method := range methods {
+			t.add("`"+method+"`, "+subject, func() (row cells) {
+				l.edit(func(e editor) {
+					row = growth(size, func(size int) trial {
+						return e.requestTrial(e.open(fmt.Sprint("file", size, extension), text(size)), method, params)
+					})
+				})
+				return row
+			})
+		}
+	}
+	add("100 KB of Go", ".go", 100*kilobyte, l.language("go").text, lsptest.Position{Character: 9},
+		"documentSymbol", "foldingRange", "selectionRange", "hover")
+	add("100 rules", ".gzl", 100, func(rules int) []byte { return []byte(wideGrammar(rules)) }, lsptest.Position{Line: 5, Character: 13},
+		"documentSymbol", "hover", "completion", "references", "rename", "formatting", "inlayHint", "codeAction")
+	return t
+}
+
+// requestTrial times a request about a document whose diagnostics are in.
+func (e editor) requestTrial(doc *lsptest.Document, method string, params object) trial {
+	check(e.Call("textDocument/diagnostic", doc.Params(nil), nil))
+	return func() time.Duration {
+		return elapsed(func() { must(e.Request("textDocument/"+method, doc.Params(params)).Wait()) })
+	}
+}

@@ -1,0 +1,144 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"gzl/parser"
+)
+
+func (l *lab) recovery() *table {
+	t := newTable("Recovery from one wrong token", "Language", "Broken files",
+		"Far tokens kept: tree-sitter, %", "gzl, %", "One diagnostic, %", "One, or a complete repair, %")
+	for _, lang := range l.languages {
+		t.add(lang.name, func() cells {
+			s := breakFiles(lang, 100**rounds)
+			return cells{
+				fmt.Sprint(s.files), percent(s.theirsKept, s.far), percentAtLeast(s.oursKept, s.far, 99.9),
+				percent(s.single, s.files), percentAtLeast(s.mended, s.files, 98.5),
+			}
+		})
+	}
+	return t
+}
+
+func percent(part, whole int) string { return fmt.Sprintf("%.2f", 100*ratio(part, whole)) }
+
+func percentAtLeast(part, whole int, target float64) string {
+	return judged(percent(part, whole), 100*ratio(part, whole) >= target, "≥", target)
+}
+
+// A score counts broken files, and their tokens that lie far from the damage.
+type score struct {
+	files, single, mended     int
+	far, oursKept, theirsKept int
+}
+
+// A specimen is a valid file, with each side's type for each of its bytes.
+type specimen struct {
+	text   []byte
+	tokens []extent
+	ours   []string
+	theirs []int64
+}
+
+// breakFiles damages real files of 2 to 40 KB, until count of the results are invalid.
+func breakFiles(lang *language, count int) (s score) {
+	g, rng := lang.grammar(), seeded()
+	var specimens []specimen
+	for _, text := range readAll(lang.paths()) {
+		if lang.name == "json" {
+			text = indentJSON(text) // a minified file has no far lines
+		}
+		if len(text) >= 2*kilobyte && len(text) <= 40*kilobyte {
+			types, _ := typesOf(g, text)
+			specimens = append(specimens, specimen{text, tokensOf(g, text), types, lang.peer.captures(text)})
+		}
+	}
+	for s.files < count {
+		sp := oneOf(rng, specimens)
+		s.add(lang, sp, sp.damage(rng))
+	}
+	return s
+}
+
+// damage deletes a token, or puts another of the file's before it or in its place.
+func (sp specimen) damage(rng *rand.Rand) edit {
+	at, other := oneOf(rng, sp.tokens), oneOf(rng, sp.tokens)
+	word := string(sp.text[other.start:other.end])
+	if at.start > 0 && sp.text[at.start-1] > ' ' {
+		word = " " + word // so that two tokens do not become one
+	}
+	return oneOf(rng, []edit{{at.start, at.end, ""}, {at.start, at.start, word + " "}, {at.start, at.end, word + " "}})
+}
+
+func (s *score) add(lang *language, sp specimen, e edit) {
+	broken := e.apply(sp.text)
+	ours, faults := typesOf(lang.grammar(), broken)
+	if len(faults) == 0 {
+		return
+	}
+	s.files++
+	s.single += count(len(faults) == 1)
+	s.mended += count(len(faults) == 1 || repaired(lang.grammar(), broken, faults))
+	theirs, near := lang.peer.captures(broken), nearLines(sp.text, e)
+	for _, t := range sp.tokens {
+		moved := t.start
+		if t.start >= near.end {
+			moved += len(broken) - len(sp.text)
+		} else if t.end > near.start {
+			continue
+		}
+		s.far++
+		s.oursKept += count(ours[moved] == sp.ours[t.start])
+		s.theirsKept += count(theirs[moved] == sp.theirs[t.start])
+	}
+}
+
+func count(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
+}
+
+// nearLines returns the lines of an edit, with two more on each side.
+func nearLines(text []byte, e edit) extent {
+	start, end := e.start, e.end
+	for range 3 {
+		start = bytes.LastIndexByte(text[:max(start, 0)], '\n')
+		_, rest, _ := bytes.Cut(text[end:], []byte("\n"))
+		end = len(text) - len(rest)
+	}
+	return extent{start + 1, end}
+}
+
+// typesOf parses with recovery, and returns the highlight type of each byte, and the errors.
+func typesOf(g *parser.Grammar, text []byte) (types []string, faults []*parser.Error) {
+	types = make([]string, len(text))
+	check(g.Run(text, parser.Spans, parser.Options{Recover: true}, func(b *parser.Batch) error {
+		for _, span := range b.Spans {
+			for i := span.Start; i < span.End; i++ {
+				types[b.Offset+int64(i)] = g.Styles()[span.Style].Type
+			}
+		}
+		faults = append(faults, b.Errors...)
+		return nil
+	}))
+	return types, faults
+}
+
+// repaired reports whether every error has a repair, and applying them all gives a valid text.
+func repaired(g *parser.Grammar, text []byte, faults []*parser.Error) bool {
+	for _, fault := range slices.Backward(faults) {
+		if len(fault.Repair) == 0 {
+			return false
+		}
+		for _, r := range slices.Backward(fault.Repair) {
+			text = edit{int(r.Start), int(r.End), r.Text}.apply(text)
+		}
+	}
+	return g.Run(text, parser.Spans, parser.Options{}, discard) == nil
+}
