@@ -13,6 +13,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"gzl/analysis/diag"
 	"gzl/parser"
@@ -81,6 +82,12 @@ func Import(ctx context.Context, notation Notation, files ...*diag.File) (*Resul
 		roots = append(roots, root)
 	}
 	d := newDraft()
+	for _, file := range files {
+		if !utf8.ValidString(file.Text) {
+			at := strings.IndexRune(file.Text, utf8.RuneError)
+			d.lose(diag.Span{File: file, Start: at, End: at + 1}, "the file is not UTF-8; bytes such as this one become U+FFFD")
+		}
+	}
 	switch notation {
 	case Yacc:
 		y := readYacc(roots[0])

@@ -135,6 +135,12 @@ func TestALexerAndAParserFile(t *testing.T) {
 	}
 }
 
+func TestControlCharactersInACommentAreMadeVisible(t *testing.T) {
+	if text := importText(t, "a.y", "%%\n/* red\x1b[31m */\ns: 'a';").Text; !strings.Contains(text, "// red") || strings.Contains(text, "\x1b") {
+		t.Errorf("%q", text)
+	}
+}
+
 func TestFaults(t *testing.T) {
 	for _, c := range []struct{ name, grammar, want string }{
 		{"a.y", "%%\ns: t;", "a.y:2:4: undefined: t is not a token and has no rules"},
@@ -143,6 +149,7 @@ func TestFaults(t *testing.T) {
 		{"a.y", "%%\n", "a.y:1:1: syntax: the grammar has no rules"},
 		{"a.y", "%%\ns: { open;", "a.y:2:11: syntax: "},
 		{"a.y", "%% s: " + strings.Repeat("{", MaxDepth+1), "limit: "},
+		{"a.y", "%%\ns: \"caf\xe9\";", "a.y:2:8: the file is not UTF-8"},
 		{"a.g4", "grammar a;", "a.g4:1:1: syntax: the grammar has no rules"},
 		{"a.g4", "grammar a;\ns: t;", "a.g4:2:1: the imported grammar has error[undefined]"},
 		{"a.gram", "start: a $\na: '1' | '1' '2'", `a.gram:2:1: the imported grammar accepts "1 2", which a PEG refuses`},

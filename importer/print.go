@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gzl/analysis/diag"
+	"gzl/internal/visible"
 )
 
 // lineWidth is where a rule's alternatives go on lines of their own, and where a long one is broken.
@@ -81,7 +82,7 @@ func (p *printer) words(words []string) {
 
 func (p *printer) head(comment []string, from diag.Span) {
 	for _, line := range comment {
-		p.WriteString("// " + line)
+		p.WriteString("// " + visible.String(line))
 		p.newLine()
 	}
 	p.origins = append(p.origins, origin{p.Len(), from})

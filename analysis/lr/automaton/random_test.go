@@ -20,7 +20,7 @@ var grammarCount = flag.Int("grammars", 300, "how many random grammars each test
 func readYacc(t testing.TB, text string) *Grammar {
 	t.Helper()
 	source, faults, err := importer.ReadYacc(&diag.File{Path: "test.y", Text: text})
-	if source == nil {
+	if err != nil || len(faults) > 0 {
 		t.Fatalf("%v %v\n%s", faults, err, text)
 	}
 	return source.BNF
