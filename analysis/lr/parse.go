@@ -20,7 +20,8 @@ type Parser struct {
 	a       *automaton.Automaton
 	runtime *parser.Grammar
 	shapes  []shape // by production
-	guarded bool    // some production has a predicate
+	scopes  map[nesting]graph.ScopeID
+	guarded bool // some production has a predicate
 
 	mutex sync.Mutex
 	idle  []*caches
@@ -53,7 +54,10 @@ func NewParser(ctx context.Context, net *graph.Network, runtime *parser.Grammar,
 	if err != nil {
 		return nil, err
 	}
-	return &Parser{lowered: l, a: a, runtime: runtime, shapes: l.shapes(runtime), guarded: slices.Contains(l.bnf.Guarded, true)}, nil
+	return &Parser{
+		lowered: l, a: a, runtime: runtime,
+		shapes: l.shapes(runtime), scopes: innerScopes(net), guarded: slices.Contains(l.bnf.Guarded, true),
+	}, nil
 }
 
 // Run parses a whole text, and gives sink its events in one batch. It returns a *parser.Error for the first fault.
@@ -66,7 +70,11 @@ func (p *Parser) Run(text []byte, sink func(*parser.Batch) error) error {
 	if err := r.parse(); err != nil {
 		return err
 	}
-	return sink(&parser.Batch{Text: text, Events: r.events()})
+	events := r.events()
+	if stray, found := p.strayTrivia(events); found {
+		return r.errorAt(leaf{start: stray.Start, end: stray.End}, "trivia is not allowed here")
+	}
+	return sink(&parser.Batch{Text: text, Events: events})
 }
 
 func (p *Parser) borrow() *caches {
@@ -171,7 +179,7 @@ func (r *run) read(token automaton.Symbol) *parser.Error {
 		}
 		switch {
 		case c == fail:
-			return r.errorAt(len(r.leaves)-1, "unexpected %s: precedence or a predicate rules it out in the %s tables", r.bnf.Names[token], r.a.Algorithm.Title())
+			return r.errorAt(r.leaves[len(r.leaves)-1], "unexpected %s: precedence or a predicate rules it out in the %s tables", r.bnf.Names[token], r.a.Algorithm.Title())
 		case c > 0:
 			r.push(c, token, int32(len(r.leaves)))
 			r.log = append(r.log, -1)
@@ -181,7 +189,7 @@ func (r *run) read(token automaton.Symbol) *parser.Error {
 			return err
 		}
 	}
-	return r.errorAt(len(r.leaves)-1, "the %s tables go round in a circle before %s", r.a.Algorithm.Title(), r.bnf.Names[token])
+	return r.errorAt(r.leaves[len(r.leaves)-1], "the %s tables go round in a circle before %s", r.a.Algorithm.Title(), r.bnf.Names[token])
 }
 
 func (r *run) push(to cell, symbol automaton.Symbol, leaf int32) {
@@ -191,7 +199,7 @@ func (r *run) push(to cell, symbol automaton.Symbol, leaf int32) {
 func (r *run) reduce(p int) *parser.Error {
 	if r.bnf.Guarded[p] {
 		if term, leaf := r.failedTest(r.bnf.LastItem(p)); term != nil {
-			return r.errorAt(leaf, "unexpected %s: the predicate %s does not hold", r.bnf.Names[r.lexemes[leaf].Token], term.Span.Text())
+			return r.errorAt(r.leaves[leaf], "unexpected %s: the predicate %s does not hold", r.bnf.Names[r.lexemes[leaf].Token], term.Span.Text())
 		}
 	}
 	production, leaf := &r.bnf.Productions[p], r.top().leaf
@@ -220,7 +228,7 @@ func (r *run) choose(token automaton.Symbol) (cell, *parser.Error) {
 		return -cell(actions[len(actions)-1]), nil
 	case len(live) > 1:
 		moves := (&Source{BNF: r.bnf, Span: r.span}).moves(state, token, live)
-		return fail, r.errorAt(len(r.leaves)-1, "the %s tables have a conflict here: %s", r.a.Algorithm.Title(), choiceText(r.bnf.Names[token], moves))
+		return fail, r.errorAt(r.leaves[len(r.leaves)-1], "the %s tables have a conflict here: %s", r.a.Algorithm.Title(), choiceText(r.bnf.Names[token], moves))
 	case live[0] == automaton.Shift:
 		return cell(state.After(token)), nil
 	}
@@ -252,8 +260,7 @@ func (r *run) sees(term *grammar.Expr, next parser.Lexeme) bool {
 	return r.lexer.Ahead(int(r.options[term].Machine), next)
 }
 
-func (r *run) errorAt(leaf int, format string, args ...any) *parser.Error {
-	at := r.leaves[leaf]
+func (r *run) errorAt(at leaf, format string, args ...any) *parser.Error {
 	position := (&diag.File{Text: string(r.text)}).Position(int(at.start))
 	return &parser.Error{
 		Start: int64(at.start), End: int64(at.end), Line: position.Line, Column: position.Column,

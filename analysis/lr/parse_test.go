@@ -46,23 +46,28 @@ func parseTree(g *analysis.Result, p *lr.Parser, text []byte) (*parser.Tree, err
 	return builder.Tree(), nil
 }
 
-// dump writes all that a tree holds, trivia, slots and ranges included, or only that there is none.
+// dump writes a tree with its slots and the ranges of its leaves, then its trivia; or only that there is none.
 func dump(tree *parser.Tree, err error) string {
 	if err != nil {
 		return "refused"
 	}
-	var out strings.Builder
-	var write func(parser.Node)
-	write = func(n parser.Node) {
-		start, end := n.Range()
-		fmt.Fprintf(&out, "(%s=%s %d-%d", n.Slot(), n.Name(), start, end)
+	var nodes, trivia strings.Builder
+	var write func(*strings.Builder, parser.Node)
+	write = func(out *strings.Builder, n parser.Node) {
+		if n.IsTrivia() {
+			out = &trivia
+		}
+		fmt.Fprintf(out, "(%s=%s", n.Slot(), n.Name())
+		if start, end := n.Range(); n.Kind() != parser.Open && start < end {
+			fmt.Fprintf(out, " %d-%d", start, end)
+		}
 		for child := range n.Children() {
-			write(child)
+			write(out, child)
 		}
 		out.WriteString(")")
 	}
-	write(tree.Root())
-	return out.String()
+	write(&nodes, tree.Root())
+	return nodes.String() + " " + trivia.String()
 }
 
 func compareTrees(t *testing.T, g *analysis.Result, p *lr.Parser, text string) {
@@ -128,6 +133,7 @@ func TestTreesWithPrecedenceTriviaAndLayout(t *testing.T) {
 		},
 		`@allow space in s; @insert end before $break, $eof; s -> (e end)*; e -> e "+" "n" | "n"; space: /\s+/;`: {"n\n+n\nn", "n n"},
 		`@allow space in s; s -> t*; t -> "r" (!$break "n" | &$break) | "n"; space: /\s+/;`:                      {"r n\n", "r\nn", "r n n"},
+		`@allow space in s ... t; s -> t | "a" "+" t; t -> "a" "+"?; space: " ";`:                                {"a+", "a +", "a + a"},
 		`s -> "1" o "a" "b" | "2" o "ab"; o -> "x"?;`:                                                            {"1ab", "1xab", "2ab"},
 		`s -> !("a" "b") w; w -> ("a" | "b")*;`:                                                                  {"aa", "ab", "ba"},
 		`p -> v | c; v -> "n" | p "." "n"; c -> p "(" ")";`:                                                      {"n().n"},
