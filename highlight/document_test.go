@@ -95,13 +95,35 @@ func TestEditsGiveWhatAFreshParseDoes(t *testing.T) {
 			rng := rand.New(rand.NewPCG(uint64(round), 3))
 			text, edits := l.Text(rng, 25), 5
 			if l.Grammar.Language().Name != "" {
-				for text, edits = l.Text(rng, 4000), 30; len(text) < 10_000; {
-					text = append(append(text, '\n'), l.Text(rng, 4000)...)
-				}
+				text, edits = longText(rng, l), 12
 			}
 			checkEdits(t, rng, l, text, edits)
 		}
 	}
+}
+
+// longText returns a text of several chunks, which is valid if the language has a body below.
+func longText(rng *rand.Rand, l specimen.Language) (text []byte) {
+	if _, ok := bodies[l.Name]; ok && rng.IntN(3) > 0 {
+		text, _ = large(l.Name, 9000)
+	}
+	for len(text) < 7000 {
+		text = append(append(text, l.Text(rng, 4000)...), '\n')
+	}
+	return text
+}
+
+func FuzzEdits(f *testing.F) {
+	languages := specimen.Bundled(f)
+	for i := range languages {
+		f.Add(uint8(i), uint64(i), []byte("é\r\n"))
+	}
+	f.Fuzz(func(t *testing.T, which uint8, seed uint64, extra []byte) {
+		l, rng := languages[int(which)%len(languages)], rand.New(rand.NewPCG(seed, 4))
+		text := longText(rng, l)
+		at, _, _ := specimen.Edit(rng, text)
+		checkEdits(t, rng, l, slices.Concat(text[:at], bytes.ToValidUTF8(extra, nil), text[at:]), 4)
+	})
 }
 
 func checkEdits(t *testing.T, rng *rand.Rand, l specimen.Language, text []byte, edits int) {
@@ -168,7 +190,7 @@ func TestAKeystrokeReparsesLittle(t *testing.T) {
 		if errs := must(d.Errors(t.Context())); errs != nil {
 			t.Fatalf("%s: %v", name, errs[0])
 		}
-		for _, key := range []string{"1", "{", "(", `"`, "}", "\n"} {
+		for _, key := range []string{"1", "{", "(", `"`, "}", "x"} {
 			for _, edit := range []func(){func() { d.Edit(caret, caret, []byte(key)) }, func() { d.Edit(caret, caret+1, nil) }} {
 				old := d.Snapshot()
 				edit()

@@ -28,10 +28,11 @@ const (
 // An action is all that a token does at a place: every return, call and choice up to its shift.
 type action struct {
 	op      op
-	depth   int8   // +1 pushes push; -1 pops
+	depth   int8   // how many of push to push; -1 pops
 	awaited uint16 // 1 + the token's index in Grammar.awaited, or 0
 	next    rowID
-	push    rowID
+	push    [2]rowID
+	then    column  // if not 0, a step with no text follows, in this column
 	record  StyleID // a style or a script for the output, or 0
 }
 
@@ -63,6 +64,13 @@ func (e *engine) build(a *automaton, row rowID, col column, answers []int32) uin
 		act.op = opOverflow
 	case col == e.measure:
 		act.op = opMeasure
+	case col == e.readColumn && e.reachesUnread(key.prospect):
+		act.op = opPeek
+	case col == e.readColumn:
+		act = action{op: opTrivia, next: row}
+	case col >= e.modeColumn && col < e.readColumn:
+		key.mode = mode(col - e.modeColumn)
+		act = action{op: opTrivia, next: a.place(key)}
 	case e.isTrivia(col):
 		act = e.triviaAction(a, row, col)
 	case key.prospect != nil:

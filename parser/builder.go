@@ -13,13 +13,29 @@ type Builder struct {
 	root   nodeKind
 
 	kindIndex map[nodeKind]uint32
-	recent    [256]uint32 // a cache in front of kindIndex
+	recent    [1 << 10]uint32 // a cache in front of kindIndex
 }
 
 type openNode struct {
-	nodeKind
+	kind  nodeKind
 	first uint32
 }
+
+// A nodeKind is all of a node but its place. A tree has few, and each node has the number of one.
+type nodeKind struct {
+	what        uint32 // the EventKind, and the flags below
+	symbol      int32
+	slot, label NameID
+}
+
+const (
+	triviaFlag = 1 << (8 + iota)
+	namedFlag
+)
+
+func (k nodeKind) kind() EventKind { return EventKind(k.what) }
+func (k nodeKind) trivia() bool    { return k.what&triviaFlag != 0 }
+func (k nodeKind) named() bool     { return k.what&namedFlag != 0 }
 
 // NewBuilder returns a Builder for the events of a text.
 func (g *Grammar) NewBuilder(text []byte) *Builder {
@@ -33,47 +49,54 @@ func (g *Grammar) NewBuilder(text []byte) *Builder {
 
 // Add takes the next events, whose positions count from offset.
 func (b *Builder) Add(offset int64, events []Event) {
+	rules := b.tree.grammar.tables.Rules
 	for i := range events {
 		ev := &events[i]
-		if ev.Kind == Wrap && b.waits {
-			outer := b.closed
-			outer.symbol, outer.label = int32(ev.Rule), 0
-			b.closed.slot, b.closed.named, b.closed.trivia = ev.Slot, ev.Named, false
-			b.open = append(b.open, outer)
-		}
+		named := bit(ev.Named) * namedFlag
 		if b.waits {
+			if ev.Kind == Wrap {
+				k := b.closed.kind
+				b.open = append(b.open, openNode{nodeKind{k.what, int32(ev.Rule), k.slot, 0}, b.closed.first})
+				b.closed.kind = nodeKind{named, k.symbol, ev.Slot, k.label}
+			}
 			b.addClosed()
 		}
 		switch ev.Kind {
 		case Wrap:
 		case Open:
-			b.open = append(b.open, openNode{nodeKind{Open, ev.Trivia, ev.Named, int32(ev.Rule), ev.Slot, 0}, b.tree.count})
+			b.open = append(b.open, openNode{nodeKind{named | bit(ev.Trivia)*triviaFlag, int32(ev.Rule), ev.Slot, 0}, b.tree.count})
 		case Close:
-			if last := len(b.open) - 1; last >= 0 {
-				b.closed, b.open, b.waits = b.open[last], b.open[:last], true
-				b.closed.label = ev.Label
+			last := len(b.open) - 1
+			if last < 0 {
+				continue
+			}
+			// Most nodes are hidden, and leave no trace.
+			n := &b.open[last]
+			if b.open = b.open[:last]; n.kind.what != 0 || ev.Label != 0 || !rules[n.kind.symbol].Hidden ||
+				last == 0 || i+1 == len(events) || events[i+1].Kind == Wrap {
+				b.closed, b.waits = *n, true
+				b.closed.kind.label = ev.Label
 			}
 		default:
 			b.end = uint32(offset) + ev.End
-			b.add(nodeKind{ev.Kind, ev.Kind == Trivia, ev.Named, int32(ev.Token), ev.Slot, 0}, b.tree.count)
+			b.add(nodeKind{uint32(ev.Kind) | named | bit(ev.Kind == Trivia)*triviaFlag, int32(ev.Token), ev.Slot, 0}, b.tree.count)
 		}
 	}
 }
 
 func (b *Builder) addClosed() {
-	n, t := &b.closed, b.tree
+	n, t := b.closed.kind, b.tree
 	switch b.waits = false; {
-	case len(b.open) == 0 && !n.trivia:
-		b.root = n.nodeKind // it takes in the trivia around it, so it comes last
-	case n.label != 0 || n.trivia || !t.grammar.RuleHidden(RuleID(n.symbol)):
-		b.add(n.nodeKind, n.first)
-	case n.named:
+	case len(b.open) == 0 && !n.trivia():
+		b.root = n // it takes in the trivia around it, so it comes last
+	case n.label != 0 || n.trivia() || !t.grammar.RuleHidden(RuleID(n.symbol)):
+		b.add(n, b.closed.first)
+	case n.named():
 		// The slot passes to the children that stand in the node's place.
-		for i := t.count; i > n.first; i = t.at(i - 1).first {
+		for i := t.count; i > b.closed.first; i = t.at(i - 1).first {
 			child := t.at(i - 1)
-			if k := t.kinds[child.kind]; !k.named && !k.trivia {
-				k.slot, k.named = n.slot, true
-				child.kind = b.kindID(k)
+			if k := t.kinds[child.kind]; !k.named() && !k.trivia() {
+				child.kind = b.kindID(nodeKind{k.what | namedFlag, k.symbol, n.slot, k.label})
 			}
 		}
 	}
@@ -89,7 +112,8 @@ func (b *Builder) add(k nodeKind, first uint32) {
 }
 
 func (b *Builder) kindID(k nodeKind) uint32 {
-	recent := &b.recent[uint8(k.symbol*31+int32(k.slot)*7+int32(k.label)*3+int32(k.kind)*101)]
+	hash := (k.what*977 + uint32(k.symbol)*7919 + uint32(k.slot)*131 + uint32(k.label)) * 0x9e3779b1
+	recent := &b.recent[hash>>22]
 	if b.tree.kinds[*recent] != k {
 		id, ok := b.kindIndex[k]
 		if !ok {

@@ -35,6 +35,13 @@ type cutter struct {
 	examined int  // like in.Reach, with the text that repairs were tried on
 }
 
+func (e *engine) batchBytes() int {
+	if e.traced {
+		return eventBatchBytes
+	}
+	return spanBatchBytes
+}
+
 // boundary returns how many records and bytes are complete.
 func (p *Parser) boundary() (records, length int) {
 	w := &p.main
@@ -70,7 +77,7 @@ func (p *Parser) save() snapshot {
 func (p *Parser) restore(s *snapshot) {
 	w := &p.main
 	p.examined = max(p.examined, p.in.Reach)
-	w.cursor, w.action, w.under, w.stack, w.idle = s.cursor, 0, s.under, append(w.slots[:0:2], slot{row: p.bottom}), 0
+	w.cursor, w.action, w.under, w.stack, w.idle = s.cursor, 0, s.under, append(w.slots[:0:3], slot{row: p.bottom}), 0
 	w.out, w.mark, p.errors = append(w.out[:s.records], s.carry...), s.records, p.errors[:s.errors]
 	p.in.Reach, p.in.Starved, p.reread = s.reach, false, 0
 	p.fitStack(w)
@@ -142,7 +149,7 @@ func (p *Parser) discard() {
 	p.base.shift(gone.bytes)
 	p.credit.shift(gone.bytes)
 	p.rereadEnd, p.examined = max(p.rereadEnd-gone.bytes, 0), max(p.examined-gone.bytes, 0)
-	p.emitted, p.target, w.idleAt = extent{}, batchBytes, w.idleAt-gone.bytes
+	p.emitted, p.target, w.idleAt = extent{}, p.batchBytes(), w.idleAt-gone.bytes
 	clear(p.tested)
 }
 

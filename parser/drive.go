@@ -200,7 +200,7 @@ func (p *Parser) borrow(w *walker, a *automaton) *walker {
 	b := p.spare[p.nesting]
 	p.nesting++
 	b.automaton, b.cursor, b.action, b.until = a, w.cursor, 0, noLimit
-	b.stack, b.under, b.out, b.mark = append(b.slots[:0:2], slot{row: p.bottom}), nil, b.out[:0], 0
+	b.stack, b.under, b.out, b.mark = append(b.slots[:0:3], slot{row: p.bottom}), nil, b.out[:0], 0
 	b.owner, b.peeked, b.beneath, b.idle, b.counted = w, 0, w.under, 0, 0
 	return b
 }

@@ -48,10 +48,12 @@ type engine struct {
 // A column is a token's index in a row of actions. Column 0 holds the row's lexer.
 type column = uint32
 
-// columns numbers what the scanner can find: each token, the two below, and
+// columns numbers what the scanner can find: each token, the steps below, and
 // each token that can be trivia, without and with a line break.
 type columns struct {
 	noToken      column
+	modeColumn   column // and on, by mode: the last token has popped to this place
+	readColumn   column // lookahead has left a sealed frame
 	measure      column // the first token of a line is next
 	triviaColumn map[TokenID]column
 	triviaTokens []TokenID
@@ -89,7 +91,9 @@ func newEngine(g *Grammar, out Output) *engine {
 	e.initScripts()
 	e.initColours()
 	e.noToken = columnOf(g.stop) + 1
-	e.measure = e.noToken + 1
+	e.modeColumn = e.noToken + 1
+	e.readColumn = e.modeColumn + column(firstForced) + column(len(g.forced))
+	e.measure = e.readColumn + 1
 	e.triviaColumn = map[TokenID]column{}
 	e.addTrivia(table.EOL)
 	for _, t := range g.tables.Trivia {

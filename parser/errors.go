@@ -20,6 +20,7 @@ type Error struct {
 	Message      string
 	Expected     []TokenID
 	Limit        bool   // a cap was passed
+	Repaired     bool   // inserting and deleting tokens was enough to go on
 	Repair       []Edit // text edits that apply the repair, if it can be written out
 }
 
@@ -58,7 +59,7 @@ func (p *Parser) describe(f failure) *Error {
 	if f.site == nil {
 		return err
 	}
-	err.Expected = slices.DeleteFunc(f.site.tokens.list(), func(t TokenID) bool { return t == p.stop || t == TokenID(f.column-1) })
+	err.Expected = slices.DeleteFunc(p.expected(f.site), func(t TokenID) bool { return t == TokenID(f.column-1) })
 	if f.reason == "" {
 		found, end := p.describeFound(f)
 		err.End, err.Message = p.offset+int64(end), "unexpected "+found+p.describeExpected(err.Expected)
@@ -67,6 +68,19 @@ func (p *Parser) describe(f failure) *Error {
 		err.Message = cause
 	}
 	return err
+}
+
+// expected returns the tokens that could be written at a site. For a fallback token, those are the ones that it stands before.
+func (e *engine) expected(s *site) []TokenID {
+	tokens := slices.Clone(s.tokens)
+	for _, id := range e.fallbacks {
+		for _, t := range e.tables.Tokens[id].InsertBefore {
+			if s.tokens.has(id) && t != table.EOF {
+				tokens.add(t)
+			}
+		}
+	}
+	return slices.DeleteFunc(tokens.list(), func(t TokenID) bool { return t == e.stop || slices.Contains(e.fallbacks, t) })
 }
 
 // encodingFault names the cause of an error at pos in a text that is not UTF-8.
@@ -188,4 +202,52 @@ func (c lineCounter) locate(text []byte, offset int64, errs []*Error) {
 		at.pass(text[pos:start])
 		pos, err.Line, err.Column = start, at.line+1, at.column+1
 	}
+}
+
+// report makes the error for a failure and the edits that repair it.
+func (p *Parser) report(f failure, edits []edit) *Error {
+	err := p.describe(f)
+	var steps []string
+	writable := true
+	for _, e := range edits {
+		at, text := p.offset+int64(e.pos), ""
+		switch e.kind {
+		case insertEdit:
+			steps = append(steps, "missing "+p.describeToken(e.token))
+			text = p.spell(e)
+			writable = writable && text != ""
+		case deleteEdit:
+			steps = append(steps, "extra "+quote(p.in.Text[e.pos:e.end]))
+		case ignoreEdit:
+			steps, writable = append(steps, "extra "+p.describeToken(e.token)), false
+		case resyncEdit:
+			return err
+		}
+		err.Repair = append(err.Repair, Edit{at, p.offset + int64(e.end), text})
+	}
+	if err.Repaired = true; !writable {
+		err.Repair = nil
+	}
+	if first := edits[0]; f.reason != "" || p.encodingFault(f.start) != "" || len(edits) == 1 && first.kind != insertEdit && first.pos == f.start {
+		return err
+	}
+	found, _ := p.describeFound(f)
+	err.Message = strings.Join(steps, ", ") + " (found " + found + p.describeExpected(err.Expected) + ")"
+	return err
+}
+
+// spell returns the text to write for an inserted token, if there is just one.
+func (p *Parser) spell(e edit) string {
+	t := &p.tables.Tokens[e.token]
+	if !t.Word {
+		return t.Text
+	}
+	text, spaced := t.Text, func(i int) bool { return i < 0 || i >= len(p.in.Text) || p.in.Text[i] <= ' ' }
+	if !spaced(e.pos - 1) {
+		text = " " + text
+	}
+	if !spaced(e.pos) {
+		text += " "
+	}
+	return text
 }

@@ -151,22 +151,15 @@ func (e *engine) nestStart(records []Span) int {
 func (e *engine) expand(events []Event, records []Span, last uint32, held *[]Event) ([]Event, []Span) {
 	gap := len(*held)
 	missing := TokenID(table.None)
-	add := func(list []Event, at uint32) {
-		for _, ev := range list {
-			ev.Start, ev.End = at, at
-			events = append(events, ev)
-		}
-	}
 	for len(records) > 0 {
 		r := records[0]
 		records = records[1:]
 		switch s := e.scriptAt(r.Style); s.kind {
 		case stepsScript:
-			add(s.events, last)
+			events = appendAt(events, s.events, last)
 		case triviaScript:
-			ev := s.events[0]
-			ev.Start, ev.End = r.Start, r.End
-			*held = append(*held, ev)
+			*held = appendAt(*held, s.events, r.Start)
+			(*held)[len(*held)-1].End = r.End
 		case missingScript:
 			missing = s.events[0].Token
 		case nestScript:
@@ -177,19 +170,30 @@ func (e *engine) expand(events []Event, records []Span, last uint32, held *[]Eve
 			}
 			events, *held = events[:from], append(*held, events[from:]...)
 		default:
-			add(s.events[:s.gap], last)
-			events, *held = append(events, (*held)[gap:]...), (*held)[:gap]
+			events = appendAt(events, s.events[:s.gap], last)
+			if len(*held) > gap {
+				events, *held = append(events, (*held)[gap:]...), (*held)[:gap]
+			}
 			if s.kind == endScript {
 				return events, records
 			}
-			add(s.events[s.gap:s.after], r.Start)
+			events = appendAt(events, s.events[s.gap:s.after], r.Start)
 			leaf := &events[len(events)-1]
 			if leaf.End, last = r.End, r.End; leaf.Token == missing {
 				leaf.Kind, missing = Missing, table.None
 			}
-			add(s.events[s.after:], last)
+			events = appendAt(events, s.events[s.after:], last)
 		}
 	}
 	events, *held = append(events, (*held)[gap:]...), (*held)[:gap]
 	return events, nil
+}
+
+func appendAt(events, list []Event, at uint32) []Event {
+	for i := range list {
+		events = append(events, list[i])
+		ev := &events[len(events)-1]
+		ev.Start, ev.End = at, at
+	}
+	return events
 }

@@ -3,6 +3,7 @@ package parser
 import (
 	"cmp"
 	"encoding/binary"
+	"math"
 	"math/bits"
 	"slices"
 
@@ -94,6 +95,8 @@ type sets struct {
 	optionSets [][]*firstSet        // by state
 	follows    map[string]*followSet
 	tails      map[string]*tail
+	unread     *tail   // stands beneath a sealed frame; it reads stop, as a sign
+	seals      []uint8 // by state: 0 if not known, else 1 + whether it is sealed
 	noTail     *tail
 	entrances  map[loopKey]stateID // see guardedLoop
 }
@@ -106,6 +109,8 @@ func (e *engine) initSets() {
 		joined: map[[2]guard]guard{}, entrances: map[loopKey]stateID{},
 	}
 	e.noTail = e.internTail(nil, nil, table.None)
+	sign := *e.push(e.noTail, e.stopState(0))
+	sign.id, e.unread, e.seals = math.MaxUint32, &sign, make([]uint8, len(e.states))
 }
 
 func (e *engine) newTokenSet() tokenSet { return make(tokenSet, e.stop/64+1) }

@@ -67,7 +67,7 @@ func (p *Parser) pop(w *walker) bool {
 // loop stops at each new peak and needs no check of its own.
 func (p *Parser) fitStack(w *walker) {
 	p.stats.Depth = max(p.stats.Depth, w.depth())
-	room := p.stats.Depth - w.under.height() + 2
+	room := p.stats.Depth - w.under.height() + 3
 	if room > len(w.slots) {
 		w.slots = make([]slot, 2*room)
 	}

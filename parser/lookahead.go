@@ -214,7 +214,11 @@ func (q *inquiry) lookaheadAction(key placeKey) action {
 	case p.base != nil && (q.token == table.EOF || q.token == q.stop):
 		return action{op: opDecide, next: uint32(next.favourite())}
 	}
-	return action{op: opShift, record: 1, next: q.ahead.place(placeKey{prospect: next, mode: q.modes[q.token]})}
+	act := action{op: opShift, record: 1, next: q.ahead.place(placeKey{prospect: next, mode: q.modes[q.token]})}
+	if q.reachesUnread(next) {
+		act.then = q.readColumn
+	}
+	return act
 }
 
 func (e *engine) surelyStops(p *prospect) bool {

@@ -21,9 +21,12 @@ const (
 // noLimit is a lifted cap. Positions within the held text must fit a Span.
 const noLimit = math.MaxInt32
 
-// batchBytes is how much input goes into one Batch: enough to hide the cost of
+// spanBatchBytes is how much input goes into one Batch: enough to hide the cost of
 // a call, and little enough that its records stay in the processor's cache.
-const batchBytes = 16 << 10
+const spanBatchBytes = 16 << 10
+
+// eventBatchBytes is the same for events, which are many times the size of their text.
+const eventBatchBytes = 2 << 10
 
 // readBytes is how much input is taken at a time.
 const readBytes = 64 << 10
@@ -146,8 +149,8 @@ func newParser(e *engine, opts Options, sink func(*Batch) error) *Parser {
 		maxHeld:      capOf(opts.MaxHeld, defaultMaxHeld),
 	}
 	p.main = walker{automaton: &e.parse, slots: make([]slot, 32)}
-	p.main.stack = append(p.main.slots[:0:2], slot{row: e.bottom})
-	p.target = batchBytes
+	p.main.stack = append(p.main.slots[:0:3], slot{row: e.bottom})
+	p.target = p.batchBytes()
 	if p.trace == nil && p.maxLookahead >= maxGlance {
 		p.glances = maxGlance
 	}

@@ -263,23 +263,50 @@ func (p *plan) shift(o *table.Option) action {
 		act.record = p.internScript(&p.script)
 	}
 
-	old, fresh := p.trim(p.frames[:p.old]), p.trim(p.frames[p.old:])
-	if len(old) > 0 && len(fresh) > 0 {
-		act.depth, act.push = 1, p.parse.place(placeKey{segment: p.internSegment(old, p.segment.below)})
-		if !slices.ContainsFunc(old, func(f frame) bool { return !p.final(f.state) }) {
-			act.op = opRepeat
-		}
-		old = nil
-	}
-	frames, mode, below := append(old, fresh...), p.modes[p.token], p.segment.below
-	if len(frames) > 0 {
-		below = frames[0].below
-	} else if mode == inLine && !p.traced && !p.late {
-		act.depth = -1
-		return act
-	}
-	act.next = p.parse.place(placeKey{segment: p.internSegment(frames, below), mode: mode})
+	p.restack(&act)
 	return act
+}
+
+// restack divides the frames that are left after a shift into places to push and the place to go to.
+func (p *plan) restack(act *action) {
+	old := len(p.trim(p.frames[:p.old]))
+	frames := append(p.frames[:old], p.trim(p.frames[p.old:])...)
+	mode := p.modes[p.token]
+	if len(frames) == 0 && !p.traced && !p.late {
+		if act.depth = -1; mode != inLine {
+			act.then = p.modeColumn + column(mode)
+		}
+		return
+	}
+	seal := p.seal(frames)
+	start := 0
+	for _, cut := range [...]int{min(old, seal), max(old, seal)} {
+		if cut > start && cut < len(frames) {
+			row := p.parse.place(placeKey{segment: p.internSegment(frames[start:cut], frames[start].below)})
+			act.push[act.depth], act.depth, start = row, act.depth+1, cut
+		}
+	}
+	if act.depth == 1 && p.counts(act.push[0]) {
+		act.op = opRepeat
+	}
+	below := p.segment.below
+	if len(frames) > 0 {
+		below = frames[start].below
+	}
+	act.next = p.parse.place(placeKey{segment: p.internSegment(frames[start:], below), mode: mode})
+}
+
+// seal finds the topmost frame that is inside brackets of its own, makes it
+// forget what lies beneath, and returns its index. Then the places within a block
+// are the same wherever the block stands: fewer to build, and more for an editor to reuse.
+func (p *plan) seal(frames []frame) int {
+	for i := len(frames) - 1; i >= 0 && !p.traced && !p.late; i-- {
+		if p.sealed(frames[i].state) {
+			frames[i].below = p.unread
+			return i
+		}
+	}
+	return 0
 }
 
 // finishEagerly closes the nodes that the token has completed.

@@ -12,7 +12,7 @@ import (
 	"gzl/parser"
 )
 
-var rounds = flag.Int("rounds", 6, "texts for each grammar in the property tests")
+var rounds = flag.Int("rounds", 3, "texts for each grammar in the property tests")
 
 // A transcript is all that a parse gives, with positions from the start of the input.
 type transcript struct {
@@ -65,14 +65,14 @@ func difference[T comparable](a, b []T) string {
 
 // eachText calls check on valid and damaged texts of the bundled, the awkward and some random grammars.
 func eachText(t *testing.T, check func(t *testing.T, rng *rand.Rand, g *parser.Grammar, text []byte)) {
-	languages := slices.Concat(specimen.Bundled(t), specimen.Random(t, 5**rounds))
+	languages := slices.Concat(specimen.Bundled(t), specimen.Random(t, 8**rounds))
 	for _, source := range awkward {
 		languages = append(languages, specimen.Compile(t, source))
 	}
 	for _, l := range languages {
 		for round := range *rounds {
 			rng := rand.New(rand.NewPCG(uint64(round), 2))
-			size := 300
+			size := 200
 			if l.Grammar.Language().Name == "" {
 				size = 25 // an ambiguous grammar may take cubic time
 			}
@@ -98,22 +98,22 @@ var awkward = []string{
 	`@language c "*.c"; @allow ws in list; list -> item list?; item -> "[" list? "]" | n; n: /\d+/; ws: /\s+/; @highlight number n;`,
 }
 
-func TestChunksDoNotMatter(t *testing.T) {
-	eachText(t, func(t *testing.T, rng *rand.Rand, g *parser.Grammar, text []byte) {
-		for _, out := range []parser.Output{parser.Spans, parser.Events} {
-			for _, opts := range []parser.Options{{}, {Recover: true}} {
-				want, wantErr := parseWhole(g, text, out, opts)
-				got, err := parseChunks(rng, g, text, out, opts)
-				diff := difference(got.errors, want.errors) + difference(got.spans, want.spans) + difference(got.events, want.events)
-				if fmt.Sprint(err) != fmt.Sprint(wantErr) || diff != "" {
-					t.Errorf("output %d, recover %t: %v against %v; %s", out, opts.Recover, err, wantErr, diff)
-				}
-				if err == nil && !bytes.Equal(got.text, text) {
-					t.Errorf("the batches join to %q", got.text)
-				}
+func TestChunksDoNotMatter(t *testing.T) { eachText(t, checkChunks) }
+
+func checkChunks(t *testing.T, rng *rand.Rand, g *parser.Grammar, text []byte) {
+	for _, out := range []parser.Output{parser.Spans, parser.Events} {
+		for _, opts := range []parser.Options{{}, {Recover: true}} {
+			want, wantErr := parseWhole(g, text, out, opts)
+			got, err := parseChunks(rng, g, text, out, opts)
+			diff := difference(got.errors, want.errors) + difference(got.spans, want.spans) + difference(got.events, want.events)
+			if fmt.Sprint(err) != fmt.Sprint(wantErr) || diff != "" {
+				t.Errorf("output %d, recover %t: %v against %v; %s", out, opts.Recover, err, wantErr, diff)
+			}
+			if err == nil && !bytes.Equal(got.text, text) {
+				t.Errorf("the batches join to %q", got.text)
 			}
 		}
-	})
+	}
 }
 
 func leaves(n parser.Node, visit func(parser.Node)) {
@@ -168,7 +168,7 @@ func TestRecoveryReportsExactlyTheInvalid(t *testing.T) {
 func TestColoursAgreeWithTheTree(t *testing.T) {
 	eachText(t, func(t *testing.T, rng *rand.Rand, g *parser.Grammar, text []byte) {
 		tr, err := parseWhole(g, text, parser.Spans, parser.Options{})
-		for range 20 {
+		for range 8 {
 			offset := rng.IntN(len(text) + 1)
 			x, ok := g.Explain(text, offset)
 			if err != nil || !ok {

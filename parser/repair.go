@@ -1,10 +1,9 @@
 package parser
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
-
-	"gzl/parser/table"
 )
 
 // A repair is the cheapest run of insertions and deletions after which the parse
@@ -13,17 +12,20 @@ import (
 // tried by the parser itself, from a snapshot.
 
 const (
-	maxEdits     = 4
-	backupTokens = 4
-	nearBytes    = 20       // a candidate must get this far past its error to succeed
-	maxHorizon   = 64 << 10 // how far candidates are followed while they differ
-	quietBytes   = 20       // an error this soon after a resync is part of the same
+	maxChanges = 4
+	maxParents = 24       // the unfinished candidates of one cost that are taken further
+	nearTokens = 2        // a repair first looks this many tokens before the error,
+	farTokens  = 24       // and then this many
+	maxSkips   = 8        // tokens that a resync tries skipping first
+	nearBytes  = 20       // a candidate must get this far past its error to succeed
+	maxHorizon = 64 << 10 // how far candidates are followed while they differ
+	quietBytes = 20       // an error this soon after a resync is part of the same
 
 	// Searching spends credit, which parsing earns back, so even random bytes take
 	// linear time. A unit is one trial or unitBytes of its text: about a microsecond.
 	maxCredit      = 12_000
 	minCredit      = 500
-	bytesPerCredit = 2
+	bytesPerCredit = 1
 	unitBytes      = 128
 )
 
@@ -46,37 +48,6 @@ type recovery struct {
 	tracing    bool // every token goes through the scanner, and into trail
 	trail      []footprint
 	junkRecord [1]Span
-}
-
-// A footprint is a token on the way to an error, and what could have stood there.
-type footprint struct {
-	lexeme
-	from int // where to insert before it
-	site *site
-}
-
-func (p *Parser) note(w *walker) {
-	step := footprint{w.next, w.pos, p.siteAt(w.automaton, w.row)}
-	if step.site.tokens.has(p.stop) {
-		return // a trivia rule ends here, and the text around it goes on
-	}
-	for _, seen := range slices.Backward(p.trail) {
-		if seen.start > step.start || seen.lexeme == step.lexeme {
-			return // a lookahead came by first, with more candidates
-		}
-		if seen.start < step.start {
-			break
-		}
-	}
-	if n := len(p.trail); n > 0 {
-		switch last := p.trail[n-1]; {
-		case last.column == p.noToken:
-			step.from, p.trail = last.from, p.trail[:n-1]
-		case last.end > last.start && last.column != columnOf(table.EOL) && last.end <= step.start:
-			step.from = last.end
-		}
-	}
-	p.trail = append(p.trail, step)
 }
 
 // A candidate is some edits, and how the parse fares after them.
@@ -110,7 +81,7 @@ func (p *Parser) repair() outcome {
 	given, quiet := s.budget, f.start < p.credit.quietUntil
 	edits := []edit{s.resyncAfter(f.start)}
 	if !quiet && s.budget >= minCredit {
-		s.rewind()
+		s.rewind(&p.base, f.start-backup)
 		if found := s.cheapest(); found != nil {
 			edits = found
 		} else {
@@ -148,14 +119,15 @@ func (s *search) resyncAfter(pos int) edit {
 	return e
 }
 
-// rewind sets from to the last state that owes nothing to the text just before the failure.
-func (s *search) rewind() {
+// rewind sets from to the last state, after start, that owes nothing to the text from end on.
+func (s *search) rewind(start *snapshot, end int) {
 	credit, text, final := s.credit, s.in.Text, s.in.Final
-	s.restore(&s.base)
-	if end := s.failure.start - backup; end > s.main.pos && len(s.fixed) == 0 {
+	s.edits, s.trying = append(s.edits[:0], s.fixed...), false
+	s.restore(start)
+	if end > s.main.pos && len(s.fixed) == 0 {
 		s.in.Text, s.in.Final = text[:end], false
-		for s.main.until = noLimit; s.drive(&s.main) == paused; {
-		}
+		s.main.until = noLimit
+		s.drive(&s.main)
 		s.in.Text, s.in.Final, s.in.Starved = text, final, false
 	}
 	s.credit, s.trying = credit, true
@@ -164,15 +136,24 @@ func (s *search) rewind() {
 
 // try parses with some edits, up to horizon bytes past the failure.
 func (s *search) try(edits []edit, horizon int) candidate {
+	until := s.failure.start + horizon
+	if n := len(edits); n > 0 {
+		until = max(until, edits[n-1].end+horizon/2)
+	}
+	return s.tryUntil(edits, until)
+}
+
+func (s *search) tryUntil(edits []edit, until int) candidate {
 	w := &s.main
 	s.edits = append(append(s.edits[:0], s.fixed...), edits...)
 	s.restore(&s.from)
-	w.until = s.failure.start + horizon
-	if n := len(edits); n > 0 {
-		w.until = max(w.until, edits[n-1].end+horizon/2)
-	}
+	w.until = until
 	c := candidate{edits: edits, reach: noLimit}
-	switch s.drive(w) {
+	o := s.drive(w)
+	for o == paused && w.edit < len(s.edits) {
+		o = s.drive(w)
+	}
+	switch o {
 	case paused:
 		if w.row != s.bottom || s.refill(w) {
 			c.state = endState{w.pos, w.depth(), s.siteAt(w.automaton, w.row), w.indent}
@@ -192,101 +173,72 @@ func (s *search) try(edits []edit, horizon int) candidate {
 	return c
 }
 
-// options returns the edits that could follow some others: at the token that
-// then fails, and at up to back tokens before it.
-func (s *search) options(after []edit, back int) [][]edit {
-	s.tracing, s.trail = true, s.trail[:0]
-	s.try(after, maxHorizon)
-	s.tracing = false
-	floor := s.from.pos
-	if all := slices.Concat(s.fixed, after); len(all) > 0 {
-		floor = max(floor, all[len(all)-1].end)
+// runsOn reports whether edits leave a string open at the end of the line.
+// That would get far, by making the text mean nothing.
+func (s *search) runsOn(edits []edit) bool {
+	from := max(s.failure.start, edits[len(edits)-1].end)
+	rest := s.in.Text[from:min(from+backup, len(s.in.Text))]
+	end := bytes.IndexByte(rest, '\n')
+	if s.in.Touch(from + backup); s.in.Starved {
+		s.starved, s.budget = true, 0
 	}
-	var options [][]edit
-	add := func(e edit) { options = append(options, append(slices.Clone(after), e)) }
-	trail := slices.Clone(s.trail[max(len(s.trail)-back-1, 0):])
-	for _, step := range slices.Backward(trail) {
-		if step.start < floor || s.starved {
-			break
-		}
-		tokens := slices.DeleteFunc(step.site.tokens.list(), func(t TokenID) bool {
-			return t == table.EOF || t == s.stop || slices.Contains(s.fallbacks, t)
-		})
-		s.sortByUse(tokens)
-		// Punctuation is the likeliest to be missing, and the safest to write in.
-		insert := func(punctuation bool) {
-			for _, t := range tokens {
-				if token := &s.tables.Tokens[t]; punctuation == (token.Text != "" && !token.Word) {
-					at := max(step.from, floor)
-					add(edit{kind: insertEdit, pos: at, end: at, token: t})
-				}
-			}
-		}
-		if step.column == s.noToken && step.end == step.start && step.start < len(s.in.Text) {
-			step.end = s.junk(step.start).end
-			s.starved = s.starved || s.in.Starved
-		}
-		insert(true)
-		if step.end > step.start {
-			add(edit{kind: deleteEdit, pos: step.start, end: step.end})
-		} else if token := TokenID(step.column - 1); token == table.Indent || token == table.Dedent || slices.Contains(s.forced, token) {
-			add(edit{kind: ignoreEdit, pos: step.start, end: step.start})
-		}
-		insert(false)
+	if end < 0 || len(s.kit().atoms) == 0 {
+		return false
 	}
-	return options
+	c := s.tryUntil(edits, len(bytes.TrimRight(s.in.Text[:from+end], " \t\r")))
+	return c.state.site != nil && c.state.site.follow.scopes == 0
 }
 
-// cheapest searches by cost, and returns nil if the budget runs out first.
+// cheapest searches by cost, and returns nil if the budget runs out first. It
+// tries one change close to the error. While the best so far soon fails again,
+// it tries one further back, and then more changes.
 func (s *search) cheapest() []edit {
-	parents := []candidate{{}}
-	var best candidate
-	for cost := 1; cost <= maxEdits && len(parents) > 0; cost++ {
-		var near, far []candidate
-		for _, parent := range parents {
-			if s.budget <= 0 {
-				break
-			}
-			back := 0
-			if cost == 1 {
-				back = backupTokens
-			} else if last := parent.edits[cost-2]; last.kind == deleteEdit && cost == 2 {
-				back = 1 // to replace what was deleted
-			}
-			siblings := len(near)
-			for _, edits := range s.options(parent.edits, back) {
-				if s.budget <= 0 {
-					break
-				}
-				switch c := s.try(edits, 4*nearBytes); {
-				case c.reach >= max(s.failure.start, edits[cost-1].end)+nearBytes:
-					far = addDistinct(far, 0, c)
-				case c.reach >= edits[cost-1].end && (c.reach >= s.failure.start || edits[cost-1].kind == deleteEdit) && c.state.site != nil:
-					near = addDistinct(near, siblings, c)
-				}
+	steps := s.footprints(nil, farTokens)
+	if len(steps) == 0 {
+		return nil
+	}
+	start, split := s.from, min(len(steps), nearTokens+1)
+	s.rewind(&start, steps[split-1].from)
+	near, far := s.tryAll(s.changes(nil, slices.Concat(steps[:1], s.withinText(steps), steps[1:split])), nil, nil)
+	best := s.furthest(candidate{}, far)
+	if best.reach != noLimit && split < len(steps) {
+		s.rewind(&start, steps[len(steps)-1].from)
+		_, far = s.tryAll(s.changes(nil, steps[split:]), nil, nil)
+		if best = s.furthest(best, far); best.edits == nil || best.edits[0].pos >= steps[split-1].from {
+			s.rewind(&start, steps[split-1].from)
+		}
+	}
+	for cost := 2; cost <= maxChanges && (best.edits == nil || cost == 2 && best.reach != noLimit); cost++ {
+		slices.SortStableFunc(near, func(a, b candidate) int { return cmp.Compare(b.reach, a.reach) })
+		parents := near
+		near, far = nil, nil
+		for _, parent := range parents[:min(len(parents), maxParents)] {
+			if s.budget > 0 {
+				near, far = s.tryAll(s.changes(parent.edits, s.footprints(parent.edits, 0)), near, far)
 			}
 		}
-		if len(far) > 0 {
-			// One more edit is worth trying if the best so far soon fails again.
-			c, again := s.furthest(far), best.edits != nil
-			if c.reach > best.reach+2*nearBytes || !again {
-				best = c
-			}
-			if again || best.reach == noLimit {
-				break
-			}
-		} else if best.edits != nil {
-			break
-		}
-		slices.SortStableFunc(near, func(a, b candidate) int { return cmp.Compare(b.promise(), a.promise()) })
-		parents = near
+		best = s.furthest(best, far)
 	}
 	return best.edits
 }
 
-// promise orders unfinished candidates: deletions, which have few rivals, and then by progress.
-func (c candidate) promise() int {
-	return c.reach + int(bit(c.edits[len(c.edits)-1].kind == deleteEdit))*backup
+// tryAll adds to the candidates that fail near their last edit, and to those that get further.
+func (s *search) tryAll(changes [][]edit, near, far []candidate) (_, _ []candidate) {
+	siblings := len(near)
+	for _, edits := range changes {
+		if s.budget <= 0 {
+			break
+		}
+		done := max(s.failure.start, edits[len(edits)-1].end)
+		switch c := s.try(edits, 4*nearBytes); {
+		case c.reach < done:
+		case c.reach >= done+nearBytes:
+			far = addDistinct(far, 0, c)
+		case c.state.site != nil:
+			near = addDistinct(near, siblings, c)
+		}
+	}
+	return near, far
 }
 
 // addDistinct adds a candidate unless one from an index on ends in the same state.
@@ -297,14 +249,17 @@ func addDistinct(list []candidate, from int, c candidate) []candidate {
 	return append(list, c)
 }
 
-// furthest follows candidates for as long as several are alive and differ.
-func (s *search) furthest(list []candidate) candidate {
-	best := func() candidate {
-		return slices.MaxFunc(list, func(a, b candidate) int { return cmp.Compare(a.reach, b.reach) })
+// furthest follows candidates for as long as several are alive and differ. It
+// returns the first that gets furthest, unless that is no further than a cheaper one.
+func (s *search) furthest(cheaper candidate, list []candidate) candidate {
+	for i, c := range list {
+		if s.budget > 0 && s.runsOn(c.edits) {
+			list[i].reach = s.failure.start + nearBytes
+		}
 	}
-	for horizon := 32 * nearBytes; horizon <= maxHorizon && best().reach == noLimit; horizon *= 8 {
-		alive := slices.DeleteFunc(list, func(c candidate) bool { return c.reach != noLimit })
-		if list = alive; len(alive) == 1 && horizon > 32*nearBytes || s.budget <= 0 {
+	for horizon, rivals := 32*nearBytes, 0; horizon <= maxHorizon && s.budget > 0; horizon, rivals = horizon*8, 1 {
+		alive := slices.DeleteFunc(slices.Clone(list), func(c candidate) bool { return c.reach != noLimit })
+		if len(alive) <= rivals {
 			break
 		}
 		list = nil
@@ -312,14 +267,20 @@ func (s *search) furthest(list []candidate) candidate {
 			list = addDistinct(list, 0, s.try(c.edits, horizon))
 		}
 	}
-	return best()
+	best := cheaper
+	for _, c := range list {
+		if c.reach > best.reach && c.reach-nearBytes > cheaper.reach {
+			best = c
+		}
+	}
+	return best
 }
 
 // bestResync returns the resync that gets furthest, skipping up to a few tokens first.
 func (s *search) bestResync() []edit {
 	e := s.resyncAfter(s.failure.start)
 	best := candidate{edits: []edit{e}}
-	for range 2 * backupTokens {
+	for range maxSkips {
 		if c := s.try([]edit{e}, 32*nearBytes); c.reach > best.reach+nearBytes {
 			best = c
 		}

@@ -73,7 +73,7 @@ func (p *Parser) run(w *walker) stop {
 	if !w.pending {
 		end, col = w.pos, lex.Slow
 	}
-	for ; ; col, id = lex.Slow, 0 {
+	for ; ; id = 0 {
 		if col == lex.Slow {
 			if col, start, end = p.lexer.Next(w.rows[row], w.text, end); col == lex.Slow {
 				return w.rest(row, start, stopToScan)
@@ -105,12 +105,12 @@ func (p *Parser) run(w *walker) stop {
 			act = &w.actions[id]
 		}
 		depth := len(w.stack)
-		if len(w.out) == cap(w.out) || depth == cap(w.stack) {
+		if len(w.out) == cap(w.out) || depth+2 > cap(w.stack) {
 			return w.hold(row, lexeme{start, end, col}, id, stopForRoom)
 		}
-		if row = act.next; act.op == opTrivia {
+		if row, col = act.next, act.then; act.op == opTrivia {
 			// The lexer may as well have skipped trivia with no record, so that is no place to pause.
-			if w.write(start, end, act.record); act.record == 0 || end < w.until {
+			if w.write(start, end, act.record); end < w.until || act.record == 0 && end > start {
 				continue
 			}
 			return w.rest(row, end, stopAtUntil)
@@ -120,17 +120,17 @@ func (p *Parser) run(w *walker) stop {
 		}
 		w.mark = len(w.out)
 		w.write(start, end, act.record)
-		stack := w.stack[:depth+1]
-		if act.op == opRepeat && stack[depth-1].row == act.push {
+		stack := w.stack[:depth+2]
+		if act.op == opRepeat && stack[depth-1].row == act.push[0] {
 			stack[depth-1].repeats++
 		} else {
-			stack[depth] = slot{row: act.push}
+			stack[depth], stack[depth+1] = slot{row: act.push[0]}, slot{row: act.push[1]}
 			depth += int(act.depth)
 			if w.stack = w.stack[:depth]; row == 0 {
 				row = stack[depth].row
 			}
 		}
-		if end >= w.until {
+		if start = end; end >= w.until && col == lex.Slow {
 			return w.rest(row, end, stopAtUntil)
 		}
 	}
@@ -178,7 +178,7 @@ func (p *Parser) glance(w *walker, ask *action, start, end int, col column) uint
 			p.in.Reach = max(p.in.Reach, end+1)
 			return q.actions[act.next]
 		}
-		if act.op > opTrivia {
+		if act.op > opTrivia || act.then != 0 {
 			break
 		}
 		row, col = act.next, lex.Slow

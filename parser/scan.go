@@ -32,6 +32,9 @@ func (p *Parser) scan(w *walker) outcome {
 		return p.found(w, columnOf(p.forced[s.mode-firstForced]), w.pos)
 	}
 	match, ok := p.lexer.Match(s.start, &p.in, w.pos)
+	if w.edit < len(p.edits) && p.edits[w.edit].kind == insertEdit && p.edits[w.edit].pos > w.pos {
+		match.End = min(match.End, p.edits[w.edit].pos) // a closing quote may go inside what was one token
+	}
 	switch {
 	case p.in.Starved:
 		return starved

@@ -31,13 +31,6 @@ type node struct {
 	kind  uint32
 }
 
-type nodeKind struct {
-	kind          EventKind
-	trivia, named bool
-	symbol        int32
-	slot, label   NameID
-}
-
 func (t *Tree) at(i uint32) *node { return &t.pages[i/pageSize][i%pageSize] }
 
 // Parse builds a tree. With Recover the error is nil, and the tree lists its Errors.
@@ -90,10 +83,10 @@ type Node struct {
 func (n Node) kind() *nodeKind { return &n.tree.kinds[n.tree.at(n.index).kind] }
 
 // Kind returns Open for a rule's node, and else the kind of leaf.
-func (n Node) Kind() EventKind { return n.kind().kind }
+func (n Node) Kind() EventKind { return n.kind().kind() }
 
 // IsTrivia reports whether the node is a token or a rule that stands as trivia.
-func (n Node) IsTrivia() bool { return n.kind().trivia }
+func (n Node) IsTrivia() bool { return n.kind().trivia() }
 
 // Rule returns the rule of a node whose Kind is Open.
 func (n Node) Rule() RuleID { return RuleID(n.kind().symbol) }
@@ -106,11 +99,11 @@ func (n Node) Name() string {
 	switch k := n.kind(); {
 	case k.label != 0:
 		return n.Label()
-	case k.kind == Open:
+	case k.kind() == Open:
 		return n.tree.grammar.RuleName(n.Rule())
-	case k.kind == Skipped:
+	case k.kind() == Skipped:
 		return "$skipped"
-	case k.kind == Trivia && k.symbol == 0:
+	case k.kind() == Trivia && k.symbol == 0:
 		return "$bom"
 	}
 	return n.tree.grammar.TokenName(n.Token())
@@ -123,7 +116,7 @@ func (n Node) Label() string { return n.tree.grammar.Name(n.kind().label) }
 func (n Node) Slot() string { return n.tree.grammar.Name(n.kind().slot) }
 
 // Named reports whether the slot was written in the grammar.
-func (n Node) Named() bool { return n.kind().named }
+func (n Node) Named() bool { return n.kind().named() }
 
 // Range returns the bytes that the node covers.
 func (n Node) Range() (start, end int) {
@@ -177,13 +170,13 @@ func (n Node) String() string {
 			continue
 		}
 		k := at.kind()
-		if at != n && (k.trivia || k.kind == Token && n.tree.grammar.isLayout(at.Token())) {
+		if at != n && (k.trivia() || k.kind() == Token && n.tree.grammar.isLayout(at.Token())) {
 			continue
 		}
 		if len(out) > 0 {
 			out = append(out, ' ')
 		}
-		switch k.kind {
+		switch k.kind() {
 		case Open:
 			out, work = append(append(out, '('), at.Name()...), append(work, closing)
 			for child := range at.backward() {

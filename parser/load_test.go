@@ -1,0 +1,150 @@
+package parser_test
+
+import (
+	"bytes"
+	"encoding/binary"
+	"hash/crc32"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"gzl/grammars"
+	"gzl/internal/specimen"
+	"gzl/parser"
+)
+
+// version1.gzc was compiled from version1.gzl by the first release. It must never be made again.
+func TestFormatVersion1StillLoads(t *testing.T) {
+	data, err := os.ReadFile("testdata/version1.gzc")
+	if err != nil {
+		t.Fatal(err)
+	}
+	g, err := parser.Load(data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	const text = "if a: # c\n  LET b = 1 + 2 * f(<x<y>x>)\n"
+	const want = `(file (if "if" "a" ":" (let "LET" "b" "=" (sum "1" "+" (product "2" "*" (call "f" "(" "<x<y>x>" ")"))))))`
+	if tree, err := g.Parse([]byte(text), parser.Options{}); err != nil || tree.String() != want {
+		t.Errorf("got %v, %v", tree, err)
+	}
+	tr, _ := parseWhole(g, []byte(text), parser.Spans, parser.Options{})
+	var types []string
+	for _, s := range tr.spans {
+		types = append(types, g.Styles()[s.Style].Type)
+	}
+	if got := strings.Join(types, " "); got != "keyword comment keyword variable number number function string" {
+		t.Errorf("the colours are %s", got)
+	}
+}
+
+func TestEncodingIsDeterministic(t *testing.T) {
+	for _, l := range specimen.Bundled(t) {
+		data := l.Grammar.Encode()
+		loaded, err := parser.Load(data)
+		if err != nil || !bytes.Equal(loaded.Encode(), data) || !bytes.Equal(specimen.Compile(t, l.Source).Grammar.Encode(), data) {
+			t.Errorf("%s: %v", l.Name, err)
+		}
+	}
+}
+
+func TestDamageIsRefused(t *testing.T) {
+	data := bundled(t, "json").Encode()
+	for i := range data {
+		flipped := slices.Clone(data)
+		flipped[i] ^= 1 << (i % 8)
+		for _, damaged := range [][]byte{data[:i], flipped} {
+			if _, err := parser.Load(damaged); err == nil {
+				t.Fatalf("damage at byte %d went unnoticed", i)
+			}
+		}
+	}
+}
+
+// loadAndRun gives a file the right checksum, so that the damage reaches the validator and the runtime.
+func loadAndRun(t *testing.T, data, text []byte) {
+	if len(data) < crc32.Size {
+		return
+	}
+	body := slices.Clone(data[:len(data)-crc32.Size])
+	if g, err := parser.Load(binary.LittleEndian.AppendUint32(body, crc32.ChecksumIEEE(body))); err == nil {
+		survive(t, g, text)
+	}
+}
+
+// survive checks what must hold of any grammar on any bytes.
+func survive(t *testing.T, g *parser.Grammar, text []byte) {
+	tr, err := parseWhole(g, text, parser.Spans, parser.Options{Recover: true})
+	if err != nil || !bytes.Equal(tr.text, text) {
+		t.Fatalf("%q comes out as %q, with %v", text, tr.text, err)
+	}
+	end := uint32(0)
+	for _, s := range tr.spans {
+		if s.Start < end || s.End <= s.Start || int(s.End) > len(text) || int(s.Style) >= len(g.Styles()) {
+			t.Fatalf("%q has the span %v after %d", text, s, end)
+		}
+		end = s.End
+	}
+	if tree, err := g.Parse(text, parser.Options{Recover: true}); err != nil || tree.String() == "" {
+		t.Fatalf("%q has no tree: %v", text, err)
+	}
+}
+
+const fixtureText = "if a:\n  let b = 1 + f(<x<y>x>) # c\nlet ) 2"
+
+// compact returns small compiled grammars, without the Unicode classes that would take most mutations.
+func compact(t testing.TB) (files [][]byte) {
+	source, err := os.ReadFile("testdata/version1.gzl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, source := range append([]string{string(source)}, awkward[0]+"@word id;", awkward[1]+"@word id;") {
+		files = append(files, specimen.Compile(t, source).Grammar.Encode())
+	}
+	return files
+}
+
+func TestCraftedFilesCannotBreakTheRuntime(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	for _, data := range compact(t) {
+		for range 100 * *rounds {
+			crafted := slices.Clone(data)
+			for range 1 + rng.IntN(2) {
+				crafted[rng.IntN(len(crafted))] = byte(rng.IntN(24))
+			}
+			loadAndRun(t, crafted, []byte(fixtureText[rng.IntN(2)*8:]+" a(b).c; <d>"))
+		}
+	}
+}
+
+func FuzzLoad(f *testing.F) {
+	for _, data := range compact(f) {
+		f.Add(data, []byte(fixtureText))
+	}
+	f.Fuzz(loadAndRun)
+}
+
+func FuzzRecovery(f *testing.F) {
+	languages := specimen.Bundled(f)
+	for _, source := range awkward {
+		languages = append(languages, specimen.Compile(f, source))
+	}
+	for i, l := range languages {
+		f.Add(uint8(i), l.Text(rand.New(rand.NewPCG(1, 1)), 40))
+	}
+	f.Fuzz(func(t *testing.T, which uint8, text []byte) {
+		g := languages[int(which)%len(languages)].Grammar
+		survive(t, g, text)
+		checkChunks(t, rand.New(rand.NewPCG(uint64(len(text)), 1)), g, text)
+	})
+}
+
+func TestRandomBytesAreSurvived(t *testing.T) {
+	text := make([]byte, 20_000)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(text)
+	for _, name := range grammars.Names() {
+		survive(t, bundled(t, name), text)
+	}
+}
