@@ -47,5 +47,5 @@ func raceEdits(lang *language, text []byte, edits []edit) (theirs, ours time.Dur
 			must(doc.Tokens(context.Background(), max(0, e.start-viewport/2), e.start+viewport/2))
 		})())
 	}
-	return median(theirTimes), median(ourTimes)
+	return median(withoutUndoing(theirTimes)), median(withoutUndoing(ourTimes))
 }

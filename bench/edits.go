@@ -2,6 +2,7 @@ package main
 
 import (
 	"slices"
+	"time"
 
 	"gzl/parser"
 )
@@ -40,7 +41,7 @@ var breakers = []string{"{", "}", "(", ")", "[", `"`, ","}
 func typing(g *parser.Grammar, text []byte, breaking bool) (edits []edit) {
 	const longerThanKeywords = 11
 	rng, tokens := seeded(), tokensOf(g, text)
-	for len(edits) < 40**rounds {
+	for len(edits) < 80**rounds {
 		t := oneOf(rng, tokens)
 		at, key := t.start, oneOf(rng, breakers)
 		if !breaking {
@@ -52,6 +53,14 @@ func typing(g *parser.Grammar, text []byte, breaking bool) (edits []edit) {
 		edits = append(edits, edit{at, at, key}, edit{at, at + 1, ""})
 	}
 	return edits
+}
+
+// withoutUndoing keeps, of the times of typing's edits, those of the keystrokes.
+func withoutUndoing(times []time.Duration) (kept []time.Duration) {
+	for pair := range slices.Chunk(times, 2) {
+		kept = append(kept, pair[0])
+	}
+	return kept
 }
 
 func isLower(c byte) bool { return 'a' <= c && c <= 'z' }

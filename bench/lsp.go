@@ -104,7 +104,7 @@ func (l *lab) timeTyping(lang *language, size int, breaking bool) (times []time.
 			}
 		}
 	})
-	return times
+	return withoutUndoing(times)
 }
 
 func (l *lab) opening() *table {
