@@ -68,7 +68,7 @@ func build(root, out, only string, vsix bool) error {
 	}
 	r := release{root, out, vsix}
 	if vsix {
-		if _, err := r.run(extensionDir, nil, "npm", "ci"); err != nil {
+		if _, err := r.run(extensionDir, nil, "npm", "ci", "--prefer-offline", "--no-audit", "--no-fund"); err != nil {
 			return err
 		}
 	}
