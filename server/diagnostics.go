@@ -44,8 +44,7 @@ func (snap *snapshot) syntaxErrors(ctx context.Context) ([]*parser.Error, error)
 	if lang == nil {
 		return nil, err
 	}
-	defer snap.shareWork()
-	return snap.text.Errors(ctx)
+	return parseWhole(ctx, snap, func() ([]*parser.Error, error) { return snap.text.Errors(ctx) })
 }
 
 func (m *mapper) syntaxDiagnostic(fault *parser.Error) protocol.Diagnostic {

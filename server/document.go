@@ -55,6 +55,7 @@ type document struct {
 	ctx    context.Context // ends when it is closed
 	close  context.CancelFunc
 	opened time.Time
+	turn   chan struct{} // held by the request that parses the whole text
 
 	version int32
 	text    *highlight.Document // edited here, but parsed only in snapshots
@@ -151,6 +152,7 @@ func (s *session) didOpen(params *didOpenParams) error {
 func (s *session) newDocument(id identity, text []byte) *document {
 	return &document{
 		identity: id,
+		turn:     make(chan struct{}, 1),
 		opened:   time.Now(),
 		text:     highlight.NewDocument(nil, text, s.client.encoding),
 		last:     &edit{},

@@ -24,6 +24,9 @@ func init() {
 		<-ctx.Done()
 		return nil, ctx.Err()
 	}, noDocument)
+	handle("test/parsed", func(_ context.Context, snap *snapshot, _ *struct{}) (int, error) {
+		return snap.text.Parsed(), nil
+	}, sampleFile)
 	handle("test/text", func(_ context.Context, snap *snapshot, _ *struct{}) (string, error) {
 		return string(snap.text.Text()), nil
 	}, grammarFile, sampleFile)

@@ -10,6 +10,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"gzl/analysis"
+	"gzl/highlight"
 	"gzl/registry"
 )
 
@@ -91,14 +92,37 @@ func (snap *snapshot) adopt() {
 	doc.adopted++
 }
 
-// shareWork is adopt, unless another request has been quicker. A cancelled request
-// calls it too, or steady typing would keep a large file from ever being parsed.
+// shareWork is adopt, unless another request has been quicker.
 func (snap *snapshot) shareWork() {
 	snap.s.mu.Lock()
 	defer snap.s.mu.Unlock()
 	if snap.doc.adopted == snap.adopted {
 		snap.adopt()
 	}
+}
+
+// parseWhole runs work that parses the whole text. Such work takes turns, and goes
+// on from the last turn's, because a client asks for tokens and diagnostics at once.
+func parseWhole[T any](ctx context.Context, snap *snapshot, work func() (T, error)) (result T, err error) {
+	doc := snap.doc
+	select {
+	case doc.turn <- struct{}{}:
+		defer func() { <-doc.turn }()
+	case <-ctx.Done():
+		return result, ctx.Err()
+	}
+	snap.text = locked(snap.s, func() *highlight.Document {
+		if doc.last == snap.at && doc.language == snap.lang {
+			return doc.text.Snapshot()
+		}
+		return snap.text
+	})
+	defer func() { // also if cancelled, or steady typing would keep a large file from ever being parsed
+		snap.s.mu.Lock()
+		defer snap.s.mu.Unlock()
+		snap.adopt()
+	}()
+	return work()
 }
 
 // scanPatience is how long a newly opened file that has a language waits for a

@@ -79,8 +79,7 @@ func fullTokens(ctx context.Context, snap *snapshot, _ *protocol.SemanticTokensP
 	if lang == nil {
 		return nil, err
 	}
-	defer snap.shareWork()
-	tokens, err := snap.text.Tokens(ctx, 0, snap.text.Len())
+	tokens, err := parseWhole(ctx, snap, func() ([]highlight.Token, error) { return snap.text.Tokens(ctx, 0, snap.text.Len()) })
 	if err != nil {
 		return nil, err
 	}
@@ -96,8 +95,7 @@ func deltaTokens(ctx context.Context, snap *snapshot, params *protocol.SemanticT
 	if old == nil {
 		return fullTokens(ctx, snap, nil)
 	}
-	defer snap.shareWork()
-	delta, err := snap.text.Since(ctx, old)
+	delta, err := parseWhole(ctx, snap, func() (highlight.Delta, error) { return snap.text.Since(ctx, old) })
 	if err != nil {
 		return nil, err
 	}
@@ -126,12 +124,10 @@ func rangeTokens(ctx context.Context, snap *snapshot, params *protocol.SemanticT
 	return &protocol.SemanticTokens{Data: lang.encode(highlight.Token{}, tokens)}, nil
 }
 
-// keepResult records that the client now has the snapshot's tokens, and returns
-// their id. The document goes on from this very parse, so the next delta is small.
+// keepResult records that the client now has the snapshot's tokens, and returns their id.
 func (snap *snapshot) keepResult() *string {
 	s, doc := snap.s, snap.doc
 	return new(locked(s, func() string {
-		snap.adopt()
 		id := s.nextSerial()
 		doc.results = append(doc.results, tokenResult{id, snap.text.Snapshot(), snap.lang, snap.refreshes})
 		doc.results = slices.Delete(doc.results, 0, max(len(doc.results)-keptResults, 0))

@@ -148,6 +148,25 @@ func TestDeltasAreSmall(t *testing.T) {
 	}
 }
 
+func TestTextIsParsedOnce(t *testing.T) {
+	e := openEditor(t)
+	text := records(8000)
+	doc := e.open("a.json", text)
+	parsed := func() (n int) { e.ask(doc, "test/parsed", nil, &n); return n }
+	_, err := doc.RequestRange(*between(0, 0, 60, 0)).Wait()
+	e.must(err)
+	firstScreen := parsed()
+	e.pull(doc)
+	e.colours(doc)
+	whole := parsed()
+	e.must(doc.Edit(between(4000, 0, 4000, 0), "{"))
+	e.colours(doc)
+	e.pull(doc)
+	if keystroke := parsed() - whole; firstScreen == 0 || whole != len(text) || keystroke > len(text)/10 {
+		t.Errorf("of %d bytes it parsed %d, then %d, then %d more", len(text), firstScreen, whole, keystroke)
+	}
+}
+
 func TestResultIDs(t *testing.T) {
 	e := openEditor(t, "w.gzl", words("type"))
 	sync := func(doc *lsptest.Document) bool {
