@@ -94,6 +94,11 @@ func (s *Scanner) read(rule grammar.RuleID, around scope, text string, prefix bo
 func (s *Scanner) readsDiffer(next []candidate, text string) bool {
 	lengths := map[grammar.TokenID]int{}
 	return slices.ContainsFunc(next, func(c candidate) bool {
+		for _, t := range c.tests {
+			if (t.scope == 0) != (c.then.scope == 0) && isLetter(text, 0) && isLetter(text, 1) {
+				return true
+			}
+		}
 		earlier, known := lengths[c.token]
 		lengths[c.token] = s.match(c, text)
 		return known && earlier != lengths[c.token]
@@ -209,12 +214,14 @@ func (s *Scanner) match(c candidate, text string) int {
 	if found == nil {
 		return -1
 	}
-	end, letter := found[1], func(i int) bool { return i < len(text) && unicode.IsLetter(rune(text[i])) }
-	if s.grammar.Tokens[c.token].Kind == grammar.Literal && c.then.scope != 0 && letter(0) && letter(end) {
+	end := found[1]
+	if s.grammar.Tokens[c.token].Kind == grammar.Literal && c.then.scope != 0 && isLetter(text, 0) && isLetter(text, end) {
 		return -1 // the front of a longer word
 	}
 	return end
 }
+
+func isLetter(text string, i int) bool { return i < len(text) && unicode.IsLetter(rune(text[i])) }
 
 func (s *Scanner) passes(c candidate, text string) bool {
 	return !slices.ContainsFunc(c.tests, func(t test) bool {
