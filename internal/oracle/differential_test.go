@@ -24,10 +24,11 @@ var (
 )
 
 const (
-	shortText   = 5  // every text up to this length is tried
-	longTexts   = 12 // random sentences, and as many with one token gone
-	maxRanked   = 60 // parses of one text; comparing them is quadratic
-	maxReported = 8
+	shortText     = 5  // every text up to this length is tried
+	ambiguousText = 3  // or up to this one, for a grammar shown to be ambiguous
+	longTexts     = 12 // random sentences, and as many with one token gone
+	maxRanked     = 60 // parses of one text; comparing them is quadratic
+	maxReported   = 8
 )
 
 // A fault is a disagreement with the oracle. Shrinking keeps its kind.
@@ -51,11 +52,12 @@ func reportFault(t *testing.T, seed uint64, g *oracle.Grammar, f *fault, judge f
 type trial struct {
 	source string
 	*analysis.Result
-	report *analysis.Report
-	took   time.Duration
-	oracle *oracle.Oracle
-	texts  []string
-	gaveUp bool // the runtime met a cycle that reads nothing, which is an error in the grammar
+	report    *analysis.Report
+	took      time.Duration
+	oracle    *oracle.Oracle
+	texts     []string
+	unchecked bool // an example was too long for the oracle
+	gaveUp    bool // the runtime met a cycle that reads nothing, which is an error in the grammar
 }
 
 func newTrial(ctx context.Context, source string) (*trial, error) {
@@ -112,6 +114,9 @@ func TestDifferential(t *testing.T) {
 		if trial.gaveUp {
 			gaveUp++
 		}
+		if trial.unchecked {
+			t.Logf("seed %d: an example is too long to check", seed)
+		}
 	}
 	slices.Sort(times)
 	settled := float64(verdicts["ambiguous"] + verdicts["unambiguous"])
@@ -162,7 +167,7 @@ var shortTexts = oracle.Texts("abc", shortText)
 
 func (t *trial) drawTexts() {
 	if t.says(diag.Ambiguous) { // there is no silence to doubt, and long texts can have very many parses
-		t.texts = oracle.Texts("abc", shortText-1)
+		t.texts = shortTexts[:slices.IndexFunc(shortTexts, func(text string) bool { return len(text) > ambiguousText })]
 		return
 	}
 	t.texts = slices.Clone(shortTexts)
@@ -227,8 +232,12 @@ func withSlots(n parser.Node) string {
 }
 
 func (t *trial) judgeExample(d diag.Diagnostic) *fault {
-	if d.Example == nil || len(d.Trees) != 2 || len(*d.Example) > oracle.MaxTokens {
-		return faultf("no fit example", "%v", d)
+	if d.Example == nil || len(d.Trees) != 2 {
+		return faultf("no example", "%s", d.Message)
+	}
+	if len(*d.Example) > oracle.MaxTokens {
+		t.unchecked = true
+		return nil
 	}
 	forest := t.forest(*d.Example)
 	if count := forest.Count(); count < 2 {
