@@ -114,10 +114,39 @@ func (c *checker) reportConflict(a, b *grammar.Token, text, where string) {
 		Example: &text,
 	}
 	if nameable(a) && nameable(b) {
-		d.Help = fmt.Sprintf("change one of them, or write @prefer %s > %s; so that %[1]s wins whenever both match", a.Display, b.Display)
-		d.Fixes = []diag.Fix{c.rank(a, b), c.rank(b, a)}
+		c.suggestRanks(&d, a, b)
 	}
 	c.found = append(c.found, d)
+}
+
+// suggestRanks offers each order that settles only ties. @prefer beats length too,
+// so preferring a number to a dimension would read "1px" as "1".
+func (c *checker) suggestRanks(d *diag.Diagnostic, a, b *grammar.Token) {
+	var cuts []string
+	for _, order := range [][2]*grammar.Token{{a, b}, {b, a}} {
+		winner, loser := order[0], order[1]
+		prefer := fmt.Sprintf("@prefer %s > %s;", winner.Display, loser.Display)
+		if head, tail, ok := c.cut(winner, loser); ok {
+			cuts = append(cuts, fmt.Sprintf("%s would cut %q after %q", prefer, head+tail, head))
+			continue
+		}
+		if d.Fixes == nil {
+			d.Help = fmt.Sprintf("change one of them, or write %s so that %s wins whenever both match", prefer, winner.Display)
+		}
+		d.Fixes = append(d.Fixes, c.rank(winner, loser))
+	}
+	if d.Fixes == nil {
+		d.Help = "change one of them: " + strings.Join(cuts, ", and ")
+	}
+}
+
+// cut finds a text of the loser of which the winner matches only a head.
+func (c *checker) cut(winner, loser *grammar.Token) (head, tail string, ok bool) {
+	long, short := c.pattern(loser), c.pattern(winner)
+	return pattern.Join(1, long, short).SearchPast(
+		func(at pattern.Tuple) bool { return short.Accepts(at[1]) },
+		func(at pattern.Tuple) bool { return long.Accepts(at[0]) && !short.Accepts(at[1]) },
+	)
 }
 
 // nameable reports whether a directive can refer to a token.

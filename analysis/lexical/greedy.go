@@ -143,12 +143,6 @@ func (c *checker) swallows(trivium, t *grammar.Token) (string, bool) {
 	if slices.Contains(t.Beats, trivium.ID) {
 		return "", false
 	}
-	var tail string
-	head, ok := product.Search(pattern.Origin, func(at pattern.Tuple) (found bool) {
-		if outer.Accepts(at[0]) && inner.Accepts(at[1]) {
-			tail, found = product.Search(at, lost)
-		}
-		return found
-	})
+	head, tail, ok := product.SearchPast(func(at pattern.Tuple) bool { return outer.Accepts(at[0]) && inner.Accepts(at[1]) }, lost)
 	return head + tail, ok
 }

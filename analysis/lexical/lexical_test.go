@@ -1,6 +1,7 @@
 package lexical_test
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -90,15 +91,23 @@ func TestCheck(t *testing.T) {
 }
 
 func TestFixesRankTheTokens(t *testing.T) {
-	text := `s -> dec | hex;` + numbers + " // no last newline"
-	fixes := check(t, text)[0].Fixes
-	if len(fixes) != 2 {
-		t.Fatalf("got %d fixes, want one for each winner", len(fixes))
-	}
-	for _, fix := range fixes {
-		edit := fix.Edits[0]
-		if left := check(t, text[:edit.Span.Start]+edit.Text+text[edit.Span.End:]); len(left) > 0 {
-			t.Errorf("%s leaves: %s", fix.Title, left[0].Message)
+	for _, c := range []struct{ a, b, want string }{
+		{`/[ab]/`, `/[bc]/`, "Let a win over b; Let b win over a"},
+		{`/\d+ (e\d+)?/`, `/${a} [a-z][a-z0-9]*/`, "Let b win over a"},
+		{`/[ab]+/`, `/[bc]+/`, `change one of them: @prefer a > b; would cut "bc" after "b", and @prefer b > a; would cut "ba" after "b"`},
+	} {
+		text := "s -> a | b; a: " + c.a + "; b: " + c.b + "; // no last newline"
+		d := check(t, text)[0]
+		var titles []string
+		for _, fix := range d.Fixes {
+			titles = append(titles, fix.Title)
+			edit := fix.Edits[0]
+			if left := check(t, text[:edit.Span.Start]+edit.Text+text[edit.Span.End:]); len(left) > 0 {
+				t.Errorf("%s leaves: %s", fix.Title, left[0].Message)
+			}
+		}
+		if got := cmp.Or(strings.Join(titles, "; "), d.Help); got != c.want {
+			t.Errorf("%s\n got %s\nwant %s", text, got, c.want)
 		}
 	}
 }

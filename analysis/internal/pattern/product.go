@@ -12,6 +12,9 @@ const MaxJoined = 3
 // real languages need under a hundred states, and a list of 700 keywords about 3,000.
 const MaxStates = 20_000
 
+// maxMidways keeps a search within a search from taking MaxStates squared. Real tokens have a handful.
+const maxMidways = 100
+
 // A Tuple holds a state of each pattern in a Product.
 type Tuple [MaxJoined]State
 
@@ -95,6 +98,20 @@ func (p *Product) Search(from Tuple, goal func(Tuple) bool) (string, bool) {
 		}
 	}
 	return "", false
+}
+
+// SearchPast returns a text in two parts, neither empty: the head leads to a
+// midway tuple, and the tail on to a goal. It tries at most maxMidways heads.
+func (p *Product) SearchPast(midway, goal func(Tuple) bool) (head, tail string, ok bool) {
+	tried := 0
+	head, _ = p.Search(Origin, func(at Tuple) bool {
+		if midway(at) {
+			tried++
+			tail, ok = p.Search(at, goal)
+		}
+		return ok || tried == maxMidways
+	})
+	return head, tail, ok
 }
 
 // Explore builds the whole automaton. Unless that takes more than MaxStates states, it
