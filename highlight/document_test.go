@@ -169,7 +169,7 @@ func checkEdits(t *testing.T, rng *rand.Rand, l specimen.Language, text []byte, 
 var bodies = map[string][3]string{
 	"json":       {"[", `{"name": "a\n", "size": [‸1, 2]},`, "0]"},
 	"go":         {"package p\n", "func f(a int) {\n\tif a > 1 {\n\t\t‸g(a, \"b\")\n\t}\n}\n", ""},
-	"javascript": {"(function () {\n", "function f(a) {\n  if (a > 1) {\n    ‸g(a, 'b');\n  }\n}\n", "})();"},
+	"javascript": {"(function () { {\n", "function f(a) {\n  if (a > 1) {\n    ‸g(a, 'b');\n  }\n}\n", "} })();"},
 	"python":     {"class K:\n", "    def f(a):\n        if a > 1:\n            ‸g(a, 'b')\n", ""},
 	"lua":        {"describe(function()\n", "local function f(a)\n  if a > 1 then\n    ‸g(a, 'b')\n  end\nend\n", "end)"},
 	"toml":       {"", "[[item]]\nname = \"a\"\nsize = [‸1, 2]\n", ""},
@@ -196,7 +196,7 @@ func TestAKeystrokeReparsesLittle(t *testing.T) {
 				edit()
 				delta := must(d.Since(t.Context(), old))
 				if parsed := d.Parsed() - old.Parsed(); parsed > most || len(delta.Insert) > 20 {
-					t.Errorf("%s: typing or deleting %q parsed %d bytes and sent %d tokens", name, key, parsed, len(delta.Insert))
+					t.Errorf("%s: typing or deleting %q parsed %d bytes and sent %d tokens: %.300s", name, key, parsed, len(delta.Insert), describe(must(d.Errors(t.Context()))))
 				}
 			}
 		}

@@ -19,6 +19,7 @@ const (
 	opNest              // the token begins a trivia rule
 	opRefill            // the walker's own stack is empty
 	opPeek              // lookahead needs the next place on the real stack
+	opRejoin            // lookahead needs the next place on its own stack
 	opDecide            // lookahead has settled on option next
 	opAccept
 	opRefuse

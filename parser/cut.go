@@ -57,6 +57,9 @@ func (p *Parser) boundary() (records, length int) {
 	if p.measures(w.at(w.row).mode) {
 		length = min(length, p.lineStart(w.pos))
 	}
+	if w.pos < p.credit.quietUntil && p.credit.resyncedAt > 0 {
+		length = min(length, p.credit.resyncedAt-1)
+	}
 	for records > 0 && int(w.out[records-1].End) > length {
 		records--
 		length = min(length, int(w.out[records].Start))

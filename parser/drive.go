@@ -77,14 +77,16 @@ func (p *Parser) limit(w *walker, format string, args ...any) outcome {
 }
 
 func (p *Parser) makeRoom(w *walker) outcome {
+	if w.depth() > p.maxDepth {
+		return p.limit(w, "the input nests deeper than the limit of %d frames", p.maxDepth)
+	}
 	if w.automaton == &p.ahead {
 		if w.counted, w.out, w.mark = w.counted+len(w.out), w.out[:0], 0; w.counted > p.maxLookahead {
 			return p.lookaheadLimit(w)
 		}
+		w.stack = slices.Grow(w.stack, 2)
+		w.slots = w.stack[:cap(w.stack)]
 		return goOn
-	}
-	if w.depth() > p.maxDepth {
-		return p.limit(w, "the input nests deeper than the limit of %d frames", p.maxDepth)
 	}
 	p.fitStack(w)
 	if len(w.out) == cap(w.out) {
@@ -140,6 +142,9 @@ func (p *Parser) act(w *walker) outcome {
 			return p.refuse(w)
 		}
 		w.row = p.peek(w.row, real)
+		return p.checkTables(w)
+	case opRejoin:
+		w.row = p.rejoin(w.row, w.popSlot())
 		return p.checkTables(w)
 	case opDecide:
 		p.answer = int32(a.next)
@@ -201,6 +206,9 @@ func (p *Parser) borrow(w *walker, a *automaton) *walker {
 	p.nesting++
 	b.automaton, b.cursor, b.action, b.until = a, w.cursor, 0, noLimit
 	b.stack, b.under, b.out, b.mark = append(b.slots[:0:3], slot{row: p.bottom}), nil, b.out[:0], 0
+	if a == &p.ahead {
+		b.stack = b.slots[:1]
+	}
 	b.owner, b.peeked, b.beneath, b.idle, b.counted = w, 0, w.under, 0, 0
 	return b
 }

@@ -107,8 +107,24 @@ func (s *script) step(f *frame, at *table.State, o *table.Option) {
 }
 
 func (s *script) leaf(ev Event) {
-	for s.gap = len(s.events); s.gap > 0 && s.events[s.gap-1].Kind == Open; {
-		s.gap--
+	// Look back for the outermost node that is opened here and holds the token.
+	s.gap = len(s.events)
+	closed, wrapped := 0, false
+	for i, before := range slices.Backward(s.events) {
+		switch {
+		case before.Kind == Close:
+			closed++
+		case before.Kind == Wrap && closed == 0:
+			wrapped = true // the node begins where its first child does
+		case before.Kind == Wrap:
+			closed--
+		case closed > 0:
+			if closed--; closed == 0 && wrapped {
+				s.gap, wrapped = i, false
+			}
+		default:
+			s.gap = i
+		}
 	}
 	s.events = append(s.events, ev)
 	s.kind, s.after = tokenScript, len(s.events)

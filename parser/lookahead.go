@@ -18,7 +18,8 @@ type lookahead struct {
 	prospects  map[string]*prospect
 	setFollows map[followKey]*followSet
 	heads      map[headKey]stackSet
-	peeks      map[[2]rowID]rowID
+	peeks      map[uint64]rowID
+	rejoins    map[uint64]rowID
 	stacks
 }
 
@@ -31,8 +32,8 @@ const (
 
 func (e *engine) resetLookahead() {
 	e.lookahead = lookahead{
-		prospects: map[string]*prospect{}, setFollows: map[followKey]*followSet{}, heads: map[headKey]stackSet{}, peeks: map[[2]rowID]rowID{},
-		stacks: newStacks(),
+		prospects: map[string]*prospect{}, setFollows: map[followKey]*followSet{}, heads: map[headKey]stackSet{}, peeks: map[uint64]rowID{},
+		stacks: newStacks(), rejoins: map[uint64]rowID{},
 	}
 	e.ahead.reset(e.width, min(len(e.states), 1<<7))
 	for _, q := range e.parse.questions {
@@ -55,12 +56,13 @@ type decision struct {
 type prospect struct {
 	options []stackSet // best first
 	base    *tail      // nil in a predicate, which has one option and never reads the real stack
+	inner   bool       // it stands for all the options, and its base for the prospect that they were pushed as
 	follow  *followSet
 	places  []rowID
 }
 
-func (e *engine) internProspect(options []stackSet, base *tail) *prospect {
-	key := e.key[:0]
+func (e *engine) internProspect(options []stackSet, base *tail, inner bool) *prospect {
+	key := append(e.key[:0], byte(bit(inner)))
 	for _, set := range options {
 		key = binary.LittleEndian.AppendUint32(key, uint32(set))
 	}
@@ -70,7 +72,7 @@ func (e *engine) internProspect(options []stackSet, base *tail) *prospect {
 	e.key = key
 	p := e.prospects[string(key)]
 	if p == nil {
-		p = &prospect{options: options, base: base}
+		p = &prospect{options: options, base: base, inner: inner}
 		e.prospects[string(key)] = p
 	}
 	return p
@@ -98,18 +100,19 @@ func (e *engine) decisionStart(d *decision) rowID {
 	for _, option := range d.options {
 		options = append(options, e.relink(link{item{d.frames[last].state, option}, rule, rest}))
 	}
-	return e.ahead.place(placeKey{prospect: e.internProspect(options, d.frames[0].below), gap: d.gap})
+	return e.ahead.place(placeKey{prospect: e.internProspect(options, d.frames[0].below, false), gap: d.gap})
 }
 
 func (e *engine) predicateStart(machine int32, broke bool) rowID {
 	start := e.tables.Machines[machine].Start
 	set := e.onto(start, e.onto(e.stopState(e.states[start].Scope), baseOnly))
-	return e.ahead.place(placeKey{prospect: e.internProspect([]stackSet{set}, nil), gap: gap{broke: broke, closed: true}})
+	return e.ahead.place(placeKey{prospect: e.internProspect([]stackSet{set}, nil, false), gap: gap{broke: broke, closed: true}})
 }
 
 // peek returns a lookahead place once the next place of the real stack is known.
 func (e *engine) peek(row, real rowID) rowID {
-	next, ok := e.peeks[[2]rowID{row, real}]
+	pair := uint64(row)<<32 | uint64(real)
+	next, ok := e.peeks[pair]
 	if !ok {
 		key, s := e.ahead.at(row).placeKey, e.parse.at(real).segment
 		bottom := baseOnly
@@ -120,9 +123,9 @@ func (e *engine) peek(row, real rowID) rowID {
 		for i, set := range options {
 			options[i] = e.graft(set, bottom)
 		}
-		key.prospect = e.internProspect(options, s.below)
+		key.prospect = e.internProspect(options, s.below, false)
 		next = e.ahead.place(key)
-		e.peeks[[2]rowID{row, real}] = next
+		e.peeks[pair] = next
 	}
 	return next
 }
@@ -178,14 +181,17 @@ type derived struct {
 
 func (q *inquiry) lookaheadAction(key placeKey) action {
 	p := key.prospect
-	if p.base == nil {
-		if slices.ContainsFunc(q.prospectFollow(p).entries, func(en entry) bool {
-			return en.tokens.has(q.stop) && q.allows(en.scope, q.gap) && q.passes(en.guard)
-		}) {
-			return action{op: opDecide, next: 1}
-		}
-	}
 	d := derivation{inquiry: q, base: p.base}
+	switch {
+	case p.base == nil:
+		return d.predicateAction(p)
+	case p.inner:
+		after := d.derive(p.options[0])
+		if act, leaves := q.innerAction(after); leaves {
+			return act
+		}
+		return q.stepTo(q.internProspect([]stackSet{after.set}, p.base, true))
+	}
 	options := make([]stackSet, len(p.options))
 	better, alive, last, peeks := noStacks, 0, 0, false
 	for i, set := range p.options {
@@ -198,26 +204,50 @@ func (q *inquiry) lookaheadAction(key placeKey) action {
 		}
 	}
 	switch {
-	case alive == 0 && p.base == nil && q.token > q.stop && !q.mayFallBack(p):
-		return action{op: opDecide}
 	case alive == 0:
 		return action{op: opRefuse}
-	case alive == 1 && p.base != nil:
+	case alive == 1:
 		return action{op: opDecide, next: uint32(last)}
 	case peeks:
 		return action{op: opPeek}
 	}
-	next := q.internProspect(options, p.base)
-	switch {
-	case p.base == nil && q.surelyStops(next):
-		return action{op: opDecide, next: 1}
-	case p.base != nil && (q.token == table.EOF || q.token == q.stop):
+	next := q.internProspect(options, p.base, false)
+	if q.token == table.EOF || q.token == q.stop {
 		return action{op: opDecide, next: uint32(next.favourite())}
 	}
-	act := action{op: opShift, record: 1, next: q.ahead.place(placeKey{prospect: next, mode: q.modes[q.token]})}
+	return q.stepTo(next)
+}
+
+// predicateAction answers 1 as soon as the predicate's term can end.
+func (d *derivation) predicateAction(p *prospect) action {
+	if slices.ContainsFunc(d.prospectFollow(p).entries, func(en entry) bool {
+		return en.tokens.has(d.stop) && d.allows(en.scope, d.gap) && d.passes(en.guard)
+	}) {
+		return action{op: opDecide, next: 1}
+	}
+	set := d.derive(p.options[0]).set
+	switch next := d.internProspect([]stackSet{set}, nil, false); {
+	case set == noStacks && d.token > d.stop && !d.mayFallBack(p):
+		return action{op: opDecide}
+	case set == noStacks:
+		return action{op: opRefuse}
+	case d.surelyStops(next):
+		return action{op: opDecide, next: 1}
+	default:
+		return d.stepTo(next)
+	}
+}
+
+func (q *inquiry) stepTo(next *prospect) action {
+	act := action{op: opShift, record: 1}
 	if q.reachesUnread(next) {
 		act.then = q.readColumn
+	} else if next.base != nil {
+		if inner, outer := q.factor(next); inner != nil {
+			act.depth, act.push[0], next = 1, q.ahead.place(placeKey{prospect: outer}), inner
+		}
 	}
+	act.next = q.ahead.place(placeKey{prospect: next, mode: q.modes[q.token]})
 	return act
 }
 
@@ -238,7 +268,7 @@ func (d *derivation) derive(set stackSet) derived {
 	result.peeks = n.base && d.base != nil && d.admits(d.base.all)
 	for _, l := range n.links {
 		if l.gap == gapAllowed || l.gap == byScope && d.allows(d.states[l.state].Scope, d.gap) {
-			result.set = d.union(result.set, d.graft(d.head(l.item), l.rest))
+			result.set = d.union(result.set, d.graft(d.head(l.item), d.scoped(l.rest)))
 		}
 		if d.finishes(d.first(l.item)) {
 			below := d.derive(l.rest)

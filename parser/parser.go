@@ -73,7 +73,7 @@ type Batch struct {
 // Stats are the peaks of a parse so far.
 type Stats struct {
 	Depth      int // frames on the stack
-	Lookahead  int // tokens read by one choice
+	Lookahead  int // tokens read by one choice; a choice that the tables settle within 12 does not count
 	StateBytes int // the stack, the text held for that choice, and the cursor
 }
 

@@ -54,6 +54,9 @@ func TestTrees(t *testing.T) {
 		{"a predicate sees a shorter token", `s -> !"=" x | "==" "!"; x: /=+\?/;`, "==?", `1:3: unexpected "?"; expected "!"`},
 		{"a line break", words + `s -> (id (!$break "!")? | "!" id)*;`, "a\n!b", `(s "a" "!" "b")`},
 		{"trivia stops inside a rule", `@allow ws in s ... n; ws: /[ ]/; s -> n+; n -> "1"++;`, "11 1", `(s (n "1" "1") (n "1"))`},
+		{"a lower rank that allows other trivia", `s -> p*; p -> "+"?- "+"; @allow w in p; w: "_";`, "+_+", `(s (p "+" "+"))`},
+		{"brackets that all the options share", `s -> t "=" | e; t -> p "[" e "]"; e -> p | e "+" p; p -> "x" | p "[" e "]" | p "(" e ")";`, "x(x[x]+x)[x]=",
+			`(s (t (p (p "x") "(" (e (e (p (p "x") "[" (e (p "x")) "]")) "+" (p "x")) ")") "[" (e (p "x")) "]") "=")`},
 		{"nested trivia", `@allow c in s; s -> "a"*; c -> "(" (c | "x")* ")";`, "a(x(x))a", `(s "a" "a")`},
 		{"blocks with CRLF, blank lines and no last break", blocks, "\r\na\r\n  a\r\n\r\n    a\r\na", `(s (line "a" (line "a" (line "a"))) (line "a"))`},
 		{"a byte order mark is no indentation", blocks, "\ufeffa\n", `(s (line "a"))`},
@@ -123,7 +126,7 @@ func TestRepairs(t *testing.T) {
 		{"python", "if a\n    b()\nelse:\n    c()\n", "if a:\n    b()\nelse:\n    c()\n"},
 		{"python", "x = f(1\n\nclass K:\n    pass\n", "x = f(1)\n\nclass K:\n    pass\n"},
 		{"lua", "if a then b()", "if a then b() end"},
-		{`@allow gap in s; s -> "1" +(","); gap -> .x=/[ ]+/;`, "1 1", "1, 1"},
+		{`@allow gap in s; s -> "1" +(","); gap -> .x=/[ ]+/;`, "1 1", "1 ,1"},
 	} {
 		tree, _ := grammarOf(t, c.grammar).Parse([]byte(c.text), parser.Options{Recover: true})
 		if len(tree.Errors) != 1 || !tree.Errors[0].Repaired {
@@ -140,10 +143,36 @@ func TestRepairs(t *testing.T) {
 	}
 }
 
+func TestEveryLineGetsItsError(t *testing.T) {
+	const lines = 400
+	for name, parts := range map[string][3]string{
+		"go":     {"package p\nfunc f() {\n", "x := g(a b)\n", "}"},
+		"json":   {"[\n", "{\"a\" 1},\n", "0]"},
+		"python": {"", "x = = f(a)\n", ""},
+	} {
+		tr, _ := parseWhole(bundled(t, name), []byte(parts[0]+strings.Repeat(parts[1], lines)+parts[2]), parser.Spans, parser.Options{Recover: true})
+		if n := len(tr.errors); n < lines || n > lines+lines/10 {
+			t.Errorf("%s: %d errors, first %v", name, n, tr.errors[:min(n, 3)])
+		}
+	}
+}
+
 func TestASkippedInputKeepsItsRoot(t *testing.T) {
 	tree, _ := grammarOf(t, `@start all; one -> "1"; all -> one*;`).Parse([]byte("????????"), parser.Options{Recover: true})
 	if name := tree.Root().Name(); name != "all" {
 		t.Errorf("the root is %s", name)
+	}
+}
+
+func TestTriviaStaysOutsideANodeThatStartsEmpty(t *testing.T) {
+	for _, rules := range []string{`t -> e "b"; e -> ();`, `t -> t "b" | ();`} {
+		tree, err := grammarOf(t, `@allow w in s; s -> "a" t; w: " "; `+rules).Parse([]byte("a b"), parser.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if node := tree.Path(2)[1]; string(node.Text()) != "b" {
+			t.Errorf("%s: %s holds %q", rules, node.Name(), node.Text())
+		}
 	}
 }
 

@@ -19,6 +19,7 @@ const (
 	maxSkips   = 8        // tokens that a resync tries skipping first
 	nearBytes  = 20       // a candidate must get this far past its error to succeed
 	maxHorizon = 64 << 10 // how far candidates are followed while they differ
+	trialSlack = 1 << 10  // how far a trial may read past its horizon; a string that it opens could take the whole file
 	quietBytes = 20       // an error this soon after a resync is part of the same
 
 	// Searching spends credit, which parsing earns back, so even random bytes take
@@ -61,7 +62,10 @@ type endState struct {
 	pos, depth int
 	site       *site
 	indent     *indentation
+	stuck      bool // on a token or a choice that runs far past the horizon
 }
+
+func (e endState) inString() bool { return e.stuck || e.site != nil && e.site.follow.scopes == 0 }
 
 type search struct {
 	*Parser
@@ -78,7 +82,7 @@ func (p *Parser) repair() outcome {
 	p.hasCut = false
 	s := search{Parser: p, fixed: slices.Clone(p.edits), failure: f}
 	s.budget = maxCredit - max(p.credit.fullAt-f.start, 0)/bytesPerCredit
-	given, quiet := s.budget, f.start < p.credit.quietUntil
+	given, quiet := s.budget, p.quiet(f.start)
 	edits := []edit{s.resyncAfter(f.start)}
 	if !quiet && s.budget >= minCredit {
 		s.rewind(&p.base, f.start-backup)
@@ -121,17 +125,29 @@ func (s *search) resyncAfter(pos int) edit {
 
 // rewind sets from to the last state, after start, that owes nothing to the text from end on.
 func (s *search) rewind(start *snapshot, end int) {
-	credit, text, final := s.credit, s.in.Text, s.in.Final
+	credit := s.credit
 	s.edits, s.trying = append(s.edits[:0], s.fixed...), false
 	s.restore(start)
 	if end > s.main.pos && len(s.fixed) == 0 {
-		s.in.Text, s.in.Final = text[:end], false
 		s.main.until = noLimit
-		s.drive(&s.main)
-		s.in.Text, s.in.Final, s.in.Starved = text, final, false
+		s.driveWithin(end)
 	}
 	s.credit, s.trying = credit, true
 	s.from = s.save()
+}
+
+// driveWithin drives the main walker on the text before end. Wanting more of it counts as a pause.
+func (s *search) driveWithin(end int) outcome {
+	text, final := s.in.Text, s.in.Final
+	if end > len(text) {
+		return s.drive(&s.main)
+	}
+	s.in.Text, s.in.Final = text[:end], false
+	o := s.drive(&s.main)
+	if s.in.Text, s.in.Final, s.in.Starved = text, final, false; o == starved {
+		return paused
+	}
+	return o
 }
 
 // try parses with some edits, up to horizon bytes past the failure.
@@ -147,16 +163,15 @@ func (s *search) tryUntil(edits []edit, until int) candidate {
 	w := &s.main
 	s.edits = append(append(s.edits[:0], s.fixed...), edits...)
 	s.restore(&s.from)
-	w.until = until
-	c := candidate{edits: edits, reach: noLimit}
-	o := s.drive(w)
-	for o == paused && w.edit < len(s.edits) {
-		o = s.drive(w)
+	if w.until = until; len(s.edits) > 0 {
+		w.until = max(until, s.edits[len(s.edits)-1].end+1)
 	}
+	c := candidate{edits: edits, reach: noLimit}
+	o := s.driveWithin(until + trialSlack)
 	switch o {
 	case paused:
 		if w.row != s.bottom || s.refill(w) {
-			c.state = endState{w.pos, w.depth(), s.siteAt(w.automaton, w.row), w.indent}
+			c.state = endState{w.pos, w.depth(), s.siteAt(w.automaton, w.row), w.indent, w.pos < w.until}
 		}
 	case accepted:
 		c.state.pos = noLimit
@@ -169,7 +184,7 @@ func (s *search) tryUntil(edits []edit, until int) candidate {
 			c.reach = 0
 		}
 	}
-	s.budget -= 1 + max(s.in.Reach-s.from.pos, 0)/unitBytes
+	s.budget -= 1 + max(min(s.in.Reach, until+trialSlack)-s.from.pos, 0)/unitBytes
 	return c
 }
 
@@ -186,7 +201,7 @@ func (s *search) runsOn(edits []edit) bool {
 		return false
 	}
 	c := s.tryUntil(edits, len(bytes.TrimRight(s.in.Text[:from+end], " \t\r")))
-	return c.state.site != nil && c.state.site.follow.scopes == 0
+	return c.state.inString()
 }
 
 // cheapest searches by cost, and returns nil if the budget runs out first. It
@@ -201,14 +216,14 @@ func (s *search) cheapest() []edit {
 	s.rewind(&start, steps[split-1].from)
 	near, far := s.tryAll(s.changes(nil, slices.Concat(steps[:1], s.withinText(steps), steps[1:split])), nil, nil)
 	best := s.furthest(candidate{}, far)
-	if best.reach != noLimit && split < len(steps) {
+	if s.unsure(best) && split < len(steps) {
 		s.rewind(&start, steps[len(steps)-1].from)
 		_, far = s.tryAll(s.changes(nil, steps[split:]), nil, nil)
 		if best = s.furthest(best, far); best.edits == nil || best.edits[0].pos >= steps[split-1].from {
 			s.rewind(&start, steps[split-1].from)
 		}
 	}
-	for cost := 2; cost <= maxChanges && (best.edits == nil || cost == 2 && best.reach != noLimit); cost++ {
+	for cost := 2; cost <= maxChanges && (best.edits == nil || cost == 2 && s.unsure(best)); cost++ {
 		slices.SortStableFunc(near, func(a, b candidate) int { return cmp.Compare(b.reach, a.reach) })
 		parents := near
 		near, far = nil, nil
@@ -222,6 +237,17 @@ func (s *search) cheapest() []edit {
 	return best.edits
 }
 
+// unsure reports whether a better repair is worth looking for. Among many errors, any will do.
+func (s *search) unsure(best candidate) bool {
+	return best.edits == nil || best.reach != noLimit && s.budget > maxCredit/2
+}
+
+// passesLine reports whether a parse that fails at reach has got into a later line than pos.
+func (s *search) passesLine(pos, reach int) bool {
+	_, later, found := bytes.Cut(s.in.Text[pos:reach], []byte("\n"))
+	return found && len(bytes.TrimSpace(later)) > 2
+}
+
 // tryAll adds to the candidates that fail near their last edit, and to those that get further.
 func (s *search) tryAll(changes [][]edit, near, far []candidate) (_, _ []candidate) {
 	siblings := len(near)
@@ -232,7 +258,7 @@ func (s *search) tryAll(changes [][]edit, near, far []candidate) (_, _ []candida
 		done := max(s.failure.start, edits[len(edits)-1].end)
 		switch c := s.try(edits, 4*nearBytes); {
 		case c.reach < done:
-		case c.reach >= done+nearBytes:
+		case c.reach >= done+nearBytes || s.passesLine(done, c.reach):
 			far = addDistinct(far, 0, c)
 		case c.state.site != nil:
 			near = addDistinct(near, siblings, c)
@@ -252,11 +278,14 @@ func addDistinct(list []candidate, from int, c candidate) []candidate {
 // furthest follows candidates for as long as several are alive and differ. It
 // returns the first that gets furthest, unless that is no further than a cheaper one.
 func (s *search) furthest(cheaper candidate, list []candidate) candidate {
-	for i, c := range list {
-		if s.budget > 0 && s.runsOn(c.edits) {
-			list[i].reach = s.failure.start + nearBytes
+	var quoting []candidate
+	list = slices.DeleteFunc(list, func(c candidate) bool {
+		runsOn := s.runsOn(c.edits)
+		if runsOn && c.reach == noLimit {
+			quoting = append(quoting, c)
 		}
-	}
+		return runsOn
+	})
 	for horizon, rivals := 32*nearBytes, 0; horizon <= maxHorizon && s.budget > 0; horizon, rivals = horizon*8, 1 {
 		alive := slices.DeleteFunc(slices.Clone(list), func(c candidate) bool { return c.reach != noLimit })
 		if len(alive) <= rivals {
@@ -269,8 +298,16 @@ func (s *search) furthest(cheaper candidate, list []candidate) candidate {
 	}
 	best := cheaper
 	for _, c := range list {
-		if c.reach > best.reach && c.reach-nearBytes > cheaper.reach {
+		if c.reach > best.reach && (cheaper.edits == nil || c.reach-2*nearBytes > cheaper.reach) {
 			best = c
+		}
+	}
+	// Opening a string is right only if it closes, and all is well from there on.
+	for _, c := range quoting {
+		if best.reach != noLimit && s.budget > 0 {
+			if c = s.try(c.edits, maxHorizon); c.reach == noLimit && !c.state.inString() {
+				best = c
+			}
 		}
 	}
 	return best

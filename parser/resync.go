@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"bytes"
 	"slices"
 
 	"gzl/parser/internal/lex"
@@ -14,7 +15,7 @@ const maxUnwound = 24
 func (p *Parser) resync(w *walker, e *edit) outcome {
 	switch {
 	case w.automaton == &p.ahead && !w.inPredicate():
-		p.answer = w.at(w.row).prospect.favourite()
+		p.answer = w.favourite()
 		return decided
 	case w.automaton == &p.ahead:
 		return refused
@@ -40,7 +41,7 @@ func (p *Parser) resync(w *walker, e *edit) outcome {
 				p.unwind(w, n)
 				p.pass(w, e)
 				if w.row = w.place(key); !p.trying {
-					p.credit.quietUntil, p.credit.resyncedAt = w.pos+quietBytes, w.pos+1
+					p.noteResync(e, w.pos)
 				}
 				return goOn
 			}
@@ -57,6 +58,19 @@ func (p *Parser) resync(w *walker, e *edit) outcome {
 		}
 		w.row = w.place(placeKey{segment: w.at(w.row).segment})
 	}
+}
+
+// noteResync makes errors that follow closely on the same line part of the one just reported.
+func (p *Parser) noteResync(e *edit, pos int) {
+	if p.credit.resyncedAt = pos + 1; e.err != nil {
+		p.credit.quietUntil = pos + quietBytes
+	}
+}
+
+// quiet reports whether an error at pos is part of the last one.
+func (p *Parser) quiet(pos int) bool {
+	from := max(p.credit.resyncedAt-1, 0)
+	return pos < p.credit.quietUntil && from <= pos && bytes.IndexByte(p.in.Text[from:pos], '\n') < 0 && p.credit.resyncedAt > 0
 }
 
 // resumes reports whether a place can take what is at pos.

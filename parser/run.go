@@ -178,7 +178,7 @@ func (p *Parser) glance(w *walker, ask *action, start, end int, col column) uint
 			p.in.Reach = max(p.in.Reach, end+1)
 			return q.actions[act.next]
 		}
-		if act.op > opTrivia || act.then != 0 {
+		if act.op > opTrivia || act.then != 0 || act.depth != 0 {
 			break
 		}
 		row, col = act.next, lex.Slow

@@ -161,6 +161,15 @@ func (e *engine) relink(l link) stackSet {
 	return e.internNode(stackNode{links: []link{l}})
 }
 
+// scoped returns a set whose frames all decide about trivia by their own scope, as they do once a token has been read.
+func (e *engine) scoped(set stackSet) stackSet {
+	links := e.nodes[set].links
+	if len(links) != 1 || links[0].gap == byScope {
+		return set
+	}
+	return e.onto(links[0].state, e.scoped(links[0].rest))
+}
+
 // minus drops from low each stack that high has too, give or take frames that
 // can finish empty. Whatever such a stack accepts, high accepts.
 func (e *engine) minus(low, high stackSet) stackSet {
