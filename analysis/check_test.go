@@ -11,6 +11,7 @@ import (
 	"gzl/analysis"
 	"gzl/analysis/diag"
 	"gzl/grammars"
+	"gzl/internal/testenv"
 	"gzl/parser"
 )
 
@@ -275,6 +276,7 @@ func manyRules() string {
 }
 
 func TestLargeShapes(t *testing.T) {
+	testenv.Cap(t, 512)
 	doubling := `s -> r0 ("x" | "x"); r40 -> "a";`
 	for i := range 40 {
 		doubling += fmt.Sprintf("r%d -> r%d r%d;", i, i+1, i+1)

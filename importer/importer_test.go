@@ -142,6 +142,7 @@ func TestControlCharactersInACommentAreMadeVisible(t *testing.T) {
 }
 
 func TestFaults(t *testing.T) {
+	testenv.Cap(t, 256)
 	for _, c := range []struct{ name, grammar, want string }{
 		{"a.y", "%%\ns: t;", "a.y:2:4: undefined: t is not a token and has no rules"},
 		{"a.y", "%token s\n%%\nt: s; s: ;", "a.y:3:7: duplicate: s is a token, and cannot have a rule"},

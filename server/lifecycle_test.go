@@ -15,6 +15,7 @@ import (
 	"go.uber.org/zap"
 
 	"gzl/internal/lsptest"
+	"gzl/internal/testenv"
 )
 
 // Requests that only tests make.
@@ -199,6 +200,7 @@ func TestEveryRequestOnEveryDocument(t *testing.T) {
 }
 
 func TestBrokenFramingEndsCleanly(t *testing.T) {
+	testenv.Cap(t, 128)
 	for input, want := range map[string]string{
 		fmt.Sprintf("Content-Length: %d\r\n\r\n", MaxMessage+1): "a message of 268435457 bytes passes the limit of 256 MiB",
 		"Content-Length: 99999999999999999999999\r\n\r\n":       "a message of 99999999999999999999999 bytes passes the limit of 256 MiB",

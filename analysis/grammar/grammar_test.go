@@ -9,6 +9,7 @@ import (
 
 	"gzl/analysis/diag"
 	"gzl/analysis/grammar"
+	"gzl/internal/testenv"
 )
 
 // rules writes a grammar's rules, without those of predicates.
@@ -198,6 +199,7 @@ func chain(n int, format string) string {
 }
 
 func TestLimits(t *testing.T) {
+	testenv.Cap(t, 512)
 	for name, text := range map[string]string{
 		"an argument that grows":   `s -> r<"a">; r<x> -> x | r<x "a">;`,
 		"an argument that nests":   `s -> r<"a">; r<x> -> x | r<r<x>>;`,

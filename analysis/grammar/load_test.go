@@ -12,6 +12,7 @@ import (
 	"gzl/analysis/diag"
 	"gzl/analysis/grammar"
 	"gzl/internal/mutate"
+	"gzl/internal/testenv"
 )
 
 // load takes paths and texts in turn, and loads the first.
@@ -66,6 +67,7 @@ func TestAnUnreadableImportIsOneFault(t *testing.T) {
 }
 
 func TestTooManyFiles(t *testing.T) {
+	testenv.Cap(t, 64)
 	var files []string
 	for i := range grammar.MaxFiles + 1 {
 		files = append(files, fmt.Sprint(i), fmt.Sprintf(`@import "%d";`, i+1))

@@ -9,6 +9,7 @@ import (
 	"gzl/analysis/diag"
 	"gzl/analysis/grammar"
 	"gzl/analysis/graph"
+	"gzl/internal/testenv"
 )
 
 func build(t *testing.T, source string) (*graph.Network, []diag.Diagnostic) {
@@ -72,6 +73,7 @@ func TestBind(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
+	testenv.Cap(t, 1024)
 	for _, c := range []struct {
 		source  string
 		code    diag.Code

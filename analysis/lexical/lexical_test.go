@@ -13,6 +13,7 @@ import (
 	"gzl/analysis/graph"
 	"gzl/analysis/lexical"
 	"gzl/internal/oracle"
+	"gzl/internal/testenv"
 )
 
 func build(t testing.TB, text string) *graph.Network {
@@ -33,6 +34,7 @@ func check(t *testing.T, text string) []diag.Diagnostic {
 const numbers = ` dec: /[0-9]+/; hex: /[0-9A-F]+/;`
 
 func TestCheck(t *testing.T) {
+	testenv.Cap(t, 256)
 	const tie = `token-conflict: dec and hex both match "1" | both can come `
 	for _, c := range []struct{ grammar, want string }{
 		{`s -> dec "d" | hex "h";` + numbers, tie + "first"},

@@ -12,6 +12,7 @@ import (
 	"gzl/analysis/grammar"
 	"gzl/analysis/peg"
 	"gzl/internal/oracle"
+	"gzl/internal/testenv"
 	"gzl/parser"
 )
 
@@ -94,6 +95,7 @@ func TestSameTreesAsTheRuntime(t *testing.T) {
 }
 
 func TestDepth(t *testing.T) {
+	testenv.Cap(t, 2048)
 	// Without memos, each level would parse the next one three times.
 	_, p := compile(t, `s -> e "%" | e "!" | e; e -> "(" s ")" | "x";`)
 	nested := func(n int) []byte { return []byte(strings.Repeat("(", n) + "x" + strings.Repeat(")", n)) }

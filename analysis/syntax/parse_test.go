@@ -9,6 +9,7 @@ import (
 	"gzl/analysis/diag"
 	"gzl/analysis/syntax"
 	"gzl/internal/mutate"
+	"gzl/internal/testenv"
 )
 
 func parse(text string) (*syntax.File, []diag.Diagnostic) {
@@ -69,6 +70,7 @@ func TestErrors(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
+	testenv.Cap(t, 128)
 	nested := func(n int) string { return "s -> " + strings.Repeat("(", n-1) + "a" + strings.Repeat(")", n-1) + ";" }
 	for _, text := range []string{nested(syntax.MaxNesting), strings.Repeat(" ", syntax.MaxFileSize)} {
 		if _, found := parse(text); len(found) > 0 {

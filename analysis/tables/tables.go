@@ -50,6 +50,10 @@ func Build(net *graph.Network) (*parser.Grammar, []diag.Diagnostic) {
 	b.addLevels()
 	b.addStates()
 	b.markLate()
+	if len(b.out.Styles) > table.MaxStyles {
+		message := fmt.Sprintf("the grammar passes the limit of %d styles", table.MaxStyles-1) // style 0 is no colour
+		return nil, []diag.Diagnostic{{Code: diag.Limit, Span: g.Highlights[len(g.Highlights)-1].Span, Message: message}}
+	}
 	p, err := parser.New(b.out)
 	if err != nil {
 		return nil, []diag.Diagnostic{{Code: diag.Limit, Span: g.Rules[g.Start].Span, Message: "the runtime refuses this grammar: " + err.Error()}}

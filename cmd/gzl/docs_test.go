@@ -25,7 +25,7 @@ import (
 //	gzl error=CODE    a grammar with that diagnostic
 //	gzl fragment      it only has to parse
 //	console           each "$ command" is run and prints the lines below it; "..." stands for any text
-//	go                run, if it is a whole program
+//	go                run, if it is a whole program; it prints what a last "// Output:" comment says
 type block struct {
 	line  int
 	words []string
@@ -113,7 +113,10 @@ func runBlock(t *testing.T, dir string, b block) {
 	case kind == "console":
 		runSession(t, dir, b.text)
 	case kind == "go" && strings.Contains(b.text, "package main\n"):
-		testenv.Run(t, ".", "go", "run", save(filepath.Join(t.TempDir(), "main.go")))
+		got := testenv.Run(t, ".", "go", "run", save(filepath.Join(t.TempDir(), "main.go")))
+		if _, want, ok := strings.Cut(b.text, "// Output:"); ok && strings.ReplaceAll(want, "\n// ", "\n") != "\n"+got {
+			t.Errorf("it prints:\n%s", got)
+		}
 	}
 }
 

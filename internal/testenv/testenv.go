@@ -1,4 +1,4 @@
-// Package testenv serves tests that run other programs.
+// Package testenv serves tests that run other programs, or that need caps on memory and time.
 package testenv
 
 import (

@@ -1,0 +1,61 @@
+package parser_test
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"gzl/internal/testenv"
+	"gzl/parser"
+)
+
+// TestCaps has the caps that Options set. These are the fixed ones, and the default for held text.
+func TestLimits(t *testing.T) {
+	chain := func(n int, format string) string {
+		var out strings.Builder
+		for i := range n {
+			fmt.Fprintf(&out, format, i, i+1)
+		}
+		return out.String()
+	}
+	rng := rand.New(rand.NewPCG(1, 1))
+	coins := make([]byte, 1<<20)
+	for i := range coins {
+		coins[i] = "ab"[rng.IntN(2)]
+	}
+	const tables, loops = "larger parse tables than the limit", "without reading anything"
+	for _, c := range []struct {
+		name, grammar, text, want string
+		mebibytes                 int64
+	}{
+		{"held text", "json", `"` + strings.Repeat("a", 64<<20) + `"`, "the limit of 67108864 bytes", 64},
+		{"lexer states", `s -> /[ab]* a [ab]{20}/;`, string(coins), tables, 1024},
+		{"lookahead tables", `s -> p "x" | q "y"; p -> (c | "a" ` + strings.Repeat("c ", 24) + `"!")*; q -> c*; c -> "a" | "b";`, string(coins), tables, 1024},
+		{"combinations of predicates", "s -> " + chain(15, `(&"%[1]d" | &"-%[2]d") `) + `"x";`, "x", tables, 512},
+		{"steps before a token", `s -> r0 "x"; r14 -> ;` + chain(14, "r%[1]d -> r%[2]d r%[2]d;"), "x", loops, 64},
+		{"choices before a token", `s -> ` + strings.Repeat("r ", 1001) + `"x"; r -> e / e; e -> ;`, "x", loops, 1024},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			text := []byte(c.text)
+			testenv.Cap(t, c.mebibytes)
+			err := grammarOf(t, c.grammar).Run(text, parser.Spans, parser.Options{}, nil)
+			if fault, ok := errors.AsType[*parser.Error](err); !ok || !fault.Limit || !strings.Contains(fault.Message, c.want) {
+				t.Errorf("got %v, want %q", err, c.want)
+			}
+		})
+	}
+}
+
+func TestTheLongestRepair(t *testing.T) {
+	testenv.Cap(t, 64)
+	const rest = "and the text goes on for long enough"
+	for missing, want := range map[int]bool{4: true, 5: false} {
+		g := grammarOf(t, `s -> "<" `+strings.Repeat(`"-" `, missing)+`(/[a-z ]/)*;`)
+		tree, _ := g.Parse([]byte("<"+rest), parser.Options{Recover: true})
+		if len(tree.Errors) != 1 || tree.Errors[0].Repaired != want {
+			t.Errorf("%d tokens are missing: %v", missing, tree.Errors)
+		}
+	}
+}
