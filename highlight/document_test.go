@@ -108,7 +108,7 @@ func longText(rng *rand.Rand, l specimen.Language) (text []byte) {
 		text, _ = large(l.Name, 9000)
 	}
 	for len(text) < 7000 {
-		text = append(append(text, l.Text(rng, 4000)...), '\n')
+		text = append(append(text, l.Text(rng, 150)...), '\n')
 	}
 	return text
 }

@@ -81,7 +81,15 @@ func (s *search) withinText(steps []footprint) (inner []footprint) {
 
 // insertions returns an edit for each token that could stand at a footprint, the likeliest first.
 func (s *search) insertions(step footprint, at int) (punctuation, others []edit) {
-	tokens := s.expected(step.site)
+	set := slices.Clone(step.site.tokens)
+	for _, id := range s.fallbacks {
+		for _, t := range s.tables.Tokens[id].InsertBefore {
+			if step.site.tokens.has(id) {
+				set.add(t) // it brings the fallback token with it
+			}
+		}
+	}
+	tokens := s.writable(set)
 	s.sortByUse(tokens)
 	for _, t := range tokens {
 		e := edit{kind: insertEdit, pos: at, end: at, token: t}

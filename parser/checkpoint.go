@@ -40,7 +40,7 @@ func (c *Checkpoint) Parse(text []byte, final bool, until int, use func([]byte, 
 		e.editor = newParser(e, Options{Recover: true}, func(*Batch) error { return nil })
 	}
 	p := e.editor
-	defer func() { p.in.Text, p.batch.Text = nil, nil }()
+	defer func() { p.in.Text, p.batch.Text, p.whole, p.main.text = nil, nil, nil, nil }()
 	p.resume(c, text, final, until)
 	if c.phase == passing && until < len(text) {
 		p.in.Text, p.in.Final = text[:until], false
@@ -67,7 +67,7 @@ func (c *Checkpoint) Parse(text []byte, final bool, until int, use func([]byte, 
 
 func (p *Parser) resume(c *Checkpoint, text []byte, final bool, until int) {
 	p.in.Reset(text, final)
-	p.phase, p.offset, p.lines, p.rereadEnd = c.phase, 0, lineCounter{}, 0
+	p.phase, p.offset, p.whole, p.counted, p.utf16, p.rereadEnd = c.phase, 0, text, 0, false, 0
 	p.cutter = cutter{target: until, base: c.state, single: true, lowest: c.state.under.height()}
 	p.base.carry = slices.Clone(c.state.carry)
 	p.edits, p.credit = p.edits[:0], c.state.credit

@@ -147,7 +147,7 @@ func (p *Parser) discard() {
 	w.out = w.out[:copy(w.out, w.out[gone.records:])]
 	shiftSpans(w.out, gone.bytes)
 	w.mark = max(w.mark-gone.records, 0)
-	w.cursor.shift(gone.bytes)
+	w.shift(gone.bytes)
 	p.errors = slices.Delete(p.errors, 0, gone.errors)
 	p.base.shift(gone.bytes)
 	p.credit.shift(gone.bytes)

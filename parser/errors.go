@@ -43,6 +43,7 @@ type failure struct {
 const (
 	maxListed = 8
 	maxQuoted = 30
+	maxNamed  = 3 // edits; a longer repair is more a guess than an explanation
 )
 
 // seesFailure reports whether there is enough text to describe the failure.
@@ -59,7 +60,7 @@ func (p *Parser) describe(f failure) *Error {
 	if f.site == nil {
 		return err
 	}
-	err.Expected = slices.DeleteFunc(p.expected(f.site), func(t TokenID) bool { return t == TokenID(f.column-1) })
+	err.Expected = slices.DeleteFunc(p.writable(f.site.tokens), func(t TokenID) bool { return t == TokenID(f.column-1) })
 	if f.reason == "" {
 		found, end := p.describeFound(f)
 		err.End, err.Message = p.offset+int64(end), "unexpected "+found+p.describeExpected(err.Expected)
@@ -70,24 +71,19 @@ func (p *Parser) describe(f failure) *Error {
 	return err
 }
 
-// expected returns the tokens that could be written at a site. For a fallback token, those are the ones that it stands before.
-func (e *engine) expected(s *site) []TokenID {
-	tokens := slices.Clone(s.tokens)
-	for _, id := range e.fallbacks {
-		for _, t := range e.tables.Tokens[id].InsertBefore {
-			if s.tokens.has(id) && t != table.EOF {
-				tokens.add(t)
-			}
-		}
-	}
+// writable lists the tokens of a set that someone can write.
+func (e *engine) writable(tokens tokenSet) []TokenID {
 	return slices.DeleteFunc(tokens.list(), func(t TokenID) bool { return t == e.stop || slices.Contains(e.fallbacks, t) })
+}
+
+func startsLikeUTF16(text []byte) bool {
+	return len(text) >= 2 && (text[0] == 0xff && text[1] == 0xfe || text[0] == 0xfe && text[1] == 0xff || (text[0] == 0) != (text[1] == 0))
 }
 
 // encodingFault names the cause of an error at pos in a text that is not UTF-8.
 func (p *Parser) encodingFault(pos int) string {
 	text := p.in.Text
-	if p.offset+int64(pos) < 4 && len(text) >= 2 &&
-		(text[0] == 0xff && text[1] == 0xfe || text[0] == 0xfe && text[1] == 0xff || (text[0] == 0) != (text[1] == 0)) {
+	if p.utf16 && p.offset+int64(pos) < 4 {
 		return "the input looks like UTF-16; save it as UTF-8"
 	}
 	if r, size := utf8.DecodeRune(text[pos:]); r == utf8.RuneError && size == 1 {
@@ -141,6 +137,9 @@ func (e *engine) describeExpected(tokens []TokenID) string {
 	if len(tokens) > maxListed {
 		e.sortByUse(tokens)
 	}
+	if i := slices.Index(tokens, table.EOF); i >= 0 && len(tokens) <= maxListed {
+		tokens = append(slices.Delete(tokens, i, i+1), table.EOF)
+	}
 	var names []string
 	for _, t := range tokens[:min(len(tokens), maxListed)] {
 		names = append(names, e.describeToken(t))
@@ -191,15 +190,19 @@ func (c *lineCounter) pass(text []byte) {
 	}
 }
 
-// locate gives errors their lines and columns.
-func (c lineCounter) locate(text []byte, offset int64, errs []*Error) {
-	at, pos := c, 0
+// locate gives errors their lines and columns. Where the whole input is at hand, lines are counted only now.
+func (p *Parser) locate(errs []*Error) {
+	if len(errs) > 0 && p.whole != nil {
+		p.lines.pass(p.whole[p.counted:p.offset])
+		p.counted = p.offset
+	}
+	at, pos := p.lines, 0
 	for _, err := range errs {
-		start := int(err.Start - offset)
+		start := int(err.Start - p.offset)
 		if start < pos {
-			at, pos = c, 0
+			at, pos = p.lines, 0
 		}
-		at.pass(text[pos:start])
+		at.pass(p.in.Text[pos:start])
 		pos, err.Line, err.Column = start, at.line+1, at.column+1
 	}
 }
@@ -228,8 +231,12 @@ func (p *Parser) report(f failure, edits []edit) *Error {
 	if err.Repaired = true; !writable {
 		err.Repair = nil
 	}
-	if first := edits[0]; f.reason != "" || p.encodingFault(f.start) != "" || len(edits) == 1 && first.kind != insertEdit && first.pos == f.start {
+	first := edits[0]
+	if f.reason != "" || p.encodingFault(f.start) != "" || len(edits) > maxNamed || len(edits) == 1 && first.kind != insertEdit && first.pos == f.start {
 		return err
+	}
+	if between := bytes.Fields(p.in.Text[min(edits[len(edits)-1].end, f.start):f.start]); len(between) > 0 {
+		steps[len(steps)-1] += " before " + quote(between[0])
 	}
 	found, _ := p.describeFound(f)
 	err.Message = strings.Join(steps, ", ") + " (found " + found + p.describeExpected(err.Expected) + ")"

@@ -95,8 +95,9 @@ type sets struct {
 	optionSets [][]*firstSet        // by state
 	follows    map[string]*followSet
 	tails      map[string]*tail
-	unread     *tail   // stands beneath a sealed frame; it reads stop, as a sign
-	seals      []uint8 // by state: 0 if not known, else 1 + whether it is sealed
+	unread     *tail    // stands beneath a sealed frame; it reads stop, as a sign
+	twoWays    tokenSet // see readsTwoWays
+	seals      []uint8  // by state: 0 if not known, else 1 + whether it is sealed
 	noTail     *tail
 	entrances  map[loopKey]stateID // see guardedLoop
 }

@@ -78,7 +78,7 @@ func (q *inquiry) settles(predicate int32) (holds, settled bool) {
 		return true, true
 	}
 	alike := q.startingAlike(predicate)
-	if slices.ContainsFunc(alike, func(t TokenID) bool { return t != q.token && q.mayMatch(t) }) {
+	if slices.ContainsFunc(alike, func(t TokenID) bool { return q.readsTwoWays(t) || t != q.token && q.mayMatch(t) }) {
 		return false, false
 	}
 	if !slices.Contains(alike, q.token) {
@@ -102,6 +102,25 @@ func (q *inquiry) startingAlike(predicate int32) []TokenID {
 		q.alike[key] = alike
 	}
 	return alike
+}
+
+// readsTwoWays reports whether a word is written both where it may be the front
+// of a longer one and where it may not. Then one lexer's verdict on it is not another's.
+func (e *engine) readsTwoWays(t TokenID) bool {
+	if e.twoWays == nil {
+		written := [2]tokenSet{e.newTokenSet(), e.newTokenSet()}
+		for _, s := range e.tables.States {
+			for _, o := range s.Options {
+				if o.Kind == table.Shift && e.tables.Tokens[o.Symbol].Word {
+					written[bit(s.Scope == 0)].add(TokenID(o.Symbol))
+				}
+			}
+		}
+		for i := range written[0] {
+			e.twoWays = append(e.twoWays, written[0][i]&written[1][i])
+		}
+	}
+	return e.twoWays.has(t)
 }
 
 // mayMatch reports whether another token that starts alike could match where this one was found.

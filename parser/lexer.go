@@ -77,7 +77,7 @@ func (l *Lexer) Next(at Cursor, c *Candidates) (Lexeme, *Error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	err := p.describe(p.failure)
-	p.lines.locate(p.in.Text, 0, []*Error{err})
+	p.locate([]*Error{err})
 	return Lexeme{}, err
 }
 

@@ -92,6 +92,9 @@ type Parser struct {
 	lines   lineCounter
 	retryAt int // the length that in.Text must reach before the parse can get further
 	phase   phase
+	utf16   bool   // the input starts as if it were
+	whole   []byte // the input, if Run has all of it
+	counted int64  // how much of it lines has passed
 	err     error
 
 	main    walker
@@ -160,6 +163,7 @@ func newParser(e *engine, opts Options, sink func(*Batch) error) *Parser {
 // Run parses a whole text without copying it.
 func (g *Grammar) Run(text []byte, out Output, opts Options, sink func(*Batch) error) error {
 	p := g.NewParser(out, opts, sink)
+	p.whole = text
 	for p.err == nil {
 		rest := text[p.offset:]
 		if len(rest) <= p.maxHeld {
@@ -315,12 +319,10 @@ func (p *Parser) advance() (ready bool, err error) {
 // begin steps over a byte order mark, once there is enough text to tell.
 func (p *Parser) begin() bool {
 	text, w := p.in.Text, &p.main
-	if len(text) < len(byteOrderMark) && bytes.HasPrefix(byteOrderMark, text) {
-		if p.in.Touch(len(text)); p.in.Starved {
-			return false
-		}
+	if p.in.Touch(len(byteOrderMark) - 1); p.in.Starved {
+		return false
 	}
-	p.phase, w.row = parsing, p.start()
+	p.phase, p.utf16, w.row = parsing, startsLikeUTF16(text), p.start()
 	p.skipMark()
 	p.base = p.save()
 	return true
@@ -340,7 +342,7 @@ func (p *Parser) stopAt(o outcome) error {
 	err := p.describe(p.failure)
 	err.Limit = o == limited
 	if !p.recovers {
-		p.lines.locate(p.in.Text, p.offset, []*Error{err})
+		p.locate([]*Error{err})
 		records, end := len(w.out), w.pos
 		if p.traced {
 			records, end = p.boundary()
@@ -375,7 +377,7 @@ func (p *Parser) passText() (bool, error) {
 func (p *Parser) emit(records, length, errs int) {
 	b := &p.batch
 	b.Offset, b.Text, b.Errors = p.offset, p.in.Text[:length:length], slices.Clone(p.errors[:errs])
-	p.lines.locate(p.in.Text, p.offset, b.Errors)
+	p.locate(b.Errors)
 	switch {
 	case p.sink == nil:
 	case p.traced:
@@ -385,6 +387,8 @@ func (p *Parser) emit(records, length, errs int) {
 	}
 	p.emitted = extent{records, length, errs}
 	p.offset += int64(length)
-	p.lines.pass(b.Text)
+	if p.whole == nil {
+		p.lines.pass(b.Text)
+	}
 	p.in.Drop(length)
 }

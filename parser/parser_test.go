@@ -57,6 +57,8 @@ func TestTrees(t *testing.T) {
 		{"a lower rank that allows other trivia", `s -> p*; p -> "+"?- "+"; @allow w in p; w: "_";`, "+_+", `(s (p "+" "+"))`},
 		{"brackets that all the options share", `s -> t "=" | e; t -> p "[" e "]"; e -> p | e "+" p; p -> "x" | p "[" e "]" | p "(" e ")";`, "x(x[x]+x)[x]=",
 			`(s (t (p (p "x") "(" (e (e (p (p "x") "[" (e (p "x")) "]")) "+" (p "x")) ")") "[" (e (p "x")) "]") "=")`},
+		{"a predicate's word against a bare one", `@allow ws in s ... t; s -> "(" !"ab" t; t -> "ab" "c"; ws: " ";`, "(abc", `(s "(" (t "ab" "c"))`},
+		{"a NUL further in is no sign of UTF-16", words + `s -> id;`, "ab\x00", `1:3: unexpected "\x00"; expected end of input`},
 		{"nested trivia", `@allow c in s; s -> "a"*; c -> "(" (c | "x")* ")";`, "a(x(x))a", `(s "a" "a")`},
 		{"blocks with CRLF, blank lines and no last break", blocks, "\r\na\r\n  a\r\n\r\n    a\r\na", `(s (line "a" (line "a" (line "a"))) (line "a"))`},
 		{"a byte order mark is no indentation", blocks, "\ufeffa\n", `(s (line "a"))`},

@@ -4,6 +4,7 @@ package tables
 
 import (
 	"fmt"
+	"math"
 
 	"gzl/analysis/diag"
 	"gzl/analysis/grammar"
@@ -42,6 +43,12 @@ func Build(net *graph.Network) (*parser.Grammar, []diag.Diagnostic) {
 	if len(net.Trivia) > table.MaxTrivia {
 		message := fmt.Sprintf("the grammar passes the limit of %d kinds of trivia", table.MaxTrivia)
 		return nil, []diag.Diagnostic{{Code: diag.Limit, Span: g.Allows[len(g.Allows)-1].Span, Message: message}}
+	}
+	for _, s := range net.States {
+		if s.Alt != nil && s.Alt.Index > math.MaxUint16 {
+			message := fmt.Sprintf("%s passes the limit of %d alternatives", g.Rules[s.Rule].Display, math.MaxUint16+1)
+			return nil, []diag.Diagnostic{{Code: diag.Limit, Span: g.Rules[s.Rule].Span, Message: message}}
+		}
 	}
 	b.addSelectors()
 	b.addRules()
