@@ -12,7 +12,6 @@ import (
 	"gzl/analysis/diag"
 	"gzl/grammars"
 	"gzl/internal/testenv"
-	"gzl/parser"
 )
 
 func check(t testing.TB, source string) (*analysis.Result, *analysis.Report) {
@@ -68,6 +67,9 @@ func TestVerdicts(t *testing.T) {
 		{"a predicate that lets both through", `s -> !"y" a | a; a -> "x" | "y";`, "ambiguous"},
 		{"a predicate that refuses the shortest text", `s -> !"x" t; t -> w u; w -> "x" | "y" "z"; u -> "a" | "a";`, "ambiguous"},
 		{"a predicate that allows no space", `@allow ws in s ... two; s -> !two ">" ">" | ">" ">"; two -> ">" ">"; ws: " ";`, "ambiguous"},
+		{"a predicate that reads only a whole word", `@allow ws in s ... t; s -> !"ab" t | t; t -> "ab" "c"; ws: " ";`, "ambiguous"},
+		{"a predicate that reads a later whole word", `@allow ws in s ... t; s -> !("(" "ab") t | t; t -> "(" "ab" "c"; ws: " ";`, "ambiguous"},
+		{"a predicate that refuses the front of a word", `@allow ws in s ... u; s -> u; u -> !"ab" (t | "d") | t; t -> "ab" "c"; ws: " ";`, ""},
 		{"a predicate that reads other tokens", `s -> &"=" "==" | "==";`, "ambiguous"},
 		{"a predicate on a regex that reads a keyword", `s -> &id "if" | "if"; id: /[a-z]+/;`, "ambiguous"},
 		{"a predicate on a regex that cannot", `s -> &n t | "if" | id; t -> "if" | id | n; id: /[a-z]+/; n: /\d+/;`, ""},
@@ -125,60 +127,6 @@ func TestDanglingElseMessage(t *testing.T) {
 	if !slices.Equal(d.Trees, trees) {
 		t.Errorf("got trees %q", d.Trees)
 	}
-}
-
-// Each fix must leave a clean grammar, which gives the example the tree that its title promises.
-func TestFixes(t *testing.T) {
-	for _, c := range []struct {
-		source, text string
-		trees        []string
-	}{
-		{`s -> "i" s ("e" s)? | "x";`, "iixex", []string{
-			`(s "i" (s "i" (s "x") "e" (s "x")))`, `(s "i" (s "i" (s "x")) "e" (s "x"))`,
-		}},
-		{`s -> a | "y" | b #other; a -> "x" | "a"; b -> "x" | "b";`, "x", []string{`(s (a "x"))`, `(other (b "x"))`}},
-		{`s -> ((a) | .n=b) "!"; a -> "x" | "a"; b -> "x" | "b";`, "x!", []string{`(s (a "x") "!")`, `(s (b "x") "!")`}},
-		{`s -> "x" | "x";`, "x", []string{`(s "x")`}},
-		{`e -> e "+" e | "n";`, "n+n+n", []string{
-			`(e (e (e "n") "+" (e "n")) "+" (e "n"))`, `(e (e "n") "+" (e (e "n") "+" (e "n")))`,
-		}},
-		{`@precedence a; e -> e "+" e %a | "n";`, "n+n+n", []string{
-			`(e (e (e "n") "+" (e "n")) "+" (e "n"))`, `(e (e "n") "+" (e (e "n") "+" (e "n")))`,
-		}},
-		{`e -> "-" e | e "+" e #sum | "(" e ")" | "n";`, "-n+n", []string{
-			`(sum (e "-" (e "n")) "+" (e "n"))`, `(e "-" (sum (e "n") "+" (e "n")))`,
-		}},
-		{`@precedence a left; @precedence b left; e -> e "+" e %a | e "&" e %b | "n";`, "n+n&n", []string{
-			`(e (e "n") "+" (e (e "n") "&" (e "n")))`, `(e (e (e "n") "+" (e "n")) "&" (e "n"))`,
-		}},
-		{`s -> "a" / "b";`, "b", []string{`(s "b")`}},
-		{`s -> "a"*+;`, "a", []string{`(s "a")`}},
-	} {
-		_, report := check(t, c.source)
-		var trees []string
-		for _, fix := range report.Diagnostics[0].Fixes {
-			source := apply(c.source, fix.Edits)
-			result, fixed := check(t, source)
-			if codes(fixed) != "" {
-				t.Fatalf("%s: %s gives [%s]", fix.Title, source, codes(fixed))
-			}
-			tree, err := result.Parser.Parse([]byte(c.text), parser.Options{})
-			if err != nil {
-				t.Fatalf("%s: %v", source, err)
-			}
-			trees = append(trees, tree.String())
-		}
-		if !slices.Equal(trees, c.trees) {
-			t.Errorf("%s: the fixes give %q", c.source, trees)
-		}
-	}
-}
-
-func apply(text string, edits []diag.Edit) string {
-	for _, e := range slices.SortedFunc(slices.Values(edits), func(a, b diag.Edit) int { return b.Span.Start - a.Span.Start }) {
-		text = text[:e.Span.Start] + e.Text + text[e.Span.End:]
-	}
-	return text
 }
 
 func TestResolved(t *testing.T) {
@@ -314,5 +262,16 @@ func BenchmarkCheck(b *testing.B) {
 				check(b, s[1])
 			}
 		})
+	}
+}
+
+func TestAnOperatorThatIsAlsoPartOfAnother(t *testing.T) {
+	_, report := check(t, `@precedence range left > and left;
+		e -> e "~" e "&" e %range | e "&" e %and | "[]";`)
+	got := (diag.Renderer{}).Render(report.Diagnostics[0])
+	for _, want := range []string{"[]~«[]&[]»&[]", "it also belongs here", `before this "&", use a rule that cannot hold a bare "&"`} {
+		if !strings.Contains(got, want) {
+			t.Errorf("no %s in\n%s", want, got)
+		}
 	}
 }

@@ -31,7 +31,7 @@ func (v *View) QuickFixes(ctx context.Context, start, end int) ([]QuickFix, erro
 	for _, d := range touched[:min(len(touched), maxFixed)] {
 		for _, fix := range slices.Concat(d.Fixes, v.remedies(d)) {
 			offered := slices.ContainsFunc(fixes, func(other QuickFix) bool { return slices.Equal(other.Edits, fix.Edits) })
-			if !offered && v.mends(ctx, fix.Edits, d) && v.sparesOthers(fix.Edits) {
+			if !offered && v.mends(ctx, fix, d) && v.sparesOthers(fix.Edits) {
 				fixes = append(fixes, QuickFix{fix, d})
 			}
 		}
@@ -39,9 +39,9 @@ func (v *View) QuickFixes(ctx context.Context, start, end int) ([]QuickFix, erro
 	return fixes, ctx.Err()
 }
 
-// mends compiles the grammar after some edits, as far as the stage that found d.
-func (v *View) mends(ctx context.Context, edits []diag.Edit, d diag.Diagnostic) bool {
-	files, ok := v.edited(v.grammar, edits)
+// mends compiles the grammar after a fix, as far as the stage that found d, or for a sure one only as far as a parser.
+func (v *View) mends(ctx context.Context, fix diag.Fix, d diag.Diagnostic) bool {
+	files, ok := v.edited(v.grammar, fix.Edits)
 	if !ok {
 		return false
 	}
@@ -50,14 +50,14 @@ func (v *View) mends(ctx context.Context, edits []diag.Edit, d diag.Diagnostic) 
 		return false
 	}
 	before, after := v.result.Diagnostics, result.Diagnostics
-	if !slices.ContainsFunc(before, func(quick diag.Diagnostic) bool { return same(quick, d, d.Span.Start) }) {
+	if !fix.Sure && !slices.ContainsFunc(before, func(quick diag.Diagnostic) bool { return same(quick, d, d.Span.Start) }) {
 		report, err := result.Check(ctx)
 		if err != nil {
 			return false
 		}
 		before, after = v.Report.Diagnostics, report.Diagnostics
 	}
-	start, kept := moved(d.Span, edits)
+	start, kept := moved(d.Span, fix.Edits)
 	remains := kept && slices.ContainsFunc(after, func(other diag.Diagnostic) bool { return same(other, d, start) })
 	return !remains && !moreErrors(before, after, func(code diag.Code) bool { return v.wasSought(code, d) })
 }

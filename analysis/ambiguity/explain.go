@@ -43,15 +43,20 @@ func (c *checker) explain(q question, w *witness) diag.Diagnostic {
 		e.Message = fmt.Sprintf("one text can be parsed %s and %s", e.labels[0], e.labels[1])
 		e.Help = "these rules are left-recursive through each other, so no operator can rank them; make them match different texts"
 	}
+	if fork.Expr != nil && len(e.Fixes) > 0 && !c.net.Graph.Tangled(fork) {
+		for i := range e.Fixes {
+			e.Fixes[i].Sure = true
+		}
+	}
 	e.showParses()
 	return e.Diagnostic
 }
 
-// showParses brackets the node that differs, or if that covers the same text in both, gives the trees.
+// showParses brackets the node that differs, or if that covers the same text in both, gives the subtrees that do.
 func (e *explanation) showParses() {
-	shown := e.Trees
+	shown := phrase.Differing(e.Trees[0], e.Trees[1])
 	if a, b := e.node(0), e.node(1); a.from != b.from || a.to != b.to {
-		shown = []string{phrase.Text(e.bracketed(a)), phrase.Text(e.bracketed(b))}
+		shown = [2]string{phrase.Text(e.bracketed(a)), phrase.Text(e.bracketed(b))}
 	}
 	heads := []string{"this text has two parses:", "  " + e.labels[0] + ":", "  " + e.labels[1] + ":"}
 	width := 0
@@ -127,7 +132,7 @@ func (e *explanation) repetition(fork graph.Fork) {
 	}
 	if fork.Expr.Greed == grammar.Unmarked {
 		for i, mark := range []string{"+", "-"} {
-			e.Fixes = append(e.Fixes, diag.Fix{Title: fmt.Sprintf(titles[i], written), Edits: []diag.Edit{insertAfter(fork.Span, mark)}})
+			e.Fixes = append(e.Fixes, diag.Fix{Title: fmt.Sprintf(titles[i], written), Edits: []diag.Edit{markGreed(fork.Span, mark)}})
 		}
 	}
 }
@@ -150,6 +155,11 @@ func (e *explanation) grouping(q question) {
 	if outer.alt == nil || outer.to != e.parses[1][e.parted].from.token || !slices.ContainsFunc(e.lead(1), isWrap) {
 		e.Message = fmt.Sprintf("%s can extend the %s before it, or belong to what follows", e.next(), operand.Display)
 		e.Help = fmt.Sprintf("write !%s after the %s that it should extend, or put a token between the two", e.next(), operand.Display)
+		if after := e.lead(1); len(after) == 2 && len(e.net.States[after[1].from.state].Options) == 1 {
+			// The token must come next, as the "and" of SQL's "between" does, so a predicate would leave no parse.
+			e.Related = []diag.Related{{Span: after[1].option.Term.Span, Message: "it also belongs here"}}
+			e.Help = fmt.Sprintf("before this %s, use a rule that cannot hold a bare %[1]s, such as %s with a parameter that drops it", e.next(), operand.Name)
+		}
 		return
 	}
 	e.labels = [2]string{"to the right", "to the left"}
@@ -180,7 +190,7 @@ func (c *checker) unproven(q question, a answer) diag.Diagnostic {
 		Help:    fmt.Sprintf("the grammar still parses exactly; rank the two options, or write @assume %s; if they never overlap", rule.Name),
 		Fixes: []diag.Fix{{
 			Title: fmt.Sprintf("Assume that %s is unambiguous", rule.Name),
-			Edits: []diag.Edit{addStatement(rule, "@assume "+rule.Name+";")},
+			Edits: []diag.Edit{addStatement(net.Grammar, rule, "@assume "+rule.Name+";")},
 		}},
 	}
 	switch {

@@ -21,13 +21,18 @@ func insertBefore(span diag.Span, text string) diag.Edit {
 	return diag.Edit{Span: span, Text: text}
 }
 
-// addStatement puts a statement on a line after a rule; before it, it would take the rule's comment.
-func addStatement(rule *grammar.Rule, statement string) diag.Edit {
-	lineEnd := "\n"
-	if strings.Contains(rule.Whole.File.Text, "\r\n") {
-		lineEnd = "\r\n"
+// markGreed puts a mark after a repetition. Before a parenthesis, "+" would start a list.
+func markGreed(repetition diag.Span, mark string) diag.Edit {
+	if strings.HasPrefix(repetition.File.Text[repetition.End:], "(") {
+		mark += " "
 	}
-	return insertAfter(rule.Whole, lineEnd+statement)
+	return insertAfter(repetition, mark)
+}
+
+// addStatement puts a statement on a line after a rule; before it, it would take the rule's comment.
+func addStatement(g *grammar.Grammar, rule *grammar.Rule, statement string) diag.Edit {
+	file := g.Syntax[slices.Index(g.Files, rule.Whole.File)]
+	return insertAfter(rule.Whole, file.LineEnd()+statement)
 }
 
 // rankChoice ranks two options of a choice either way, moving the later one next to the earlier.
@@ -155,5 +160,6 @@ func (l *leveller) declared(alt *grammar.Expr) string {
 }
 
 func (l *leveller) fix(title, levels string) diag.Fix {
-	return diag.Fix{Title: title, Edits: append(slices.Clone(l.edits), addStatement(l.rule, "@precedence "+levels+";"))}
+	edits := append(slices.Clone(l.edits), addStatement(l.g, l.rule, "@precedence "+levels+";"))
+	return diag.Fix{Title: title, Edits: edits, Sure: len(l.edits) == 0} // a new %level may rank nothing
 }

@@ -3,6 +3,7 @@ package ambiguity
 import (
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"gzl/analysis/grammar"
 	"gzl/analysis/graph"
@@ -194,12 +195,16 @@ func (w *witness) lead(side int) []*step {
 	return steps[:slices.IndexFunc(steps, func(s *step) bool { return s.option.Kind == graph.Shift })+1]
 }
 
-// bracketed returns the text with brackets round a node.
+// bracketed returns the text with brackets round a node, of a kind that stands out from its own.
 func (w *witness) bracketed(e extent) string {
 	start := w.tokens[e.from].start
 	end := start
 	if e.to > e.from {
 		end = w.tokens[e.to-1].end
 	}
-	return w.text[:start] + "[" + w.text[start:end] + "]" + w.text[end:]
+	left, right := "[", "]"
+	if strings.ContainsAny(w.text, "[]") {
+		left, right = "«", "»"
+	}
+	return w.text[:start] + left + w.text[start:end] + right + w.text[end:]
 }

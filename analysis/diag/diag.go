@@ -91,6 +91,10 @@ type Related struct {
 type Fix struct {
 	Title string
 	Edits []Edit
+
+	// Sure says that the verdict which led to the fix also shows that, if it compiles, it ends
+	// the fault and makes no other: it ranks the two parses of an example, or drops an idle rank.
+	Sure bool
 }
 
 // An Edit replaces a span.

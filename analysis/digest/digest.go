@@ -79,8 +79,9 @@ func (d Digest) String() string {
 	for _, r := range d.Resolved {
 		out.add("")
 		out.add("%s: %q resolves  %s", r.Place, r.Operator, phrase.Text(r.Example))
-		out.add("  as      %s", r.Winner)
-		out.add("  not as  %s", r.Loser)
+		trees := phrase.Differing(r.Winner, r.Loser)
+		out.add("  as      %s", trees[0])
+		out.add("  not as  %s", trees[1])
 	}
 	return out.String()
 }

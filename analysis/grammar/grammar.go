@@ -5,6 +5,8 @@ package grammar
 
 import (
 	resyntax "regexp/syntax"
+	"strings"
+	"unicode"
 
 	"gzl/analysis/diag"
 	"gzl/analysis/syntax"
@@ -113,6 +115,9 @@ type Token struct {
 	Reserved []TokenID // literals that it never matches, from @reserve
 	Beats    []TokenID // tokens that it beats whatever their length, from @prefer; transitive
 }
+
+// IsWord reports whether t is a literal that, where trivia is allowed, does not match the front of a longer word.
+func (t *Token) IsWord() bool { return strings.IndexFunc(t.Text, unicode.IsLetter) == 0 }
 
 // A Delimiter ends a token at the first match of Before, the captured text and After.
 type Delimiter struct {

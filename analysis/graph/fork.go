@@ -78,3 +78,40 @@ func leadsTo(target *grammar.Expr) func(*junction) bool {
 	}
 	return leads
 }
+
+// Tangled reports whether the rule that holds a fork can come to one child, or to its end,
+// in two ways with no child between, as `("a"?)?` can. One mark may then not rank two options.
+func (n *Network) Tangled(fork Fork) bool {
+	roots := map[*junction]bool{}
+	for _, state := range n.States {
+		if state.Rule == grammar.NoRule {
+			continue
+		}
+		if whole := n.Grammar.Rules[state.Rule].Whole; whole.File == fork.Span.File && whole.Start <= fork.Span.Start && fork.Span.End <= whole.End {
+			roots[state.from], roots[n.entries[state.Rule]] = true, true
+		}
+	}
+	for root := range roots {
+		if root.rejoins(map[*grammar.Expr]bool{}) {
+			return true
+		}
+	}
+	return false
+}
+
+// rejoins reports whether j leads to a target twice, or to one that is already seen.
+func (j *junction) rejoins(seen map[*grammar.Expr]bool) bool {
+	if j == nil {
+		return false
+	}
+	if j.target == nil {
+		return slices.ContainsFunc(j.ways, func(way *junction) bool { return way.rejoins(seen) })
+	}
+	key := j.target
+	if key.Op == grammar.Alternative {
+		key = nil
+	}
+	again := seen[key]
+	seen[key] = true
+	return again
+}

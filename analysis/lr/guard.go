@@ -3,7 +3,6 @@ package lr
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"gzl/analysis/grammar"
 	"gzl/analysis/graph"
@@ -126,7 +125,7 @@ func (g *guards) test(term *grammar.Expr) func(*grammar.Token, bool) bool {
 			return true
 		case !term.Negate:
 			return slices.ContainsFunc(o.tokens, rival)
-		case !o.enough[t] || t.Regex == nil || g.bare[t.ID] && isWord(t): // a bare word may match where the predicate's does not
+		case !o.enough[t] || t.Regex == nil || g.bare[t.ID] && t.IsWord(): // a bare word may match where the predicate's does not
 			return true
 		}
 		return slices.ContainsFunc(o.tokens, func(other *grammar.Token) bool { return !o.enough[other] && rival(other) })
@@ -241,10 +240,6 @@ func (o *opening) visit(c certainty) {
 
 // isSolid reports whether a token certainly holds some text.
 func isSolid(t *grammar.Token) bool { return t.Kind == grammar.Literal && t.Text != "" }
-
-func isWord(t *grammar.Token) bool {
-	return t.Kind == grammar.Literal && strings.IndexFunc(t.Text, unicode.IsLetter) == 0
-}
 
 // mayOverlap reports whether two tokens might match at the same place.
 func (g *guards) mayOverlap(a, b *grammar.Token) bool {

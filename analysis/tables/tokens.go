@@ -31,9 +31,8 @@ func (b *builder) addTokens() {
 	}
 	b.out.Word = b.pattern(word)
 	for _, t := range b.g.Tokens {
-		first, _ := utf8.DecodeRuneInString(t.Text)
 		out := table.Token{
-			Display: t.Display, Text: t.Text, Fold: t.Fold, Lazy: t.Lazy, Word: unicode.IsLetter(first),
+			Display: t.Display, Text: t.Text, Fold: t.Fold, Lazy: t.Lazy, Word: t.IsWord(),
 			Pattern: b.pattern(t.Regex), NotBefore: b.pattern(t.NotBefore), Default: b.defaultFor(t.Name),
 			Reserved: convert[table.TokenID](t.Reserved), Beats: convert[table.TokenID](t.Beats),
 		}

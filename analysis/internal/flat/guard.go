@@ -46,6 +46,7 @@ type guardTable struct {
 	conditions int
 	candidates []tokenset.Set // by state: its first tokens, were every predicate to hold
 	tight      []bool         // by state; see findTight
+	fronts     tokenset.Set   // see findFronts
 	spelling   *spelling
 	followers  map[grammar.TokenID]tokenset.Set
 }
@@ -71,7 +72,9 @@ func (n *Net) initGuards() {
 	}
 	if len(tests) > 0 {
 		n.spelling = newSpelling(n.Graph.Grammar)
-		n.findTight()
+		inPredicates := n.predicateStates()
+		n.findTight(inPredicates)
+		n.findFronts(inPredicates)
 		for _, test := range tests {
 			n.predicate(test)
 		}

@@ -107,7 +107,7 @@ func (n *Net) refuse(c *condition, stacks []StackID) {
 		rivals := slices.DeleteFunc(slices.Collect(candidates.All()), finishes)
 		for token := range candidates.All() {
 			beats := func(rival grammar.TokenID) bool { return rival != token && n.spelling.canBeat(rival, token) }
-			if n.spelling.textless.Has(token) || slices.ContainsFunc(rivals, beats) {
+			if n.spelling.textless.Has(token) || n.fronts.Has(token) || slices.ContainsFunc(rivals, beats) {
 				delete(after, token)
 			} else if finishes(token) {
 				c.refused[i].Add(token)
@@ -182,10 +182,8 @@ func (n *Net) rest(c *condition, token grammar.TokenID, unbroken int) *condition
 	return next
 }
 
-// findTight marks the states of predicates' terms that refuse some of the grammar's
-// trivia. `!(">" ">")` there says nothing about two such tokens with a space between.
-func (n *Net) findTight() {
-	n.tight = make([]bool, len(n.States))
+// predicateStates returns the states that the terms of predicates can come to.
+func (n *Net) predicateStates() (states []graph.StateID) {
 	seen := make([]bool, len(n.Graph.Machines))
 	var visit func(graph.MachineID)
 	visit = func(m graph.MachineID) {
@@ -194,9 +192,7 @@ func (n *Net) findTight() {
 		}
 		seen[m] = true
 		for i, state := range n.statesOf(m) {
-			if len(n.Graph.Scopes[state.Scope]) < len(n.Graph.Trivia) {
-				n.tight[n.Of(n.Graph.Machines[m].Start+graph.StateID(i))] = true
-			}
+			states = append(states, n.Graph.Machines[m].Start+graph.StateID(i))
 			for _, o := range state.Options {
 				if o.Kind == graph.Call {
 					visit(o.Machine)
@@ -209,4 +205,41 @@ func (n *Net) findTight() {
 			visit(graph.MachineID(m))
 		}
 	}
+	return states
+}
+
+// findTight marks the states of predicates' terms that refuse some of the grammar's
+// trivia. `!(">" ">")` there says nothing about two such tokens with a space between.
+func (n *Net) findTight(inPredicates []graph.StateID) {
+	n.tight = make([]bool, len(n.States))
+	for _, s := range inPredicates {
+		if len(n.Graph.Scopes[n.Graph.States[s].Scope]) < len(n.Graph.Trivia) {
+			n.tight[n.Of(s)] = true
+		}
+	}
+}
+
+// findFronts lists the words that a predicate reads only whole, and a rule with no
+// trivia also at the front of a longer word. There `!"ab"` holds, and "ab" comes next.
+func (n *Net) findFronts(inPredicates []graph.StateID) {
+	g := n.Graph.Grammar
+	whole, bare := tokenset.New(g), tokenset.New(g)
+	addWords := func(words tokenset.Set, state graph.State) {
+		for _, o := range state.Options {
+			if o.Kind == graph.Shift && g.Tokens[o.Token].IsWord() {
+				words.Add(o.Token)
+			}
+		}
+	}
+	for _, s := range inPredicates {
+		if state := n.Graph.States[s]; len(n.Graph.Scopes[state.Scope]) > 0 {
+			addWords(whole, state)
+		}
+	}
+	for _, state := range n.Graph.States {
+		if len(n.Graph.Scopes[state.Scope]) == 0 {
+			addWords(bare, state)
+		}
+	}
+	n.fronts = whole.Common(bare)
 }

@@ -1,0 +1,109 @@
+package analysis_test
+
+import (
+	"flag"
+	"slices"
+	"testing"
+
+	"gzl/analysis/diag"
+	"gzl/internal/oracle"
+	"gzl/parser"
+)
+
+var fixGrammars = flag.Int("fixes", 100, "how many random grammars to try the sure fixes of")
+
+// Each fix must leave a clean grammar, which gives the example the tree that its title promises.
+func TestFixes(t *testing.T) {
+	for _, c := range []struct {
+		source, text string
+		trees        []string
+	}{
+		{`s -> "i" s ("e" s)? | "x";`, "iixex", []string{
+			`(s "i" (s "i" (s "x") "e" (s "x")))`, `(s "i" (s "i" (s "x")) "e" (s "x"))`,
+		}},
+		{`s -> a | "y" | b #other; a -> "x" | "a"; b -> "x" | "b";`, "x", []string{`(s (a "x"))`, `(other (b "x"))`}},
+		{`s -> ((a) | .n=b) "!"; a -> "x" | "a"; b -> "x" | "b";`, "x!", []string{`(s (a "x") "!")`, `(s (b "x") "!")`}},
+		{`s -> "x" | "x";`, "x", []string{`(s "x")`}},
+		{`e -> e "+" e | "n";`, "n+n+n", []string{
+			`(e (e (e "n") "+" (e "n")) "+" (e "n"))`, `(e (e "n") "+" (e (e "n") "+" (e "n")))`,
+		}},
+		{`@precedence a; e -> e "+" e %a | "n";`, "n+n+n", []string{
+			`(e (e (e "n") "+" (e "n")) "+" (e "n"))`, `(e (e "n") "+" (e (e "n") "+" (e "n")))`,
+		}},
+		{`e -> "-" e | e "+" e #sum | "(" e ")" | "n";`, "-n+n", []string{
+			`(sum (e "-" (e "n")) "+" (e "n"))`, `(e "-" (sum (e "n") "+" (e "n")))`,
+		}},
+		{`@precedence a left; @precedence b left; e -> e "+" e %a | e "&" e %b | "n";`, "n+n&n", []string{
+			`(e (e "n") "+" (e (e "n") "&" (e "n")))`, `(e (e (e "n") "+" (e "n")) "&" (e "n"))`,
+		}},
+		{`s -> a?(b)?; a -> "x"; b -> "x";`, "x", []string{`(s (a "x"))`, `(s (b "x"))`}},
+		{`s -> "a" / "b";`, "b", []string{`(s "b")`}},
+		{`s -> "a"*+;`, "a", []string{`(s "a")`}},
+	} {
+		_, report := check(t, c.source)
+		var trees []string
+		for _, fix := range report.Diagnostics[0].Fixes {
+			source := apply(c.source, fix.Edits)
+			result, fixed := check(t, source)
+			if codes(fixed) != "" {
+				t.Fatalf("%s: %s gives [%s]", fix.Title, source, codes(fixed))
+			}
+			tree, err := result.Parser.Parse([]byte(c.text), parser.Options{})
+			if err != nil {
+				t.Fatalf("%s: %v", source, err)
+			}
+			trees = append(trees, tree.String())
+		}
+		if !slices.Equal(trees, c.trees) {
+			t.Errorf("%s: the fixes give %q", c.source, trees)
+		}
+	}
+}
+
+func apply(text string, edits []diag.Edit) string {
+	for _, e := range slices.SortedFunc(slices.Values(edits), func(a, b diag.Edit) int { return b.Span.Start - a.Span.Start }) {
+		text = text[:e.Span.Start] + e.Text + text[e.Span.End:]
+	}
+	return text
+}
+
+// The editor offers a sure fix without a second check, so here that check is made.
+func TestSureFixesEndTheirFault(t *testing.T) {
+	tried := 0
+	for seed := range uint64(*fixGrammars) {
+		source := oracle.Seeded(seed).String()
+		_, report := check(t, source)
+		for _, d := range report.Diagnostics {
+			for _, fix := range d.Fixes {
+				if !fix.Sure {
+					continue
+				}
+				tried++
+				fixed := apply(source, fix.Edits)
+				_, after := check(t, fixed)
+				for _, left := range after.Diagnostics {
+					if blames(fix, d, left, report.Diagnostics) {
+						t.Errorf("seed %d: %s leaves %q in\n%s", seed, fix.Title, left.Message, fixed)
+					}
+				}
+			}
+		}
+	}
+	if tried < *fixGrammars/4 {
+		t.Errorf("only %d fixes were tried", tried)
+	}
+}
+
+// blames reports whether a diagnostic that is left after a fix for d is d itself, or the fix's doing.
+func blames(fix diag.Fix, d, left diag.Diagnostic, before []diag.Diagnostic) bool {
+	edit := fix.Edits[0]
+	switch {
+	case left.Code == diag.IneffectiveOperator && d.Code == diag.Ambiguous:
+		return len(fix.Edits) == 1 && left.Span.Start == edit.Span.Start
+	case left.Code == diag.Ambiguous && d.Code == diag.Ambiguous:
+		return left.Message == d.Message && left.Span.Start == d.Span.Start && slices.Equal(left.Trees, d.Trees) && len(fix.Edits) == 1
+	case left.Code == diag.Ambiguous:
+		return !slices.ContainsFunc(before, func(old diag.Diagnostic) bool { return old.Code == diag.Ambiguous || old.Code == diag.Unproven })
+	}
+	return false
+}
