@@ -106,11 +106,12 @@ func (s *script) step(f *frame, at *table.State, o *table.Option) {
 	}
 }
 
-func (s *script) leaf(ev Event) {
-	// Look back for the outermost node that is opened here and holds the token.
-	s.gap = len(s.events)
+// TriviaPlace returns where a token's trivia goes among the events since the
+// token before it: just before the outermost node that opens there and holds the token.
+func TriviaPlace(events []Event) int {
+	gap := len(events)
 	closed, wrapped := 0, false
-	for i, before := range slices.Backward(s.events) {
+	for i, before := range slices.Backward(events) {
 		switch {
 		case before.Kind == Close:
 			closed++
@@ -120,12 +121,17 @@ func (s *script) leaf(ev Event) {
 			closed--
 		case closed > 0:
 			if closed--; closed == 0 && wrapped {
-				s.gap, wrapped = i, false
+				gap, wrapped = i, false
 			}
 		default:
-			s.gap = i
+			gap = i
 		}
 	}
+	return gap
+}
+
+func (s *script) leaf(ev Event) {
+	s.gap = TriviaPlace(s.events)
 	s.events = append(s.events, ev)
 	s.kind, s.after = tokenScript, len(s.events)
 }

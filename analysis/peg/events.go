@@ -15,6 +15,7 @@ type emitter struct {
 	slots  map[*grammar.Expr]parser.NameID
 	caller *grammar.Expr // the term that the next Open matches
 	offset uint32        // the end of the last token
+	since  int           // where the events after it begin
 }
 
 func (p *Parser) events(last *piece) []parser.Event {
@@ -55,9 +56,9 @@ func (e *emitter) node(event parser.Event, rule grammar.RuleID) {
 
 // token puts a token's trivia before the nodes that open at the token.
 func (e *emitter) token(o *graph.Option, t *token) {
-	gap := len(e.out)
-	for ; gap > 0 && e.out[gap-1].Kind == parser.Open; gap-- {
-		e.out[gap-1].Start, e.out[gap-1].End = uint32(t.Start), uint32(t.Start)
+	gap := e.since + parser.TriviaPlace(e.out[e.since:])
+	for i := gap; i < len(e.out); i++ {
+		e.out[i].Start, e.out[i].End = uint32(t.Start), uint32(t.Start)
 	}
 	e.out = slices.Insert(e.out, gap, t.Trivia...)
 	if o.Token != grammar.EOF {
@@ -65,7 +66,7 @@ func (e *emitter) token(o *graph.Option, t *token) {
 		event.Token, event.Start, event.End = t.Token, uint32(t.Start), uint32(t.End)
 		e.out = append(e.out, event)
 	}
-	e.offset = uint32(t.End)
+	e.offset, e.since = uint32(t.End), len(e.out)
 }
 
 func (e *emitter) slotted(kind parser.EventKind, term *grammar.Expr) parser.Event {

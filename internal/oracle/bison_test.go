@@ -16,7 +16,7 @@ import (
 
 // bisonPatience stops a search for counterexamples, which can take seconds for each
 // conflict. A run that is stopped counts as this long, which favours bison.
-const bisonPatience = 10 * time.Second
+const bisonPatience = 2 * time.Second
 
 // BenchmarkBesideBison times the verdicts on some grammars, and bison's on the same
 // ones. It runs bison as a program; its time on the least of grammars is the floor.
