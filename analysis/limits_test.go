@@ -71,6 +71,7 @@ func TestFaultsPastALimitWait(t *testing.T) {
 		want   int
 	}{
 		{rules(51, `r# -> "x#" | "x#";`), diag.Ambiguous, 50},
+		{rules(51, `r# -> n n | n n;`) + `n: /\d+/;`, diag.Unproven, 50},
 		{"@require lalr1;" + rules(21, `r# -> a# "x" "y" | b# "x" "z"; a# -> "w"; b# -> "w";`), diag.Class, 20},
 	} {
 		t.Run(string(c.code), func(t *testing.T) {
@@ -93,5 +94,25 @@ func TestSuggestionsEnd(t *testing.T) {
 	}
 	if undefined != 51 || suggested != 50 {
 		t.Errorf("%d names are undefined, and %d have a suggestion", undefined, suggested)
+	}
+}
+
+func TestSelectorsPastTheirBudgetAreTakenToMatch(t *testing.T) {
+	testenv.Cap(t, 512)
+	const n = 2000
+	source := numbered(n, `r# -> "x" r##; @highlight type r# r0;`, "") + fmt.Sprintf(`r%d -> "y";`, n)
+	if _, found := grammar.FromText(source); len(found) == 0 || len(found) >= n {
+		t.Errorf("%d of %d selectors are unused", len(found), n)
+	}
+}
+
+func TestALongAutomatonIsDrawnInPart(t *testing.T) {
+	testenv.Cap(t, 64)
+	for states, want := range map[int]bool{40: false, 41: true} {
+		shared := strings.Repeat(`"x" `, states-1)
+		_, report := check(t, `s -> `+shared+`"a" | `+shared+`"b";`)
+		if got := report.Automaton(report.Decisions[0]).Truncated; got != want {
+			t.Errorf("%d states: truncated is %v", states, got)
+		}
 	}
 }
