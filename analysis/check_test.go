@@ -275,3 +275,10 @@ func TestAnOperatorThatIsAlsoPartOfAnother(t *testing.T) {
 		}
 	}
 }
+
+func TestExamplesUseTheTokenWrittenFirst(t *testing.T) {
+	_, report := check(t, `s -> ("," name)? ("," name)?; name -> ident | quoted; ident: /[a-z]+/; quoted: /\[[a-z]+\]/;`)
+	if got := *report.Diagnostics[0].Example; got != ",a" {
+		t.Errorf("got %q", got)
+	}
+}

@@ -151,14 +151,25 @@ func (w *walker) readNothing(it item, side int, stack flat.Stack) {
 func (w *walker) shiftBoth(it item, stacks [2]flat.Stack) {
 	left, _ := w.net.States[stacks[0].Top].Shifts()
 	right, _ := w.net.States[stacks[1].Top].Shifts()
-	for _, a := range slices.Backward(left) {
+	for j, a := range slices.Backward(left) {
 		for len(right) > 0 && right[len(right)-1].Token > a.Token {
 			right = right[:len(right)-1]
 		}
 		for i := len(right) - 1; i >= 0 && right[i].Token == a.Token; i-- {
-			w.shift(it, a, right[i], stacks)
+			if i == 0 || j == 0 || !w.standsIn(it, [2]flat.Move{left[j-1], right[i-1]}, [2]flat.Move{a, right[i]}, stacks) {
+				w.shift(it, a, right[i], stacks)
+			}
 		}
 	}
+}
+
+// standsIn reports whether an earlier token leads to the same pair as a later one. Only the first
+// way to a pair is kept, unless it is a meeting, and an example reads best with the earlier token.
+func (w *walker) standsIn(it item, earlier, later [2]flat.Move, stacks [2]flat.Stack) bool {
+	meets := it.within == nil && later[0].To == later[1].To && stacks[0].Below == stacks[1].Below
+	plain := w.brackets == nil || w.brackets.Change(earlier[0].Token) == 0 && w.brackets.Change(later[0].Token) == 0
+	return it.guard == flat.Open && plain && !meets &&
+		earlier[0].Token == earlier[1].Token && earlier[0].To == later[0].To && earlier[1].To == later[1].To
 }
 
 func (w *walker) shift(it item, a, b flat.Move, stacks [2]flat.Stack) {
