@@ -1,6 +1,9 @@
 package parser
 
-import "gzl/parser/table"
+import (
+	"gzl/parser/internal/lex"
+	"gzl/parser/table"
+)
 
 // An op is what an action does. The hot loop runs the first five; the driver runs the rest.
 type op uint8
@@ -32,6 +35,7 @@ type action struct {
 	depth   int8   // how many of push to push; -1 pops
 	awaited uint16 // 1 + the token's index in Grammar.awaited, or 0
 	next    rowID
+	lexer   lex.State // that of next, which spares the hot loop a look-up
 	push    [2]rowID
 	then    column  // if not 0, a step with no text follows, in this column
 	record  StyleID // a style or a script for the output, or 0
@@ -85,6 +89,9 @@ func (e *engine) build(a *automaton, row rowID, col column, answers []int32) uin
 		ask.row, ask.column, ask.earlier = row, col, answers
 		act = action{op: opAsk, next: uint32(len(a.questions))}
 		a.questions = append(a.questions, ask)
+	}
+	if act.op <= opRepeat && act.next != 0 {
+		act.lexer = e.siteAt(a, act.next).quick
 	}
 	return a.add(act)
 }

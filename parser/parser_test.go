@@ -12,6 +12,7 @@ import (
 
 	"gzl/grammars"
 	"gzl/internal/specimen"
+	"gzl/internal/testenv"
 	"gzl/parser"
 )
 
@@ -66,6 +67,7 @@ func TestTrees(t *testing.T) {
 		{"tabs against spaces", blocks, "a\n\ta\n        a\n", "3:9: tabs and spaces are mixed differently here than in the lines above"},
 		{"hidden rules and labels", `s -> _e; _e -> _e "+" _n #sum | _n; _n -> "1";`, "1+1+1", `(s (sum (sum "1" "+" "1") "+" "1"))`},
 		{"a loop that reads nothing", `s -> n*; n -> "x"?;`, "x", `(s (n "x") (n))`},
+		{"the same, with the way out in a callee", `s -> () | s t; t -> () / "a";`, "a", `(s (s (s (s (s) (t)) (t)) (t "a")) (t))`},
 		{"an error inside a long lookahead", `s -> p | q; p -> "(" p ")" | "x"; q -> "(" q ")" | "y";`, "(((z", `1:4: unexpected "z"; expected "(", "x" or "y"`},
 		{"columns count characters", "json", "[\r\"é😀\" 1]", `2:6: unexpected "1"; expected "," or "]"`},
 		{"UTF-16", "json", "\xff\xfe[\x00]\x00", "1:1: the input looks like UTF-16; save it as UTF-8"},
@@ -179,6 +181,7 @@ func TestTriviaStaysOutsideANodeThatStartsEmpty(t *testing.T) {
 }
 
 func TestCaps(t *testing.T) {
+	testenv.Cap(t, 1024)
 	const late = `s -> a "x" | b "y"; a -> "1"*; b -> "1"*;`
 	const nested = `s -> a "x" | b "y"; a -> "(" s? ")"; b -> "(" s? ")";`
 	nest := func(n int) string { return strings.Repeat("[", n) + strings.Repeat("]", n) }

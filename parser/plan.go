@@ -17,6 +17,7 @@ type plan struct {
 	script  script
 	visits  []visit // the choices made by the frames that are still there
 	options []int32
+	cycling bool // a frame has come back to a state; from then on, the choices of its callees are kept too
 }
 
 type visit struct {
@@ -83,7 +84,7 @@ func (p *plan) choose() *table.Option {
 	if len(viable) == 0 {
 		return nil
 	}
-	if len(viable) > 1 && !p.rotate(viable) {
+	if p.cycling = p.rotate(viable) || p.cycling; len(viable) > 1 && !p.cycling {
 		viable = p.dropDominated(viable)
 	}
 	chosen := viable[0]
@@ -184,7 +185,7 @@ func (p *plan) take(o *table.Option) {
 		if p.frames = p.frames[:len(p.frames)-1]; len(p.frames) < p.old {
 			p.resume()
 		}
-		for n := len(p.visits); n > 0 && p.visits[n-1].depth > len(p.frames); n-- {
+		for n := len(p.visits); n > 0 && p.visits[n-1].depth > len(p.frames) && !p.cycling; n-- {
 			p.visits = p.visits[:n-1]
 		}
 	case table.Call:

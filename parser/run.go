@@ -73,9 +73,9 @@ func (p *Parser) run(w *walker) stop {
 	if !w.pending {
 		end, col = w.pos, lex.Slow
 	}
-	for ; ; id = 0 {
+	for lexer := w.rows[row]; ; id = 0 {
 		if col == lex.Slow {
-			if col, start, end = p.lexer.Next(w.rows[row], w.text, end); col == lex.Slow {
+			if col, start, end = p.lexer.Next(lexer, w.text, end); col == lex.Slow {
 				return w.rest(row, start, stopToScan)
 			}
 		}
@@ -108,7 +108,7 @@ func (p *Parser) run(w *walker) stop {
 		if len(w.out) == cap(w.out) || depth+2 > cap(w.stack) {
 			return w.hold(row, lexeme{start, end, col}, id, stopForRoom)
 		}
-		if row, col = act.next, act.then; act.op == opTrivia {
+		if row, col, lexer = act.next, act.then, act.lexer; act.op == opTrivia {
 			// The lexer may as well have skipped trivia with no record, so that is no place to pause.
 			if w.write(start, end, act.record); end < w.until || act.record == 0 && end > start {
 				continue
@@ -128,6 +128,7 @@ func (p *Parser) run(w *walker) stop {
 			depth += int(act.depth)
 			if w.stack = w.stack[:depth]; row == 0 {
 				row = stack[depth].row
+				lexer = w.rows[row]
 			}
 		}
 		if start = end; end >= w.until && col == lex.Slow {

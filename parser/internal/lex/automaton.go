@@ -34,6 +34,8 @@ const (
 	Slow = 0        // call Match, which also fills in the entries that it can
 	skip = live - 1 // in a start state: step over the byte, which is colourless trivia
 	live = 1 << 24  // added to a State
+
+	takenBit = 23 // set in a column: the token ends after this byte, not before it
 )
 
 // stride is the length of a row. It is not a power of two, or the letters of

@@ -29,7 +29,7 @@ func (a *Automaton) Next(from State, text []byte, pos int) (column uint32, start
 			}
 		}
 	}
-	return entry, start, pos
+	return entry &^ (1 << takenBit), start, pos + int(entry>>takenBit)
 }
 
 // fill writes the entry for r, and for every byte that acts like it, where the
@@ -114,6 +114,9 @@ func (a *Automaton) entry(s State, r rune, next State) uint32 {
 		if r < utf8.RuneSelf && (!to.broke || from.start.SkipBreaks) && a.isBlank(s, to) {
 			return skip
 		}
+		if r < utf8.RuneSelf && a.endsSurely(to) {
+			return 1<<takenBit | a.column(to.matches[0].Token, to.matches[0].Role == Trivia, to.broke)
+		}
 		return live + next
 	}
 	if !from.passed {
@@ -135,6 +138,12 @@ func (a *Automaton) entry(s State, r rune, next State) uint32 {
 		}
 	}
 	return a.column(winner.Token, winner.Role == Trivia, from.broke)
+}
+
+// endsSurely reports whether a state's token ends there whatever follows.
+func (a *Automaton) endsSurely(st *state) bool {
+	return len(st.matches) > 0 && st.matches[0].Role != Guarded && len(a.tokens[st.matches[0].Token].NotBefore) == 0 &&
+		!slices.ContainsFunc(st.threads, func(t thread) bool { return a.inst(t).Class != table.Match })
 }
 
 // standsApart reports whether no other candidate can start like token.
