@@ -143,5 +143,14 @@ func (s *stream) Write(_ context.Context, message jsonrpc2.Message) (int64, erro
 // codec encodes the protocol package's unions.
 type codec struct{}
 
-func (codec) Marshal(v any) ([]byte, error)      { return protocol.Marshal(v) }
+// rawJSON is a result that is already encoded.
+type rawJSON []byte
+
+func (codec) Marshal(v any) ([]byte, error) {
+	if raw, ok := v.(rawJSON); ok {
+		return raw, nil
+	}
+	return protocol.Marshal(v)
+}
+
 func (codec) Unmarshal(data []byte, v any) error { return protocol.Unmarshal(data, v) }

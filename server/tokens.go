@@ -1,8 +1,11 @@
 package server
 
 import (
+	"bytes"
 	"context"
+	"fmt"
 	"slices"
+	"strconv"
 
 	"go.lsp.dev/protocol"
 
@@ -26,8 +29,8 @@ var (
 // tokenWidth is how many integers LSP gives a token.
 const tokenWidth = 5
 
-// A tokenStyle is a style in the legend's numbers.
-type tokenStyle struct{ kind, modifiers uint32 }
+// A tokenStyle is a style in the legend's numbers, each followed by a comma.
+type tokenStyle string
 
 func tokenStyles(styles []parser.Style) []tokenStyle {
 	list := make([]tokenStyle, len(styles))
@@ -36,29 +39,36 @@ func tokenStyles(styles []parser.Style) []tokenStyle {
 		if kind < 0 { // only a .gzc file from elsewhere has such a type
 			kind = slices.Index(tokenTypes, "variable")
 		}
-		list[i].kind = uint32(kind)
+		modifiers := 0
 		for _, name := range style.Modifiers {
 			if bit := slices.Index(tokenModifiers, name); bit >= 0 {
-				list[i].modifiers |= 1 << bit
+				modifiers |= 1 << bit
 			}
 		}
+		list[i] = tokenStyle(fmt.Sprintf("%d,%d,", kind, modifiers))
 	}
 	return list
 }
 
-// encode gives each token's position relative to the one before it.
-func (l *language) encode(before highlight.Token, tokens []highlight.Token) []uint32 {
-	data := make([]uint32, 0, tokenWidth*len(tokens))
+// appendTokens appends a JSON array that gives each token's position relative to
+// the one before it. A megabyte of text has a million numbers, so they skip the general encoder.
+func (l *language) appendTokens(out rawJSON, before highlight.Token, tokens []highlight.Token) rawJSON {
+	out = append(slices.Grow(out, 12*len(tokens)+32), '[')
 	for _, t := range tokens {
 		character := t.Character
 		if t.Line == before.Line {
 			character -= before.Character
 		}
-		style := l.styles[t.Style]
-		data = append(data, uint32(t.Line-before.Line), uint32(character), uint32(t.Length), style.kind, style.modifiers)
-		before = t
+		for _, n := range [...]int{t.Line - before.Line, character, t.Length} {
+			if n < 10 {
+				out = append(out, '0'+byte(n), ',')
+			} else {
+				out = append(strconv.AppendInt(out, int64(n), 10), ',')
+			}
+		}
+		out, before = append(out, l.styles[t.Style]...), t
 	}
-	return data
+	return append(bytes.TrimSuffix(out, []byte(",")), ']')
 }
 
 // A tokenResult is what the client was sent. It is kept as a snapshot, which
@@ -74,7 +84,7 @@ type tokenResult struct {
 // too late, still get a delta.
 const keptResults = 8
 
-func fullTokens(ctx context.Context, snap *snapshot, _ *protocol.SemanticTokensParams) (*protocol.SemanticTokens, error) {
+func fullTokens(ctx context.Context, snap *snapshot, _ *protocol.SemanticTokensParams) (any, error) {
 	lang, err := snap.language(ctx)
 	if lang == nil {
 		return nil, err
@@ -83,7 +93,8 @@ func fullTokens(ctx context.Context, snap *snapshot, _ *protocol.SemanticTokensP
 	if err != nil {
 		return nil, err
 	}
-	return &protocol.SemanticTokens{ResultID: snap.keepResult(), Data: lang.encode(highlight.Token{}, tokens)}, nil
+	out := fmt.Appendf(nil, `{"resultId":%q,"data":`, snap.keepResult())
+	return append(lang.appendTokens(out, highlight.Token{}, tokens), '}'), nil
 }
 
 func deltaTokens(ctx context.Context, snap *snapshot, params *protocol.SemanticTokensDeltaParams) (any, error) {
@@ -99,18 +110,15 @@ func deltaTokens(ctx context.Context, snap *snapshot, params *protocol.SemanticT
 	if err != nil {
 		return nil, err
 	}
-	result := &protocol.SemanticTokensDelta{ResultID: snap.keepResult(), Edits: []protocol.SemanticTokensEdit{}}
+	out := rawJSON(fmt.Appendf(nil, `{"resultId":%q,"edits":[`, snap.keepResult()))
 	if delta.Delete > 0 || len(delta.Insert) > 0 {
-		result.Edits = append(result.Edits, protocol.SemanticTokensEdit{
-			Start:       uint32(tokenWidth * delta.Index),
-			DeleteCount: uint32(tokenWidth * delta.Delete),
-			Data:        lang.encode(delta.Before, delta.Insert),
-		})
+		out = fmt.Appendf(out, `{"start":%d,"deleteCount":%d,"data":`, tokenWidth*delta.Index, tokenWidth*delta.Delete)
+		out = append(lang.appendTokens(out, delta.Before, delta.Insert), '}')
 	}
-	return result, nil
+	return append(out, "]}"...), nil
 }
 
-func rangeTokens(ctx context.Context, snap *snapshot, params *protocol.SemanticTokensRangeParams) (*protocol.SemanticTokens, error) {
+func rangeTokens(ctx context.Context, snap *snapshot, params *protocol.SemanticTokensRangeParams) (any, error) {
 	lang, err := snap.language(ctx)
 	if lang == nil {
 		return nil, err
@@ -121,18 +129,18 @@ func rangeTokens(ctx context.Context, snap *snapshot, params *protocol.SemanticT
 	if err != nil {
 		return nil, err
 	}
-	return &protocol.SemanticTokens{Data: lang.encode(highlight.Token{}, tokens)}, nil
+	return append(lang.appendTokens(rawJSON(`{"data":`), highlight.Token{}, tokens), '}'), nil
 }
 
 // keepResult records that the client now has the snapshot's tokens, and returns their id.
-func (snap *snapshot) keepResult() *string {
+func (snap *snapshot) keepResult() string {
 	s, doc := snap.s, snap.doc
-	return new(locked(s, func() string {
+	return locked(s, func() string {
 		id := s.nextSerial()
 		doc.results = append(doc.results, tokenResult{id, snap.text.Snapshot(), snap.lang, snap.refreshes})
 		doc.results = slices.Delete(doc.results, 0, max(len(doc.results)-keptResults, 0))
 		return id
-	}))
+	})
 }
 
 // previousResult returns the text of an earlier result, or nil if a delta will not do.
