@@ -285,6 +285,7 @@ func (w *walker) chooseCaller(it item) {
 		}
 		next := it
 		for side, stack := range it.stacks {
+			w.steps += len(w.net.Frames(stack)) / 32 // Underlay copies the stack, which can grow with each caller
 			next.stacks[side] = w.net.Underlay(stack, caller.Frame, w.repeats)
 		}
 		next.context, next.length = caller.Context, it.length+int32(w.net.Paths.LeadLength(caller.Site.From))

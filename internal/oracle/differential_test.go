@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -284,4 +285,18 @@ func (t *trial) judgeIneffective(ctx context.Context, d diag.Diagnostic) *fault 
 		}
 	}
 	return nil
+}
+
+// The search lays a frame under a stack for each caller that it tries. That work
+// must count towards its budget, or this grammar's ever deeper stacks take seconds.
+func TestDeepStacksCountAsWork(t *testing.T) {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	if _, err := newTrial(t.Context(), oracle.Seeded(15861).String()); err != nil {
+		t.Fatal(err)
+	}
+	runtime.ReadMemStats(&after)
+	if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 400<<20 {
+		t.Errorf("the check allocated %d MiB", allocated>>20)
+	}
 }
