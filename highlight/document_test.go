@@ -161,7 +161,11 @@ func checkEdits(t *testing.T, rng *rand.Rand, l specimen.Language, text []byte, 
 		client = slices.Replace(client, delta.Index, delta.Index+delta.Delete, relative(delta.Before, delta.Insert)...)
 		require(slices.Equal(client, relative(highlight.Token{}, want)), "delta")
 		require(slices.Equal(must(d.Tokens(ctx, 0, d.Len())), want), "tokens")
-		require(slices.Equal(describe(must(d.Errors(ctx))), wantErrors), "errors")
+		got := describe(must(d.Errors(ctx)))
+		for len(got) > 0 && len(wantErrors) > 0 && got[0] == wantErrors[0] {
+			got, wantErrors = got[1:], wantErrors[1:]
+		}
+		require(len(got)+len(wantErrors) == 0, fmt.Sprintf("errors: %.200s for %.200s", fmt.Sprint(got), fmt.Sprint(wantErrors)))
 	}
 }
 

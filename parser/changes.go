@@ -12,12 +12,13 @@ import (
 // A footprint is a token on the way to an error, and what could have stood there.
 type footprint struct {
 	lexeme
-	from int // where to insert before it
-	site *site
+	from    int // where to insert before it
+	site    *site
+	touches bool // from is the end of the token before
 }
 
 func (p *Parser) note(w *walker) {
-	step := footprint{w.next, w.pos, p.siteAt(w.automaton, w.row)}
+	step := footprint{w.next, w.pos, p.siteAt(w.automaton, w.row), false}
 	if step.site.tokens.has(p.stop) {
 		return // a trivia rule ends here, and the text around it goes on
 	}
@@ -32,9 +33,9 @@ func (p *Parser) note(w *walker) {
 	if n := len(p.trail); n > 0 {
 		switch last := p.trail[n-1]; {
 		case last.column == p.noToken:
-			step.from, p.trail = last.from, p.trail[:n-1]
+			step.from, step.touches, p.trail = last.from, last.touches, p.trail[:n-1]
 		case last.end > last.start && last.column != columnOf(table.EOL) && last.end <= step.start:
-			step.from = last.end
+			step.from, step.touches = last.end, true
 		}
 	}
 	p.trail = append(p.trail, step)
@@ -58,7 +59,9 @@ func (s *search) footprints(after []edit, back int) []footprint {
 			step.end = s.junk(step.start).end
 			s.starved = s.starved || s.in.Starved
 		}
-		step.from = max(step.from, floor)
+		if step.from <= floor && len(s.fixed)+len(after) > 0 {
+			step.from, step.touches = floor, true
+		}
 		steps = append(steps, step)
 	}
 	return steps
@@ -74,7 +77,7 @@ func (s *search) withinText(steps []footprint) (inner []footprint) {
 		if c := rune(s.in.Text[at]); c >= utf8.RuneSelf || unicode.IsLetter(c) || unicode.IsDigit(c) {
 			break
 		}
-		inner = append(inner, footprint{lexeme{at, at, s.noToken}, at, steps[0].site})
+		inner = append(inner, footprint{lexeme{at, at, s.noToken}, at, steps[0].site, false})
 	}
 	return inner
 }
@@ -92,7 +95,7 @@ func (s *search) insertions(step footprint, at int) (punctuation, others []edit)
 	tokens := s.writable(set)
 	s.sortByUse(tokens)
 	for _, t := range tokens {
-		e := edit{kind: insertEdit, pos: at, end: at, token: t}
+		e := edit{kind: insertEdit, pos: at, end: at, token: t, touches: step.touches && (at == step.from || step.from == step.start)}
 		switch {
 		case t == table.EOF:
 		case s.tables.Tokens[t].Text != "" && !s.tables.Tokens[t].Word:

@@ -83,7 +83,7 @@ func (s Stretch) Reuse(start *Checkpoint) (Stretch, bool) {
 	}
 	was, now := &s.Start.state, &start.state
 	if start.engine != s.Start.engine || start.phase != s.Start.phase || was.row != now.row || was.pos != now.pos ||
-		was.ended != now.ended || was.credit != now.credit || was.reach != now.reach ||
+		was.ended != now.ended || was.credit != now.credit ||
 		!was.indent.equal(now.indent) || !slices.Equal(was.carry, now.carry) {
 		return s, false
 	}

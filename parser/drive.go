@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"gzl/parser/table"
 )
@@ -59,6 +60,10 @@ func (p *Parser) drive(w *walker) outcome {
 // readable returns the text that the hot loop may read. The scanner deals with what lies beyond.
 func (p *Parser) readable(w *walker) []byte {
 	text := p.in.Text
+	if !p.in.Final {
+		// Whether a token at the very end is complete is for the scanner to say, however full the tables are.
+		text = text[:max(len(text)-utf8.UTFMax, 0)]
+	}
 	if w.edit < len(p.edits) {
 		text = text[:min(p.edits[w.edit].pos, len(text))]
 	}

@@ -13,6 +13,7 @@ type edit struct {
 	kind     editKind
 	pos, end int
 	token    TokenID
+	touches  bool   // an inserted token would touch the one before
 	err      *Error // to report once the parse proper gets here
 }
 

@@ -249,11 +249,11 @@ func (p *Parser) spell(e edit) string {
 	if !t.Word {
 		return t.Text
 	}
-	text, spaced := t.Text, func(i int) bool { return i < 0 || i >= len(p.in.Text) || p.in.Text[i] <= ' ' }
-	if !spaced(e.pos - 1) {
+	text := t.Text
+	if e.touches {
 		text = " " + text
 	}
-	if !spaced(e.pos) {
+	if e.pos < len(p.in.Text) && p.in.Text[e.pos] > ' ' {
 		text += " "
 	}
 	return text

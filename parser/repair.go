@@ -70,6 +70,7 @@ func (e endState) inString() bool { return e.stuck || e.site != nil && e.site.fo
 type search struct {
 	*Parser
 	from    snapshot
+	origin  int    // where the text after from starts
 	fixed   []edit // earlier repairs that from has not passed
 	failure failure
 	budget  int
@@ -84,16 +85,16 @@ func (p *Parser) repair() outcome {
 	s.budget = maxCredit - max(p.credit.fullAt-f.start, 0)/bytesPerCredit
 	given, quiet := s.budget, p.quiet(f.start)
 	edits := []edit{s.resyncAfter(f.start)}
+	s.rewind(&p.base, f.start-backup)
+	base := s.from
 	if !quiet && s.budget >= minCredit {
-		s.rewind(&p.base, f.start-backup)
-		if found := s.cheapest(); found != nil {
-			edits = found
-		} else {
+		if edits = s.cheapest(); edits == nil {
 			edits = s.bestResync()
 		}
-		p.edits, p.trying = append(p.edits[:0], s.fixed...), false
-		p.restore(&s.from)
 	}
+	// Where batches happen to be cut must not affect a later repair, so that begins here too.
+	p.edits, p.trying, p.base = append(p.edits[:0], s.fixed...), false, base
+	p.restore(&p.base)
 	if !quiet && !s.starved {
 		edits[0].err = p.report(f, edits)
 	}
@@ -134,6 +135,8 @@ func (s *search) rewind(start *snapshot, end int) {
 	}
 	s.credit, s.trying = credit, true
 	s.from = s.save()
+	// How much of a run of blanks was read depends on the tables, and a trial's cost may not.
+	s.origin = len(s.in.Text) - len(bytes.TrimLeft(s.in.Text[s.from.pos:], " \t\r\n"))
 }
 
 // driveWithin drives the main walker on the text before end. Wanting more of it counts as a pause.
@@ -171,10 +174,10 @@ func (s *search) tryUntil(edits []edit, until int) candidate {
 	switch o {
 	case paused:
 		if w.row != s.bottom || s.refill(w) {
-			c.state = endState{w.pos, w.depth(), s.siteAt(w.automaton, w.row), w.indent, w.pos < w.until}
+			c.state = endState{max(w.pos, w.until), w.depth(), s.siteAt(w.automaton, w.row), w.indent, w.pos < w.until}
 		}
 	case accepted:
-		c.state.pos = noLimit
+		c.state.pos = len(s.in.Text) + 1
 	case starved:
 		s.starved, s.budget, c.reach = true, 0, 0
 	default:
@@ -184,7 +187,7 @@ func (s *search) tryUntil(edits []edit, until int) candidate {
 			c.reach = 0
 		}
 	}
-	s.budget -= 1 + max(min(s.in.Reach, until+trialSlack)-s.from.pos, 0)/unitBytes
+	s.budget -= 1 + max(min(c.state.pos, until)+int(bit(c.state.stuck))*trialSlack-s.origin, 0)/unitBytes
 	return c
 }
 
@@ -316,7 +319,7 @@ func (s *search) furthest(cheaper candidate, list []candidate) candidate {
 // bestResync returns the resync that gets furthest, skipping up to a few tokens first.
 func (s *search) bestResync() []edit {
 	e := s.resyncAfter(s.failure.start)
-	best := candidate{edits: []edit{e}}
+	best := candidate{edits: []edit{e}, reach: s.failure.start - nearBytes}
 	for range maxSkips {
 		if c := s.try([]edit{e}, 32*nearBytes); c.reach > best.reach+nearBytes {
 			best = c
