@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 	"unicode"
@@ -107,6 +108,30 @@ func (s *search) insertions(step footprint, at int) (punctuation, others []edit)
 	return punctuation, others
 }
 
+// maxRun bounds the tokens that one deletion takes.
+const maxRun = 32
+
+// runs returns deletions of several tokens in a row on one line, as a stray paste needs.
+func (s *search) runs(steps []footprint) (runs [][]edit) {
+	for _, step := range steps {
+		end := step.end
+		for range maxRun {
+			if s.in.Touch(end); step.end == step.start || end == len(s.in.Text) {
+				break
+			}
+			next := s.junk(end).end
+			if s.in.Starved || bytes.IndexByte(s.in.Text[end:next], '\n') >= 0 {
+				break
+			}
+			if end = next; s.in.Text[end-1] > ' ' {
+				runs = append(runs, []edit{{kind: deleteEdit, pos: step.start, end: end}})
+			}
+		}
+		s.starved = s.starved || s.in.Starved
+	}
+	return runs
+}
+
 // A stray one of these makes one token of what were several, so it may be deleted alone.
 const quotes = "\"'`/"
 
@@ -120,6 +145,9 @@ func (s *search) changes(after []edit, steps []footprint) [][]edit {
 			removal = []edit{{kind: deleteEdit, pos: step.start, end: step.end}}
 		} else if token := TokenID(step.column - 1); token == table.Indent || token == table.Dedent || slices.Contains(s.forced, token) {
 			removal = []edit{{kind: ignoreEdit, pos: step.start, end: step.start, token: token}}
+			if s.failure.reason != "" {
+				removal = append(removal, edit{kind: ignoreEdit, pos: step.start, end: step.start, token: token, adopts: true})
+			}
 		}
 		if step.end > step.start+1 && strings.IndexByte(quotes, s.in.Text[step.start]) >= 0 {
 			removal = append(removal, edit{kind: deleteEdit, pos: step.start, end: step.start + 1})

@@ -14,6 +14,7 @@ type edit struct {
 	pos, end int
 	token    TokenID
 	touches  bool   // an inserted token would touch the one before
+	adopts   bool   // an ignored $dedent that matches no block gives the open one its width
 	err      *Error // to report once the parse proper gets here
 }
 
@@ -90,12 +91,18 @@ func (p *Parser) skip(w *walker, end int) {
 	if w.automaton == &p.parse && p.traced {
 		w.out = append(w.out, Span{uint32(w.pos), uint32(end), p.leafScript(Event{Kind: Skipped})})
 	} else if w.automaton == &p.parse && !p.trying {
-		if j := p.junk(w.pos); j.end == end && !p.in.Starved {
+		kept := len(w.out)
+		for pos := w.pos; pos < end && !p.in.Starved; {
+			j := p.junk(pos)
 			for _, r := range j.records {
-				if r.Style < scriptBit && r.Style&styleMask != 0 {
+				if r.Style < scriptBit && r.Style&styleMask != 0 && j.end <= end {
 					w.out = append(w.out, Span{r.Start, r.End, r.Style & styleMask})
 				}
 			}
+			pos = j.end
+		}
+		if p.in.Starved {
+			w.out = w.out[:kept]
 		}
 	}
 	if !p.in.Starved {

@@ -129,6 +129,7 @@ func TestRepairs(t *testing.T) {
 		{"go", "package p\nfunc a() {\n\tif b {\n}\n" + tail, "package p\nfunc a() {\n\tif b {\n}}\n" + tail},
 		{"python", "if a\n    b()\nelse:\n    c()\n", "if a:\n    b()\nelse:\n    c()\n"},
 		{"python", "x = f(1\n\nclass K:\n    pass\n", "x = f(1)\n\nclass K:\n    pass\n"},
+		{"python", "f(a some words pasted just here)\nif b:\n    pass\n", "f(a )\nif b:\n    pass\n"},
 		{"lua", "if a then b()", "if a then b() end"},
 		{`@allow gap in s; s -> "1" +(","); gap -> .x=/[ ]+/;`, "1 1", "1 ,1"},
 	} {
@@ -143,6 +144,15 @@ func TestRepairs(t *testing.T) {
 		}
 		if got += c.text[done:]; got != c.want {
 			t.Errorf("%q: %v gives %q, want %q", c.text, tree.Errors[0], got, c.want)
+		}
+	}
+}
+
+func TestOneMisindentedLineIsOneError(t *testing.T) {
+	for _, lines := range []string{"     a\n    b\n", "    a\n   b\n", "    a\n     b\n"} {
+		text := "if x:\n" + lines + strings.Repeat("    some = more(lines)\n", 9)
+		if tr, _ := parseWhole(bundled(t, "python"), []byte(text), parser.Spans, parser.Options{Recover: true}); len(tr.errors) != 1 {
+			t.Errorf("%q: %v", lines, tr.errors)
 		}
 	}
 }

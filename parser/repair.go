@@ -200,16 +200,24 @@ func (s *search) runsOn(edits []edit) bool {
 	if s.in.Touch(from + backup); s.in.Starved {
 		s.starved, s.budget = true, 0
 	}
-	if end < 0 || len(s.kit().atoms) == 0 {
+	if len(s.kit().atoms) == 0 {
 		return false
 	}
-	c := s.tryUntil(edits, len(bytes.TrimRight(s.in.Text[:from+end], " \t\r")))
-	return c.state.inString()
+	if end < 0 {
+		end = len(rest) // a line this long is minified
+	}
+	end = len(bytes.TrimRight(s.in.Text[:from+end], " \t\r"))
+	s.tracing, s.trail = true, s.trail[:0]
+	c := s.tryUntil(edits, end)
+	s.tracing = false
+	// A lookahead may have read past the end of the line, and failed there.
+	i := slices.IndexFunc(s.trail, func(step footprint) bool { return step.end > end })
+	return c.state.inString() || i >= 0 && s.trail[i].site.follow.scopes == 0
 }
 
 // cheapest searches by cost, and returns nil if the budget runs out first. It
 // tries one change close to the error. While the best so far soon fails again,
-// it tries one further back, and then more changes.
+// it tries one further back, then deleting a run of tokens, and then more changes.
 func (s *search) cheapest() []edit {
 	steps := s.footprints(nil, farTokens)
 	if len(steps) == 0 {
@@ -219,12 +227,20 @@ func (s *search) cheapest() []edit {
 	s.rewind(&start, steps[split-1].from)
 	near, far := s.tryAll(s.changes(nil, slices.Concat(steps[:1], s.withinText(steps), steps[1:split])), nil, nil)
 	best := s.furthest(candidate{}, far)
+	var run candidate // sought now, since looking further back may spend the whole budget
+	if s.unsure(best) {
+		_, far = s.tryAll(s.runs(steps[:min(split, 2)]), nil, nil)
+		run = s.furthest(best, far)
+	}
 	if s.unsure(best) && split < len(steps) {
 		s.rewind(&start, steps[len(steps)-1].from)
 		_, far = s.tryAll(s.changes(nil, steps[split:]), nil, nil)
 		if best = s.furthest(best, far); best.edits == nil || best.edits[0].pos >= steps[split-1].from {
 			s.rewind(&start, steps[split-1].from)
 		}
+	}
+	if best.reach != noLimit && run.reach == noLimit {
+		return run.edits
 	}
 	for cost := 2; cost <= maxChanges && (best.edits == nil || cost == 2 && s.unsure(best)); cost++ {
 		slices.SortStableFunc(near, func(a, b candidate) int { return cmp.Compare(b.reach, a.reach) })

@@ -219,6 +219,10 @@ func (p *Parser) measureLine(w *walker) outcome {
 		w.indent = p.indentation(line)
 	case line.wide > top.outer.get().wide:
 		fault = "this indentation matches no enclosing block"
+		if ignore && e.adopts {
+			line.outer, line.phantom = top.outer, top.phantom
+			w.indent = p.indentation(line)
+		}
 	default:
 		token, w.indent = table.Dedent, top.outer
 	}
