@@ -169,6 +169,15 @@ func checkEdits(t *testing.T, rng *rand.Rand, l specimen.Language, text []byte, 
 	}
 }
 
+func TestSpansThatMeetInsideCRLF(t *testing.T) {
+	l := specimen.Compile(t, `s -> (comment | string)*; comment: /#[^\n]*/; string: /\nx/;`)
+	text := []byte("#a\r\nx#\r\nx")
+	want, _ := fresh(t, l.Grammar, text, highlight.UTF8)
+	if got := must(highlight.NewDocument(l.Grammar, text, highlight.UTF8).Tokens(t.Context(), 0, len(text))); len(got) != 4 || !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
 // bodies are texts that repeat a unit; each has a ‸ where to type.
 var bodies = map[string][3]string{
 	"json":       {"[", `{"name": "a\n", "size": [‸1, 2]},`, "0]"},

@@ -40,7 +40,7 @@ func (d *Document) newBody(text []byte, spans []parser.Span) *body {
 	packed := make([]byte, 0, 4<<10)
 	lines, from, stop := 0, 0, lineEnd(0)
 	for _, s := range spans {
-		for start, end := int(s.Start), int(s.End); start < end; {
+		for start, end := max(int(s.Start), from), int(s.End); start < end; {
 			for start >= stop && stop < len(text) && start < end {
 				if from = stop + 1; text[stop] == '\r' && from < len(text) && text[from] == '\n' {
 					from++
