@@ -36,8 +36,9 @@ func (p *Parser) drive(w *walker) outcome {
 		why := p.run(w)
 		end := w.pos
 		if w.pending {
-			if end = w.next.end; w.next.column == p.noToken {
-				w.next.end = w.next.start
+			// A match that failed part way means nothing by itself: the line may be due for measuring.
+			if end = w.next.end; w.next.column == p.noToken && end > w.pos {
+				w.pending, why = false, stopToScan
 			}
 		}
 		p.in.Reach = max(p.in.Reach, end+1)
