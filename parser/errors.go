@@ -80,11 +80,14 @@ func startsLikeUTF16(text []byte) bool {
 	return len(text) >= 2 && (text[0] == 0xff && text[1] == 0xfe || text[0] == 0xfe && text[1] == 0xff || (text[0] == 0) != (text[1] == 0))
 }
 
-// encodingFault names the cause of an error at pos in a text that is not UTF-8.
+// encodingFault names the cause of an error at pos that comes from how the text was saved.
 func (p *Parser) encodingFault(pos int) string {
 	text := p.in.Text
 	if p.utf16 && p.offset+int64(pos) < 4 {
 		return "the input looks like UTF-16; save it as UTF-8"
+	}
+	if rest := text[pos:]; p.Grammar.lines && bytes.HasPrefix(rest, []byte("\r")) && !bytes.HasPrefix(rest, []byte("\r\n")) {
+		return "this line ends with a lone CR; save the input with LF or CRLF line ends"
 	}
 	if r, size := utf8.DecodeRune(text[pos:]); r == utf8.RuneError && size == 1 {
 		return fmt.Sprintf("byte %#x is not UTF-8; if the input is Latin-1 or another encoding, save it as UTF-8", text[pos])

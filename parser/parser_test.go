@@ -63,7 +63,7 @@ func TestTrees(t *testing.T) {
 		{"nested trivia", `@allow c in s; s -> "a"*; c -> "(" (c | "x")* ")";`, "a(x(x))a", `(s "a" "a")`},
 		{"blocks with CRLF, blank lines and no last break", blocks, "\r\na\r\n  a\r\n\r\n    a\r\na", `(s (line "a" (line "a" (line "a"))) (line "a"))`},
 		{"a byte order mark is no indentation", blocks, "\ufeffa\n", `(s (line "a"))`},
-		{"half a line break at the start of a line", blocks, "a\n  \rb", `2:3: unexpected line break; expected "a"`},
+		{"half a line break at the start of a line", blocks, "a\n  \rb", "2:3: this line ends with a lone CR; save the input with LF or CRLF line ends"},
 		{"a dedent to nowhere", blocks, "a\n    a\n  a\n", "3:3: this indentation matches no enclosing block"},
 		{"tabs against spaces", blocks, "a\n\ta\n        a\n", "3:9: tabs and spaces are mixed differently here than in the lines above"},
 		{"hidden rules and labels", `s -> _e; _e -> _e "+" _n #sum | _n; _n -> "1";`, "1+1+1", `(s (sum (sum "1" "+" "1") "+" "1"))`},
