@@ -158,6 +158,14 @@ func TestOneMisindentedLineIsOneError(t *testing.T) {
 	}
 }
 
+func TestAnErrorAfterALongRunOfBlanks(t *testing.T) {
+	for _, name := range grammars.Names() {
+		for _, end := range []string{"", "?", "1 ]"} {
+			survive(t, bundled(t, name), []byte(strings.Repeat(" ", 1<<16+1)+end))
+		}
+	}
+}
+
 func TestEveryLineGetsItsError(t *testing.T) {
 	const lines = 400
 	for name, parts := range map[string][3]string{

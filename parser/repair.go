@@ -142,7 +142,7 @@ func (s *search) rewind(start *snapshot, end int) {
 // driveWithin drives the main walker on the text before end. Wanting more of it counts as a pause.
 func (s *search) driveWithin(end int) outcome {
 	text, final := s.in.Text, s.in.Final
-	if end > len(text) {
+	if end = max(end, s.main.pos); end > len(text) {
 		return s.drive(&s.main)
 	}
 	s.in.Text, s.in.Final = text[:end], false
@@ -170,7 +170,7 @@ func (s *search) tryUntil(edits []edit, until int) candidate {
 		w.until = max(until, s.edits[len(s.edits)-1].end+1)
 	}
 	c := candidate{edits: edits, reach: noLimit}
-	o := s.driveWithin(until + trialSlack)
+	o := s.driveWithin(w.until + trialSlack)
 	switch o {
 	case paused:
 		if w.row != s.bottom || s.refill(w) {
@@ -206,7 +206,7 @@ func (s *search) runsOn(edits []edit) bool {
 	if end < 0 {
 		end = len(rest) // a line this long is minified
 	}
-	end = len(bytes.TrimRight(s.in.Text[:from+end], " \t\r"))
+	end = from + len(bytes.TrimRight(rest[:end], " \t\r"))
 	s.tracing, s.trail = true, s.trail[:0]
 	c := s.tryUntil(edits, end)
 	s.tracing = false
