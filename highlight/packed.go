@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"gzl/internal/tally"
 	"gzl/parser"
 )
 
@@ -23,7 +24,7 @@ func (d *Document) newBody(text []byte, spans []parser.Span) *body {
 		return b
 	}
 	enc := d.encoding
-	if runes, _ := countRunes(text); runes == len(text) {
+	if runes, _ := tally.Runes(text); runes == len(text) {
 		enc = UTF8
 	}
 	hasCR := bytes.IndexByte(text, '\r') >= 0

@@ -1,10 +1,9 @@
 package highlight
 
 import (
-	"bytes"
-	"encoding/binary"
-	"math/bits"
 	"unicode/utf8"
+
+	"gzl/internal/tally"
 )
 
 // Encoding is the unit of a Position's Character.
@@ -47,47 +46,20 @@ func (enc Encoding) measure(text []byte) extent {
 	if n == 0 {
 		return extent{}
 	}
-	e := extent{bytes: n, lines: bytes.Count(text, []byte("\n")), startsLF: text[0] == '\n', endsCR: text[n-1] == '\r'}
-	start := 0
-	if e.lines > 0 {
-		start = bytes.LastIndexByte(text, '\n') + 1
-	}
-	if returns := bytes.Count(text, []byte("\r")); returns > 0 {
-		e.lines += returns - bytes.Count(text, []byte("\r\n"))
-		start = max(start, bytes.LastIndexByte(text, '\r')+1)
-	}
-	runes, astral := countRunes(text[start:])
+	lines, start := tally.Breaks(text)
+	e := extent{bytes: n, lines: lines, startsLF: text[0] == '\n', endsCR: text[n-1] == '\r'}
+	runes, astral := tally.Runes(text[start:])
 	if e.runes, e.units = runes, n-start; enc == UTF16 {
 		e.units = runes + astral
 	}
 	return e
 }
 
-// countRunes returns how many runes start in text, and how many of them take two UTF-16 units.
-func countRunes(text []byte) (runes, astral int) {
-	const high = 0x8080808080808080
-	runes = len(text)
-	for ; len(text) >= 8; text = text[8:] {
-		if w := binary.LittleEndian.Uint64(text); w&high != 0 {
-			runes -= bits.OnesCount64(w &^ (w << 1) & high)
-			astral += bits.OnesCount64(w & (w << 1) & (w << 2) & (w << 3) & high)
-		}
-	}
-	for _, b := range text {
-		if !utf8.RuneStart(b) {
-			runes--
-		} else if b >= 0xf0 {
-			astral++
-		}
-	}
-	return runes, astral
-}
-
 func (enc Encoding) width(text []byte) int {
 	if enc == UTF8 {
 		return len(text)
 	}
-	runes, astral := countRunes(text)
+	runes, astral := tally.Runes(text)
 	return runes + astral
 }
 

@@ -2,14 +2,13 @@ package parser
 
 import (
 	"bytes"
-	"encoding/binary"
 	"fmt"
-	"math/bits"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
+	"gzl/internal/tally"
 	"gzl/parser/table"
 )
 
@@ -174,23 +173,13 @@ func (c *lineCounter) pass(text []byte) {
 	if len(text) == 0 {
 		return
 	}
-	breaks := bytes.Count(text, []byte("\n"))
-	if bytes.IndexByte(text, '\r') >= 0 {
-		breaks += bytes.Count(text, []byte("\r")) - bytes.Count(text, []byte("\r\n"))
-	}
+	breaks, lastLine := tally.Breaks(text)
 	c.line += breaks - int(bit(c.afterCR && text[0] == '\n'))
 	if c.afterCR = text[len(text)-1] == '\r'; breaks > 0 {
-		c.column, text = 0, text[bytes.LastIndexAny(text, "\r\n")+1:]
+		c.column = 0
 	}
-	// A minified file is one line, so this sees every byte: it counts eight at a time.
-	c.column += len(text)
-	for ; len(text) >= 8; text = text[8:] {
-		word := binary.LittleEndian.Uint64(text)
-		c.column -= bits.OnesCount64(word &^ (word << 1) & 0x8080808080808080)
-	}
-	for _, b := range text {
-		c.column -= int(bit(!utf8.RuneStart(b)))
-	}
+	runes, _ := tally.Runes(text[lastLine:])
+	c.column += runes
 }
 
 // locate gives errors their lines and columns. Where the whole input is at hand, lines are counted only now.
