@@ -60,7 +60,8 @@ const maxAnswers = 1000
 // build works out the action for a column at a place, given the answers so far.
 func (e *engine) build(a *automaton, row rowID, col column, answers []int32) uint32 {
 	key := a.at(row).placeKey
-	q := inquiry{engine: e, place: key, token: TokenID(col - 1), gap: key.gap, answers: answers}
+	q := &e.inquirer
+	*q = inquiry{engine: e, place: key, token: TokenID(col - 1), gap: key.gap, answers: answers, known: q.known[:0]}
 	var act action
 	switch {
 	case key == placeKey{}:

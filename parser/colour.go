@@ -1,9 +1,10 @@
 package parser
 
 import (
-	"encoding/binary"
+	"slices"
 
 	"gzl/parser/internal/paint"
+	"gzl/parser/internal/store"
 	"gzl/parser/table"
 )
 
@@ -19,11 +20,11 @@ const (
 // colours holds the styles that depend on the next token.
 type colours struct {
 	patches    []StyleID // for each row, the style before each awaited token
-	patchIndex map[string]StyleID
+	patchIndex store.Table[int]
 }
 
 func (e *engine) initColours() {
-	e.colours = colours{make([]StyleID, len(e.awaited)), map[string]StyleID{}}
+	e.colours = colours{patches: make([]StyleID, len(e.awaited))}
 }
 
 // colour returns the record for a token.
@@ -33,22 +34,22 @@ func (e *engine) colour(within paint.Context, token TokenID) StyleID {
 	if len(c.Selectors) == 0 || e.tables.Selectors[c.Selectors[0]].Next == table.None {
 		return style
 	}
-	var row []StyleID
-	var key []byte
+	row := make([]StyleID, 0, 8)
 	for _, next := range e.awaited {
 		patched, _ := e.painter.Resolve(c, next)
-		row, key = append(row, patched), binary.AppendUvarint(key, uint64(patched))
+		row = append(row, patched)
 	}
-	id, ok := e.patchIndex[string(key)]
+	key := store.Hash(0, row)
+	id, ok := e.patchIndex.Find(key, func(id int) bool { return slices.Equal(e.patches[id*len(row):][:len(row)], row) })
 	if !ok {
-		if id = StyleID(len(e.patchIndex)+1) << styleBits; id >= scriptBit {
+		if id = e.patchIndex.Len() + 1; id >= scriptBit>>styleBits {
 			e.overflow = true
 			return style
 		}
-		e.patchIndex[string(key)] = id
+		e.patchIndex.Add(key, id)
 		e.patches = append(e.patches, row...)
 	}
-	return id | style
+	return StyleID(id)<<styleBits | style
 }
 
 func waits(s Span) bool { return s.Style > styleMask && s.Style < scriptBit }

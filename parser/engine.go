@@ -7,6 +7,7 @@ import (
 
 	"gzl/parser/internal/lex"
 	"gzl/parser/internal/paint"
+	"gzl/parser/internal/store"
 	"gzl/parser/table"
 )
 
@@ -27,8 +28,9 @@ type engine struct {
 	columns
 
 	parse    automaton
-	segments map[string]*segment
-	sites    map[siteKey]*site
+	segments store.Table[*segment]
+	silent   store.Table[uint64]  // see silentTrivia
+	possible store.Table[[]int32] // see possibleOptions
 	starts   map[TokenID]lex.State
 	roots    map[stateID]rowID
 	bottom   rowID // the place under a walker's own stack
@@ -40,9 +42,15 @@ type engine struct {
 	repairs      repairKit
 	editor       *Parser // reused by every Checkpoint.Parse
 
-	planner  plan   // reused for each action
-	key      []byte // scratch
-	overflow bool   // a table has passed its bound, and results are void
+	optionSlab  store.Slab[int32]
+	segmentSlab store.Slab[segment]
+	frameSlab   store.Slab[frame]
+	siteSlab    store.Slab[site]
+
+	inquirer   inquiry // reused for each action, as is the next
+	planner    plan
+	candidates []lex.Candidate // scratch
+	overflow   bool            // a table has passed its bound, and results are void
 }
 
 // A column is a token's index in a row of actions. Column 0 holds the row's lexer.
@@ -84,11 +92,10 @@ func (c *columns) column(token TokenID, trivia, broke bool) column {
 func newEngine(g *Grammar, out Output) *engine {
 	e := &engine{
 		Grammar: g, traced: out == Events, painter: paint.New(g.tables),
-		segments: map[string]*segment{}, sites: map[siteKey]*site{}, starts: map[TokenID]lex.State{},
-		roots: map[stateID]rowID{}, indentations: map[indentation]*indentation{},
+		starts: map[TokenID]lex.State{},
+		roots:  map[stateID]rowID{}, indentations: map[indentation]*indentation{},
 	}
 	e.initSets()
-	e.initScripts()
 	e.initColours()
 	e.noToken = columnOf(g.stop) + 1
 	e.modeColumn = e.noToken + 1
@@ -99,17 +106,20 @@ func newEngine(g *Grammar, out Output) *engine {
 	for _, t := range g.tables.Trivia {
 		first := e.triviumStarts(t)
 		e.triviumFirst = append(e.triviumFirst, first)
-		for _, token := range first.list() {
+		for token := range first.all {
 			e.addTrivia(token)
 		}
 	}
 	e.width = int(e.measure) + 1 + 2*len(e.triviaTokens)
 	e.lexer = lex.New(g.program, e.column, e.noToken)
-	e.parse.reset(e.width, min(len(g.states), 1<<10))
+	e.parse.reset(e.width, e.usualPlaces())
 	e.resetLookahead()
-	e.bottom = e.parse.addPlace(placeKey{})
+	e.bottom = e.parse.addPlace(place{})
 	return e
 }
+
+// usualPlaces is about how many places a large input needs. Room that is not used is never touched.
+func (e *engine) usualPlaces() int { return min(3*len(e.states), 2<<10) }
 
 func (e *engine) addTrivia(token TokenID) {
 	if _, ok := e.triviaColumn[token]; !ok {

@@ -1,9 +1,9 @@
 package parser
 
 import (
-	"encoding/binary"
 	"slices"
 
+	"gzl/parser/internal/store"
 	"gzl/parser/table"
 )
 
@@ -61,10 +61,9 @@ const (
 
 type scripts struct {
 	scriptList  []script
-	scriptIndex map[string]StyleID
+	scriptIndex store.Table[StyleID]
+	eventSlab   store.Slab[Event]
 }
-
-func (e *engine) initScripts() { e.scriptIndex = map[string]StyleID{} }
 
 func (e *engine) scriptAt(record StyleID) *script { return &e.scriptList[record-scriptBit] }
 
@@ -72,19 +71,17 @@ func (e *engine) internScript(s *script) StyleID {
 	if len(s.events) == 0 && s.kind == stepsScript {
 		return 0
 	}
-	key := append(e.key[:0], byte(s.kind))
+	key := store.Key(s.kind)
 	for _, ev := range s.events {
-		key = append(key, byte(ev.Kind), byte(bit(ev.Named)))
-		for _, n := range [...]int32{int32(ev.Alternative), int32(ev.Rule), int32(ev.Token), int32(ev.Slot), int32(ev.Label)} {
-			key = binary.AppendVarint(key, int64(n))
-		}
+		key = key.With(store.Pair(ev.Rule, ev.Token)).With(store.Pair(ev.Slot, uint32(ev.Alternative)<<8|uint32(ev.Kind)))
 	}
-	e.key = key
-	id, ok := e.scriptIndex[string(key)]
+	id, ok := e.scriptIndex.Find(key, func(id StyleID) bool {
+		known := e.scriptAt(id)
+		return known.kind == s.kind && slices.Equal(known.events, s.events)
+	})
 	if !ok {
-		id = scriptBit + StyleID(len(e.scriptList))
-		e.scriptList = append(e.scriptList, *s)
-		e.scriptIndex[string(key)] = id
+		id = e.scriptIndex.Add(key, scriptBit+StyleID(len(e.scriptList)))
+		e.scriptList = store.Append(e.scriptList, script{e.eventSlab.Clone(s.events), s.kind, s.gap, s.after})
 	}
 	return id
 }

@@ -3,6 +3,7 @@ package parser
 import (
 	"slices"
 
+	"gzl/parser/internal/store"
 	"gzl/parser/table"
 )
 
@@ -32,14 +33,14 @@ func (e *engine) factor(p *prospect) (inner, outer *prospect) {
 	if outer = e.internProspect(rests, p.base, p.inner); e.reachesUnread(outer) {
 		return nil, nil
 	}
-	beneath := e.internTail(e.mergeUnder(nil, 0, e.prospectFollow(outer).entries), nil, table.None)
+	beneath := e.internTail(e.prospectFollow(outer), nil, table.None)
 	return e.internProspect([]stackSet{e.onto(top, baseOnly)}, beneath, true), outer
 }
 
 // commonTop returns the state that all the stacks of a prospect are in, or the
 // start of the machine that they all call next, if it must read something.
 func (e *engine) commonTop(p *prospect) (top stateID, calls bool) {
-	var states []stateID
+	states := make([]stateID, 0, 16)
 	for _, set := range p.options {
 		if e.nodes[set].base {
 			return table.None, false
@@ -82,8 +83,8 @@ func (q *inquiry) innerAction(after derived) (act action, leaves bool) {
 
 // rejoin returns the place for an inner prospect on top of the one that it was split from.
 func (e *engine) rejoin(row, outerRow rowID) rowID {
-	pair := uint64(row)<<32 | uint64(outerRow)
-	next, ok := e.rejoins[pair]
+	pair := store.Pair(row, outerRow)
+	next, ok := e.rejoins.Get(pair)
 	if !ok {
 		key, outer := e.ahead.at(row).placeKey, e.ahead.at(outerRow).prospect
 		options := slices.Clone(outer.options)
@@ -93,8 +94,7 @@ func (e *engine) rejoin(row, outerRow rowID) rowID {
 			}
 		}
 		key.prospect = e.internProspect(options, outer.base, outer.inner)
-		next = e.ahead.place(key)
-		e.rejoins[pair] = next
+		next = e.rejoins.Add(pair, e.ahead.place(key))
 	}
 	return next
 }

@@ -7,6 +7,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"gzl/parser/internal/store"
 	"gzl/parser/table"
 )
 
@@ -22,15 +23,17 @@ func (s tokenSet) addAll(other tokenSet) {
 	}
 }
 
-func (s tokenSet) list() []TokenID {
-	var list []TokenID
+func (s tokenSet) all(yield func(TokenID) bool) {
 	for i, word := range s {
 		for ; word != 0; word &= word - 1 {
-			list = append(list, TokenID(i*64+bits.TrailingZeros64(word)))
+			if !yield(TokenID(i*64 + bits.TrailingZeros64(word))) {
+				return
+			}
 		}
 	}
-	return list
 }
+
+func (s tokenSet) list() []TokenID { return slices.Collect(s.all) }
 
 // A test is a predicate: a machine's number or one of the two below, and whether it must fail.
 type test struct {
@@ -71,6 +74,7 @@ func whole(s stateID) item { return item{s, -1} }
 
 // A firstSet says how an item can go on without returning from its machine.
 type firstSet struct {
+	id      uint32
 	moves   []move // the shifts and calls that it reaches without reading
 	entries []entry
 	empty   []guard // it can return without reading if one of these passes
@@ -88,33 +92,40 @@ type move struct {
 type sets struct {
 	guards     [][]test
 	guardIndex map[string]guard
-	joined     map[[2]guard]guard
+	joined     store.Table[guard]
 	firsts     []*firstSet
-	alike      map[uint64][]TokenID // by predicate and token
-	pushed     map[uint64]*tail     // by tail and state
-	optionSets [][]*firstSet        // by state
-	follows    map[string]*followSet
-	tails      map[string]*tail
+	explored   uint32                 // how many first sets there are
+	alike      store.Table[[]TokenID] // by predicate and token
+	pushed     store.Table[*tail]     // by tail and state
+	optionSets []*firstSet            // by option, see Grammar.optionsAt
+	follows    store.Table[*followSet]
+	tails      store.Table[*tail]
 	unread     *tail    // stands beneath a sealed frame; it reads stop, as a sign
 	twoWays    tokenSet // see readsTwoWays
 	seals      []uint8  // by state: 0 if not known, else 1 + whether it is sealed
 	noTail     *tail
 	entrances  map[loopKey]stateID // see guardedLoop
+	drafts     []draft             // lists to merge into, with token sets to spare
+
+	wordSlab   store.Slab[uint64]
+	entrySlab  store.Slab[entry]
+	moveSlab   store.Slab[move]
+	firstSlab  store.Slab[firstSet]
+	followSlab store.Slab[followSet]
+	tailSlab   store.Slab[tail]
 }
 
 func (e *engine) initSets() {
 	e.sets = sets{
 		guards: [][]test{nil}, guardIndex: map[string]guard{}, firsts: make([]*firstSet, len(e.states)),
-		optionSets: make([][]*firstSet, len(e.states)), alike: map[uint64][]TokenID{}, pushed: map[uint64]*tail{},
-		follows: map[string]*followSet{}, tails: map[string]*tail{},
-		joined: map[[2]guard]guard{}, entrances: map[loopKey]stateID{},
+		optionSets: make([]*firstSet, e.optionsAt[len(e.states)]), entrances: map[loopKey]stateID{},
 	}
-	e.noTail = e.internTail(nil, nil, table.None)
+	e.noTail = e.internTail(e.internFollow(nil), nil, table.None)
 	sign := *e.push(e.noTail, e.stopState(0))
 	sign.id, e.unread, e.seals = math.MaxUint32, &sign, make([]uint8, len(e.states))
 }
 
-func (e *engine) newTokenSet() tokenSet { return make(tokenSet, e.stop/64+1) }
+func (e *engine) newTokenSet() tokenSet { return e.wordSlab.Make(int(e.stop/64 + 1)) }
 
 func (e *engine) tokensOf(entries []entry) tokenSet {
 	all := e.newTokenSet()
@@ -128,11 +139,9 @@ func (e *engine) both(g, h guard) guard {
 	if g == 0 || h == 0 || g == h {
 		return max(g, h)
 	}
-	pair := [2]guard{g, h}
-	joined, ok := e.joined[pair]
+	joined, ok := e.joined.Get(store.Pair(g, h))
 	if !ok {
-		joined = e.guardOf(slices.Concat(e.guards[g], e.guards[h]))
-		e.joined[pair] = joined
+		joined = e.joined.Add(store.Pair(g, h), e.guardOf(slices.Concat(e.guards[g], e.guards[h])))
 	}
 	return joined
 }
@@ -165,13 +174,40 @@ func bit(b bool) uint32 {
 	return 0
 }
 
-// merge adds tokens to a list of entries that the caller owns.
-func (e *engine) merge(entries []entry, on terms, tokens tokenSet) []entry {
-	i := slices.IndexFunc(entries, func(en entry) bool { return en.terms == on })
-	if i < 0 {
-		i, entries = len(entries), append(entries, entry{on, e.newTokenSet()})
+// A draft is a list of entries that is being put together. It starts as nil, and ends in keep or drop.
+type draft []entry
+
+// on returns the tokens of a draft that come on some terms, to add to.
+func (e *engine) on(d *draft, t terms) tokenSet {
+	for i := range *d {
+		if en := &(*d)[i]; en.terms == t {
+			return en.tokens
+		}
 	}
-	entries[i].tokens.addAll(tokens)
+	if n := len(e.drafts); *d == nil && n > 0 {
+		*d, e.drafts = e.drafts[n-1], e.drafts[:n-1]
+	}
+	*d = store.Extend(*d, 1)
+	en := &(*d)[len(*d)-1]
+	if en.terms = t; en.tokens == nil {
+		en.tokens = e.newTokenSet()
+	}
+	clear(en.tokens)
+	return en.tokens
+}
+
+func (e *engine) drop(d draft) {
+	if d != nil {
+		e.drafts = append(e.drafts, d[:0])
+	}
+}
+
+func (e *engine) keep(d draft) []entry {
+	entries := e.entrySlab.Clone(d)
+	for i := range entries {
+		entries[i].tokens = e.wordSlab.Clone(entries[i].tokens)
+	}
+	e.drop(d)
 	return entries
 }
 
@@ -183,12 +219,9 @@ func (e *engine) first(it item) *firstSet {
 		}
 		return e.firsts[s]
 	}
-	options := e.states[it.state].Options
-	if e.optionSets[it.state] == nil {
-		e.optionSets[it.state] = make([]*firstSet, len(options))
-	}
-	f := &e.optionSets[it.state][it.option]
+	f := &e.optionSets[e.optionsAt[it.state]+it.option]
 	if *f == nil {
+		options := e.states[it.state].Options
 		if o := &options[it.option]; shapesTree(o.Kind) {
 			*f = e.first(whole(o.To))
 		} else {
@@ -205,8 +238,8 @@ func (e *engine) explore(from stateID, options []table.Option) *firstSet {
 		state stateID
 		guard guard
 	}
-	f := new(firstSet)
-	work := []visit{{from, 0}}
+	f, moves, work := e.firstSlab.New(firstSet{id: e.explored}), make([]move, 0, 16), append(make([]visit, 0, 8), visit{from, 0})
+	e.explored++
 	seen := map[visit]bool{}
 	reach := func(s stateID, g guard) {
 		if v := (visit{e.canon[s], g}); !seen[v] && !seen[visit{v.state, 0}] && !e.overflow {
@@ -222,9 +255,9 @@ func (e *engine) explore(from stateID, options []table.Option) *firstSet {
 		for k := range options {
 			switch o := &options[k]; o.Kind {
 			case table.Shift:
-				f.moves = append(f.moves, move{o, at.guard, e.states[at.state].Scope == 0})
+				moves = append(moves, move{o, at.guard, e.states[at.state].Scope == 0})
 			case table.Call:
-				f.moves = append(f.moves, move{Option: o, guard: at.guard})
+				moves = append(moves, move{Option: o, guard: at.guard})
 				for _, g := range e.first(e.entrance(o.Symbol)).empty {
 					reach(o.To, e.both(at.guard, g))
 				}
@@ -238,28 +271,28 @@ func (e *engine) explore(from stateID, options []table.Option) *firstSet {
 		}
 	}
 	if f.nullable() {
-		f.empty = []guard{0}
+		f.empty = append(f.empty[:0], 0)
 	}
+	f.moves = e.moveSlab.Clone(moves)
 	e.collect(f)
 	return f
 }
 
 // collect fills in the entries of a first set from its moves.
 func (e *engine) collect(f *firstSet) {
-	one := e.newTokenSet()
+	var entries draft
 	for _, m := range f.moves {
 		if m.Kind == table.Call {
 			for _, en := range e.first(e.entrance(m.Symbol)).entries {
-				f.entries = e.merge(f.entries, terms{guard: e.both(m.guard, en.guard), bare: en.bare}, en.tokens)
+				e.on(&entries, terms{guard: e.both(m.guard, en.guard), bare: en.bare}).addAll(en.tokens)
 			}
 			continue
 		}
 		token := TokenID(m.Symbol)
-		clear(one)
-		one.add(token)
 		bare := m.bare && token != e.stop && e.tables.Tokens[token].Word
-		f.entries = e.merge(f.entries, terms{guard: m.guard, bare: bare}, one)
+		e.on(&entries, terms{guard: m.guard, bare: bare}).add(token)
 	}
+	f.entries = e.keep(entries)
 }
 
 func (e *engine) entrance(machine int32) item { return whole(e.tables.Machines[machine].Start) }

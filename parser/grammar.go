@@ -36,10 +36,12 @@ type Grammar struct {
 	tables  *table.Grammar
 	program *lex.Program
 
-	states []table.State // those of the tables, then a stop state for each scope and one that returns
-	canon  []stateID     // for each state, where its forced steps that read nothing lead
-	scopes []uint64      // for each scope, its trivia as bits
-	stop   TokenID       // ends a predicate or a trivia rule, as EOF ends the input
+	states    []table.State // those of the tables, then a stop state for each scope and one that returns
+	canon     []stateID     // for each state, where its forced steps that read nothing lead
+	finals    []bool        // see final
+	optionsAt []int32       // for each state, how many options come before it
+	scopes    []uint64      // for each scope, its trivia as bits
+	stop      TokenID       // ends a predicate or a trivia rule, as EOF ends the input
 
 	modes     []mode    // by token: the mode after it
 	forced    []TokenID // the tokens that a line break always inserts
@@ -100,7 +102,7 @@ func (g *Grammar) prepareStates() {
 	}
 	g.states = append(g.states, table.State{Rule: table.None, Options: []table.Option{{Kind: table.Return}}})
 
-	g.canon = make([]stateID, len(g.states))
+	g.canon, g.finals, g.optionsAt = make([]stateID, len(g.states)), make([]bool, len(g.states)), make([]int32, len(g.states)+1)
 	for id := range g.states {
 		s := stateID(id)
 		// A chain is as long as a cycle of left-recursive rules; the bound is for damaged tables.
@@ -111,7 +113,9 @@ func (g *Grammar) prepareStates() {
 			}
 			s = options[0].To
 		}
-		g.canon[id] = s
+		options := g.states[s].Options
+		g.canon[id], g.finals[id] = s, len(options) == 1 && options[0].Kind == table.Return
+		g.optionsAt[id+1] = g.optionsAt[id] + int32(len(g.states[id].Options))
 		for _, o := range g.states[id].Options {
 			g.lines = g.lines || o.Kind == table.Shift && TokenID(o.Symbol) == table.EOL
 			g.indents = g.indents || o.Kind == table.Shift && TokenID(o.Symbol) == table.Indent
@@ -126,10 +130,7 @@ func (g *Grammar) stopState(scope table.ScopeID) stateID {
 }
 
 // final reports whether all that is left at s is to close nodes and return.
-func (g *Grammar) final(s stateID) bool {
-	options := g.states[g.canon[s]].Options
-	return len(options) == 1 && options[0].Kind == table.Return
-}
+func (g *Grammar) final(s stateID) bool { return g.finals[s] }
 
 // loops reports whether s is where a left-recursive machine either returns or
 // goes round again. Two such frames in a row accept no more than one.

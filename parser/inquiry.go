@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"gzl/parser/internal/store"
 	"gzl/parser/table"
 )
 
@@ -91,15 +92,15 @@ func (q *inquiry) settles(predicate int32) (holds, settled bool) {
 
 // startingAlike returns the first tokens of a predicate that could start where the token does.
 func (q *inquiry) startingAlike(predicate int32) []TokenID {
-	key := uint64(predicate)<<32 | uint64(q.token)
-	alike, ok := q.alike[key]
+	key := store.Pair(predicate, q.token)
+	alike, ok := q.alike.Get(key)
 	if !ok {
 		// These only stand before the text that a predicate sees.
 		open := q.token == table.EOF || slices.Contains(q.fallbacks, q.token)
 		alike = slices.DeleteFunc(q.tokensOf(q.first(q.entrance(predicate)).entries).list(), func(t TokenID) bool {
 			return !open && t != q.token && !q.lexer.CanStartAlike(t, q.token)
 		})
-		q.alike[key] = alike
+		q.alike.Add(key, alike)
 	}
 	return alike
 }

@@ -47,14 +47,11 @@ func (g *Grammar) Candidates(list []Candidate) *Candidates {
 	e := g.pin(Events)
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	var entries []entry
-	one := e.newTokenSet()
+	var entries draft
 	for _, c := range list {
-		clear(one)
-		one.add(c.Token)
-		entries = e.merge(entries, terms{scope: table.ScopeID(c.Scope), bare: c.Bare && g.tables.Tokens[c.Token].Word}, one)
+		e.on(&entries, terms{scope: table.ScopeID(c.Scope), bare: c.Bare && g.tables.Tokens[c.Token].Word}).add(c.Token)
 	}
-	return &Candidates{e.internSegment(nil, e.internTail(entries, nil, table.None))}
+	return &Candidates{e.internSegment(nil, e.internTail(e.internFollow(entries), nil, table.None))}
 }
 
 // NewLexer returns a Lexer for a whole text.

@@ -2,9 +2,9 @@ package parser
 
 import (
 	"cmp"
-	"encoding/binary"
 	"slices"
 
+	"gzl/parser/internal/store"
 	"gzl/parser/table"
 )
 
@@ -14,12 +14,14 @@ import (
 // the text again, and finds the same ones, because its candidates are a subset
 // that holds each winner.
 type lookahead struct {
-	ahead      automaton
-	prospects  map[string]*prospect
-	setFollows map[followKey]*followSet
-	heads      map[headKey]stackSet
-	peeks      map[uint64]rowID
-	rejoins    map[uint64]rowID
+	ahead        automaton
+	prospects    store.Table[*prospect]
+	setFollows   store.Table[*followSet] // by set and the follow set of its base
+	heads        store.Table[stackSet]   // by first set and token
+	peeks        store.Table[rowID]
+	rejoins      store.Table[rowID]
+	prospectSlab store.Slab[prospect]
+	setSlab      store.Slab[stackSet]
 	stacks
 }
 
@@ -31,17 +33,15 @@ const (
 )
 
 func (e *engine) resetLookahead() {
-	e.lookahead = lookahead{
-		prospects: map[string]*prospect{}, setFollows: map[followKey]*followSet{}, heads: map[headKey]stackSet{}, peeks: map[uint64]rowID{},
-		stacks: newStacks(), rejoins: map[uint64]rowID{},
-	}
-	e.ahead.reset(e.width, min(len(e.states), 1<<7))
+	e.lookahead = lookahead{}
+	e.initStacks()
+	e.ahead.reset(e.width, 1+e.usualPlaces()/3)
 	for _, q := range e.parse.questions {
 		q.start = 0
 	}
 }
 
-func (e *engine) lookaheadBytes() int { return e.ahead.bytes() + e.nodeBytes + 32*len(e.results) }
+func (e *engine) lookaheadBytes() int { return e.ahead.bytes() + e.nodeBytes + 32*e.results.Len() }
 
 // A decision is a choice that the next token does not settle.
 type decision struct {
@@ -58,22 +58,18 @@ type prospect struct {
 	base    *tail      // nil in a predicate, which has one option and never reads the real stack
 	inner   bool       // it stands for all the options, and its base for the prospect that they were pushed as
 	follow  *followSet
-	places  []rowID
+	place   rowID // the first of a list
 }
 
 func (e *engine) internProspect(options []stackSet, base *tail, inner bool) *prospect {
-	key := append(e.key[:0], byte(bit(inner)))
-	for _, set := range options {
-		key = binary.LittleEndian.AppendUint32(key, uint32(set))
-	}
+	var key store.Key
 	if base != nil {
-		key = binary.LittleEndian.AppendUint32(key, base.id)
+		key = store.Key(base.id)
 	}
-	e.key = key
-	p := e.prospects[string(key)]
-	if p == nil {
-		p = &prospect{options: options, base: base, inner: inner}
-		e.prospects[string(key)] = p
+	key = store.Hash(key, options)
+	p, ok := e.prospects.Find(key, func(p *prospect) bool { return p.base == base && p.inner == inner && slices.Equal(p.options, options) })
+	if !ok {
+		p = e.prospects.Add(key, e.prospectSlab.New(prospect{options: e.setSlab.Clone(options), base: base, inner: inner}))
 	}
 	return p
 }
@@ -111,8 +107,8 @@ func (e *engine) predicateStart(machine int32, broke bool) rowID {
 
 // peek returns a lookahead place once the next place of the real stack is known.
 func (e *engine) peek(row, real rowID) rowID {
-	pair := uint64(row)<<32 | uint64(real)
-	next, ok := e.peeks[pair]
+	pair := store.Pair(row, real)
+	next, ok := e.peeks.Get(pair)
 	if !ok {
 		key, s := e.ahead.at(row).placeKey, e.parse.at(real).segment
 		bottom := baseOnly
@@ -124,46 +120,39 @@ func (e *engine) peek(row, real rowID) rowID {
 			options[i] = e.graft(set, bottom)
 		}
 		key.prospect = e.internProspect(options, s.below, false)
-		next = e.ahead.place(key)
-		e.peeks[pair] = next
+		next = e.peeks.Add(pair, e.ahead.place(key))
 	}
 	return next
 }
 
 func (e *engine) prospectFollow(p *prospect) *followSet {
 	if p.follow == nil {
-		var entries []entry
+		var entries draft
 		for _, set := range p.options {
-			entries = e.mergeUnder(entries, 0, e.setFollow(set, cmp.Or(p.base, e.noTail)).entries)
+			entries = e.mergeUnder(entries, 0, e.setFollow(set, cmp.Or(p.base, e.noTail)))
 		}
 		p.follow = e.internFollow(entries)
 	}
 	return p.follow
 }
 
-type followKey struct {
-	set  stackSet
-	base *followSet
-}
-
 func (e *engine) setFollow(set stackSet, base *tail) *followSet {
-	key := followKey{set, base.all}
-	if f := e.setFollows[key]; f != nil {
+	key := store.Pair(set, base.all.id)
+	if f, ok := e.setFollows.Get(key); ok {
 		return f
 	}
-	var entries []entry
+	var entries draft
 	n := e.nodes[set]
 	if n.base {
-		entries = e.mergeUnder(entries, 0, base.all.entries)
+		entries = e.mergeUnder(entries, 0, base.all)
 	}
 	for _, l := range n.links {
-		entries = e.mergeFirst(entries, 0, l.state)
+		entries = e.mergeFirst(entries, l.state)
 		for _, g := range e.first(l.item).empty {
-			entries = e.mergeUnder(entries, g, e.setFollow(l.rest, base).entries)
+			entries = e.mergeUnder(entries, g, e.setFollow(l.rest, base))
 		}
 	}
-	e.setFollows[key] = e.internFollow(entries)
-	return e.setFollows[key]
+	return e.setFollows.Add(key, e.internFollow(entries))
 }
 
 // A derivation works out the stacks that are left after a token.
@@ -284,11 +273,6 @@ func (d *derivation) derive(set stackSet) derived {
 	return result
 }
 
-type headKey struct {
-	item  item
-	token TokenID
-}
-
 // head returns the frames that an item leaves once it has read the token without returning.
 func (d *derivation) head(it item) stackSet {
 	f := d.first(it)
@@ -301,7 +285,8 @@ func (d *derivation) head(it item) stackSet {
 	if !reads {
 		return noStacks
 	}
-	result, ok := d.heads[headKey{it, d.token}]
+	key := store.Pair(f.id, d.token)
+	result, ok := d.heads.Get(key)
 	if guarded {
 		result, ok = d.guarded[it]
 	}
@@ -325,7 +310,7 @@ func (d *derivation) head(it item) stackSet {
 		}
 		d.guarded[it] = result
 	} else {
-		d.heads[headKey{it, d.token}] = result
+		d.heads.Add(key, result)
 	}
 	return result
 }

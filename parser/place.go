@@ -1,25 +1,26 @@
 package parser
 
 import (
-	"encoding/binary"
 	"slices"
 
 	"gzl/parser/internal/paint"
+	"gzl/parser/internal/store"
 	"gzl/parser/table"
 )
 
 // A frame is a machine in progress.
 type frame struct {
-	state  stateID
-	level  table.LevelID // of the operator whose operand it is
-	paint  paint.Context // on arriving at its node
-	below  *tail
-	traced bool // its steps are recorded as events
-	region bool // it is traced and its caller is not
+	state stateID
+	level table.LevelID // of the operator whose operand it is
+	paint paint.Context // on arriving at its node
 
 	// The slot of a traced frame's node, until the node is opened.
 	slot  NameID
 	named bool
+
+	traced bool // its steps are recorded as events
+	region bool // it is traced and its caller is not
+	below  *tail
 }
 
 // A segment is the run of frames that one token began, outermost first. The
@@ -27,24 +28,26 @@ type frame struct {
 type segment struct {
 	frames []frame
 	below  *tail
-	places []rowID
+	place  rowID // the first of a list
 }
 
 func (e *engine) internSegment(frames []frame, below *tail) *segment {
-	key := binary.LittleEndian.AppendUint32(e.key[:0], below.id)
-	for _, f := range frames {
-		flags := uint32(f.slot)<<3 | bit(f.traced)<<2 | bit(f.region)<<1 | bit(f.named)
-		for _, n := range [...]uint32{uint32(f.state), uint32(f.level), uint32(f.paint), flags} {
-			key = binary.LittleEndian.AppendUint32(key, n)
-		}
+	key := store.Key(below.id)
+	for i := range frames {
+		f := &frames[i]
+		key = key.With(store.Pair(f.state, f.paint)).With(store.Pair(f.level, f.slot))
 	}
-	e.key = key
-	s := e.segments[string(key)]
-	if s == nil {
-		s = &segment{frames: slices.Clone(frames), below: below}
-		e.segments[string(key)] = s
+	s, ok := e.segments.Find(key, func(s *segment) bool { return s.below == below && slices.EqualFunc(s.frames, frames, frame.same) })
+	if !ok {
+		s = e.segments.Add(key, e.segmentSlab.New(segment{frames: e.frameSlab.Clone(frames), below: below}))
 	}
 	return s
+}
+
+// same leaves out the tails, which follow from the frames beneath.
+func (f frame) same(other frame) bool {
+	other.below = f.below
+	return f == other
 }
 
 // A gap is what has been passed since the last token, as far as it matters.
@@ -71,6 +74,7 @@ type place struct {
 	placeKey
 	site    *site
 	settled rowID // the same place once the line's indentation is dealt with
+	sibling rowID // the next place of its segment or prospect
 }
 
 // A rowID is the offset of a place's row.
@@ -83,12 +87,14 @@ type automaton struct {
 	questions []*question
 	places    []*place
 	width     int
+	placeSlab store.Slab[place]
 }
 
 // reset empties the automaton, leaving room for some places. Row 0 is no place,
 // and action 0 is yet to be built. The actions that are only an op come next.
 func (a *automaton) reset(width, room int) {
-	*a = automaton{rows: make([]uint32, width, width*room), actions: []action{{op: opBuild}}, places: []*place{nil}, width: width}
+	*a = automaton{rows: make([]uint32, width, width*room), actions: make([]action, 0, 2*room+int(opOverflow)), places: make([]*place, 1, room), width: width}
+	a.actions = append(a.actions, action{op: opBuild})
 	for o := range opOverflow + 1 {
 		a.actions = append(a.actions, action{op: o})
 	}
@@ -99,36 +105,32 @@ func (a *automaton) bytes() int { return 4*len(a.rows) + 256*len(a.places) }
 func (a *automaton) at(row rowID) *place { return a.places[row/uint32(a.width)] }
 
 func (a *automaton) place(key placeKey) rowID {
-	var known *[]rowID
+	var first *rowID
 	if key.segment != nil {
-		known = &key.segment.places
+		first = &key.segment.place
 	} else {
-		known = &key.prospect.places
+		first = &key.prospect.place
 	}
-	for _, row := range *known {
+	for row := *first; row != 0; row = a.at(row).sibling {
 		if p := a.at(row); p.mode == key.mode && p.gap == key.gap {
 			return row
 		}
 	}
-	row := a.addPlace(key)
-	*known = append(*known, row)
-	return row
+	*first = a.addPlace(place{placeKey: key, sibling: *first})
+	return *first
 }
 
-func (a *automaton) addPlace(key placeKey) rowID {
-	row := len(a.rows)
-	if cap(a.rows)-row < a.width {
-		a.rows = append(make([]uint32, 0, 2*row), a.rows...)
-	}
-	a.rows, a.places = a.rows[:row+a.width], append(a.places, &place{placeKey: key})
-	return rowID(row)
+func (a *automaton) addPlace(p place) rowID {
+	row := rowID(len(a.rows))
+	a.rows, a.places = store.Extend(a.rows, a.width), store.Append(a.places, a.placeSlab.New(p))
+	return row
 }
 
 func (a *automaton) add(act action) uint32 {
 	if act == (action{op: act.op}) {
 		return 1 + uint32(act.op)
 	}
-	a.actions = append(a.actions, act)
+	a.actions = store.Append(a.actions, act)
 	return uint32(len(a.actions) - 1)
 }
 

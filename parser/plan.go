@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"gzl/parser/internal/paint"
+	"gzl/parser/internal/store"
 	"gzl/parser/table"
 )
 
@@ -32,7 +33,7 @@ const maxPlanSteps = 1 << 15
 // plan works out the action of the inquiry's token at a segment.
 func (q *inquiry) plan(s *segment) action {
 	p := &q.planner
-	*p = plan{inquiry: q, segment: s, frames: append(p.frames[:0], s.frames...), visits: p.visits[:0], options: p.options}
+	*p = plan{inquiry: q, segment: s, frames: append(p.frames[:0], s.frames...), visits: p.visits[:0], options: p.options, script: script{events: p.script.events[:0]}}
 	p.resume()
 	return p.action()
 }
@@ -80,7 +81,7 @@ func (p *plan) choose() *table.Option {
 	if len(options) == 1 {
 		return &options[0]
 	}
-	viable := p.viableOptions()
+	viable := p.viableOptions(p.possibleOptions(f.state, p.token))
 	if len(viable) == 0 {
 		return nil
 	}
@@ -98,18 +99,37 @@ func (p *plan) choose() *table.Option {
 	return &options[chosen]
 }
 
-// viableOptions lists the top frame's options that can lead to the token, best first.
-func (p *plan) viableOptions() []int32 {
+// possibleOptions lists the options of a state that could lead to a token on some stack.
+func (e *engine) possibleOptions(s stateID, token TokenID) []int32 {
+	key := store.Pair(s, token)
+	if possible, ok := e.possible.Get(key); ok {
+		return possible
+	}
+	possible := make([]int32, 0, 8)
+	for i, o := range e.states[s].Options {
+		if o.Kind == table.Shift && TokenID(o.Symbol) != token {
+			continue
+		}
+		f := e.first(item{s, int32(i)})
+		if len(f.empty) > 0 || slices.ContainsFunc(f.entries, func(en entry) bool { return en.tokens.has(token) }) {
+			possible = append(possible, int32(i))
+		}
+	}
+	return e.possible.Add(key, e.optionSlab.Clone(possible))
+}
+
+// viableOptions lists those of the top frame's options that lead to the token, best first. One always does.
+func (p *plan) viableOptions(possible []int32) []int32 {
 	f, viable, yielding := p.top(), p.options[:0], 0
 	options := p.states[f.state].Options
-	for i := range options {
+	for _, i := range possible {
 		o := &options[i]
 		switch {
-		case o.Kind == table.Shift && TokenID(o.Symbol) != p.token, !p.viable(item{f.state, int32(i)}):
+		case len(possible) > 1 && !p.viable(item{f.state, i}):
 		case o.Kind == table.Wrap && f.level != table.None && slices.Contains(p.tables.Levels[f.level].Yields, o.Level):
-			viable, yielding = append(viable, int32(i)), yielding+1
+			viable, yielding = append(viable, i), yielding+1
 		default:
-			viable = slices.Insert(viable, len(viable)-yielding, int32(i))
+			viable = slices.Insert(viable, len(viable)-yielding, i)
 		}
 	}
 	p.options = viable

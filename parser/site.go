@@ -7,6 +7,7 @@ import (
 
 	"gzl/parser/internal/lex"
 	"gzl/parser/internal/paint"
+	"gzl/parser/internal/store"
 	"gzl/parser/table"
 )
 
@@ -51,10 +52,11 @@ func (e *engine) heedsBreaks(f *followSet, m mode) bool {
 // A site is what the scanner needs of a place.
 type site struct {
 	siteKey
-	tokens tokenSet // the candidates, whatever their guards say
-	trivia uint64
-	start  lex.State // among the candidates and the trivia
-	quick  lex.State // for the hot loop
+	sibling *site    // the next with the same follow set
+	tokens  tokenSet // the candidates, whatever their guards say
+	trivia  uint64
+	start   lex.State // among the candidates and the trivia
+	quick   lex.State // for the hot loop
 }
 
 type siteKey struct {
@@ -67,15 +69,16 @@ type siteKey struct {
 func (e *engine) siteAt(a *automaton, row rowID) *site {
 	p := a.at(row)
 	if p.site == nil {
-		key := siteKey{follow: e.follow(p.placeKey), gap: p.gap, mode: p.mode}
-		for i, t := range e.tables.Trivia {
-			if t.Token != table.None && (p.prospect != nil || e.triviaRecord(p.segment, t.Token) == 0) {
-				key.skips |= 1 << i
-			}
+		key := siteKey{follow: e.follow(p.placeKey), gap: p.gap, mode: p.mode, skips: ^uint64(0)}
+		if p.segment != nil {
+			key.skips = e.silentTrivia(p.segment)
 		}
-		if p.site = e.sites[key]; p.site == nil {
+		for p.site = key.follow.sites; p.site != nil && p.site.siteKey != key; {
+			p.site = p.site.sibling
+		}
+		if p.site == nil {
 			p.site = e.newSite(key)
-			e.sites[key] = p.site
+			p.site.sibling, key.follow.sites = key.follow.sites, p.site
 		}
 		a.rows[row] = p.site.quick
 	}
@@ -83,7 +86,7 @@ func (e *engine) siteAt(a *automaton, row rowID) *site {
 }
 
 func (e *engine) newSite(key siteKey) *site {
-	s := &site{siteKey: key, tokens: e.newTokenSet()}
+	s := e.siteSlab.New(site{siteKey: key, tokens: e.newTokenSet()})
 	bare := e.newTokenSet()
 	for _, en := range key.follow.entries {
 		if e.allows(en.scope, key.gap) {
@@ -97,7 +100,7 @@ func (e *engine) newSite(key siteKey) *site {
 		}
 	}
 	candidates, opts := e.triviaCandidates(s)
-	for _, t := range s.tokens.list() {
+	for t := range s.tokens.all {
 		if t == e.stop || strings.ContainsRune(key.gap.banned, rune(t)) {
 			continue
 		}
@@ -111,7 +114,7 @@ func (e *engine) newSite(key siteKey) *site {
 		opts.Otherwise = e.measure
 	}
 	s.start = e.lexer.Start(candidates, opts)
-	s.quick = s.start
+	s.quick, e.candidates = s.start, candidates
 	if key.mode >= firstForced && key.gap.broke {
 		s.quick = e.lexer.Start(nil, lex.Options{Otherwise: columnOf(e.forced[key.mode-firstForced])})
 	}
@@ -119,11 +122,11 @@ func (e *engine) newSite(key siteKey) *site {
 }
 
 func (e *engine) triviaCandidates(s *site) (candidates []lex.Candidate, opts lex.Options) {
-	opts.SkipBreaks = s.gap.broke || !e.heedsBreaks(s.follow, s.mode)
+	candidates, opts.SkipBreaks = e.candidates[:0], s.gap.broke || !e.heedsBreaks(s.follow, s.mode)
 	for rest := s.trivia; rest != 0; rest &= rest - 1 {
 		i := bits.TrailingZeros64(rest)
-		for _, token := range e.triviumFirst[i].list() {
-			if (s.skips&(s.follow.common|s.gap.trivia))>>i&1 != 0 {
+		for token := range e.triviumFirst[i].all {
+			if e.tables.Trivia[i].Token != table.None && (s.skips&(s.follow.common|s.gap.trivia))>>i&1 != 0 {
 				opts.SkipBlanks |= 1 << len(candidates)
 			}
 			candidates = append(candidates, lex.Candidate{Token: token, Role: lex.Trivia})
@@ -144,9 +147,30 @@ func (e *engine) triviaRecord(s *segment, token TokenID) StyleID {
 	if e.traced {
 		return e.leafScript(Event{Kind: Trivia, Token: token})
 	}
-	var within paint.Context
+	return e.colour(e.gapPaint(s), token)
+}
+
+func (e *engine) gapPaint(s *segment) paint.Context {
 	if n := len(s.frames); n > 0 {
-		within = e.painter.Gap(e.inside(s.frames[n-1].paint, s.frames[n-1].state))
+		return e.painter.Gap(e.inside(s.frames[n-1].paint, s.frames[n-1].state))
 	}
-	return e.colour(within, token)
+	return 0
+}
+
+// silentTrivia returns the trivia tokens that leave no record within a segment.
+func (e *engine) silentTrivia(s *segment) uint64 {
+	if e.traced {
+		return 0
+	}
+	within := e.gapPaint(s)
+	silent, ok := e.silent.Get(store.Key(within))
+	if !ok {
+		for i, t := range e.tables.Trivia {
+			if t.Token != table.None && e.colour(within, t.Token) == 0 {
+				silent |= 1 << i
+			}
+		}
+		e.silent.Add(store.Key(within), silent)
+	}
+	return silent
 }

@@ -2,9 +2,9 @@ package parser
 
 import (
 	"cmp"
-	"encoding/binary"
 	"slices"
 
+	"gzl/parser/internal/store"
 	"gzl/parser/table"
 )
 
@@ -44,13 +44,11 @@ type stackNode struct {
 	base  bool
 }
 
-type stackOp struct {
-	kind uint8
-	a, b stackSet
-}
+// A stackOp names an operation in the key of its result.
+type stackOp uint32
 
 const (
-	unionOp uint8 = iota
+	unionOp stackOp = iota << 30
 	graftOp
 	minusOp
 	skipOp
@@ -59,41 +57,36 @@ const (
 // stacks holds the stack sets of an engine.
 type stacks struct {
 	nodes     []stackNode
-	nodeIndex map[string]stackSet
-	results   map[stackOp]stackSet
+	nodeIndex store.Table[stackSet]
+	results   store.Table[stackSet]
+	linkSlab  store.Slab[link]
 	nodeBytes int
 }
 
-func newStacks() stacks {
-	return stacks{
-		nodes:     []stackNode{{}, {base: true}},
-		nodeIndex: map[string]stackSet{"\x00": noStacks, "\x01": baseOnly}, results: map[stackOp]stackSet{},
-	}
+func (e *engine) initStacks() {
+	e.internNode(nil, false) // noStacks
+	e.internNode(nil, true)  // baseOnly
 }
 
-func (e *engine) internNode(n stackNode) stackSet {
-	key := append(e.key[:0], byte(bit(n.base)))
-	for _, l := range n.links {
-		key = binary.LittleEndian.AppendUint32(key, uint32(l.state))
-		key = binary.LittleEndian.AppendUint32(key, uint32(l.option)<<2|uint32(l.gap))
-		key = binary.LittleEndian.AppendUint32(key, uint32(l.rest))
+func (e *engine) internNode(links []link, base bool) stackSet {
+	key := store.Key(bit(base))
+	for _, l := range links {
+		key = key.With(store.Pair(l.state, l.rest)).With(store.Key(l.option))
 	}
-	e.key = key
-	id, ok := e.nodeIndex[string(key)]
+	id, ok := e.nodeIndex.Find(key, func(id stackSet) bool { return e.nodes[id].base == base && slices.Equal(e.nodes[id].links, links) })
 	if !ok {
-		id = stackSet(len(e.nodes))
-		e.nodes = append(e.nodes, n)
-		e.nodeIndex[string(key)] = id
-		e.nodeBytes += 64 + 32*len(n.links)
+		id = e.nodeIndex.Add(key, stackSet(len(e.nodes)))
+		e.nodes = store.Append(e.nodes, stackNode{e.linkSlab.Clone(links), base})
+		e.nodeBytes += 64 + 32*len(links)
 	}
 	return id
 }
 
-func (e *engine) memo(op stackOp, compute func() stackSet) stackSet {
-	result, ok := e.results[op]
+func (e *engine) memo(op stackOp, a, b stackSet, compute func() stackSet) stackSet {
+	key := store.Pair(op|stackOp(a), b)
+	result, ok := e.results.Get(key)
 	if !ok {
-		result = compute()
-		e.results[op] = result
+		result = e.results.Add(key, compute())
 	}
 	return result
 }
@@ -108,20 +101,20 @@ func (e *engine) onto(s stateID, rest stackSet) stackSet {
 	if e.loops(top.state) {
 		n := e.nodes[rest]
 		if i, found := slices.BinarySearchFunc(n.links, top, compareLinks); found {
-			others := e.internNode(stackNode{slices.Concat(n.links[:i], n.links[i+1:]), n.base})
+			others := e.internNode(slices.Concat(n.links[:i], n.links[i+1:]), n.base)
 			top.rest = e.union(others, n.links[i].rest)
 		}
 	}
-	return e.internNode(stackNode{links: []link{top}})
+	return e.internNode([]link{top}, false)
 }
 
 func (e *engine) union(a, b stackSet) stackSet {
 	if a == b || a == noStacks || b == noStacks {
 		return max(a, b)
 	}
-	return e.memo(stackOp{unionOp, min(a, b), max(a, b)}, func() stackSet {
+	return e.memo(unionOp, min(a, b), max(a, b), func() stackSet {
 		x, y := e.nodes[a], e.nodes[b]
-		links := slices.Clone(x.links)
+		links := append(make([]link, 0, 8), x.links...)
 		for _, l := range y.links {
 			if i, found := slices.BinarySearchFunc(links, l, compareLinks); found {
 				links[i].rest = e.union(links[i].rest, l.rest)
@@ -129,7 +122,7 @@ func (e *engine) union(a, b stackSet) stackSet {
 				links = slices.Insert(links, i, l)
 			}
 		}
-		return e.internNode(stackNode{links, x.base || y.base})
+		return e.internNode(links, x.base || y.base)
 	})
 }
 
@@ -141,7 +134,7 @@ func (e *engine) graft(set, bottom stackSet) stackSet {
 	case set == baseOnly:
 		return bottom
 	}
-	return e.memo(stackOp{graftOp, set, bottom}, func() stackSet {
+	return e.memo(graftOp, set, bottom, func() stackSet {
 		n, result := e.nodes[set], noStacks
 		if n.base {
 			result = bottom
@@ -158,7 +151,7 @@ func (e *engine) relink(l link) stackSet {
 	if l.option == table.None && l.gap == byScope {
 		return e.onto(l.state, l.rest)
 	}
-	return e.internNode(stackNode{links: []link{l}})
+	return e.internNode([]link{l}, false)
 }
 
 // scoped returns a set whose frames all decide about trivia by their own scope, as they do once a token has been read.
@@ -179,9 +172,9 @@ func (e *engine) minus(low, high stackSet) stackSet {
 	case low == noStacks || high == noStacks:
 		return low
 	}
-	return e.memo(stackOp{minusOp, low, high}, func() stackSet {
+	return e.memo(minusOp, low, high, func() stackSet {
 		n, cover := e.nodes[low], e.nodes[e.skipEmpty(high)]
-		var links []link
+		links := make([]link, 0, 8)
 		for _, l := range n.links {
 			if i, found := slices.BinarySearchFunc(cover.links, l, compareLinks); found {
 				l.rest = e.minus(l.rest, cover.links[i].rest)
@@ -190,13 +183,13 @@ func (e *engine) minus(low, high stackSet) stackSet {
 				links = append(links, l)
 			}
 		}
-		return e.internNode(stackNode{links, n.base && !cover.base})
+		return e.internNode(links, n.base && !cover.base)
 	})
 }
 
 // skipEmpty adds to a set the stacks that are left when its top frames finish empty.
 func (e *engine) skipEmpty(set stackSet) stackSet {
-	return e.memo(stackOp{skipOp, set, 0}, func() stackSet {
+	return e.memo(skipOp, set, 0, func() stackSet {
 		result := set
 		for _, l := range e.nodes[set].links {
 			if e.first(l.item).nullable() {

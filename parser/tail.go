@@ -2,9 +2,9 @@ package parser
 
 import (
 	"cmp"
-	"encoding/binary"
 	"slices"
 
+	"gzl/parser/internal/store"
 	"gzl/parser/table"
 )
 
@@ -16,6 +16,7 @@ type followSet struct {
 	scopes  uint64   // the trivia that some entry allows
 	common  uint64   // the trivia that every entry allows
 	breaks  bool     // some entry depends on a line break
+	sites   *site    // the first of a list
 }
 
 // A tail sums up a stack: exactly what it can read next, and enough to settle
@@ -34,7 +35,7 @@ type tail struct {
 }
 
 // dropImplied takes from each entry the tokens that another has on easier terms.
-func (e *engine) dropImplied(entries []entry) []entry {
+func (e *engine) dropImplied(entries draft) draft {
 	for _, hard := range entries {
 		for _, easy := range entries {
 			if hard.guard != easy.guard && hard.scope == easy.scope && hard.bare == easy.bare && e.implies(hard.guard, easy.guard) {
@@ -44,7 +45,13 @@ func (e *engine) dropImplied(entries []entry) []entry {
 			}
 		}
 	}
-	return slices.DeleteFunc(entries, func(en entry) bool { return slices.Max(en.tokens) == 0 })
+	kept := 0
+	for i, en := range entries {
+		if slices.Max(en.tokens) != 0 {
+			entries[kept], entries[i], kept = en, entries[kept], kept+1
+		}
+	}
+	return entries[:kept]
 }
 
 func (e *engine) implies(g, h guard) bool {
@@ -52,67 +59,63 @@ func (e *engine) implies(g, h guard) bool {
 		!slices.ContainsFunc(e.guards[h], func(t test) bool { return !slices.Contains(e.guards[g], t) })
 }
 
-// internFollow takes over a list of entries.
-func (e *engine) internFollow(entries []entry) *followSet {
+// internFollow ends a draft.
+func (e *engine) internFollow(entries draft) *followSet {
 	entries = e.dropImplied(entries)
 	slices.SortFunc(entries, func(a, b entry) int {
 		return cmp.Or(cmp.Compare(a.guard, b.guard), cmp.Compare(a.scope, b.scope), cmp.Compare(bit(a.bare), bit(b.bare)))
 	})
-	key := e.key[:0]
+	var key store.Key
 	for _, en := range entries {
-		key = binary.LittleEndian.AppendUint32(key, uint32(en.guard)<<1|bit(en.bare))
-		key = binary.LittleEndian.AppendUint32(key, uint32(en.scope))
-		for _, word := range en.tokens {
-			key = binary.LittleEndian.AppendUint64(key, word)
-		}
+		key = store.Hash(key.With(store.Pair(en.guard, en.scope)), en.tokens)
 	}
-	e.key = key
-	f := e.follows[string(key)]
-	if f == nil {
-		f = &followSet{id: uint32(len(e.follows)), entries: entries, tokens: e.tokensOf(entries), common: ^uint64(0)}
-		e.follows[string(key)] = f
-		for _, en := range entries {
-			f.scopes |= e.scopes[en.scope]
-			f.common &= e.scopes[en.scope]
-			f.breaks = f.breaks || e.heedsBreak(en.guard, 0)
-		}
+	equal := func(a, b entry) bool { return a.terms == b.terms && slices.Equal(a.tokens, b.tokens) }
+	if f, ok := e.follows.Find(key, func(f *followSet) bool { return slices.EqualFunc(f.entries, entries, equal) }); ok {
+		e.drop(entries)
+		return f
+	}
+	f := e.followSlab.New(followSet{id: uint32(e.follows.Len()), tokens: e.tokensOf(entries), common: ^uint64(0)})
+	f.entries = e.keep(entries)
+	e.follows.Add(key, f)
+	for _, en := range f.entries {
+		f.scopes |= e.scopes[en.scope]
+		f.common &= e.scopes[en.scope]
+		f.breaks = f.breaks || e.heedsBreak(en.guard, 0)
 	}
 	return f
 }
 
-func (e *engine) internTail(plain []entry, ranked []stateID, adjacent stateID) *tail {
-	set := e.internFollow(plain)
-	key := binary.LittleEndian.AppendUint32(nil, set.id)
-	for _, s := range append(ranked[:len(ranked):len(ranked)], adjacent) {
-		key = binary.LittleEndian.AppendUint32(key, uint32(s))
+func (e *engine) internTail(plain *followSet, ranked []stateID, adjacent stateID) *tail {
+	key := store.Hash(store.Pair(plain.id, adjacent), ranked)
+	t, ok := e.tails.Find(key, func(t *tail) bool {
+		return t.plain == plain && t.adjacent == adjacent && slices.Equal(t.ranked, ranked)
+	})
+	if ok {
+		return t
 	}
-	t := e.tails[string(key)]
-	if t == nil {
-		t = &tail{id: uint32(len(e.tails)), all: set, plain: set, ranked: ranked, adjacent: adjacent}
-		if len(ranked) > 0 {
-			all := e.mergeUnder(nil, 0, set.entries)
-			for _, s := range ranked {
-				all = e.mergeFirst(all, 0, s)
-			}
-			t.all = e.internFollow(all)
+	t = e.tailSlab.New(tail{id: uint32(e.tails.Len()), all: plain, plain: plain, ranked: ranked, adjacent: adjacent})
+	if len(ranked) > 0 {
+		all := e.mergeUnder(nil, 0, plain)
+		for _, s := range ranked {
+			all = e.mergeFirst(all, s)
 		}
-		e.tails[string(key)] = t
+		t.all = e.internFollow(all)
 	}
-	return t
+	return e.tails.Add(key, t)
 }
 
 // mergeUnder adds the entries of a follow set, each under a further guard.
-func (e *engine) mergeUnder(into []entry, g guard, entries []entry) []entry {
-	for _, en := range entries {
-		into = e.merge(into, terms{e.both(g, en.guard), en.scope, en.bare}, en.tokens)
+func (e *engine) mergeUnder(into draft, g guard, f *followSet) draft {
+	for _, en := range f.entries {
+		e.on(&into, terms{e.both(g, en.guard), en.scope, en.bare}).addAll(en.tokens)
 	}
 	return into
 }
 
-// mergeFirst adds what a frame in state s reads next, under a guard.
-func (e *engine) mergeFirst(into []entry, g guard, s stateID) []entry {
+// mergeFirst adds what a frame in state s reads next.
+func (e *engine) mergeFirst(into draft, s stateID) draft {
 	for _, en := range e.first(whole(s)).entries {
-		into = e.merge(into, terms{e.both(g, en.guard), e.states[s].Scope, en.bare}, en.tokens)
+		e.on(&into, terms{en.guard, e.states[s].Scope, en.bare}).addAll(en.tokens)
 	}
 	return into
 }
@@ -123,38 +126,37 @@ func (e *engine) push(below *tail, s stateID) *tail {
 		return below
 	}
 	s = e.canon[s]
-	key := uint64(below.id)<<32 | uint64(s)
-	if t := e.pushed[key]; t != nil {
+	key := store.Pair(below.id, s)
+	if t, ok := e.pushed.Get(key); ok {
 		return t
 	}
 	f := e.first(whole(s))
-	var plain []entry
+	var plain draft
 	var ranked []stateID
 	loop := e.guardedLoop(s)
 	switch {
 	case loop.guard != 0:
-		plain, ranked = e.mergeUnder(nil, loop.guard, below.all.entries), []stateID{loop.entry}
-		if slices.Equal(below.ranked, ranked) {
-			plain = e.mergeUnder(nil, loop.guard, below.plain.entries)
+		beneath := below.all
+		if ranked = []stateID{loop.entry}; slices.Equal(below.ranked, ranked) {
+			beneath = below.plain
 		}
+		plain = e.mergeUnder(nil, loop.guard, beneath)
 	case !f.nullable():
-		plain = e.mergeFirst(nil, 0, s)
+		plain = e.mergeFirst(nil, s)
 		for _, g := range f.empty {
-			plain = e.mergeUnder(plain, g, below.all.entries)
+			plain = e.mergeUnder(plain, g, below.all)
 		}
 	case e.states[s].Ranked:
-		plain, ranked = e.mergeUnder(nil, 0, below.plain.entries), slices.Clone(below.ranked)
+		plain, ranked = e.mergeUnder(nil, 0, below.plain), slices.Clone(below.ranked)
 		if i, found := slices.BinarySearch(ranked, s); !found {
 			ranked = slices.Insert(ranked, i, s)
 		}
 	default:
-		plain, ranked = e.mergeFirst(e.mergeUnder(nil, 0, below.plain.entries), 0, s), below.ranked
+		plain, ranked = e.mergeFirst(e.mergeUnder(nil, 0, below.plain), s), below.ranked
 	}
 	adjacent := stateID(table.None)
 	if e.states[loop.corner].Ranked && e.loops(loop.corner) {
 		adjacent = loop.corner
 	}
-	t := e.internTail(plain, ranked, adjacent)
-	e.pushed[key] = t
-	return t
+	return e.pushed.Add(key, e.internTail(e.internFollow(plain), ranked, adjacent))
 }

@@ -1,10 +1,10 @@
 package lex
 
 import (
-	"encoding/binary"
 	"slices"
 	"unicode/utf8"
 
+	"gzl/parser/internal/store"
 	"gzl/parser/table"
 )
 
@@ -26,7 +26,7 @@ type Candidate struct {
 }
 
 // A State is the offset of a row in rows. Each entry of the row, indexed by the
-// next byte, is the next State or one of the values below.
+// group of the next byte, is the next State or one of the values below.
 type State = uint32
 
 // Entries of a row. One below skip, other than Slow, says that the token ended before this byte, and is its column.
@@ -38,11 +38,7 @@ const (
 	takenBit = 23 // set in a column: the token ends after this byte, not before it
 )
 
-// stride is the length of a row. It is not a power of two, or the letters of
-// every row would compete for the same few cache sets.
-const stride = 256 + 16
-
-// MaxStates bounds the automaton at about 140 MB. A large language needs a few thousand.
+// MaxStates bounds the automaton at about 100 MB. A large language needs a few thousand.
 const MaxStates = 1 << 17
 
 // A thread is an instruction and a Role.
@@ -52,11 +48,12 @@ type state struct {
 	threads   []thread    // sorted; none is a Fork
 	matches   []Candidate // the tokens that end here and are not reserved, best first
 	vetoed    []table.TokenID
-	matched   bool // some pattern ends here
-	passed    bool // some pattern ends here or ended earlier
-	broke     bool // trivia has read a line break
-	delimited bool // an opening ends here, which only Match handles
-	first     bool // a start state
+	blanks    []table.TokenID // of a start state: the trivia that the hot loop may skip
+	matched   bool            // some pattern ends here
+	passed    bool            // some pattern ends here or ended earlier
+	broke     bool            // trivia has read a line break
+	delimited bool            // an opening ends here, which only Match handles
+	first     bool            // a start state
 	start     Options
 }
 
@@ -71,19 +68,22 @@ type Options struct {
 type Automaton struct {
 	Full bool // MaxStates was reached, and results are void
 
-	*Program
+	Program // a copy, which spares the hot loop a pointer
 	column  func(token table.TokenID, trivia, broke bool) uint32
 	noToken uint32
 	rows    []uint32
 	states  []*state
-	index   map[string]State
-	steps   map[uint64]State // the transitions that rows cannot hold
-	singles map[int32]State
-	blanks  map[State][]table.TokenID
+	index   store.Table[State]
+	steps   store.Table[State] // the transitions that rows cannot hold
+	singles []State            // by pattern; dead if not known
 	marks   []uint32
 	visit   uint32
 	scratch []thread
-	key     []byte
+	ended   []Candidate
+
+	stateSlab  store.Slab[state]
+	threadSlab store.Slab[thread]
+	matchSlab  store.Slab[Candidate]
 	delimiters
 }
 
@@ -93,13 +93,12 @@ const dead State = 0
 // New returns an empty automaton. column numbers the tokens that Next finds, and noToken stands for none.
 func New(p *Program, column func(token table.TokenID, trivia, broke bool) uint32, noToken uint32) *Automaton {
 	return &Automaton{
-		rows: make([]uint32, stride, stride*min(2+len(p.insts), 1<<10)), Program: p, column: column, noToken: noToken, states: []*state{{}},
-		index: map[string]State{}, steps: map[uint64]State{}, singles: map[int32]State{},
-		blanks: map[State][]table.TokenID{}, marks: make([]uint32, 4*len(p.insts)),
+		rows: make([]uint32, p.stride, int(p.stride)*min(2+len(p.insts), 1<<10)), Program: *p, column: column, noToken: noToken,
+		states: []*state{{}}, singles: make([]State, len(p.entries)), marks: make([]uint32, 4*len(p.insts)),
 	}
 }
 
-func (a *Automaton) at(s State) *state { return a.states[s/stride] }
+func (a *Automaton) at(s State) *state { return a.states[s/a.stride] }
 
 // Start returns the start state for some candidates, with the Trivia ones first.
 func (a *Automaton) Start(candidates []Candidate, opts Options) State {
@@ -120,12 +119,12 @@ func (a *Automaton) Start(candidates []Candidate, opts Options) State {
 	known := len(a.states)
 	s := a.intern(false, false, &opts)
 	if len(candidates) == 0 && s != dead {
-		copy(a.rows[s:], slices.Repeat([]uint32{opts.Otherwise}, 256))
+		copy(a.rows[s:], slices.Repeat([]uint32{opts.Otherwise}, int(a.stride)))
 	}
 	if len(a.states) > known {
 		for i, c := range candidates {
 			if opts.SkipBlanks>>i&1 != 0 && a.standsApart(s, c.Token) {
-				a.blanks[s] = append(a.blanks[s], c.Token)
+				a.at(s).blanks = append(a.at(s).blanks, c.Token)
 			}
 		}
 	}
@@ -134,14 +133,12 @@ func (a *Automaton) Start(candidates []Candidate, opts Options) State {
 
 // single returns the start state for one pattern alone.
 func (a *Automaton) single(pattern int32) State {
-	s, ok := a.singles[pattern]
-	if !ok {
+	if a.singles[pattern] == dead {
 		a.begin()
 		a.follow(a.entries[pattern], Plain)
-		s = a.intern(false, false, nil)
-		a.singles[pattern] = s
+		a.singles[pattern] = a.intern(false, false, nil)
 	}
-	return s
+	return a.singles[pattern]
 }
 
 func (a *Automaton) begin() {
@@ -172,7 +169,7 @@ func roleOf(t thread) Role               { return Role(t & 3) }
 func (a *Automaton) advance(from *state, r rune) {
 	a.begin()
 	for _, t := range from.threads {
-		if in := a.inst(t); in.Class >= 0 && a.classes[in.Class].has(r) {
+		if in := a.inst(t); a.reads(in, r) {
 			a.follow(in.Next, roleOf(t))
 		}
 	}
@@ -181,21 +178,21 @@ func (a *Automaton) advance(from *state, r rune) {
 // step returns the state after r.
 func (a *Automaton) step(s State, r rune) State {
 	if r < utf8.RuneSelf {
-		if next := a.rows[s+uint32(r)]; next >= live {
+		if next := a.rows[s+uint32(a.groups[r])]; next >= live {
 			return next - live
 		}
 	}
-	key := uint64(s)<<32 | uint64(r)
-	if next, ok := a.steps[key]; ok {
+	key := store.Pair(s, r)
+	if next, ok := a.steps.Get(key); ok {
 		return next
 	}
 	next := a.compute(s, r)
 	if !a.fill(s, r, next) {
-		// Text in a large script would otherwise grow the map with every new rune.
-		if len(a.steps) >= MaxStates {
-			clear(a.steps)
+		// Text in a large script would otherwise grow the table with every new rune.
+		if a.steps.Len() >= MaxStates {
+			a.steps = store.Table[State]{}
 		}
-		a.steps[key] = next
+		a.steps.Add(key, next)
 	}
 	return next
 }
@@ -224,34 +221,27 @@ func (a *Automaton) intern(broke, passed bool, start *Options) State {
 	slices.Sort(a.scratch)
 	// Where a token ends, what ended earlier no longer tells states apart.
 	passed = passed || slices.ContainsFunc(a.scratch, func(t thread) bool { return a.inst(t).Class == table.Match })
-	a.key = append(a.key[:0], bit(broke), bit(passed), bit(start != nil))
+	want := state{broke: broke, passed: passed}
 	if start != nil {
-		a.key = binary.LittleEndian.AppendUint64(append(a.key, bit(start.SkipBreaks)), start.SkipBlanks)
-		a.key = binary.LittleEndian.AppendUint32(a.key, start.Otherwise)
+		want.first, want.start = true, *start
 	}
-	for _, t := range a.scratch {
-		a.key = binary.LittleEndian.AppendUint32(a.key, uint32(t))
-	}
-	if s, ok := a.index[string(a.key)]; ok {
+	key := store.Hash(store.Key(want.start.SkipBlanks), a.scratch)
+	if s, ok := a.index.Find(key, func(s State) bool {
+		st := a.at(s)
+		return st.broke == broke && st.passed == passed && st.first == want.first && st.start == want.start && slices.Equal(st.threads, a.scratch)
+	}); ok {
 		return s
 	}
 	if len(a.states) >= MaxStates {
 		a.Full = true
 		return dead
 	}
-	st := &state{threads: slices.Clone(a.scratch), broke: broke, passed: passed}
-	if start != nil {
-		st.first, st.start = true, *start
-	}
+	st := a.stateSlab.New(want)
+	st.threads = a.threadSlab.Clone(a.scratch)
 	a.judge(st)
 	s := State(len(a.rows))
-	if cap(a.rows)-len(a.rows) < stride {
-		a.rows = append(make([]uint32, 0, 2*len(a.rows)), a.rows...)
-	}
-	a.rows = a.rows[:s+stride]
-	a.states = append(a.states, st)
-	a.index[string(a.key)] = s
-	return s
+	a.rows, a.states = store.Extend(a.rows, int(a.stride)), store.Append(a.states, st)
+	return a.index.Add(key, s)
 }
 
 func bit(b bool) byte {
@@ -278,7 +268,7 @@ func (a *Automaton) endLazy() {
 
 // judge works out which tokens end at a new state.
 func (a *Automaton) judge(st *state) {
-	var ended []Candidate
+	ended := a.ended[:0]
 	for _, t := range st.threads {
 		if in := a.inst(t); in.Class == table.Match {
 			st.matched = true
@@ -287,6 +277,7 @@ func (a *Automaton) judge(st *state) {
 			}
 		}
 	}
+	a.ended, st.matches = ended, a.matchSlab.Make(len(ended))[:0]
 	for _, c := range ended {
 		token := &a.tokens[c.Token]
 		switch {

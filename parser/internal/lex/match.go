@@ -150,7 +150,7 @@ func (a *Automaton) walk(s State, in *Input, pos int, visit func(st *state, end 
 			if !st.matched {
 				stop = min(stop, (pos+in.dropped+failureSpacing-1)&-failureSpacing-in.dropped)
 			}
-			for pos < stop && text[pos] < utf8.RuneSelf && a.rows[s+uint32(text[pos])] == live+s {
+			for pos < stop && text[pos] < utf8.RuneSelf && a.rows[s+uint32(a.groups[text[pos]])] == live+s {
 				pos++
 			}
 		}

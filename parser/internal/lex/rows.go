@@ -1,7 +1,6 @@
 package lex
 
 import (
-	"math/bits"
 	"slices"
 	"unicode/utf8"
 
@@ -11,9 +10,9 @@ import (
 // Next is the lexer's hot loop. It returns the column and the range of the
 // token at pos, or Slow and where Match must look for it.
 func (a *Automaton) Next(from State, text []byte, pos int) (column uint32, start, end int) {
-	rows, entry := a.rows, uint32(skip)
+	rows, groups, entry := a.rows, &a.groups, uint32(skip)
 	for ; uint(pos) < uint(len(text)); pos++ {
-		if entry = rows[from+uint32(text[pos])]; entry != skip {
+		if entry = rows[from+uint32(groups[text[pos]])]; entry != skip {
 			break
 		}
 	}
@@ -23,7 +22,7 @@ func (a *Automaton) Next(from State, text []byte, pos int) (column uint32, start
 	start = pos
 	for entry >= live {
 		// While a state loops on itself, the next look-up need not wait for this one.
-		for inside, row := entry, entry-live; entry == inside; entry = rows[row+uint32(text[pos])] {
+		for inside, row := entry, entry-live; entry == inside; entry = rows[row+uint32(groups[text[pos]])] {
 			if pos++; uint(pos) >= uint(len(text)) {
 				return Slow, start, start
 			}
@@ -43,45 +42,30 @@ func (a *Automaton) fill(s State, r rune, next State) bool {
 		// Bytes can stand in for runes if all wide runes act alike, and more of them change nothing.
 		if a.uniform(from) && (next == dead || a.uniform(to) && a.compute(next, r) == next) {
 			entry := a.entry(s, r, next)
-			a.fillWide(s, entry)
-			if entry >= live {
-				a.fillWide(next, entry)
+			if a.rows[s] = entry; entry >= live {
+				a.rows[next] = entry
 			}
 		}
 		return false
 	}
 	entry := a.entry(s, r, next)
-	alike := [2]uint64{^uint64(1<<'\n' | 1<<'\r'), ^uint64(0)}
-	if r == '\n' || r == '\r' {
-		alike = [2]uint64{1 << r}
+	alike := a.narrow(a.leaders.and(lineBreaksApart(r)), from, r)
+	if len(from.matches) > 0 && len(a.tokens[from.matches[0].Token].NotBefore) > 0 {
+		alike = a.narrow(alike, a.at(a.single(a.notBefore(from.matches[0].Token))), r)
 	}
-	narrow := func(threads []thread) {
-		for _, t := range threads {
-			if in := a.inst(t); in.Class >= 0 {
-				c := &a.classes[in.Class]
-				flip := uint64(bit(c.has(r))) - 1
-				alike[0] &= c.ascii[0] ^ flip
-				alike[1] &= c.ascii[1] ^ flip
-			}
-		}
-	}
-	narrow(from.threads)
-	if len(from.matches) > 0 {
-		narrow(a.at(a.single(a.notBefore(from.matches[0].Token))).threads)
-	}
-	row := a.rows[s:]
-	for half, set := range alike {
-		for ; set != 0; set &= set - 1 {
-			row[half*64+bits.TrailingZeros64(set)] = entry
-		}
+	for b := range alike.all {
+		a.rows[s+uint32(a.groups[b])] = entry
 	}
 	return entry >= live
 }
 
-func (a *Automaton) fillWide(s State, entry uint32) {
-	for b := uint32(utf8.RuneSelf); b < 256; b++ {
-		a.rows[s+b] = entry
+// narrow returns those of some bytes that each thread of a state treats like r.
+func (a *Automaton) narrow(bytes asciiSet, st *state, r rune) asciiSet {
+	own := only(r)
+	for _, t := range st.threads {
+		bytes = bytes.and(a.inst(t).ascii.side(own))
 	}
+	return bytes
 }
 
 // uniform reports whether a state treats all runes beyond ASCII alike.
@@ -171,7 +155,7 @@ func (a *Automaton) isBlank(s State, to *state) bool {
 		return false
 	}
 	token := to.matches[0].Token
-	if !slices.Contains(a.blanks[s], token) || len(a.tokens[token].NotBefore) > 0 {
+	if !slices.Contains(a.at(s).blanks, token) || len(a.tokens[token].NotBefore) > 0 {
 		return false
 	}
 	return !slices.ContainsFunc(to.threads, func(t thread) bool {

@@ -5,9 +5,9 @@ package paint
 
 import (
 	"cmp"
-	"encoding/binary"
 	"slices"
 
+	"gzl/parser/internal/store"
 	"gzl/parser/table"
 )
 
@@ -32,71 +32,91 @@ type step struct {
 	last     bool
 }
 
+// A move is a change of context.
 type move struct {
-	from    Context
-	kind    uint8
-	a, b, c int32
+	kind moveKind
+	a, b int32
+	from Context
+}
+
+type moveKind uint8
+
+const (
+	slotMove moveKind = iota
+	hiddenSlotMove
+	nodeMove
+	gapMove
+)
+
+type moved struct {
+	move
+	to Context
 }
 
 // A Painter is not safe for concurrent use.
 type Painter struct {
 	g        *table.Grammar
 	steps    []step
-	slotted  map[table.NameID]bool // the names that have a slot step
-	heeded   []bool                // by name: a step has it, or it has a default
+	slotted  []bool // by name: it has a slot step
+	heeded   []bool // by name: a step has it, or it has a default
+	named    []bool // by token: a step has it
 	contexts []context
-	index    map[string]Context
-	moves    map[move]Context
+	changed  context // scratch
+	index    store.Table[Context]
+	moves    store.Table[moved]
+	colours  store.Table[Colour] // by context and token
 }
 
 // New returns a Painter for a valid grammar.
 func New(g *table.Grammar) *Painter {
-	p := &Painter{g: g, slotted: map[table.NameID]bool{}, index: map[string]Context{}, moves: map[move]Context{}}
-	for _, name := range g.Names {
-		p.heeded = append(p.heeded, name.Default != 0)
+	p := &Painter{g: g, slotted: make([]bool, len(g.Names)), heeded: make([]bool, len(g.Names)), named: make([]bool, len(g.Tokens))}
+	for id, name := range g.Names {
+		p.heeded[id] = name.Default != 0
 	}
 	for id, s := range g.Selectors {
 		for i, st := range s.Path {
 			p.heeded[st.Name] = st.Name != 0
 			p.steps = append(p.steps, step{st, int32(id), i == 0, i == len(s.Path)-1})
-			if st.Slot != 0 {
-				p.slotted[st.Name] = true
+			p.slotted[st.Name] = p.slotted[st.Name] || st.Slot != 0
+			if st.Token != table.None {
+				p.named[st.Token] = true
 			}
 		}
 	}
-	p.intern(context{})
+	p.intern(&context{})
 	return p
 }
 
-func (p *Painter) intern(c context) Context {
-	key := binary.AppendUvarint(make([]byte, 0, 64), uint64(c.fallback))
-	if c.settled {
-		key = append(key, 0xff)
+func (c *context) lists() [6][]int32 {
+	return [...][]int32{c.progress, c.slots, c.names, c.inherited, c.arriving, c.parents}
+}
+
+func (p *Painter) intern(c *context) Context {
+	key, lists := store.Key(c.fallback), c.lists()
+	for _, list := range lists {
+		key = store.Hash(key, list)
 	}
-	for _, list := range [][]int32{c.progress, c.slots, c.names, c.inherited, c.arriving, c.parents} {
-		key = binary.LittleEndian.AppendUint32(key, uint32(len(list))<<1)
-		for _, n := range list {
-			key = binary.AppendUvarint(key, uint64(n))
-		}
-	}
-	id, ok := p.index[string(key)]
+	id, ok := p.index.Find(key, func(id Context) bool {
+		known := &p.contexts[id]
+		others := known.lists()
+		return known.fallback == c.fallback && known.settled == c.settled && slices.EqualFunc(lists[:], others[:], slices.Equal)
+	})
 	if !ok {
-		id = Context(len(p.contexts))
-		p.contexts = append(p.contexts, c)
-		p.index[string(key)] = id
+		id = p.index.Add(key, Context(len(p.contexts)))
+		p.contexts = store.Append(p.contexts, *c)
 	}
 	return id
 }
 
 func (p *Painter) memo(m move, change func(c *context)) Context {
-	id, ok := p.moves[m]
+	key := store.Pair(m.from, m.a).With(store.Pair(m.b, int32(m.kind)))
+	known, ok := p.moves.Find(key, func(known moved) bool { return known.move == m })
 	if !ok {
-		c := p.contexts[m.from]
-		change(&c)
-		id = p.intern(c)
-		p.moves[m] = id
+		p.changed = p.contexts[m.from]
+		change(&p.changed)
+		known = p.moves.Add(key, moved{m, p.intern(&p.changed)})
 	}
-	return id
+	return known.to
 }
 
 // match returns the selectors that end at a step that fits, best first, and the steps after the others.
@@ -144,20 +164,20 @@ func union(lists ...[]int32) []int32 {
 	return slices.Compact(all)
 }
 
-func flag(b bool) int32 {
-	if b {
-		return 1
-	}
-	return 0
-}
-
 // Slot steps from a node to its child in a slot. Node or Token must follow.
 // The children of a hidden child count as the node's own.
 func (p *Painter) Slot(from Context, slot table.NameID, named, hidden bool) Context {
 	if c := &p.contexts[from]; c.parents == nil && c.arriving == nil && (!named || p.g.Names[slot].Default == 0) {
 		return from
 	}
-	return p.memo(move{from, 0, int32(slot), flag(named), flag(hidden)}, func(c *context) {
+	m := move{from: from, kind: slotMove, a: int32(slot)}
+	if hidden {
+		m.kind = hiddenSlotMove
+	}
+	if named {
+		m.b = 1
+	}
+	return p.memo(m, func(c *context) {
 		ended, next := p.match(c, func(s table.Step) bool {
 			return s.Slot != 0 && s.Slot == slot && slices.Contains(c.parents, int32(s.Name))
 		})
@@ -178,7 +198,7 @@ func (p *Painter) Node(from Context, id table.RuleID, label table.NameID) Contex
 		(rule.Single || c.slots == nil && c.names == nil && !c.settled) && (c.parents == nil || rule.Hidden && label == 0) {
 		return from
 	}
-	return p.memo(move{from, 1, int32(id), int32(label), 0}, func(c *context) {
+	return p.memo(move{nodeMove, int32(id), int32(label), from}, func(c *context) {
 		ended, next := p.match(c, func(s table.Step) bool {
 			return s.Token == table.None && s.Slot == 0 && (s.Name == rule.Name || s.Name == label)
 		})
@@ -203,7 +223,7 @@ func (p *Painter) Node(from Context, id table.RuleID, label table.NameID) Contex
 
 // Gap returns the context of trivia within a node. Trivia has ancestors, but inherits no colour.
 func (p *Painter) Gap(from Context) Context {
-	return p.memo(move{from: from, kind: 2}, func(c *context) { *c = context{progress: c.progress} })
+	return p.memo(move{from: from, kind: gapMove}, func(c *context) { *c = context{progress: c.progress} })
 }
 
 // A Colour is a token's style, which may depend on the next token.
@@ -214,14 +234,20 @@ type Colour struct {
 
 // Token returns the colour of a token.
 func (p *Painter) Token(from Context, id table.TokenID) Colour {
-	c := &p.contexts[p.memo(move{from: from, kind: 3, a: int32(id)}, func(c *context) {
-		ended, _ := p.match(c, func(s table.Step) bool { return s.Token == id })
-		if style := p.g.Tokens[id].Default; style != 0 && !c.settled {
-			c.fallback = style
-		}
-		*c = context{inherited: p.rank(c.slots, c.names, ended, c.inherited), fallback: c.fallback}
-	})]
-	return Colour{c.inherited, c.fallback}
+	colour, ok := p.colours.Get(store.Pair(from, id))
+	if ok {
+		return colour
+	}
+	c := &p.contexts[from]
+	var ended []int32
+	if p.named[id] {
+		ended, _ = p.match(c, func(s table.Step) bool { return s.Token == id })
+	}
+	colour = Colour{p.rank(c.slots, c.names, ended, c.inherited), c.fallback}
+	if style := p.g.Tokens[id].Default; style != 0 && !c.settled {
+		colour.Fallback = style
+	}
+	return p.colours.Add(store.Pair(from, id), colour)
 }
 
 // Resolve returns the style of a colour before the token next, and the selector that gave it or table.None.
