@@ -30,6 +30,7 @@ func eachInput(b *testing.B, run func(b *testing.B, g *parser.Grammar, text []by
 		b.Run(filepath.Base(path), func(b *testing.B) {
 			b.SetBytes(int64(len(text)))
 			b.ReportAllocs()
+			run(b, g, text) // fills the tables
 			for b.Loop() {
 				run(b, g, text)
 			}

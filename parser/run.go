@@ -104,32 +104,31 @@ func (p *Parser) run(w *walker) stop {
 			}
 			act = &w.actions[id]
 		}
-		depth := len(w.stack)
-		if len(w.out) == cap(w.out) || depth+2 > cap(w.stack) {
+		if act.awaited != 0 {
+			p.patch(w.out[w.mark:], act.awaited)
+		}
+		records := len(w.out)
+		if records >= cap(w.out) || len(w.stack)+2 > cap(w.stack) {
 			return w.hold(row, lexeme{start, end, col}, id, stopForRoom)
 		}
+		w.write(start, end, act.record)
 		if row, col, lexer = act.next, act.then, act.lexer; act.op == opTrivia {
 			// The lexer may as well have skipped trivia with no record, so that is no place to pause.
-			if w.write(start, end, act.record); end < w.until || act.record == 0 && end > start {
+			if end < w.until || act.record == 0 && end > start {
 				continue
 			}
 			return w.rest(row, end, stopAtUntil)
 		}
-		if act.awaited != 0 {
-			p.patch(w.out[w.mark:], act.awaited)
-		}
-		w.mark = len(w.out)
-		w.write(start, end, act.record)
-		stack := w.stack[:depth+2]
-		if act.op == opRepeat && stack[depth-1].row == act.push[0] {
-			stack[depth-1].repeats++
-		} else {
+		w.mark = records
+		if depth := len(w.stack); act.depth < 0 {
+			row, w.stack = w.stack[depth-1].row, w.stack[:depth-1]
+			lexer = w.rows[row]
+		} else if act.op == opRepeat && w.stack[depth-1].row == act.push[0] {
+			w.stack[depth-1].repeats++
+		} else if act.depth > 0 {
+			stack := w.stack[:depth+2]
 			stack[depth], stack[depth+1] = slot{row: act.push[0]}, slot{row: act.push[1]}
-			depth += int(act.depth)
-			if w.stack = w.stack[:depth]; row == 0 {
-				row = stack[depth].row
-				lexer = w.rows[row]
-			}
+			w.stack = w.stack[:depth+int(act.depth)]
 		}
 		if start = end; end >= w.until && col == lex.Slow {
 			return w.rest(row, end, stopAtUntil)

@@ -11,24 +11,25 @@ import (
 // token at pos, or Slow and where Match must look for it.
 func (a *Automaton) Next(from State, text []byte, pos int) (column uint32, start, end int) {
 	rows, groups, entry := a.rows, &a.groups, uint32(skip)
-	for ; uint(pos) < uint(len(text)); pos++ {
-		if entry = rows[from+uint32(groups[text[pos]])]; entry != skip {
-			break
+	for ; entry == skip; pos++ {
+		if uint(pos) >= uint(len(text)) {
+			return Slow, pos, pos
 		}
+		entry = rows[from+uint32(groups[text[pos]])]
 	}
-	if entry == skip {
-		return Slow, pos, pos
-	}
-	start = pos
+	start = pos - 1
 	for entry >= live {
 		// While a state loops on itself, the next look-up need not wait for this one.
-		for inside, row := entry, entry-live; entry == inside; entry = rows[row+uint32(groups[text[pos]])] {
-			if pos++; uint(pos) >= uint(len(text)) {
+		for inside, row := entry, int(entry-live); ; {
+			if uint(pos) >= uint(len(text)) {
 				return Slow, start, start
+			}
+			if entry, pos = rows[row+int(groups[text[pos]])], pos+1; entry != inside {
+				break
 			}
 		}
 	}
-	return entry &^ (1 << takenBit), start, pos + int(entry>>takenBit)
+	return entry &^ (1 << takenBit), start, pos - 1 + int(entry>>takenBit)
 }
 
 // fill writes the entry for r, and for every byte that acts like it, where the
