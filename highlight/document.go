@@ -24,8 +24,13 @@ type Document struct {
 
 // NewDocument returns a document that holds a copy of text. With a nil grammar it has no colours.
 func NewDocument(g *parser.Grammar, text []byte, enc Encoding) *Document {
+	return DocumentOwning(g, slices.Clone(text), enc)
+}
+
+// DocumentOwning is NewDocument without the copy. The caller must not change text afterwards.
+func DocumentOwning(g *parser.Grammar, text []byte, enc Encoding) *Document {
 	d := &Document{encoding: enc}
-	d.chunks = d.chunks.splice(0, 0, d.split(slices.Clone(text)))
+	d.chunks = d.chunks.splice(0, 0, d.split(text))
 	d.SetGrammar(g)
 	return d
 }

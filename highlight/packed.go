@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/binary"
+	"iter"
 	"slices"
 
 	"gzl/internal/tally"
@@ -49,15 +50,23 @@ func (d *Document) newBody(text []byte, spans []parser.Span) *body {
 				lines, start, stop = lines+1, max(start, from), lineEnd(from)
 			}
 			if piece := min(end, stop); start < piece {
-				for _, n := range [...]int{lines, enc.width(text[from:start]), enc.width(text[start:piece]), int(s.Style)} {
-					packed = binary.AppendUvarint(packed, uint64(n))
-				}
+				packed = pack(packed, lines, enc.width(text[from:start]), enc.width(text[start:piece]), int(s.Style))
 				b.tokens, lines, from, start = b.tokens+1, 0, start, piece
 			}
 		}
 	}
 	b.packed = slices.Clone(packed)
 	return b
+}
+
+func pack(packed []byte, lines, distance, length, style int) []byte {
+	if lines|distance|length|style < 0x80 {
+		return append(packed, byte(lines), byte(distance), byte(length), byte(style))
+	}
+	for _, n := range [...]int{lines, distance, length, style} {
+		packed = binary.AppendUvarint(packed, uint64(n))
+	}
+	return packed
 }
 
 // unpack appends the tokens of a body that follows some text.
@@ -85,17 +94,39 @@ func (b *body) unpack(tokens []Token, before *extent) []Token {
 	return tokens
 }
 
+// runs yields the tokens numbered from i up to j, those of one chunk at a time, in a list that it reuses.
+func (l chunkList) runs(i, j int) iter.Seq[[]Token] {
+	return func(yield func([]Token) bool) {
+		first, before := l.find(func(s *sum) bool { return s.tokens > i })
+		var tokens []Token
+		for r := l.reader(first); r.chunk() != nil && before.tokens < j; r.next() {
+			c := r.chunk()
+			tokens = c.unpack(slices.Grow(tokens[:0], c.tokens), &before.extent)
+			if !yield(tokens[max(i-before.tokens, 0):min(j-before.tokens, c.tokens)]) {
+				return
+			}
+			before.add(c.sum())
+		}
+	}
+}
+
 // tokensOf returns the tokens numbered from i up to j.
 func (d *Document) tokensOf(i, j int) []Token {
-	first, before := d.chunks.find(func(s *sum) bool { return s.tokens > i })
-	skipped := before.tokens
-	tokens := make([]Token, 0, j-skipped+chunkBytes/4)
-	for r := d.chunks.reader(first); r.chunk() != nil && skipped+len(tokens) < j; r.next() {
-		c := r.chunk()
-		tokens = c.unpack(tokens, &before.extent)
-		before.extent.add(&c.extent)
+	tokens := make([]Token, 0, j-i)
+	for run := range d.chunks.runs(i, j) {
+		tokens = append(tokens, run...)
 	}
-	return tokens[min(i-skipped, len(tokens)):min(j-skipped, len(tokens))]
+	return tokens
+}
+
+// AllTokens returns how many tokens there are, and all of them a few hundred at a
+// time. Each list is valid until the next, so a large text needs no large list.
+func (d *Document) AllTokens(ctx context.Context) (int, iter.Seq[[]Token], error) {
+	if err := d.parse(ctx, d.Len()); err != nil {
+		return 0, nil, err
+	}
+	count := d.chunks.total().tokens
+	return count, d.chunks.runs(0, count), nil
 }
 
 // Tokens returns the tokens that overlap a range of bytes.

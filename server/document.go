@@ -6,6 +6,7 @@ import (
 	"path"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"go.lsp.dev/uri"
 
 	"gzl/grammartest"
@@ -89,11 +90,22 @@ func (d *document) edit(start, end int, text []byte) {
 
 type didOpenParams struct {
 	TextDocument struct {
-		URI        string `json:"uri"`
-		LanguageID string `json:"languageId"`
-		Version    int32  `json:"version"`
-		Text       string `json:"text"`
+		URI        string    `json:"uri"`
+		LanguageID string    `json:"languageId"`
+		Version    int32     `json:"version"`
+		Text       textBytes `json:"text"`
 	} `json:"textDocument"`
+}
+
+// textBytes is a JSON string that is decoded straight into bytes. By way of a string a file would be copied twice more.
+type textBytes []byte
+
+func (t *textBytes) UnmarshalJSON(raw []byte) error {
+	if kind := jsontext.Value(raw).Kind(); kind != '"' && kind != 'n' {
+		return errors.New("the text is not a string")
+	}
+	*t, _ = jsontext.AppendUnquote(nil, raw) // the decoder has checked all but the UTF-8, which this mends
+	return nil
 }
 
 // documentParams is the part that all messages about a document share.
@@ -113,7 +125,7 @@ type didChangeParams struct {
 			Start loosePosition `json:"start"`
 			End   loosePosition `json:"end"`
 		} `json:"range"`
-		Text string `json:"text"`
+		Text textBytes `json:"text"`
 	} `json:"contentChanges"`
 }
 
@@ -131,7 +143,7 @@ func (s *session) didOpen(params *didOpenParams) error {
 		return err
 	}
 	previous := s.documents[key]
-	doc := s.newDocument(identify(item.URI, key, item.LanguageID), []byte(item.Text))
+	doc := s.newDocument(identify(item.URI, key, item.LanguageID), item.Text)
 	doc.ctx, doc.close = context.WithCancel(s.ctx)
 	doc.version = item.Version
 	s.documents[key] = doc
@@ -154,7 +166,7 @@ func (s *session) newDocument(id identity, text []byte) *document {
 		identity: id,
 		turn:     make(chan struct{}, 1),
 		opened:   time.Now(),
-		text:     highlight.NewDocument(nil, text, s.client.encoding),
+		text:     highlight.DocumentOwning(nil, text, s.client.encoding),
 		last:     &edit{},
 	}
 }
@@ -177,7 +189,7 @@ func (s *session) didChange(params *didChangeParams) error {
 			}
 			start, end = doc.text.Offset(highlight.Position(r.Start)), doc.text.Offset(highlight.Position(r.End))
 		}
-		doc.edit(min(start, end), max(start, end), []byte(change.Text))
+		doc.edit(min(start, end), max(start, end), change.Text)
 	}
 	doc.version = params.TextDocument.Version
 	if doc.kind == grammarFile {

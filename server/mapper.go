@@ -79,7 +79,7 @@ func (m *mapper) file(f *diag.File) *mappedFile {
 	if !open && strings.HasPrefix(f.Text, diag.ByteOrderMark) {
 		file.skip = len(diag.ByteOrderMark)
 	}
-	file.text = highlight.NewDocument(nil, []byte(f.Text[file.skip:]), m.s.client.encoding)
+	file.text = highlight.DocumentOwning(nil, []byte(f.Text[file.skip:]), m.s.client.encoding)
 	if m.mapped == nil {
 		m.mapped = map[*diag.File]*mappedFile{}
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
 
@@ -50,25 +51,43 @@ func tokenStyles(styles []parser.Style) []tokenStyle {
 	return list
 }
 
+// usualTokenBytes is a little over the mean length of a token in JSON.
+const usualTokenBytes = 12
+
 // appendTokens appends a JSON array that gives each token's position relative to
 // the one before it. A megabyte of text has a million numbers, so they skip the general encoder.
-func (l *language) appendTokens(out rawJSON, before highlight.Token, tokens []highlight.Token) rawJSON {
-	out = append(slices.Grow(out, 12*len(tokens)+32), '[')
+func (l *language) appendTokens(out rawJSON, before highlight.Token, runs iter.Seq[[]highlight.Token]) rawJSON {
+	out = append(out, '[')
+	for tokens := range runs {
+		out, before = l.appendRun(out, before, tokens)
+	}
+	return append(bytes.TrimSuffix(out, []byte(",")), ']')
+}
+
+func (l *language) appendRun(out rawJSON, before highlight.Token, tokens []highlight.Token) (rawJSON, highlight.Token) {
+	out = slices.Grow(out, usualTokenBytes*len(tokens))
 	for _, t := range tokens {
 		character := t.Character
 		if t.Line == before.Line {
 			character -= before.Character
 		}
 		for _, n := range [...]int{t.Line - before.Line, character, t.Length} {
-			if n < 10 {
+			switch {
+			case n < 10:
 				out = append(out, '0'+byte(n), ',')
-			} else {
+			case n < 100:
+				out = append(out, '0'+byte(n/10), '0'+byte(n%10), ',')
+			default:
 				out = append(strconv.AppendInt(out, int64(n), 10), ',')
 			}
 		}
 		out, before = append(out, l.styles[t.Style]...), t
 	}
-	return append(bytes.TrimSuffix(out, []byte(",")), ']')
+	return out, before
+}
+
+func oneRun(tokens []highlight.Token) iter.Seq[[]highlight.Token] {
+	return slices.Values([][]highlight.Token{tokens})
 }
 
 // A tokenResult is what the client was sent. It is kept as a snapshot, which
@@ -89,12 +108,16 @@ func fullTokens(ctx context.Context, snap *snapshot, _ *protocol.SemanticTokensP
 	if lang == nil {
 		return nil, err
 	}
-	tokens, err := parseWhole(ctx, snap, func() ([]highlight.Token, error) { return snap.text.Tokens(ctx, 0, snap.text.Len()) })
+	var runs iter.Seq[[]highlight.Token]
+	count, err := parseWhole(ctx, snap, func() (count int, err error) {
+		count, runs, err = snap.text.AllTokens(ctx)
+		return count, err
+	})
 	if err != nil {
 		return nil, err
 	}
-	out := fmt.Appendf(nil, `{"resultId":%q,"data":`, snap.keepResult())
-	return append(lang.appendTokens(out, highlight.Token{}, tokens), '}'), nil
+	out := fmt.Appendf(make([]byte, 0, usualTokenBytes*count), `{"resultId":%q,"data":`, snap.keepResult())
+	return append(lang.appendTokens(out, highlight.Token{}, runs), '}'), nil
 }
 
 func deltaTokens(ctx context.Context, snap *snapshot, params *protocol.SemanticTokensDeltaParams) (any, error) {
@@ -113,7 +136,7 @@ func deltaTokens(ctx context.Context, snap *snapshot, params *protocol.SemanticT
 	out := rawJSON(fmt.Appendf(nil, `{"resultId":%q,"edits":[`, snap.keepResult()))
 	if delta.Delete > 0 || len(delta.Insert) > 0 {
 		out = fmt.Appendf(out, `{"start":%d,"deleteCount":%d,"data":`, tokenWidth*delta.Index, tokenWidth*delta.Delete)
-		out = append(lang.appendTokens(out, delta.Before, delta.Insert), '}')
+		out = append(lang.appendTokens(out, delta.Before, oneRun(delta.Insert)), '}')
 	}
 	return append(out, "]}"...), nil
 }
@@ -129,7 +152,7 @@ func rangeTokens(ctx context.Context, snap *snapshot, params *protocol.SemanticT
 	if err != nil {
 		return nil, err
 	}
-	return append(lang.appendTokens(rawJSON(`{"data":`), highlight.Token{}, tokens), '}'), nil
+	return append(lang.appendTokens(rawJSON(`{"data":`), highlight.Token{}, oneRun(tokens)), '}'), nil
 }
 
 // keepResult records that the client now has the snapshot's tokens, and returns their id.

@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -36,6 +37,10 @@ needs no configuration. Its log goes to standard error.`,
 		}
 		encoder := zapcore.NewConsoleEncoder(zap.NewDevelopmentEncoderConfig())
 		log := zap.New(zapcore.NewCore(encoder, zapcore.Lock(zapcore.AddSync(cmd.ErrOrStderr())), least))
+		// With one processor, the read that waits for the client would hold up an answer for 20 ms.
+		if runtime.GOMAXPROCS(0) == 1 {
+			runtime.GOMAXPROCS(2)
+		}
 		ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 		defer stop()
 		err = server.Serve(ctx, os.Stdin, os.Stdout, server.Options{Version: version.Number, UserDir: registry.UserDir(), Log: log})
