@@ -187,7 +187,7 @@ func (e *engine) on(d *draft, t terms) tokenSet {
 	if n := len(e.drafts); *d == nil && n > 0 {
 		*d, e.drafts = e.drafts[n-1], e.drafts[:n-1]
 	}
-	*d = store.Extend(*d, 1)
+	*d = slices.Grow(*d, 1)[:len(*d)+1]
 	en := &(*d)[len(*d)-1]
 	if en.terms = t; en.tokens == nil {
 		en.tokens = e.newTokenSet()

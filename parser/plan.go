@@ -226,7 +226,8 @@ func (p *plan) callee(f *frame, o *table.Option) frame {
 		callee.level = f.level
 	}
 	if !p.traced {
-		callee.paint = p.painter.Slot(p.inside(f.paint, o.To), o.Slot, o.Named, m.Rule != table.None && p.RuleHidden(m.Rule))
+		slot := p.painter.Slot(p.inside(f.paint, o.To), o.Slot, o.Named, m.Rule != table.None && p.RuleHidden(m.Rule))
+		callee.paint = p.painter.Enter(slot, m)
 	}
 	if callee.traced {
 		callee.slot, callee.named, callee.region = o.Slot, o.Named, !f.traced

@@ -46,6 +46,7 @@ const (
 	hiddenSlotMove
 	nodeMove
 	gapMove
+	enterMove
 )
 
 type moved struct {
@@ -57,9 +58,11 @@ type moved struct {
 type Painter struct {
 	g        *table.Grammar
 	steps    []step
-	slotted  []bool // by name: it has a slot step
-	heeded   []bool // by name: a step has it, or it has a default
-	named    []bool // by token: a step has it
+	slotted  []bool    // by name: it has a slot step
+	heeded   []bool    // by name: a step has it, or it has a default
+	named    []bool    // by token: a step has it
+	bits     []nameSet // by name
+	reach    []nameSet // by state, see findReach
 	contexts []context
 	changed  context // scratch
 	index    store.Table[Context]

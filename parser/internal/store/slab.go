@@ -36,7 +36,13 @@ func Extend[T any](list []T, n int) []T {
 	if cap(list)-len(list) < n {
 		list = append(make([]T, 0, 2*len(list)+n), list...)
 	}
-	return list[:len(list)+n]
+	return touch(list[:len(list)+n], n)
+}
+
+// touch writes the last n values of a list. Fresh memory that is read before it is written faults twice.
+func touch[T any](list []T, n int) []T {
+	clear(list[len(list)-n:])
+	return list
 }
 
 // Append is append by way of Extend.

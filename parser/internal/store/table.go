@@ -64,7 +64,8 @@ func (t *Table[V]) Find(key Key, same func(V) bool) (value V, ok bool) {
 func (t *Table[V]) Add(key Key, value V) V {
 	if t.count++; 3*t.count > 2*len(t.slots) {
 		old := t.slots
-		t.slots = make([]slot[V], max(2*len(old), 64))
+		size := max(2*len(old), 64)
+		t.slots = touch(make([]slot[V], size), size)
 		for _, s := range old {
 			if s.mark != 0 {
 				t.put(s)
