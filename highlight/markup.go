@@ -5,8 +5,10 @@ import (
 	"html"
 	"io"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
+	"gzl/internal/spare"
 	"gzl/internal/visible"
 	"gzl/parser"
 )
@@ -26,24 +28,22 @@ type Writer interface {
 // NewANSI returns a Writer for terminals; with a nil theme it uses no colour.
 // The input's control characters are shown as pictures, a lone CR becomes LF, and no colour runs over a line end.
 func NewANSI(to io.Writer, styles []parser.Style, theme Theme) Writer {
-	w := &markup{output: output{to: to}, open: make([]string, len(styles)), close: "\x1b[0m"}
+	w := &markup{output: newOutput(to), open: make([]string, len(styles)), close: "\x1b[0m", escaping: ansiEscaping()}
 	for id, style := range styles {
 		w.open[id] = theme.look(style).ansi()
 	}
-	w.escapeWith(nil)
 	return w
 }
 
 // NewHTML returns a Writer of one pre element. A span's classes are its type and its modifiers.
 func NewHTML(to io.Writer, styles []parser.Style) Writer {
-	w := &markup{output: output{to: to}, open: make([]string, len(styles)), close: "</span>", footer: "</code></pre>\n"}
+	w := &markup{output: newOutput(to), open: make([]string, len(styles)), close: "</span>", footer: "</code></pre>\n", escaping: htmlEscaping()}
 	w.buffer = append(w.buffer, `<pre class="gzl"><code>`...)
 	for id, style := range styles {
 		if style.Type != "" {
 			w.open[id] = `<span class="` + html.EscapeString(styleName(style, " ")) + `">`
 		}
 	}
-	w.escapeWith(map[byte]string{'<': "&lt;", '>': "&gt;", '&': "&amp;"})
 	return w
 }
 
@@ -67,6 +67,15 @@ type output struct {
 	err    error
 }
 
+var buffers spare.Pool[byte]
+
+func newOutput(to io.Writer) output { return output{to: to, buffer: buffers.Get()} }
+
+func (o *output) end() error {
+	defer buffers.Put(&o.buffer)
+	return o.flush()
+}
+
 func (o *output) flush() error {
 	if o.err == nil && len(o.buffer) > 0 {
 		_, o.err = o.to.Write(o.buffer)
@@ -80,20 +89,33 @@ type markup struct {
 	output
 	open          []string // by StyleID; empty for no mark
 	close, footer string
-	plain         [256]bool             // bytes that are copied as they are
-	escapes       [utf8.RuneSelf]string // what stands for the other ASCII bytes
-	cut           []byte                // a CR or the start of a character that ended the last batch
+	cut           []byte // a CR or the start of a character that ended the last batch
+	*escaping
 }
 
-func (w *markup) escapeWith(entities map[byte]string) {
-	for c := range byte(utf8.RuneSelf) {
-		if shown := visible.Rune(rune(c)); shown != rune(c) {
-			w.escapes[c] = string(shown)
-		} else {
-			w.escapes[c] = entities[c]
+type escaping struct {
+	plain   [256]bool             // bytes that are copied as they are
+	escapes [utf8.RuneSelf]string // what stands for the other ASCII bytes
+}
+
+var (
+	ansiEscaping = escapingWith(nil)
+	htmlEscaping = escapingWith(map[byte]string{'<': "&lt;", '>': "&gt;", '&': "&amp;"})
+)
+
+func escapingWith(entities map[byte]string) func() *escaping {
+	return sync.OnceValue(func() *escaping {
+		e := new(escaping)
+		for c := range byte(utf8.RuneSelf) {
+			if shown := visible.Rune(rune(c)); shown != rune(c) {
+				e.escapes[c] = string(shown)
+			} else {
+				e.escapes[c] = entities[c]
+			}
+			e.plain[c] = e.escapes[c] == "" && c != '\n'
 		}
-		w.plain[c] = w.escapes[c] == "" && c != '\n'
-	}
+		return e
+	})
 }
 
 func (w *markup) Batch(b *parser.Batch) error {
@@ -116,7 +138,7 @@ func (w *markup) Batch(b *parser.Batch) error {
 func (w *markup) Close() error {
 	w.piece(w.cut, 0, len(w.cut), "", "")
 	w.buffer = append(w.buffer, w.footer...)
-	return w.flush()
+	return w.end()
 }
 
 // whole returns the length of text without an ending that only later bytes can explain.

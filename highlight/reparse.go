@@ -3,15 +3,15 @@ package highlight
 import (
 	"context"
 	"slices"
-	"sync"
 
+	"gzl/internal/spare"
 	"gzl/parser"
 )
 
 // slackBytes is the text given to the parser beyond where it should stop. It asks for more if it must.
 const slackBytes = 1 << 10
 
-var scratch = sync.Pool{New: func() any { return new([]byte) }}
+var windows spare.Pool[byte]
 
 // A reparse brings a run of chunks up to date.
 type reparse struct {
@@ -102,8 +102,7 @@ func (r *reparse) target() int {
 }
 
 func (r *reparse) parseChunk() *chunk {
-	buffer := scratch.Get().(*[]byte)
-	text, ahead, until := append((*buffer)[:0], r.rest...), r.reader, r.target()
+	text, ahead, until := append(windows.Get(), r.rest...), r.reader, r.target()
 	var made chunk
 	for want, ok := until+slackBytes, false; !ok; want = 4 * len(text) {
 		for ; len(text) < want && ahead.chunk() != nil; ahead.next() {
@@ -113,9 +112,7 @@ func (r *reparse) parseChunk() *chunk {
 			made.body = r.newBody(slices.Clone(own), spans)
 		})
 	}
-	if *buffer = text; cap(text) <= 64*chunkBytes {
-		scratch.Put(buffer)
-	}
+	windows.Put(&text)
 	r.parsed += len(made.text)
 	for left := len(made.text); left > 0; {
 		if len(r.rest) == 0 {

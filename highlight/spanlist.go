@@ -10,7 +10,7 @@ import (
 // NewSpanList returns a Writer of the "tokens" format: for each span a line of
 // its start, its end and its style, with tabs between. Offsets count bytes.
 func NewSpanList(to io.Writer, styles []parser.Style) Writer {
-	w := &spanList{output: output{to: to}, names: make([]string, len(styles))}
+	w := &spanList{output: newOutput(to), names: make([]string, len(styles))}
 	for id, style := range styles {
 		if style.Type != "" {
 			w.names[id] = "\t" + StyleName(style) + "\n"
@@ -39,4 +39,4 @@ func (w *spanList) Batch(b *parser.Batch) error {
 	return w.flush()
 }
 
-func (w *spanList) Close() error { return w.flush() }
+func (w *spanList) Close() error { return w.end() }

@@ -107,14 +107,19 @@ func (l *Look) UnmarshalText(text []byte) error {
 
 func rgb(color string) (value uint64, ok bool) {
 	digits, ok := strings.CutPrefix(color, "#")
+	if !ok || len(digits) != 6 {
+		return 0, false
+	}
 	value, err := strconv.ParseUint(digits, 16, 32)
-	return value, ok && len(digits) == 6 && err == nil
+	return value, err == nil
 }
 
 // look lays the looks of a style's modifiers over that of its type, as the CSS cascade does.
 func (t Theme) look(style parser.Style) Look {
 	look := t[style.Type]
-	for _, modifier := range slices.Sorted(slices.Values(style.Modifiers)) {
+	modifiers := append(make([]string, 0, 8), style.Modifiers...)
+	slices.Sort(modifiers)
+	for _, modifier := range modifiers {
 		over := t[style.Type+"."+modifier]
 		if over.color != "" {
 			look.color = over.color

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"gzl/internal/spare"
 	"gzl/parser/internal/lex"
 )
 
@@ -141,8 +142,17 @@ func capOf(given, standard int) int {
 
 // NewParser returns a parser that hands its output to sink, which may be nil to only check the input.
 func (g *Grammar) NewParser(out Output, opts Options, sink func(*Batch) error) *Parser {
-	return newParser(g.acquire(out), opts, sink)
+	p := newParser(g.acquire(out), opts, sink)
+	p.main.out, p.batch.Events = spareRecords.Get(), spareEvents.Get()
+	return p
 }
+
+// The buffers of parsers that have finished.
+var (
+	spareText    spare.Pool[byte]
+	spareRecords spare.Pool[Span]
+	spareEvents  spare.Pool[Event]
+)
 
 func newParser(e *engine, opts Options, sink func(*Batch) error) *Parser {
 	p := &Parser{
@@ -206,6 +216,9 @@ func (p *Parser) ReadFrom(r io.Reader) (total int64, err error) {
 func (p *Parser) room(n int) []byte {
 	held := len(p.in.Text)
 	if cap(p.in.Text)-held < n {
+		if p.buffer == nil {
+			p.buffer = spareText.Get()
+		}
 		if need := held + n; need+held/2 > cap(p.buffer) {
 			p.buffer = make([]byte, 0, 2*need)
 		}
@@ -241,6 +254,9 @@ func (p *Parser) finish(err error) {
 		spent := p.spent()
 		p.mu.Unlock()
 		p.release(p.engine, spent)
+		spareText.Put(&p.buffer)
+		spareRecords.Put(&p.main.out)
+		spareEvents.Put(&p.batch.Events)
 	}
 }
 

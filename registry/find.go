@@ -23,19 +23,22 @@ func UserDir() string {
 
 // Nearby returns the languages whose grammars stand in dir or in a folder above it.
 func Nearby(dir string) Set {
-	return NewSet(readAll(above(dir), Workspace)...)
+	return NewSet(readAll(folders{}.above(dir), Workspace)...)
 }
 
-func above(dir string) []string {
-	var found []string
-	for {
+// folders remembers the grammars that stand in each folder or above it, so that none is read twice.
+type folders map[string][]string
+
+func (known folders) above(dir string) []string {
+	found, ok := known[dir]
+	if !ok {
 		entries, _ := os.ReadDir(OSPath(dir)) // a folder that cannot be read holds no grammar
-		found = append(found, grammarsIn(dir, entries, nil)...)
-		if dir == path.Dir(dir) {
-			return found
+		if found = grammarsIn(dir, entries, nil); dir != path.Dir(dir) {
+			found = append(found, known.above(path.Dir(dir))...)
 		}
-		dir = path.Dir(dir)
+		known[dir] = slices.Clip(found)
 	}
+	return known[dir]
 }
 
 // readAll leaves out what cannot be read, so one damaged file hides no other language.
@@ -54,7 +57,8 @@ func readAll(names []string, origin Origin) []Entry {
 // and the bundled languages, and only then the tree below the working folder. It
 // is not safe for concurrent use.
 type Finder struct {
-	dir     string
+	dir string
+	folders
 	entries map[string]Entry // by path
 	near    map[string]Set   // by folder
 	user    []Entry
@@ -63,7 +67,7 @@ type Finder struct {
 
 // NewFinder returns a Finder for a working folder.
 func NewFinder(ctx context.Context, dir string) *Finder {
-	f := &Finder{dir: dir, entries: map[string]Entry{}, near: map[string]Set{}}
+	f := &Finder{dir: dir, folders: folders{}, entries: map[string]Entry{}, near: map[string]Set{}}
 	if user := UserDir(); user != "" {
 		f.user = readAll(Scan(ctx, []string{user}, nil), User)
 	}
@@ -89,16 +93,16 @@ func (f *Finder) Named(ctx context.Context, name string) (Entry, bool) {
 // All returns every language that can be reached from the working folder.
 func (f *Finder) All(ctx context.Context) Set {
 	if f.all == nil {
-		f.all = f.set(append(Scan(ctx, []string{f.dir}, nil), above(Real(f.dir))...))
+		f.all = f.set(append(Scan(ctx, []string{f.dir}, nil), f.above(Real(f.dir))...))
 	}
 	return f.all
 }
 
 func (f *Finder) around(dir string) Set {
 	if _, ok := f.near[dir]; !ok {
-		names := above(dir)
+		names := f.above(dir)
 		if _, below := Within(f.dir, dir); !below {
-			names = append(names, above(f.dir)...)
+			names = append(names, f.above(f.dir)...)
 		}
 		f.near[dir] = f.set(names)
 	}
