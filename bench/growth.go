@@ -47,13 +47,14 @@ func randomBytes(size int) []byte {
 	return text
 }
 
-// The nests stay within the default cap on depth.
+// The nests and the huge tokens stay within the default caps. A token of 1 MB would
+// fit in the processor's cache, and so seem to grow faster than it does.
 var shapes = []shape{
 	{"Deep nesting", "json", 4 * kilobyte, nest("", "[", "]")},
 	{"Deep nesting", "javascript", 2 * kilobyte, nest("x = ", "(", ")")},
 	{"Deep nesting", "python", 2 * kilobyte, nest("", "f(", ")")},
-	{"One huge token", "json", megabyte, around(`"`, "a", `"`)},
-	{"One huge token", "lua", megabyte, around("x = [==[", "a]=]\n", "]==]")},
+	{"One huge token", "json", 5 * megabyte, around(`"`, "a", `"`)},
+	{"One huge token", "lua", 5 * megabyte, around("x = [==[", "a]=]\n", "]==]")},
 	{"One huge line", "json", megabyte, around("[", `{"a":1},`, "0]")},
 	{"One huge line", "javascript", 100 * kilobyte, around("", "a=f(b,1)+c;", "")},
 	{"A token that fails at its end, again and again", "go", 10 * kilobyte, around("package p\nvar x = a ", "/* a ", "")},

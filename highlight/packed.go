@@ -69,13 +69,25 @@ func pack(packed []byte, lines, distance, length, style int) []byte {
 	return packed
 }
 
-// unpack appends the tokens of a body that follows some text.
-func (b *body) unpack(tokens []Token, before *extent) []Token {
-	line, character := before.lines, before.units
+// An unpacker reads the tokens of a body.
+type unpacker struct {
+	data            []byte
+	line, character int
+}
+
+// unpacker starts on a body that follows some text.
+func (b *body) unpacker(before *extent) unpacker {
+	u := unpacker{b.packed, before.lines, before.units}
 	if before.endsCR && b.extent.startsLF {
-		line--
+		u.line--
 	}
-	for data := b.packed; len(data) > 0; {
+	return u
+}
+
+// read fills a list with the next tokens.
+func (u *unpacker) read(tokens []Token) {
+	data, line, character := u.data, u.line, u.character
+	for i := range tokens {
 		var n [4]int
 		if first := binary.LittleEndian.Uint32(data); first&0x80808080 == 0 {
 			n, data = [4]int{int(data[0]), int(data[1]), int(data[2]), int(data[3])}, data[4:]
@@ -89,23 +101,28 @@ func (b *body) unpack(tokens []Token, before *extent) []Token {
 			line, character = line+n[0], 0
 		}
 		character += n[1]
-		tokens = append(tokens, Token{line, character, n[2], parser.StyleID(n[3])})
+		tokens[i] = Token{line, character, n[2], parser.StyleID(n[3])}
 	}
-	return tokens
+	*u = unpacker{data, line, character}
 }
 
-// runs yields the tokens numbered from i up to j, those of one chunk at a time, in a list that it reuses.
+// runTokens is the most tokens in a run. One chunk has millions if it is a huge string of short lines.
+const runTokens = 128
+
+// runs yields the tokens numbered from i up to j, in a list that it reuses.
 func (l chunkList) runs(i, j int) iter.Seq[[]Token] {
 	return func(yield func([]Token) bool) {
 		first, before := l.find(func(s *sum) bool { return s.tokens > i })
-		var tokens []Token
+		list := make([]Token, runTokens)
 		for r := l.reader(first); r.chunk() != nil && before.tokens < j; r.next() {
-			c := r.chunk()
-			tokens = c.unpack(slices.Grow(tokens[:0], c.tokens), &before.extent)
-			if !yield(tokens[max(i-before.tokens, 0):min(j-before.tokens, c.tokens)]) {
-				return
+			u, at := r.chunk().unpacker(&before.extent), before.tokens
+			before.add(r.chunk().sum())
+			for end := min(j, before.tokens); at < end; at += runTokens {
+				run := list[:min(runTokens, end-at)]
+				if u.read(run); at+len(run) > i && !yield(run[max(i-at, 0):]) {
+					return
+				}
 			}
-			before.add(c.sum())
 		}
 	}
 }
@@ -119,8 +136,8 @@ func (d *Document) tokensOf(i, j int) []Token {
 	return tokens
 }
 
-// AllTokens returns how many tokens there are, and all of them a few hundred at a
-// time. Each list is valid until the next, so a large text needs no large list.
+// AllTokens returns how many tokens there are, and all of them a few at a time.
+// Each list is valid until the next, so a large text needs no large list.
 func (d *Document) AllTokens(ctx context.Context) (int, iter.Seq[[]Token], error) {
 	if err := d.parse(ctx, d.Len()); err != nil {
 		return 0, nil, err

@@ -12,10 +12,17 @@ import (
 type Explanation struct {
 	Start, End int
 	Token      TokenID
+	Within     []Ancestor // the nodes of the tree that hold it, innermost first
 	Tried      []Attempt
 	Reason     string // why it won
 	Style      StyleID
 	Selector   int // index into the grammar's selectors, or -1 for a default or no colour
+}
+
+// An Ancestor is a node around a token.
+type Ancestor struct {
+	Rule RuleID
+	Name string // its label, or else its rule's name
 }
 
 // An Attempt is a candidate, and how much it matched.
@@ -27,34 +34,32 @@ type Attempt struct {
 // Explain says how the token at an offset was found and coloured. It reports
 // false for trivia and for text that a repair skipped.
 func (g *Grammar) Explain(text []byte, offset int) (Explanation, bool) {
-	var events []Event
-	p := g.NewParser(Events, Options{Recover: true}, func(b *Batch) error {
-		for _, ev := range b.Events {
-			ev.Start, ev.End = ev.Start+uint32(b.Offset), ev.End+uint32(b.Offset)
-			events = append(events, ev)
-		}
-		return nil
-	})
-	p.in.Text, p.watched = text, &watch{offset: int64(offset)}
+	s := spine{offset: int64(offset)}
+	p := g.NewParser(Events, Options{Recover: true}, s.add)
+	p.in.Text, p.whole, p.watched = text, text, &watch{offset: int64(offset)}
 	_ = p.Close() // with Recover, only the sink could fail
-	seen := p.watched
-
-	leaves := slices.DeleteFunc(slices.Clone(events), func(ev Event) bool { return ev.Kind != Token && ev.Kind != Missing })
-	index := slices.IndexFunc(leaves, func(ev Event) bool { return int(ev.Start) <= offset && offset < int(ev.End) })
-	if index < 0 || seen.site == nil {
+	if !s.found || p.watched.site == nil {
 		return Explanation{}, false
 	}
-	x := Explanation{Start: int(leaves[index].Start), End: int(leaves[index].End), Token: leaves[index].Token}
+	x := Explanation{Start: s.start, End: s.end, Token: s.token, Within: g.ancestors(s.events)}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.paintEvents(events, 0, table.EOF, func(i int, style StyleID, selector int) {
-		if i == index {
-			x.Style, x.Selector = style, selector
-		}
-	})
+	p.paintEvents(s.events, 0, max(s.next, table.EOF), func(_ int, style StyleID, selector int) { x.Style, x.Selector = style, selector })
 	p.in.Reset(text, true)
-	p.explainRivals(&x, seen.site)
+	p.explainRivals(&x, p.watched.site)
 	return x, true
+}
+
+// ancestors lists the nodes that a tree shows for the events of a spine.
+func (g *Grammar) ancestors(events []Event) (list []Ancestor) {
+	b := g.NewBuilder(nil)
+	b.Add(0, events)
+	// A node is stored after its children, and here each has one.
+	for tree, i := b.Tree(), uint32(1); i < tree.count; i++ {
+		node := Node{tree, i}
+		list = append(list, Ancestor{node.Rule(), node.Name()})
+	}
+	return list
 }
 
 // A watch catches the site at which the token at an offset is first scanned.

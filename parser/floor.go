@@ -24,15 +24,23 @@ func (w *walker) depth() int { return len(w.stack) - 1 + w.under.height() }
 // read notes that the parse has depended on a floor.
 func (p *Parser) read(f *floor) { p.lowest = min(p.lowest, f.depth-1) }
 
+// floorBlock is how many floors are allocated together. It is small, since one that is in use keeps them all.
+const floorBlock = 8
+
 // freeze turns the main walker's own slots into floors.
 func (p *Parser) freeze() {
 	w := &p.main
-	for _, s := range w.stack[1:] {
+	var block []floor
+	for i, s := range w.stack[1:] {
 		if f := w.under; f != nil && f.row == s.row && p.counts(s.row) {
 			p.read(f)
 			w.under, s.repeats = f.below, s.repeats+f.repeats+1
 		}
-		w.under = w.under.with(s)
+		if len(block) == 0 {
+			block = make([]floor, min(len(w.stack)-1-i, floorBlock))
+		}
+		block[0] = floor{s, w.under, w.under.height() + 1}
+		w.under, block = &block[0], block[1:]
 	}
 	w.stack = w.stack[:1]
 	p.fitStack(w)

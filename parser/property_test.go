@@ -184,3 +184,28 @@ func TestColoursAgreeWithTheTree(t *testing.T) {
 		}
 	})
 }
+
+func TestExplainListsTheNodesOfTheTree(t *testing.T) {
+	eachText(t, func(t *testing.T, rng *rand.Rand, g *parser.Grammar, text []byte) {
+		tree, err := g.Parse(text, parser.Options{Recover: true})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for range 4 {
+			offset := rng.IntN(len(text) + 1)
+			x, ok := g.Explain(text, offset)
+			if !ok {
+				continue
+			}
+			var want []parser.Ancestor
+			for _, node := range slices.Backward(tree.Path(offset)) {
+				if node.Kind() == parser.Open {
+					want = append(want, parser.Ancestor{Rule: node.Rule(), Name: node.Name()})
+				}
+			}
+			if !slices.Equal(x.Within, want) {
+				t.Errorf("%q at %d is within %v, and in the tree %v", text[x.Start:x.End], x.Start, x.Within, want)
+			}
+		}
+	})
+}

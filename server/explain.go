@@ -8,11 +8,9 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"gzl/analysis/diag"
 	"gzl/highlight"
 	"gzl/internal/markdown"
 	"gzl/parser"
-	"gzl/server/internal/structure"
 )
 
 func init() {
@@ -67,13 +65,12 @@ func (snap *snapshot) explain(ctx context.Context, position protocol.Position) (
 	if !ok {
 		return nil, nil
 	}
-	parsed, err := structure.Parse(ctx, g, text)
-	if err != nil {
-		return nil, err
-	}
 	e := &explanation{
 		Range: snap.byteRange(found.Start, found.End), Token: named{Name: g.TokenName(found.Token)},
-		Rules: snap.rulesOn(lang, parsed.Tree.Path(offset)), Reason: found.Reason,
+		Reason: found.Reason,
+	}
+	for _, node := range found.Within[:min(len(found.Within), maxExplainedRules)] {
+		e.Rules = append(e.Rules, named{node.Name, snap.ruleLocation(lang, node.Rule)})
 	}
 	for _, tried := range found.Tried {
 		e.Tried = append(e.Tried, attempt{g.TokenName(tried.Token), tried.Length})
@@ -91,18 +88,11 @@ func (snap *snapshot) explain(ctx context.Context, position protocol.Position) (
 	return e, nil
 }
 
-func (m *mapper) rulesOn(lang *language, path []parser.Node) []named {
-	var rules []named
-	for _, node := range slices.Backward(path) {
-		if node.Kind() == parser.Open && len(rules) < maxExplainedRules {
-			var span diag.Span
-			if lang.source != nil {
-				span = lang.source.Rules[node.Rule()].Span
-			}
-			rules = append(rules, named{node.Name(), m.location(span)})
-		}
+func (m *mapper) ruleLocation(lang *language, rule parser.RuleID) protocol.Location {
+	if lang.source == nil {
+		return protocol.Location{}
 	}
-	return rules
+	return m.location(lang.source.Rules[rule].Span)
 }
 
 func sampleDefinition(ctx context.Context, snap *snapshot, params *protocol.DefinitionParams) ([]protocol.Location, error) {
@@ -114,11 +104,16 @@ func sampleDefinition(ctx context.Context, snap *snapshot, params *protocol.Defi
 	if text == nil {
 		return nil, err
 	}
-	rules := snap.rulesOn(snap.lang, text.Tree.Path(snap.offset(params.Position)))
-	if len(rules) == 0 || rules[0].Location.URI == "" {
-		return nil, nil
+	for _, node := range slices.Backward(text.Tree.Path(snap.offset(params.Position))) {
+		if node.Kind() != parser.Open {
+			continue
+		}
+		if at := snap.ruleLocation(lang, node.Rule()); at.URI != "" {
+			return []protocol.Location{at}, nil
+		}
+		break
 	}
-	return []protocol.Location{rules[0].Location}, nil
+	return nil, nil
 }
 
 func sampleHover(ctx context.Context, snap *snapshot, params *protocol.HoverParams) (*protocol.Hover, error) {

@@ -1,0 +1,57 @@
+package parser
+
+import "gzl/parser/table"
+
+// A spine keeps, of all the events of a text, those of the token at an offset and
+// of the nodes around it. They make a tree with one leaf.
+type spine struct {
+	offset int64
+	events []Event
+	closed Event // before the token: the Open of the node that closed last
+
+	found      bool
+	token      TokenID
+	start, end int
+	next       TokenID // the token after it
+	others     int     // the nodes that began after it and are open
+	other      bool    // the node that closed last was one of those
+}
+
+func (s *spine) add(b *Batch) error {
+	for i := range b.Events {
+		if ev := &b.Events[i]; s.found {
+			s.after(ev)
+		} else {
+			s.before(ev, b.Offset)
+		}
+	}
+	return nil
+}
+
+func (s *spine) before(ev *Event, base int64) {
+	switch start, end := base+int64(ev.Start), base+int64(ev.End); {
+	case ev.Kind == Open:
+		s.events = append(s.events, *ev)
+	case ev.Kind == Wrap:
+		s.closed.Rule = ev.Rule
+		s.events = append(s.events, s.closed)
+	case ev.Kind == Close && len(s.events) > 0:
+		s.closed, s.events = s.events[len(s.events)-1], s.events[:len(s.events)-1]
+	case ev.Kind == Token && start <= s.offset && s.offset < end:
+		s.events, s.found = append(s.events, *ev), true
+		s.token, s.start, s.end, s.next = ev.Token, int(start), int(end), table.None
+	}
+}
+
+func (s *spine) after(ev *Event) {
+	switch {
+	case ev.Kind == Open, ev.Kind == Wrap && s.other:
+		s.others++
+	case ev.Kind == Close && s.others > 0:
+		s.others, s.other = s.others-1, true
+	case ev.Kind == Close, ev.Kind == Wrap:
+		s.events, s.other = append(s.events, *ev), false
+	case s.next == table.None && (ev.Kind == Token || ev.Kind == Missing):
+		s.next = ev.Token
+	}
+}
