@@ -168,8 +168,9 @@ func roleOf(t thread) Role               { return Role(t & 3) }
 // advance leaves in scratch the threads that survive r.
 func (a *Automaton) advance(from *state, r rune) {
 	a.begin()
+	own := only(r)
 	for _, t := range from.threads {
-		if in := a.inst(t); a.reads(in, r) {
+		if in := a.inst(t); in.ascii.meets(own) || r >= utf8.RuneSelf && in.Class >= 0 && a.classes[in.Class].has(r) {
 			a.follow(in.Next, roleOf(t))
 		}
 	}

@@ -27,6 +27,7 @@ type Program struct {
 // An asciiSet has a bit for each byte below 128.
 type asciiSet struct{ low, high uint64 }
 
+// only returns the set of r alone, which is empty beyond ASCII.
 func only(r rune) asciiSet { return asciiSet{1 << uint(r), 1 << uint(r-64)} }
 
 func (s asciiSet) and(t asciiSet) asciiSet { return asciiSet{s.low & t.low, s.high & t.high} }
@@ -121,18 +122,6 @@ func lineBreaksApart(r rune) asciiSet {
 	return only('\n').or(only('\r')).not()
 }
 
-// reads reports whether an instruction takes r.
-func (p *Program) reads(in *inst, r rune) bool {
-	if r < utf8.RuneSelf {
-		return in.ascii.meets(only(r))
-	}
-	if in.Class < 0 {
-		return false
-	}
-	i, found := slices.BinarySearch(p.classes[in.Class].ranges, r)
-	return found || i%2 == 1
-}
-
 func (p *Program) add(pattern table.Pattern) {
 	base, id := int32(len(p.insts)), int32(len(p.entries))
 	for _, in := range pattern {
@@ -167,6 +156,11 @@ func newClass(ranges []rune) class {
 		}
 	}
 	return c
+}
+
+func (c *class) has(r rune) bool {
+	i, found := slices.BinarySearch(c.ranges, r)
+	return found || i%2 == 1
 }
 
 func (c *class) meets(d *class) bool {
