@@ -69,6 +69,31 @@ func lateChoice() string {
 	return "s -> " + strings.Join(alternatives, "\n  | ") + ";\n"
 }
 
+// wideSample writes a text of about a size for every wideGrammar.
+func wideSample(size int) []byte { return fill("aaaword kaaword x;\n", size) }
+
+// foreignGrammar writes a chain of rules in the notation of a file's extension.
+func foreignGrammar(extension string, rules int) []byte {
+	form := map[string][2]string{
+		".y":    {"%%\n", "r%d: 'a' r%d | 'b' r%[2]d 'c' | 'd';\n"},
+		".g4":   {"grammar G;\n", "r%d: 'a' r%d | 'b' r%[2]d 'c' | 'd';\n"},
+		".gram": {"", "r%d: 'a' r%d | 'b' r%[2]d 'c' | 'd'\n"},
+	}[extension]
+	text := []byte(form[0])
+	for i := range rules {
+		text = fmt.Appendf(text, form[1], i, (i+1)%rules)
+	}
+	return text
+}
+
+// jsonTests writes a test file of some cases for the bundled JSON grammar.
+func jsonTests(cases int) (text []byte) {
+	for i := range cases {
+		text = fmt.Appendf(text, "=== case %d\n[%[1]d]\n--- tree\n(value (array \"[\" (value \"%[1]d\") \"]\"))\n\n", i)
+	}
+	return text
+}
+
 // wideGrammar writes a grammar in the manner of SQL, with 7 keywords to 20 rules. Each
 // kind of statement has four rules. Many begin with the same word, and all share expressions.
 func wideGrammar(rules int) string {

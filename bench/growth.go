@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"gzl/grammars"
-	"gzl/internal/lsptest"
 	"gzl/parser"
 )
 
@@ -18,7 +17,11 @@ const mostGrowth = 15
 // growth races a trial of one size against one of ten times it.
 func growth(size int, at func(size int) trial) cells {
 	d := race(at(size), at(10*size))
-	return cells{ms(d[0]), ms(d[1]), atMost(ratio(d[1], d[0]), mostGrowth)}
+	return growthCells(d[0], d[1])
+}
+
+func growthCells(usual, large time.Duration) cells {
+	return cells{ms(usual), ms(large), atMost(ratio(large, usual), mostGrowth)}
 }
 
 // A shape is a kind of text that is hard on parsers.
@@ -41,6 +44,14 @@ func nest(head, opening, closing string) func(int) []byte {
 	}
 }
 
+// staircase makes a text whose every line is indented further.
+func staircase(size int) (text []byte) {
+	for depth := 0; len(text) < size; depth++ {
+		text = fmt.Appendf(text, "%*sif a:\n", depth, "")
+	}
+	return append(text[:len(text)-1], " pass\n"...)
+}
+
 func randomBytes(size int) []byte {
 	text := make([]byte, size)
 	must(rand.NewChaCha8([32]byte{}).Read(text))
@@ -55,6 +66,10 @@ var shapes = []shape{
 	{"Deep nesting", "python", 2 * kilobyte, nest("", "f(", ")")},
 	{"One huge token", "json", 5 * megabyte, around(`"`, "a", `"`)},
 	{"One huge token", "lua", 5 * megabyte, around("x = [==[", "a]=]\n", "]==]")},
+	{"Deep indentation", "python", 100 * kilobyte, staircase},
+	{"One huge sum", "python", 100 * kilobyte, around("x = ", "a.b * c + ", "1\n")},
+	{"Nothing but comments", "go", 100 * kilobyte, around("package p\n", "// a b c\n", "func f() {}\n")},
+	{"Names that are not ASCII", "python", 100 * kilobyte, around("", "значение = 计算(größe, 1)\r\n", "")},
 	{"One huge line", "json", megabyte, around("[", `{"a":1},`, "0]")},
 	{"One huge line", "javascript", 100 * kilobyte, around("", "a=f(b,1)+c;", "")},
 	{"A token that fails at its end, again and again", "go", 10 * kilobyte, around("package p\nvar x = a ", "/* a ", "")},
@@ -95,56 +110,4 @@ func stream(g *parser.Grammar, text []byte) {
 
 func allTokens(g *parser.Grammar, text []byte) {
 	must(parsedDocument(g, text).Tokens(context.Background(), 0, len(text)))
-}
-
-func (l *lab) otherCommands() *table {
-	t := newTable("Growth of the other commands", "Command", "ms", "Ten times it, ms", "Growth")
-	for _, format := range []string{"sexp", "json", "events", "none"} {
-		t.add("`parse --format "+format+"`, 100 KB of Go", func() cells {
-			return growth(100*kilobyte, func(size int) trial {
-				return l.gzlTrial("parse", "--format", format, l.file("a.go", l.language("go").text(size)))
-			})
-		})
-	}
-	for _, name := range []string{"check", "compile", "analyze", "fmt", "doc", "generate", "lr"} {
-		t.add("`"+name+"`, 100 rules", func() cells {
-			return growth(100, func(rules int) trial { return l.gzlTrial(name, l.file("wide.gzl", []byte(wideGrammar(rules)))) })
-		})
-	}
-	return t
-}
-
-func (l *lab) otherRequests() *table {
-	t := newTable("Growth of the other requests", "Request", "ms", "Ten times it, ms", "Growth")
-	add := func(subject, extension string, size int, text func(int) []byte, at lsptest.Position, methods ...string) {
-		params := object{
-			"position": at, "positions": []lsptest.Position{at}, "newName": "renamed",
-			"range":   lsptest.Range{End: lsptest.Position{Line: 60}},
-			"context": object{"includeDeclaration": true, "diagnostics": []object{}, "triggerKind": 1},
-			"options": object{"tabSize": 2, "insertSpaces": true},
-		}
-		for _, method := range methods {
-			t.add("`"+method+"`, "+subject, func() (row cells) {
-				l.edit(func(e editor) {
-					row = growth(size, func(size int) trial {
-						return e.requestTrial(e.open(fmt.Sprint("file", size, extension), text(size)), method, params)
-					})
-				})
-				return row
-			})
-		}
-	}
-	add("100 KB of Go", ".go", 100*kilobyte, l.language("go").text, lsptest.Position{Character: 9},
-		"documentSymbol", "foldingRange", "selectionRange", "hover")
-	add("100 rules", ".gzl", 100, func(rules int) []byte { return []byte(wideGrammar(rules)) }, lsptest.Position{Line: 5, Character: 13},
-		"documentSymbol", "hover", "completion", "references", "rename", "formatting", "inlayHint", "codeAction")
-	return t
-}
-
-// requestTrial times a request about a document whose diagnostics are in.
-func (e editor) requestTrial(doc *lsptest.Document, method string, params object) trial {
-	check(e.Call("textDocument/diagnostic", doc.Params(nil), nil))
-	return func() time.Duration {
-		return elapsed(func() { must(e.Request("textDocument/"+method, doc.Params(params)).Wait()) })
-	}
 }
