@@ -34,8 +34,9 @@ func (d *draft) print() *printer {
 	if len(d.trivia) > 0 {
 		fmt.Fprintf(p, "@allow %s in %s;\n", strings.Join(d.trivia, ", "), d.start)
 	}
+	users := d.levelUsers()
 	for _, order := range d.levels {
-		p.precedence(d, order)
+		p.precedence(order, users)
 	}
 	for _, directive := range d.directives {
 		p.words(directive)
@@ -94,14 +95,18 @@ func (p *printer) originOf(offset int) diag.Span {
 	return p.origins[after-1].span
 }
 
-// precedence writes the levels of an order that some alternative has.
-func (p *printer) precedence(d *draft, order []*level) {
+func (d *draft) levelUsers() map[*level][]*expr {
 	users := map[*level][]*expr{}
 	for _, r := range d.rules {
 		for _, alternative := range r.body.kids {
 			users[alternative.level] = append(users[alternative.level], alternative)
 		}
 	}
+	return users
+}
+
+// precedence writes the levels of an order that some alternative has.
+func (p *printer) precedence(order []*level, users map[*level][]*expr) {
 	p.line = p.Len()
 	lead := "@precedence"
 	for _, l := range order {

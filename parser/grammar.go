@@ -51,6 +51,8 @@ type Grammar struct {
 	indents   bool      // $indent is used
 	late      bool      // some machine is Late
 
+	nameIDs func() map[string]NameID
+
 	mu      sync.Mutex
 	engines [2][]*engine // by Output
 	pinned  [2]*engine   // for checkpoints and cursors, which outlive a call
@@ -74,6 +76,7 @@ func New(t *table.Grammar) (*Grammar, error) {
 		return nil, err
 	}
 	g := &Grammar{tables: t, program: lex.NewProgram(t), stop: TokenID(len(t.Tokens))}
+	g.nameIDs = sync.OnceValue(g.indexNames)
 	g.prepareStates()
 	g.prepareModes()
 	for _, s := range t.Selectors {
@@ -161,6 +164,12 @@ func (g *Grammar) TokenName(t TokenID) string { return g.tables.Tokens[t].Displa
 func (g *Grammar) Name(id NameID) string { return g.tables.Names[id].Text }
 
 // NameID returns the number of a slot or label, or 0 if the grammar has none of that name.
-func (g *Grammar) NameID(name string) NameID {
-	return NameID(max(0, slices.IndexFunc(g.tables.Names, func(n table.Name) bool { return n.Text == name })))
+func (g *Grammar) NameID(name string) NameID { return g.nameIDs()[name] }
+
+func (g *Grammar) indexNames() map[string]NameID {
+	ids := make(map[string]NameID, len(g.tables.Names))
+	for id, name := range slices.Backward(g.tables.Names) {
+		ids[name.Text] = NameID(id)
+	}
+	return ids
 }

@@ -12,14 +12,13 @@ import (
 type emitter struct {
 	*Parser
 	out    []parser.Event
-	slots  map[*grammar.Expr]parser.NameID
 	caller *grammar.Expr // the term that the next Open matches
 	offset uint32        // the end of the last token
 	since  int           // where the events after it begin
 }
 
 func (p *Parser) events(last *piece) []parser.Event {
-	e := emitter{Parser: p, slots: map[*grammar.Expr]parser.NameID{}}
+	e := emitter{Parser: p}
 	var pending []*piece
 	for {
 		for ; last != nil; last = last.previous {
@@ -43,7 +42,7 @@ func (e *emitter) emit(p *piece) {
 	case graph.Wrap:
 		e.node(e.slotted(parser.Wrap, o.Term), o.Rule)
 	case graph.Close:
-		e.node(parser.Event{Kind: parser.Close, Label: e.name(o.Term, o.Term.Label), Alternative: uint16(o.Term.Index)}, o.Rule)
+		e.node(parser.Event{Kind: parser.Close, Label: e.runtime.NameID(o.Term.Label), Alternative: uint16(o.Term.Index)}, o.Rule)
 	default:
 		e.token(o, p.token)
 	}
@@ -73,14 +72,5 @@ func (e *emitter) slotted(kind parser.EventKind, term *grammar.Expr) parser.Even
 	if term == nil {
 		return parser.Event{Kind: kind}
 	}
-	return parser.Event{Kind: kind, Slot: e.name(term, term.Slot), Named: term.Named}
-}
-
-func (e *emitter) name(term *grammar.Expr, name string) parser.NameID {
-	id, ok := e.slots[term]
-	if !ok {
-		id = e.runtime.NameID(name)
-		e.slots[term] = id
-	}
-	return id
+	return parser.Event{Kind: kind, Slot: e.runtime.NameID(term.Slot), Named: term.Named}
 }

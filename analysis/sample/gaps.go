@@ -50,7 +50,7 @@ func (t *trail) take(e Edge) {
 func (s *Sampler) findGaps(start graph.StateID, tokens []grammar.TokenID) []gap {
 	t := trail{net: s.net}
 	if len(s.net.Trivia) > 0 {
-		d := deriver{net: s.net, tokens: tokens, memo: map[place][]*step{}}
+		d := deriver{Sampler: s, tokens: tokens, memo: map[place][]*step{}}
 		ends := d.run(start, 0)
 		if i := slices.IndexFunc(ends, func(e *step) bool { return e.at.offset == len(tokens) }); i >= 0 {
 			t.replay(ends[i])
@@ -92,7 +92,7 @@ type step struct {
 
 // A deriver finds some derivation of a run of tokens, heeding no rank or predicate.
 type deriver struct {
-	net    *graph.Network
+	*Sampler
 	tokens []grammar.TokenID
 	memo   map[place][]*step
 	steps  int
@@ -149,6 +149,9 @@ func (d *deriver) shift(queue []*step, next step, token grammar.TokenID) []*step
 }
 
 func (d *deriver) call(queue []*step, next step, m graph.MachineID) []*step {
+	if !d.mayMatch(m, d.tokens[next.at.offset:]) {
+		return queue
+	}
 	d.open = append(d.open, new(next))
 	ends := d.run(d.net.Machines[m].Start, next.at.offset)
 	d.open = d.open[:len(d.open)-1]

@@ -19,11 +19,12 @@ const randomAttempts = 12
 // A Sampler writes texts for one grammar. It is safe for concurrent use, and
 // its answers do not depend on what it was asked before.
 type Sampler struct {
-	net     *graph.Network
-	runtime *parser.Grammar
-	paths   func() *Paths
-	speller *speller
-	fillers func() []filler // by scope
+	net      *graph.Network
+	runtime  *parser.Grammar
+	paths    func() *Paths
+	speller  *speller
+	fillers  func() []filler                          // by scope
+	starters func() []func() map[graph.MachineID]bool // by token
 }
 
 // New returns a Sampler. It does its work on demand.
@@ -31,6 +32,7 @@ func New(net *graph.Network, runtime *parser.Grammar) *Sampler {
 	s := &Sampler{net: net, runtime: runtime, speller: newSpeller(net.Grammar)}
 	s.paths = sync.OnceValue(func() *Paths { return NewPaths(net) })
 	s.fillers = sync.OnceValue(s.findFillers)
+	s.starters = sync.OnceValue(s.findStarters)
 	return s
 }
 

@@ -72,15 +72,20 @@ func (c *Core) Shifts(symbol Symbol) []Item {
 
 // fill computes the lookahead of every slot from the kernel's. Sets have the given width in words.
 func (c *Core) fill(slots, kernel Set, width int) Set {
-	slots = append(slots[:0], kernel...)
-	for _, f := range c.flows {
-		slots = append(slots, f.always...)
-		own := slots[len(slots)-width:]
-		for k := range f.inherit.All {
-			own.Union(kernel.slot(k, width))
-		}
+	size := len(kernel) + len(c.flows)*width
+	slots = append(slices.Grow(slots[:0], size), kernel...)[:size]
+	for i, f := range c.flows {
+		f.into(slots[len(kernel):].slot(i, width), kernel)
 	}
 	return slots
+}
+
+// into writes the lookahead that a flow has, given the kernel's.
+func (f flow) into(own, kernel Set) {
+	copy(own, f.always)
+	for k := range f.inherit.All {
+		own.Union(kernel.slot(k, len(own)))
+	}
 }
 
 // carry gathers from filled slots the kernel lookahead of the core that e leads to.

@@ -48,9 +48,12 @@ func (b *Builder) lookaheads(d *draft) []Set {
 		return nil
 	}
 	sets := NewSets(len(d.core.Reductions), b.g.Tokens)
-	slots := d.core.fill(nil, d.kernel, b.width)
 	for i, r := range d.core.Reductions {
-		copy(sets[i], slots.slot(int(r.slot), b.width))
+		if flow := int(r.slot) - len(d.core.Kernel); flow >= 0 {
+			d.core.flows[flow].into(sets[i], d.kernel)
+		} else {
+			copy(sets[i], d.kernel.slot(int(r.slot), b.width))
+		}
 		if b.g.Follows != nil {
 			sets[i].Intersect(b.g.Follows[r.Production])
 		}
