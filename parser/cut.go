@@ -67,11 +67,16 @@ func (p *Parser) boundary() (records, length int) {
 	return records, length
 }
 
+// surface moves the main walker to a real place, if it has popped its last slot.
+func (p *Parser) surface() {
+	if p.main.row == p.bottom {
+		p.refill(&p.main)
+	}
+}
+
 func (p *Parser) save() snapshot {
 	w := &p.main
-	if w.row == p.bottom {
-		p.refill(w)
-	}
+	p.surface()
 	p.freeze()
 	records, length := p.boundary()
 	return snapshot{w.cursor, extent{records, length, len(p.errors)}, w.under, slices.Clone(w.out[records:]), p.in.Reach, p.credit}
@@ -113,7 +118,10 @@ func (p *Parser) consider(o outcome) bool {
 		p.base = p.save()
 		clear(p.tested)
 	}
-	if !p.hasCut && (o == paused && w.pos >= p.target || o == starved && !p.single) {
+	// Input that pauses is flushed, unless much is held, as in a long run of comments whose colour
+	// waits for the next token. Trying after each chunk would then take quadratic time.
+	due, flushes := w.pos >= p.target, w.pos < readBytes || len(p.in.Text) > p.maxHeld
+	if !p.hasCut && (o == paused && due || o == starved && !p.single && (due || flushes)) {
 		p.takeCut(repaired)
 	}
 	if !p.hasCut || w.pos < p.safeAt {
@@ -127,8 +135,10 @@ func (p *Parser) consider(o outcome) bool {
 func (p *Parser) takeCut(safe bool) {
 	w := &p.main
 	if !w.pending && (!p.late || p.traced || !p.inRegion(w.out)) {
-		p.cut = p.save()
-		p.hasCut = p.cut.bytes > 0
+		p.surface()
+		if _, length := p.boundary(); length > 0 {
+			p.cut, p.hasCut = p.save(), true
+		}
 	}
 	if p.safeAt = 0; p.recovers && !safe {
 		p.safeAt = p.in.Reach + backup

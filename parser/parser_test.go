@@ -285,6 +285,21 @@ func TestMemoryDoesNotGrowWithTheInput(t *testing.T) {
 	}
 }
 
+// Go's comments wait for the next token to tell whether they document it.
+func TestHeldRecordsAreNotCopiedAtEachChunk(t *testing.T) {
+	const size = 4 << 20
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	p := bundled(t, "go").NewParser(parser.Spans, parser.Options{}, nil)
+	if _, err := p.ReadFrom(repeater("package p\n", "// a b c\n", "func f() {}\n", size)); err != nil || p.Close() != nil {
+		t.Fatal(err)
+	}
+	runtime.ReadMemStats(&after)
+	if perByte := (after.TotalAlloc - before.TotalAlloc) / size; perByte > 20 {
+		t.Errorf("allocated %d bytes for each byte", perByte)
+	}
+}
+
 func TestParsersRunSideBySide(t *testing.T) {
 	g, err := parser.Load(bundled(t, "javascript").Encode())
 	if err != nil {
