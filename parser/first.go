@@ -100,9 +100,10 @@ type sets struct {
 	optionSets []*firstSet            // by option, see Grammar.optionsAt
 	follows    store.Table[*followSet]
 	tails      store.Table[*tail]
-	unread     *tail    // stands beneath a sealed frame; it reads stop, as a sign
-	twoWays    tokenSet // see readsTwoWays
-	seals      []uint8  // by state: 0 if not known, else 1 + whether it is sealed
+	unread     *tail     // stands beneath a sealed frame; it reads stop, as a sign
+	twoWays    tokenSet  // see readsTwoWays
+	seals      []uint8   // by state: 0 if not known, else 1 + whether it is sealed
+	marks      []stateID // by state, for endsByShifting
 	noTail     *tail
 	entrances  map[loopKey]stateID // see guardedLoop
 	drafts     []draft             // lists to merge into, with token sets to spare
@@ -118,6 +119,7 @@ type sets struct {
 func (e *engine) initSets() {
 	e.sets = sets{
 		guards: [][]test{nil}, guardIndex: map[string]guard{}, firsts: make([]*firstSet, len(e.states)),
+		marks:      make([]stateID, len(e.states)),
 		optionSets: make([]*firstSet, e.optionsAt[len(e.states)]), entrances: map[loopKey]stateID{},
 	}
 	e.noTail = e.internTail(e.internFollow(nil), nil, table.None)

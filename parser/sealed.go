@@ -12,7 +12,9 @@ func (e *engine) sealed(s stateID) bool {
 }
 
 func (e *engine) endsByShifting(from stateID) (long bool) {
-	work, seen := []stateID{from}, map[stateID]bool{from: true}
+	// A state has been seen from here if its mark is this one.
+	work, mark := append(make([]stateID, 0, 16), from), from+1
+	e.marks[from] = mark
 	for i := 0; i < len(work); i++ {
 		for _, o := range e.states[work[i]].Options {
 			switch next := e.canon[o.To]; {
@@ -22,8 +24,8 @@ func (e *engine) endsByShifting(from stateID) (long bool) {
 				if TokenID(o.Symbol) == table.EOF || TokenID(o.Symbol) == e.stop {
 					return false
 				}
-			case !seen[next]:
-				seen[next], work = true, append(work, next)
+			case e.marks[next] != mark:
+				e.marks[next], work = mark, append(work, next)
 				long = long || o.Kind == table.Call
 			default:
 				long = true

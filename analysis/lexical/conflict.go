@@ -71,7 +71,7 @@ func (c *checker) tie(a, b *grammar.Token) (string, bool) {
 	}
 	pa, pb := c.pattern(a), c.pattern(b)
 	both := func(at pattern.Tuple) bool { return pa.Accepts(at[0]) && pb.Accepts(at[1]) }
-	if !pattern.CanBeginAlike(pa, pb) {
+	if !pattern.CanMatchAlike(pa, pb) {
 		return "", both(pattern.Origin)
 	}
 	text, ok := pattern.Join(2, pa, pb).Search(pattern.Origin, both)

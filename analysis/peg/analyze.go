@@ -19,10 +19,10 @@ const (
 	// randomTexts are tried besides the shortest text through each option, to reach what takes two or three choices.
 	randomTexts = 600
 
-	// Texts of more than usualTokens may have maxLongTokens between them. Only rules
-	// that nest a hundred deep have any, and then each of the rules has one.
-	usualTokens   = 100
-	maxLongTokens = 20_000
+	// maxShortestTokens bounds the shortest texts together, each counted as at least usualTokens.
+	// A programming language needs a fifth. Only rules that nest a hundred deep have long ones.
+	maxShortestTokens = 200_000
+	usualTokens       = 20
 
 	// maxBlameParses bounds the parses spent on tracing differences to their places; real grammars need a tenth.
 	maxBlameParses = 100_000
@@ -98,17 +98,17 @@ func (a *analyzer) order(x, y Place) int {
 func (a *analyzer) texts(ctx context.Context) []string {
 	sampler := sample.New(a.net, a.runtime)
 	paths, set, covered := sampler.Paths(), map[string]bool{}, map[*graph.Option]bool{}
-	room := maxLongTokens
+	room := maxShortestTokens
 	for s, state := range a.net.States {
 		if len(state.Options) < 2 || covered[&state.Options[0]] || ctx.Err() != nil {
 			continue
 		}
 		covered[&state.Options[0]] = true // states with the same ways on share their options
-		if length := paths.PrefixLength(graph.StateID(s)); length > usualTokens {
-			if room -= length * len(state.Options); room < 0 {
-				continue
-			}
+		cost := max(paths.PrefixLength(graph.StateID(s)), usualTokens) * len(state.Options)
+		if cost > room {
+			continue
 		}
+		room -= cost
 		prefix, stack := paths.Prefix(graph.StateID(s))
 		for i := range state.Options {
 			if o := &state.Options[i]; o.Kind != graph.Return {

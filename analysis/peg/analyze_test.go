@@ -52,6 +52,17 @@ func TestAnalyze(t *testing.T) {
 
 // Each difference must be real, a short one must not go unreported, and
 // reversing the choices called free must change no tree.
+func TestAnalyzeBoundsItsTexts(t *testing.T) {
+	source := "s ->"
+	for i := range 200 {
+		source += fmt.Sprintf(` "%d,"?`, i)
+	}
+	_, p := compile(t, source+";") // it has a way from each term to each later one
+	if report, err := p.Analyze(t.Context()); err != nil || report.Texts < 5_000 || report.Texts > 11_000 {
+		t.Errorf("got %+v, %v", report, err)
+	}
+}
+
 func TestAnalyzeRandomGrammars(t *testing.T) {
 	texts, reversed := oracle.Texts("abc", 4), 0
 	for seed := range uint64(80) {

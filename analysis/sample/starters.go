@@ -9,43 +9,40 @@ import (
 
 // findStarters returns, for each token, a function that works out once which machines can begin with it.
 func (s *Sampler) findStarters() []func() map[graph.MachineID]bool {
-	readers := make([][]graph.StateID, len(s.net.Grammar.Tokens))
-	for id, state := range s.net.States {
-		for _, o := range state.Options {
+	net, paths := s.net, s.paths()
+	readers := make([][]graph.StateID, len(net.Grammar.Tokens))
+	before := make([][]graph.StateID, len(net.States)) // the states that get to each without reading
+	for id, state := range net.States {
+		from := graph.StateID(id)
+		for i := range state.Options {
+			o := &state.Options[i]
 			if o.Kind == graph.Shift {
-				readers[o.Token] = append(readers[o.Token], graph.StateID(id))
+				readers[o.Token] = append(readers[o.Token], from)
+			} else if o.Kind != graph.Return && paths.OptionLength(o) == 0 {
+				before[o.To] = append(before[o.To], from)
+			}
+			if o.Kind == graph.Call {
+				start := net.Machines[o.Machine].Start
+				before[start] = append(before[start], from)
 			}
 		}
 	}
 	starters := make([]func() map[graph.MachineID]bool, len(readers))
-	for token, states := range readers {
-		starters[token] = sync.OnceValue(func() map[graph.MachineID]bool { return s.paths().reaching(states) })
+	for token, work := range readers {
+		starters[token] = sync.OnceValue(func() map[graph.MachineID]bool {
+			machines, seen := map[graph.MachineID]bool{}, map[graph.StateID]bool{}
+			for ; len(work) > 0; work = work[1:] {
+				if at := work[0]; !seen[at] {
+					seen[at], work = true, append(work, before[at]...)
+					if m := net.States[at].Machine; net.Machines[m].Start == at {
+						machines[m] = true
+					}
+				}
+			}
+			return machines
+		})
 	}
 	return starters
-}
-
-// reaching returns the machines that can get to one of some states without reading a token.
-func (p *Paths) reaching(work []graph.StateID) map[graph.MachineID]bool {
-	machines, seen := map[graph.MachineID]bool{}, map[graph.StateID]bool{}
-	for len(work) > 0 {
-		s := work[len(work)-1]
-		if work = work[:len(work)-1]; seen[s] {
-			continue
-		}
-		seen[s] = true
-		for _, e := range p.into[s] {
-			if p.OptionLength(p.Option(e)) == 0 {
-				work = append(work, e.From)
-			}
-		}
-		if m := p.net.States[s].Machine; p.net.Machines[m].Start == s {
-			machines[m] = true
-			for _, e := range p.callers[m] {
-				work = append(work, e.From)
-			}
-		}
-	}
-	return machines
 }
 
 // mayMatch reports whether a machine can be empty, or can read the first of some tokens.

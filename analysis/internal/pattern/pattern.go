@@ -26,6 +26,7 @@ const unknown State = -1
 type Pattern struct {
 	prog    *syntax.Prog
 	lazy    bool
+	prefix  string // of every match
 	classes classes
 	states  []state
 	ids     map[string]State
@@ -56,6 +57,7 @@ func New(re *syntax.Regexp, lazy bool) *Pattern {
 		ids:     map[string]State{"": Dead},
 		seen:    make([]bool, len(prog.Inst)),
 	}
+	p.prefix, _ = prog.Prefix()
 	p.follow(uint32(prog.Start))
 	if p.intern() == Dead {
 		p.states = append(p.states, state{})

@@ -45,7 +45,7 @@ func TestAgreesWithRegexp(t *testing.T) {
 		}
 		both := func(text string) bool { return text != "" && wantP.MatchString(text) && wantQ.MatchString(text) }
 		got, ok := Join(2, p, q).Search(Origin, func(at Tuple) bool { return p.Accepts(at[0]) && q.Accepts(at[1]) })
-		if ok && !CanBeginAlike(p, q) {
+		if ok && !CanMatchAlike(p, q) {
 			t.Fatalf("%s and %s both begin %q", wantP, wantQ, got)
 		}
 		first := slices.IndexFunc(texts, both)

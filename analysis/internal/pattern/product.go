@@ -50,6 +50,12 @@ func CanBeginAlike(a, b *Pattern) bool {
 	return x[0]&y[0] != 0 || x[1]&y[1] != 0 || x[2]&y[2] != 0
 }
 
+// CanMatchAlike is CanBeginAlike for a whole text that is not empty.
+func CanMatchAlike(a, b *Pattern) bool {
+	n := min(len(a.prefix), len(b.prefix))
+	return a.prefix[:n] == b.prefix[:n] && CanBeginAlike(a, b)
+}
+
 // firstRunes has a bit for each ASCII character that a text can begin with, and one for all other runes.
 func (p *Pattern) firstRunes() *[3]uint64 {
 	if p.first == nil {

@@ -121,8 +121,11 @@ type move struct {
 	slot int32
 }
 
-// stepsPerCore stands for the memory that a core or a state takes, whatever its size.
-const stepsPerCore = 50
+// These stand for the memory that a core or a state takes, whatever its size, and that an edge takes.
+const (
+	stepsPerCore = 50
+	stepsPerEdge = 24
+)
 
 func buildCores(g *Grammar, budget *Budget) []*Core {
 	b := &coreBuilder{
@@ -141,7 +144,7 @@ func buildCores(g *Grammar, budget *Budget) []*Core {
 		for _, symbol := range b.closure {
 			b.slotOf[symbol] = 0
 		}
-		if !budget.Spend(stepsPerCore + 8*items + len(c.flows)*words(g.Tokens)) {
+		if !budget.Spend(stepsPerCore + 8*items + stepsPerEdge*len(c.Edges) + len(c.flows)*words(g.Tokens)) {
 			return nil
 		}
 	}
