@@ -161,6 +161,12 @@ func checkEdits(t *testing.T, rng *rand.Rand, l specimen.Language, text []byte, 
 		client = slices.Replace(client, delta.Index, delta.Index+delta.Delete, relative(delta.Before, delta.Insert)...)
 		require(slices.Equal(client, relative(highlight.Token{}, want)), "delta")
 		require(slices.Equal(must(d.Tokens(ctx, 0, d.Len())), want), "tokens")
+		count, runs, err := d.AllTokens(ctx)
+		var all []highlight.Token
+		for run := range must(runs, err) {
+			all = append(all, run...)
+		}
+		require(count == len(want) && slices.Equal(all, want), "runs")
 		got := describe(must(d.Errors(ctx)))
 		for len(got) > 0 && len(wantErrors) > 0 && got[0] == wantErrors[0] {
 			got, wantErrors = got[1:], wantErrors[1:]

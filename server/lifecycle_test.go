@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -173,6 +174,18 @@ func TestBadMessagesAreAnswered(t *testing.T) {
 	}
 	e.sendRaw(frame(`{"jsonrpc":"2.0","id":777,"result":null}`))
 	e.equal(e.colours(doc), "0:0+1 number")
+}
+
+func TestATextIsDecodedAsByEncodingJSON(t *testing.T) {
+	e := openEditor(t)
+	for i, text := range []string{`"a\n\t\"\\\/\u00e9\ud83d\ude00"`, `"\ud800 \udc00\ud800\u0041"`, `"end\ud800"`, "\"a\xff\xc3\"", `""`, `null`} {
+		var want, got string
+		e.must(json.Unmarshal([]byte(text), &want))
+		name := e.uri(fmt.Sprint(i, ".json"))
+		e.sendRaw(frame(fmt.Sprintf(`{"jsonrpc":"2.0","method":"textDocument/didOpen","params":{"textDocument":{"uri":%q,"text":%s}}}`, name, text)))
+		e.must(e.Call("test/text", object{"textDocument": object{"uri": name}}, &got))
+		e.equal(got, want)
+	}
 }
 
 // Each request meets each kind of document, at places inside and outside its text.
