@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"gzl/analysis/grammar"
-	"gzl/analysis/graph"
 	"gzl/parser/table"
 )
 
@@ -96,52 +95,3 @@ func singleTokenRules(g *grammar.Grammar) []bool {
 	return single
 }
 
-// markLate finds the left-recursive machines whose tokens cannot be coloured as they are read.
-func (b *builder) markLate() {
-	type pair struct{ name, slot string }
-	steps := map[pair]int{} // the most times that one selector has the step
-	ends := map[pair]bool{} // the last steps; a slot is listed under no name
-	for _, h := range b.g.Highlights {
-		for _, step := range h.Path {
-			same := len(h.Path) - len(slices.DeleteFunc(slices.Clone(h.Path), func(s grammar.Step) bool { return s == step }))
-			steps[pair{step.Name, step.Slot}] = max(steps[pair{step.Name, step.Slot}], same)
-		}
-		if last := h.Path[len(h.Path)-1]; last.Slot != "" {
-			ends[pair{"", last.Slot}] = true
-		} else if last.Name != "" {
-			ends[pair{last.Name, ""}] = true
-		}
-	}
-	marked := func(name string) bool { return name != "" && (steps[pair{name, ""}] > 0 || b.defaultFor(name) != 0) }
-	type facts struct{ wraps, mixed, slotted, namedBase bool }
-	machines := make([]facts, len(b.net.Machines))
-	for _, s := range b.net.States {
-		m := &machines[s.Machine]
-		m.mixed = m.mixed || s.Rule != b.net.Machines[s.Machine].Rule
-		m.namedBase = m.namedBase || s.Alt != nil && (ends[pair{s.Alt.Label, ""}] || m.mixed && ends[pair{b.g.Rules[s.Rule].Name, ""}])
-	}
-	for _, s := range b.net.States {
-		for _, o := range s.Options {
-			if o.Kind == graph.Call && o.Term != nil && ends[pair{"", o.Term.Slot}] {
-				machines[o.Machine].slotted = true
-			}
-			if o.Kind != graph.Wrap {
-				continue
-			}
-			m, rule, label := &machines[s.Machine], b.g.Rules[o.Rule].Name, b.net.States[o.To].Alt.Label
-			m.wraps = true
-			// Within one rule, the operand is already a node of the rule's name.
-			if marked(rule) && (m.mixed || steps[pair{rule, ""}] > 1) || marked(label) ||
-				steps[pair{rule, o.Term.Slot}]+steps[pair{label, o.Term.Slot}] > 0 ||
-				o.Term.Named && b.defaultFor(o.Term.Slot) != 0 {
-				b.out.Machines[s.Machine].Late = true
-			}
-		}
-	}
-	// A caller's slot beats the name of its own node, but not that of a node further in.
-	for id, m := range machines {
-		if m.wraps && m.slotted && m.namedBase {
-			b.out.Machines[id].Late = true
-		}
-	}
-}

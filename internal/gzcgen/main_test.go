@@ -9,6 +9,8 @@ import (
 	"testing/fstest"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"gzl/parser/table"
 )
 
 func TestEmbeddedGrammarsAreFresh(t *testing.T) {
@@ -25,6 +27,23 @@ func TestEmbeddedGrammarsAreFresh(t *testing.T) {
 			t.Error(err)
 		} else if got, _ := os.ReadFile(file); !bytes.Equal(got, want) {
 			t.Errorf("%s is out of date; run go generate ./...", file)
+		}
+	}
+}
+
+// A late machine is slow. One cause is a selector whose slot is also the name of a rule inside it.
+func TestNoBundledMachineIsLate(t *testing.T) {
+	files, _ := filepath.Glob("../../grammars/*/*.gzc")
+	for _, file := range files {
+		data, _ := os.ReadFile(file)
+		g, err := table.Decode(data)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, m := range g.Machines {
+			if m.Late {
+				t.Errorf("%s: %s is coloured late", file, g.Names[g.Rules[m.Rule].Name].Text)
+			}
 		}
 	}
 }
