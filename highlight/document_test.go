@@ -175,6 +175,18 @@ func checkEdits(t *testing.T, rng *rand.Rand, l specimen.Language, text []byte, 
 	}
 }
 
+func TestAnEditBreaksUpAHugeToken(t *testing.T) {
+	g, code := must(grammars.Load("python")), strings.Repeat("a = 1\n", 800)
+	for offset := 0; offset < len(code); offset += 600 {
+		d := highlight.NewDocument(g, []byte(code+"'''\n"+strings.Repeat(code, 4)+"'''\n"), highlight.UTF8)
+		must(d.Errors(t.Context()))
+		d.Edit(offset, offset, []byte("'''"))
+		if want, _ := fresh(t, g, d.Text(), highlight.UTF8); !slices.Equal(must(d.Tokens(t.Context(), 0, d.Len())), want) {
+			t.Errorf("wrong tokens after a quote at %d", offset)
+		}
+	}
+}
+
 func TestSpansThatMeetInsideCRLF(t *testing.T) {
 	l := specimen.Compile(t, `s -> (comment | string)*; comment: /#[^\n]*/; string: /\nx/;`)
 	text := []byte("#a\r\nx#\r\nx")

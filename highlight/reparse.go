@@ -105,7 +105,7 @@ func (r *reparse) parseChunk() *chunk {
 	text, ahead, until := append(windows.Get(), r.rest...), r.reader, r.target()
 	var made chunk
 	for want, ok := until+slackBytes, false; !ok; want = 4 * len(text) {
-		text = slices.Grow(text, min(want+2*chunkBytes, r.Len()-r.offset)-len(text))
+		text = slices.Grow(text, max(min(want+2*chunkBytes, r.Len()-r.offset)-len(text), 0))
 		for ; len(text) < want && ahead.chunk() != nil; ahead.next() {
 			text = append(text, ahead.chunk().text...)
 		}

@@ -122,5 +122,5 @@ func (f *floor) moved(depth int, base *floor) *floor {
 	if f.height() <= depth {
 		return base
 	}
-	return f.below.moved(depth, base).with(f.slot)
+	return new(f.below.moved(depth, base).with(f.slot))
 }

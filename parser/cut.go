@@ -30,6 +30,8 @@ type cutter struct {
 	safeAt  int
 	emitted extent
 
+	triedMark int // the main walker's mark when a cut was last tried
+
 	single   bool // make one batch, and cut it only at the target
 	lowest   int  // the floors above this depth have been read
 	examined int  // like in.Reach, with the text that repairs were tried on
@@ -118,10 +120,11 @@ func (p *Parser) consider(o outcome) bool {
 		p.base = p.save()
 		clear(p.tested)
 	}
-	// Input that pauses is flushed, unless much is held, as in a long run of comments whose colour
-	// waits for the next token. Trying after each chunk would then take quadratic time.
-	due, flushes := w.pos >= p.target, w.pos < readBytes || len(p.in.Text) > p.maxHeld
+	// Input that pauses is flushed, unless much is held and no token has come since the last try,
+	// as in a long run of comments. Trying after each chunk would then take quadratic time.
+	due, flushes := w.pos >= p.target, w.pos < readBytes || w.mark != p.triedMark
 	if !p.hasCut && (o == paused && due || o == starved && !p.single && (due || flushes)) {
+		p.triedMark = w.mark
 		p.takeCut(repaired)
 	}
 	if !p.hasCut || w.pos < p.safeAt {

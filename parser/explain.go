@@ -41,7 +41,7 @@ func (g *Grammar) Explain(text []byte, offset int) (Explanation, bool) {
 	if !s.found || p.watched.site == nil {
 		return Explanation{}, false
 	}
-	x := Explanation{Start: s.start, End: s.end, Token: s.token, Within: g.ancestors(s.events)}
+	x := Explanation{Start: s.start, End: s.end, Token: s.token, Within: g.ancestors(s.tree())}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.paintEvents(s.events, 0, max(s.next, table.EOF), func(_ int, style StyleID, selector int) { x.Style, x.Selector = style, selector })

@@ -17,7 +17,7 @@ func (f *floor) height() int {
 	return f.depth
 }
 
-func (f *floor) with(s slot) *floor { return &floor{s, f, f.height() + 1} }
+func (f *floor) with(s slot) floor { return floor{s, f, f.height() + 1} }
 
 func (w *walker) depth() int { return len(w.stack) - 1 + w.under.height() }
 
@@ -39,7 +39,7 @@ func (p *Parser) freeze() {
 		if len(block) == 0 {
 			block = make([]floor, min(len(w.stack)-1-i, floorBlock))
 		}
-		block[0] = floor{s, w.under, w.under.height() + 1}
+		block[0] = w.under.with(s)
 		w.under, block = &block[0], block[1:]
 	}
 	w.stack = w.stack[:1]

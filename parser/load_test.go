@@ -13,6 +13,7 @@ import (
 	"gzl/grammars"
 	"gzl/internal/specimen"
 	"gzl/parser"
+	"gzl/parser/table"
 )
 
 // version1.gzc was compiled from version1.gzl by the first release. It must never be made again.
@@ -90,6 +91,9 @@ func survive(t *testing.T, g *parser.Grammar, text []byte) {
 	if tree, err := g.Parse(text, parser.Options{Recover: true}); err != nil || tree.String() == "" {
 		t.Fatalf("%q has no tree: %v", text, err)
 	}
+	if x, ok := g.Explain(text, len(text)/2); ok && x.End <= x.Start {
+		t.Fatalf("%q has the token %+v", text, x)
+	}
 }
 
 const fixtureText = "if a:\n  let b = 1 + f(<x<y>x>) # c\nlet ) 2"
@@ -104,6 +108,17 @@ func compact(t testing.TB) (files [][]byte) {
 		files = append(files, specimen.Compile(t, source).Grammar.Encode())
 	}
 	return files
+}
+
+func TestAGrammarNeedsARuleForItsRoot(t *testing.T) {
+	g, err := table.Decode(grammarOf(t, `s -> "a";`).Encode())
+	if err != nil {
+		t.Fatal(err)
+	}
+	g.Rules, g.Machines, g.Start, g.States = nil, nil, 0, []table.State{{Rule: table.None}}
+	if _, err := parser.New(g); err == nil || !strings.Contains(err.Error(), "the rules") {
+		t.Errorf("got %v", err)
+	}
 }
 
 func TestCraftedFilesCannotBreakTheRuntime(t *testing.T) {

@@ -143,7 +143,9 @@ func capOf(given, standard int) int {
 // NewParser returns a parser that hands its output to sink, which may be nil to only check the input.
 func (g *Grammar) NewParser(out Output, opts Options, sink func(*Batch) error) *Parser {
 	p := newParser(g.acquire(out), opts, sink)
-	p.main.out, p.batch.Events = spareRecords.Get(), spareEvents.Get()
+	if p.main.out = spareRecords.Get(); out == Events {
+		p.batch.Events = spareEvents.Get()
+	}
 	return p
 }
 

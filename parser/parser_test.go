@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -297,6 +298,29 @@ func TestHeldRecordsAreNotCopiedAtEachChunk(t *testing.T) {
 	runtime.ReadMemStats(&after)
 	if perByte := (after.TotalAlloc - before.TotalAlloc) / size; perByte > 20 {
 		t.Errorf("allocated %d bytes for each byte", perByte)
+	}
+}
+
+func TestOutputGoesOnOnceALongWaitEnds(t *testing.T) {
+	text := "package p\n" + strings.Repeat("// a b c\n", 20_000) + "func f() {}\nfunc g() {}\n"
+	var tr transcript
+	p := bundled(t, "go").NewParser(parser.Spans, parser.Options{}, tr.add)
+	for chunk := range slices.Chunk([]byte(text), 10) {
+		if _, err := p.Write(chunk); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if held := len(text) - len(tr.text); held > 20 || p.Close() != nil {
+		t.Errorf("%d bytes were held back", held)
+	}
+}
+
+func TestExplainNamesTheRootAroundTriviaAtTheEnds(t *testing.T) {
+	g := grammarOf(t, `@allow note in s ... note; s -> "a"+ #many; note -> "<" "x" ">";`)
+	for _, offset := range []int{1, 5, 9} {
+		if x, _ := g.Explain([]byte("<x>a<x>a<x>"), offset); len(x.Within) != 2 || x.Within[0].Name != "note" || x.Within[1].Name != "many" {
+			t.Errorf("the token at %d is within %v", offset, x.Within)
+		}
 	}
 }
 

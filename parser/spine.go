@@ -1,6 +1,10 @@
 package parser
 
-import "gzl/parser/table"
+import (
+	"slices"
+
+	"gzl/parser/table"
+)
 
 // A spine keeps, of all the events of a text, those of the token at an offset and
 // of the nodes around it. They make a tree with one leaf.
@@ -8,6 +12,10 @@ type spine struct {
 	offset int64
 	events []Event
 	closed Event // before the token: the Open of the node that closed last
+
+	root     []Event
+	depth    int
+	inTrivia bool // the outermost node that is open, or closed last, is not the root
 
 	found      bool
 	token      TokenID
@@ -19,13 +27,36 @@ type spine struct {
 
 func (s *spine) add(b *Batch) error {
 	for i := range b.Events {
-		if ev := &b.Events[i]; s.found {
+		ev := &b.Events[i]
+		if s.noteRoot(ev); s.found {
 			s.after(ev)
 		} else {
 			s.before(ev, b.Offset)
 		}
 	}
 	return nil
+}
+
+func (s *spine) noteRoot(ev *Event) {
+	switch ev.Kind {
+	case Open, Wrap:
+		if s.depth++; s.depth == 1 {
+			s.inTrivia = ev.Trivia || ev.Kind == Wrap && s.inTrivia
+		}
+	case Close:
+		if s.depth--; s.depth == 0 && !s.inTrivia {
+			s.root = []Event{{Kind: Open, Rule: ev.Rule}, *ev}
+		}
+	default:
+	}
+}
+
+// tree returns the events, with those of the root if the token is in trivia at an end of the text.
+func (s *spine) tree() []Event {
+	if s.events[0].Trivia {
+		return slices.Concat(s.events, s.root)
+	}
+	return s.events
 }
 
 func (s *spine) before(ev *Event, base int64) {

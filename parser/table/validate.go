@@ -72,6 +72,7 @@ func (v *validator) pattern(p Pattern) {
 func (v *validator) network() {
 	g := v.g
 	v.require(within(g.States, g.Start), "the start state")
+	v.require(len(g.Rules) > 0, "the rules")
 	for _, r := range g.Rules {
 		v.require(within(g.Names, r.Name), "a rule")
 	}
