@@ -46,25 +46,36 @@ func (l *lab) commandOnSmallFiles() *table {
 	return t
 }
 
-func (l *lab) streaming() *table {
-	t := newTable("Many files, pipes and state", "Work", "Figure")
-	t.add("Many files: times as fast on two cores as on one", func() cells {
-		defer useCores(1)
-		args := []string{"highlight"}
+func (l *lab) manyFiles() *table {
+	t := newTable("Many files in one command", "Files", "One core, ms", "Two cores, ms", "Times as fast")
+	add := func(name string, list func() []string) {
+		t.add(name, func() cells {
+			defer useCores(1)
+			args := append([]string{"highlight"}, list()...)
+			on := func(cores int) trial {
+				return func() time.Duration {
+					useCores(cores)
+					return elapsed(func() { execute(l.gzlCommand(args...)) })
+				}
+			}
+			d := race(on(1), on(2))
+			return cells{ms(d[0]), ms(d[1]), atLeast(ratio(d[0], d[1]), 1.8)}
+		})
+	}
+	add("The Go tree", l.goTree)
+	add("A few MB of each of five languages", func() (paths []string) {
 		for range 4 {
 			for _, lang := range l.languages {
-				args = append(args, lang.paths()...)
+				paths = append(paths, lang.paths()...)
 			}
 		}
-		on := func(cores int) trial {
-			return func() time.Duration {
-				useCores(cores)
-				return elapsed(func() { execute(l.gzlCommand(args...)) })
-			}
-		}
-		d := race(on(1), on(2))
-		return cells{atLeast(ratio(d[0], d[1]), 1.8)}
+		return paths
 	})
+	return t
+}
+
+func (l *lab) streaming() *table {
+	t := newTable("Pipes and state", "Work", "Figure")
 	t.add("1 GB of JSON from a pipe to ANSI: peak MiB resident", func() cells {
 		item := append(l.language("json").text(megabyte), ',')
 		peak, cpu := peakOnPipe(l.gzlCommand("highlight", "-l", "json", "-"), func(in io.Writer) {

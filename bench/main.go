@@ -73,8 +73,8 @@ func measureAll() {
 
 func (l *lab) tables() []*table {
 	return []*table{
-		l.highlighting(), l.standardLibrary(), l.naturalGrammar(), l.trees(),
-		l.commandOnLargeFiles(), l.commandOnSmallFiles(), l.streaming(),
+		l.highlighting(), l.starting(), l.standardLibrary(), l.naturalGrammar(), l.trees(),
+		l.commandOnLargeFiles(), l.commandOnSmallFiles(), l.manyFiles(), l.streaming(),
 		l.documents(), l.keystrokes(), l.opening(), l.grammarEdits(),
 		l.compiling(), l.recovery(), l.shapes(), l.otherCommands(), l.otherRequests(),
 	}

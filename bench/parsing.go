@@ -54,6 +54,21 @@ func (l *lab) highlighting() *table {
 	return t
 }
 
+func (l *lab) starting() *table {
+	t := newTable("Load, parse and highlight", "Input", "tree-sitter, ms", "gzl, ms", "Times as fast")
+	for _, lang := range l.languages {
+		inputs := lang.inputs()
+		for _, in := range []input{inputs[0], inputs[len(inputs)-1]} {
+			t.add(in.name, func() cells {
+				compiled, text := lang.grammar().Encode(), in.read()
+				d := race(lang.peer.trial("start", text), onCPU(1, func() { colour(must(parser.Load(compiled)), text) }))
+				return cells{ms(d[0]), ms(d[1]), number(ratio(d[0], d[1]))}
+			})
+		}
+	}
+	return t
+}
+
 func (l *lab) standardLibrary() *table {
 	t := newTable("Against Go's standard library", "Input and peer", "Peer, MB/s", "gzl with colours, MB/s", "Times as fast")
 	againstGo := func(peer func([]byte), judge func(float64) string) func() cells {
@@ -76,18 +91,22 @@ func (l *lab) standardLibrary() *table {
 	return t
 }
 
-// raceOnGoTree goes once through every Go file outside testdata, taking turns by the hundred.
-func (l *lab) raceOnGoTree(peer func([]byte)) (size int, theirs, ours time.Duration) {
-	lang := l.language("go")
-	var paths []string
-	check(filepath.WalkDir(lang.root+"/", func(path string, entry fs.DirEntry, err error) error {
+// goTree lists every file of Go's source outside testdata.
+func (l *lab) goTree() (paths []string) {
+	check(filepath.WalkDir(l.language("go").root+"/", func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() && filepath.Ext(path) == ".go" && !strings.Contains(path, "/testdata/") {
 			paths = append(paths, path)
 		}
 		return err
 	}))
+	return paths
+}
+
+// raceOnGoTree goes once through the Go tree, taking turns by the hundred.
+func (l *lab) raceOnGoTree(peer func([]byte)) (size int, theirs, ours time.Duration) {
+	lang := l.language("go")
 	g := must(parser.Load(lang.grammar().Encode()))
-	for batch := range slices.Chunk(paths, 100) {
+	for batch := range slices.Chunk(l.goTree(), 100) {
 		texts := readAll(batch)
 		each := func(work func([]byte)) time.Duration {
 			return onCPU(1, func() {

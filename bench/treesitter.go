@@ -72,7 +72,7 @@ func (ts *treeSitter) ask(request string, a, b int, data []byte) (numbers []int6
 	return numbers
 }
 
-// trial times a request, "parse" or "highlight", on a text.
+// trial times a request, "parse", "highlight" or "start", on a text.
 func (ts *treeSitter) trial(request string, text []byte) trial {
 	return func() time.Duration {
 		ts.ask("text", 0, 0, text)

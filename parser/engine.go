@@ -92,8 +92,7 @@ func (c *columns) column(token TokenID, trivia, broke bool) column {
 func newEngine(g *Grammar, out Output) *engine {
 	e := &engine{
 		Grammar: g, traced: out == Events, painter: paint.New(g.tables),
-		starts: map[TokenID]lex.State{},
-		roots:  map[stateID]rowID{}, indentations: map[indentation]*indentation{},
+		starts: map[TokenID]lex.State{}, roots: map[stateID]rowID{}, indentations: map[indentation]*indentation{},
 	}
 	e.initSets()
 	e.initColours()

@@ -119,8 +119,7 @@ type sets struct {
 func (e *engine) initSets() {
 	e.sets = sets{
 		guards: [][]test{nil}, guardIndex: map[string]guard{}, firsts: make([]*firstSet, len(e.states)),
-		marks:      make([]stateID, len(e.states)),
-		optionSets: make([]*firstSet, e.optionsAt[len(e.states)]), entrances: map[loopKey]stateID{},
+		optionSets: make([]*firstSet, e.optionsAt[len(e.states)]), marks: make([]stateID, len(e.states)), entrances: map[loopKey]stateID{},
 	}
 	e.noTail = e.internTail(e.internFollow(nil), nil, table.None)
 	sign := *e.push(e.noTail, e.stopState(0))

@@ -30,10 +30,10 @@ func Nearby(dir string) Set {
 type folders map[string][]string
 
 func (known folders) above(dir string) []string {
-	found, ok := known[dir]
-	if !ok {
+	if _, ok := known[dir]; !ok {
 		entries, _ := os.ReadDir(OSPath(dir)) // a folder that cannot be read holds no grammar
-		if found = grammarsIn(dir, entries, nil); dir != path.Dir(dir) {
+		found := grammarsIn(dir, entries, nil)
+		if dir != path.Dir(dir) {
 			found = append(found, known.above(path.Dir(dir))...)
 		}
 		known[dir] = slices.Clip(found)

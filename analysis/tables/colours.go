@@ -94,4 +94,3 @@ func singleTokenRules(g *grammar.Grammar) []bool {
 	}
 	return single
 }
-

@@ -125,6 +125,17 @@ static TSQuery *load_query(const char *path) {
   return ts_query_new(LANGUAGE(), source, size, &offset, &error);
 }
 
+// Answers with the CPU time to compile the query, parse and highlight, as a new process must.
+static void time_start(const char *path) {
+  ts_query_delete(query);
+  long long start = cpu_clock();
+  query = load_query(path);
+  TSTree *tree = parse(NULL);
+  highlight(tree, 0, length, NULL);
+  printf("%lld", cpu_clock() - start);
+  ts_tree_delete(tree);
+}
+
 int main(int argc, char **argv) {
   parser = ts_parser_new();
   cursor = ts_query_cursor_new();
@@ -140,6 +151,7 @@ int main(int argc, char **argv) {
     if (!strcmp(command, "text")) splice(0, length, data, size);
     else if (!strcmp(command, "parse")) time_parses(a, false);
     else if (!strcmp(command, "highlight")) time_parses(a, true);
+    else if (!strcmp(command, "start")) time_start(argv[1]);
     else if (!strcmp(command, "keep")) keep_tree();
     else if (!strcmp(command, "edit")) time_edit(a, b, data, size);
     else if (!strcmp(command, "captures")) print_captures();
