@@ -6,6 +6,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"sync"
 )
 
 // UserDir returns the user's own folder of grammars, or "" if there is no home.
@@ -55,8 +56,9 @@ func readAll(names []string, origin Origin) []Entry {
 // A Finder looks up languages for a command. It reads no more than it must: first
 // the folders from the file's and the working folder upward, the user's folder
 // and the bundled languages, and only then the tree below the working folder. It
-// is not safe for concurrent use.
+// is safe for concurrent use.
 type Finder struct {
+	mu  sync.Mutex // held while reading, and not while matching
 	dir string
 	folders
 	entries map[string]Entry // by path
@@ -92,6 +94,8 @@ func (f *Finder) Named(ctx context.Context, name string) (Entry, bool) {
 
 // All returns every language that can be reached from the working folder.
 func (f *Finder) All(ctx context.Context) Set {
+	f.mu.Lock()
+	defer f.mu.Unlock()
 	if f.all == nil {
 		f.all = f.set(append(Scan(ctx, []string{f.dir}, nil), f.above(Real(f.dir))...))
 	}
@@ -99,6 +103,8 @@ func (f *Finder) All(ctx context.Context) Set {
 }
 
 func (f *Finder) around(dir string) Set {
+	f.mu.Lock()
+	defer f.mu.Unlock()
 	if _, ok := f.near[dir]; !ok {
 		names := f.above(dir)
 		if _, below := Within(f.dir, dir); !below {

@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"slices"
-	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -20,7 +19,6 @@ type chooser struct {
 	grammarPath, language string
 	named                 *loadedGrammar // what a flag names
 
-	mu     sync.Mutex
 	finder *registry.Finder
 	loaded onceEach[[2]string, *loadedGrammar] // by language and path
 }
@@ -80,9 +78,7 @@ func (c *chooser) grammarFor(ctx context.Context, j job) (*loadedGrammar, error)
 	if _, err := os.Stat(j.path); err != nil {
 		return nil, err
 	}
-	c.mu.Lock()
 	entry, ok := c.finder.Claiming(ctx, registry.FSPath(j.path))
-	c.mu.Unlock()
 	if !ok {
 		return nil, fmt.Errorf("no language claims %s; give -l NAME or -g FILE", j.path)
 	}

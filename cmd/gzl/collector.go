@@ -3,13 +3,28 @@ package main
 import (
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 )
 
-// deferFirstCollection lets the heap grow four times as far as usual, to 16 MB,
-// before it is first collected. Up to there it is mostly parse tables, which are
-// never garbage, and collecting would add a seventh to the time for a large file.
-func deferFirstCollection() {
+// smallHeap is the live size up to which the heap may grow four times as far as usual
+// between collections. A small one is mostly parse tables, which are never garbage,
+// and collecting it as usual would add a seventh to the time for a large file.
+const smallHeap = 8 << 20
+
+func collectLessWhileSmall() {
 	usual := debug.SetGCPercent(-1)
 	debug.SetGCPercent(4 * usual)
-	runtime.AddCleanup(new(*int), func(percent int) { debug.SetGCPercent(percent) }, usual)
+	restoreOnceLarge(usual)
+}
+
+// restoreOnceLarge looks at the heap after each collection.
+func restoreOnceLarge(percent int) {
+	runtime.AddCleanup(new(*int), func(percent int) {
+		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+		if metrics.Read(live); live[0].Value.Uint64() < smallHeap {
+			restoreOnceLarge(percent)
+		} else {
+			debug.SetGCPercent(percent)
+		}
+	}, percent)
 }

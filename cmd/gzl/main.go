@@ -38,7 +38,7 @@ const (
 var commands []func() *cobra.Command
 
 func main() {
-	deferFirstCollection()
+	collectLessWhileSmall()
 	root := newRootCommand()
 	attachTerminal(root)
 	os.Exit(int(report(root.ErrOrStderr(), root.Execute())))

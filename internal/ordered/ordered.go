@@ -2,10 +2,11 @@
 package ordered
 
 import (
-	"bytes"
 	"io"
 	"runtime"
-	"sync/atomic"
+	"sync"
+
+	"gzl/internal/spare"
 )
 
 const (
@@ -22,53 +23,35 @@ type Job func(index int, stdout, stderr io.Writer)
 // Run calls job for each index below n. After a write fails it starts no more
 // jobs, every later write fails too, and Run returns that error.
 func Run(n int, stdout, stderr io.Writer, job Job) error {
-	var all shared
-	running := make(chan struct{}, runtime.GOMAXPROCS(0))
-	started := make(chan struct{}, maxAhead)
-	turn := make(chan struct{})
-	close(turn)
-	for index := 0; index < n && all.err() == nil; index++ {
-		started <- struct{}{}
-		running <- struct{}{}
-		q, next := &queue{shared: &all, turn: turn}, make(chan struct{})
-		go func() {
-			job(index, stream{q, stdout}, stream{q, stderr})
-			<-running
-			q.flush()
-			close(next)
-			<-started
-		}()
-		turn = next
+	r := &run{jobs: n, finished: map[int]*queue{}}
+	r.moved.L = &r.mu
+	var workers sync.WaitGroup
+	for range min(n, runtime.GOMAXPROCS(0)) {
+		workers.Go(func() {
+			for q := r.start(); q != nil; q = r.start() {
+				job(q.index, stream{q, stdout}, stream{q, stderr})
+				r.finish(q)
+			}
+		})
 	}
-	<-turn
-	return all.err()
+	workers.Wait()
+	return r.err
 }
 
-type shared struct {
-	held   atomic.Int64
-	failed atomic.Pointer[error]
-}
-
-func (s *shared) err() error {
-	if err := s.failed.Load(); err != nil {
-		return *err
-	}
-	return nil
-}
-
-func (s *shared) write(to io.Writer, data []byte) {
-	if s.err() != nil {
-		return
-	}
-	if _, err := to.Write(data); err != nil {
-		s.failed.Store(&err)
-	}
+type run struct {
+	mu            sync.Mutex
+	moved         sync.Cond // signals a change of turn
+	jobs, started int
+	turn          int            // the job that may write; all before it have written everything
+	finished      map[int]*queue // jobs after that one
+	held          int
+	err           error
 }
 
 // A queue holds one job's output until its turn.
 type queue struct {
-	*shared
-	turn   <-chan struct{} // closed when all earlier jobs have written everything
+	*run
+	index  int
 	chunks []chunk
 }
 
@@ -77,43 +60,77 @@ type chunk struct {
 	data []byte
 }
 
-// hold keeps data for later, unless it is the job's turn or too much is held.
-func (q *queue) hold(to io.Writer, data []byte) bool {
-	select {
-	case <-q.turn:
-		return false
-	default:
+var buffers spare.Pool[byte]
+
+// start returns the queue of the next job, or nil.
+func (r *run) start() *queue {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for r.started-r.turn >= maxAhead {
+		r.moved.Wait()
 	}
-	if size := int64(len(data)); q.held.Add(size) > maxHeld {
-		q.held.Add(-size)
-		return false
+	if r.started == r.jobs || r.err != nil {
+		return nil
 	}
-	q.chunks = append(q.chunks, chunk{to, bytes.Clone(data)})
-	return true
+	r.started++
+	return &queue{run: r, index: r.started - 1}
 }
 
-// flush waits for the job's turn and writes what it holds.
+// finish ends a job. If it has the turn, it also writes for the finished jobs that follow.
+func (r *run) finish(q *queue) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if q.index != r.turn {
+		r.finished[q.index] = q
+		return
+	}
+	for ; q != nil; q = r.finished[r.turn] {
+		q.flush()
+		delete(r.finished, r.turn)
+		r.turn++
+	}
+	r.moved.Broadcast()
+}
+
+// write needs the lock and the turn. It lets go of the lock meanwhile.
+func (r *run) write(to io.Writer, data []byte) {
+	if r.err == nil {
+		r.mu.Unlock()
+		_, err := to.Write(data)
+		r.mu.Lock()
+		r.err = err
+	}
+}
+
 func (q *queue) flush() {
-	<-q.turn
 	for _, c := range q.chunks {
 		q.write(c.to, c.data)
-		q.held.Add(-int64(len(c.data)))
+		q.held -= cap(c.data)
+		buffers.Put(&c.data)
 	}
 	q.chunks = nil
 }
 
 type stream struct {
-	queue *queue
-	to    io.Writer
+	*queue
+	to io.Writer
 }
 
 func (s stream) Write(data []byte) (int, error) {
-	if !s.queue.hold(s.to, data) {
-		s.queue.flush()
-		s.queue.write(s.to, data)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.index != s.turn && s.held+len(data) <= maxHeld {
+		kept := append(buffers.Get(), data...)
+		s.chunks, s.held = append(s.chunks, chunk{s.to, kept}), s.held+cap(kept)
+	} else {
+		for s.index != s.turn {
+			s.moved.Wait()
+		}
+		s.flush()
+		s.write(s.to, data)
 	}
-	if err := s.queue.err(); err != nil {
-		return 0, err
+	if s.err != nil {
+		return 0, s.err
 	}
 	return len(data), nil
 }
