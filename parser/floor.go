@@ -54,11 +54,11 @@ func (e *engine) counts(row rowID) bool {
 // refill moves a walker that has popped its last slot to the floor beneath.
 func (p *Parser) refill(w *walker) bool {
 	f := w.under
-	if f == nil {
+	if w.stack = append(w.stack[:0], slot{row: p.bottom}); f == nil {
 		return false
 	}
 	p.read(f)
-	w.row, w.under, w.stack = f.row, f.below, append(w.stack[:0], slot{row: p.bottom})
+	w.row, w.under = f.row, f.below
 	if f.repeats > 0 {
 		w.stack = append(w.stack, slot{f.row, f.repeats - 1})
 	}

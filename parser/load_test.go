@@ -110,6 +110,22 @@ func compact(t testing.TB) (files [][]byte) {
 	return files
 }
 
+// With the first, each attempt to go on after an error fails before it begins. The second pops its last frame in a repair.
+func TestDamagedFilesThatValidate(t *testing.T) {
+	for _, name := range []string{"stuck.gzc", "ends_early.gzc"} {
+		data, err := os.ReadFile("testdata/" + name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		g, err := parser.Load(data)
+		if err != nil {
+			t.Fatal(err)
+		}
+		survive(t, g, []byte(fixtureText+" a(b).c; <d>"))
+		survive(t, g, []byte(fixtureText[8:]+" a(b).c; <d>"))
+	}
+}
+
 func TestAGrammarNeedsARuleForItsRoot(t *testing.T) {
 	g, err := table.Decode(grammarOf(t, `s -> "a";`).Encode())
 	if err != nil {

@@ -107,12 +107,24 @@ func (p *Parser) repair() outcome {
 	for keep > w.edit && p.edits[keep-1].pos > edits[0].pos {
 		keep--
 	}
-	p.edits = append(p.edits[:keep], edits...)
+	if p.edits = append(p.edits[:keep], edits...); p.repeatsItself() {
+		return p.limit(w, "the grammar cannot go on after an error near here")
+	}
 	if w.pending && w.pos >= edits[0].pos {
 		w.pending, w.action = false, 0
 	}
 	clear(p.tested)
 	return goOn
+}
+
+// maxRepeats bounds the resyncs at one place. A damaged grammar can fail there again before it takes any.
+const maxRepeats = 8
+
+func (p *Parser) repeatsItself() bool {
+	n := len(p.edits)
+	return n > maxRepeats && !slices.ContainsFunc(p.edits[n-maxRepeats:], func(e edit) bool {
+		return e.kind != resyncEdit || e.pos != p.edits[n-1].pos || e.end != p.edits[n-1].end
+	})
 }
 
 // resyncAfter returns the edit that resynchronises at pos. It never stops twice at one place.
