@@ -69,16 +69,9 @@ func (p *Parser) boundary() (records, length int) {
 	return records, length
 }
 
-// surface moves the main walker to a real place, if it has popped its last slot.
-func (p *Parser) surface() {
-	if p.main.row == p.bottom {
-		p.refill(&p.main)
-	}
-}
-
 func (p *Parser) save() snapshot {
 	w := &p.main
-	p.surface()
+	p.surface(w)
 	p.freeze()
 	records, length := p.boundary()
 	return snapshot{w.cursor, extent{records, length, len(p.errors)}, w.under, slices.Clone(w.out[records:]), p.in.Reach, p.credit}
@@ -138,7 +131,7 @@ func (p *Parser) consider(o outcome) bool {
 func (p *Parser) takeCut(safe bool) {
 	w := &p.main
 	if !w.pending && (!p.late || p.traced || !p.inRegion(w.out)) {
-		p.surface()
+		p.surface(w)
 		if _, length := p.boundary(); length > 0 {
 			p.cut, p.hasCut = p.save(), true
 		}

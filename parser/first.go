@@ -2,7 +2,6 @@ package parser
 
 import (
 	"cmp"
-	"encoding/binary"
 	"math"
 	"math/bits"
 	"slices"
@@ -91,7 +90,7 @@ type move struct {
 // sets holds an engine's guards, first sets and tails.
 type sets struct {
 	guards     [][]test
-	guardIndex map[string]guard
+	guardIndex store.Table[guard]
 	joined     store.Table[guard]
 	firsts     []*firstSet
 	explored   uint32                 // how many first sets there are
@@ -118,7 +117,7 @@ type sets struct {
 
 func (e *engine) initSets() {
 	e.sets = sets{
-		guards: [][]test{nil}, guardIndex: map[string]guard{}, firsts: make([]*firstSet, len(e.states)),
+		guards: [][]test{nil}, firsts: make([]*firstSet, len(e.states)),
 		optionSets: make([]*firstSet, e.optionsAt[len(e.states)]), marks: make([]stateID, len(e.states)), entrances: map[loopKey]stateID{},
 	}
 	e.noTail = e.internTail(e.internFollow(nil), nil, table.None)
@@ -151,19 +150,18 @@ func (e *engine) guardOf(tests []test) guard {
 	code := func(t test) int64 { return int64(t.predicate)*2 + int64(bit(t.negate)) }
 	slices.SortFunc(tests, func(a, b test) int { return cmp.Compare(code(a), code(b)) })
 	tests = slices.Compact(tests)
-	var key []byte
+	var key store.Key
 	for _, t := range tests {
-		key = binary.AppendVarint(key, code(t))
+		key = key.With(store.Key(code(t)))
 	}
-	g, ok := e.guardIndex[string(key)]
+	g, ok := e.guardIndex.Find(key, func(g guard) bool { return slices.Equal(e.guards[g], tests) })
 	if !ok {
 		if len(e.guards) >= maxGuards {
 			e.overflow = true
 			return 0
 		}
-		g = guard(len(e.guards))
+		g = e.guardIndex.Add(key, guard(len(e.guards)))
 		e.guards = append(e.guards, tests)
-		e.guardIndex[string(key)] = g
 	}
 	return g
 }

@@ -68,8 +68,11 @@ func (p *Parser) refill(w *walker) bool {
 // pop moves a walker to the place beneath its own.
 func (p *Parser) pop(w *walker) bool {
 	w.row = w.popSlot()
-	return w.row != p.bottom || p.refill(w)
+	return p.surface(w)
 }
+
+// surface refills a walker if it has popped its last slot, and reports whether it is then at a real place.
+func (p *Parser) surface(w *walker) bool { return w.row != p.bottom || p.refill(w) }
 
 // fitStack gives a walker room up to the greatest depth so far, so that the hot
 // loop stops at each new peak and needs no check of its own.

@@ -185,7 +185,7 @@ func (s *search) tryUntil(edits []edit, until int) candidate {
 	o := s.driveWithin(w.until + trialSlack)
 	switch o {
 	case paused:
-		if w.row != s.bottom || s.refill(w) {
+		if s.surface(w) {
 			c.state = endState{max(w.pos, w.until), w.depth(), s.siteAt(w.automaton, w.row), w.indent, w.pos < w.until}
 		}
 	case accepted:

@@ -135,7 +135,7 @@ func betweenNodes(o table.Option) bool {
 
 // abandon closes every open node.
 func (p *Parser) abandon(w *walker) {
-	if (p.traced || p.late) && (w.row != p.bottom || p.refill(w)) {
+	if (p.traced || p.late) && p.surface(w) {
 		p.unwind(w, noLimit)
 	}
 }

@@ -104,16 +104,12 @@ func sampleDefinition(ctx context.Context, snap *snapshot, params *protocol.Defi
 	if text == nil {
 		return nil, err
 	}
-	for _, node := range slices.Backward(text.Tree.Path(snap.offset(params.Position))) {
-		if node.Kind() != parser.Open {
-			continue
-		}
-		if at := snap.ruleLocation(lang, node.Rule()); at.URI != "" {
-			return []protocol.Location{at}, nil
-		}
-		break
+	rules := slices.DeleteFunc(text.Tree.Path(snap.offset(params.Position)), func(node parser.Node) bool { return node.Kind() != parser.Open })
+	at := snap.ruleLocation(lang, rules[len(rules)-1].Rule()) // the root is always among them
+	if at.URI == "" {
+		return nil, nil
 	}
-	return nil, nil
+	return []protocol.Location{at}, nil
 }
 
 func sampleHover(ctx context.Context, snap *snapshot, params *protocol.HoverParams) (*protocol.Hover, error) {
