@@ -9,9 +9,9 @@ import (
 	"slices"
 
 	"gzl/analysis/diag"
-	"gzl/analysis/grammar"
-	"gzl/analysis/graph"
-	"gzl/analysis/tables"
+	"gzl/internal/analysis/grammar"
+	"gzl/internal/analysis/graph"
+	"gzl/internal/analysis/tables"
 	"gzl/parser"
 )
 

@@ -5,15 +5,15 @@ import (
 	"slices"
 	"sync"
 
-	"gzl/analysis/ambiguity"
 	"gzl/analysis/diag"
-	"gzl/analysis/grammar"
-	"gzl/analysis/graph"
-	"gzl/analysis/internal/flat"
-	"gzl/analysis/lexical"
-	"gzl/analysis/ll"
-	"gzl/analysis/lr"
-	"gzl/analysis/sample"
+	"gzl/internal/analysis/ambiguity"
+	"gzl/internal/analysis/flat"
+	"gzl/internal/analysis/grammar"
+	"gzl/internal/analysis/graph"
+	"gzl/internal/analysis/lexical"
+	"gzl/internal/analysis/ll"
+	"gzl/internal/analysis/lr"
+	"gzl/internal/analysis/sample"
 )
 
 // A Report holds every verdict on a grammar. If the grammar did not compile, it

@@ -11,7 +11,7 @@ import (
 	"gzl/analysis"
 	"gzl/analysis/diag"
 	"gzl/grammars"
-	"gzl/internal/testenv"
+	"gzl/internal/dev/testenv"
 )
 
 func check(t testing.TB, source string) (*analysis.Result, *analysis.Report) {

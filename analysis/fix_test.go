@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"gzl/analysis/diag"
-	"gzl/internal/oracle"
+	"gzl/internal/dev/oracle"
 	"gzl/parser"
 )
 

@@ -6,9 +6,9 @@ import (
 	"syscall"
 	"testing"
 
-	"gzl/analysis/lr"
-	"gzl/analysis/lr/automaton"
-	"gzl/internal/testenv"
+	"gzl/internal/analysis/lr"
+	"gzl/internal/analysis/lr/automaton"
+	"gzl/internal/dev/testenv"
 	"gzl/parser"
 )
 

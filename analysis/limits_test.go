@@ -6,10 +6,10 @@ import (
 	"testing"
 
 	"gzl/analysis/diag"
-	"gzl/analysis/grammar"
-	"gzl/analysis/graph"
-	"gzl/internal/testenv"
-	"gzl/parser/table"
+	"gzl/internal/analysis/grammar"
+	"gzl/internal/analysis/graph"
+	"gzl/internal/dev/testenv"
+	"gzl/internal/table"
 )
 
 // numbered joins n copies of a text, in which # counts from 0 and ## from 1.

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"testing"
 
-	"gzl/analysis/grammar"
-	"gzl/analysis/graph"
-	"gzl/analysis/sample"
-	"gzl/internal/oracle"
+	"gzl/internal/analysis/grammar"
+	"gzl/internal/analysis/graph"
+	"gzl/internal/analysis/sample"
+	"gzl/internal/dev/oracle"
 )
 
 var proofGrammars = flag.Int("proofs", 200, "how many random grammars with brackets and predicates to draw")

@@ -13,7 +13,7 @@ import (
 
 	"gzl/grammars"
 	"gzl/highlight"
-	"gzl/internal/lsptest"
+	"gzl/internal/dev/lsptest"
 )
 
 type object = lsptest.Object

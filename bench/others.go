@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"gzl/grammars"
-	"gzl/internal/lsptest"
+	"gzl/internal/dev/lsptest"
 )
 
 // A subject is an input that can be made at its usual size, and at any other.

@@ -11,7 +11,7 @@ import (
 	"gzl/parser"
 )
 
-//go:generate go run gzl/internal/gzcgen */*.gzl
+//go:generate go run gzl/internal/dev/gzcgen */*.gzl
 
 //go:embed */*.gz[cl]
 var files embed.FS

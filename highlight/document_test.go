@@ -13,7 +13,7 @@ import (
 
 	"gzl/grammars"
 	"gzl/highlight"
-	"gzl/internal/specimen"
+	"gzl/internal/dev/specimen"
 	"gzl/parser"
 )
 

@@ -1,8 +1,8 @@
 package parser
 
 import (
+	"gzl/internal/table"
 	"gzl/parser/internal/lex"
-	"gzl/parser/table"
 )
 
 // An op is what an action does. The hot loop runs the first five; the driver runs the rest.

@@ -1,6 +1,6 @@
 package parser
 
-import "gzl/parser/table"
+import "gzl/internal/table"
 
 // A Builder makes a tree from events, whichever algorithm made them. A hidden
 // rule's node gives way to its children, unless its alternative has a label.

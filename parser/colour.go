@@ -3,9 +3,9 @@ package parser
 import (
 	"slices"
 
+	"gzl/internal/table"
 	"gzl/parser/internal/paint"
 	"gzl/parser/internal/store"
-	"gzl/parser/table"
 )
 
 // A record's Style is a StyleID in its low half. While that may yet change

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"gzl/parser/table"
+	"gzl/internal/table"
 )
 
 // An outcome is why a walker stopped.

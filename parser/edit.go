@@ -5,7 +5,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"gzl/parser/table"
+	"gzl/internal/table"
 )
 
 // An edit is one step of a repair. Every walker's scanner applies the edits as it meets them.

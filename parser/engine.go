@@ -5,10 +5,10 @@ import (
 	"slices"
 	"sync"
 
+	"gzl/internal/table"
 	"gzl/parser/internal/lex"
 	"gzl/parser/internal/paint"
 	"gzl/parser/internal/store"
-	"gzl/parser/table"
 )
 
 // maxTableBytes bounds an engine's parse tables. The largest bundled language

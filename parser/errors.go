@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"gzl/internal/table"
 	"gzl/internal/tally"
-	"gzl/parser/table"
 )
 
 // An Error is a syntax error or a passed cap.

@@ -3,8 +3,8 @@ package parser
 import (
 	"slices"
 
+	"gzl/internal/table"
 	"gzl/parser/internal/store"
-	"gzl/parser/table"
 )
 
 // EventKind says what an Event is, and which of its fields count.

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"gzl/internal/table"
 	"gzl/parser/internal/lex"
-	"gzl/parser/table"
 )
 
 // An Explanation says how a token was found and coloured.

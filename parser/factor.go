@@ -3,8 +3,8 @@ package parser
 import (
 	"slices"
 
+	"gzl/internal/table"
 	"gzl/parser/internal/store"
-	"gzl/parser/table"
 )
 
 // Where all the options of a decision read the same bracketed phrase, lookahead

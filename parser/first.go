@@ -6,8 +6,8 @@ import (
 	"math/bits"
 	"slices"
 
+	"gzl/internal/table"
 	"gzl/parser/internal/store"
-	"gzl/parser/table"
 )
 
 // A tokenSet has a bit for each token. Sets are never changed once shared.

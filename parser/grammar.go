@@ -10,8 +10,8 @@ import (
 	"slices"
 	"sync"
 
+	"gzl/internal/table"
 	"gzl/parser/internal/lex"
-	"gzl/parser/table"
 )
 
 type (

@@ -1,6 +1,6 @@
 package parser
 
-import "gzl/parser/table"
+import "gzl/internal/table"
 
 // In `e -> e "+" e !"=" %sum | e "*" e !"=" %product`, the frame beneath an
 // operand waits at the predicate, not at its loop. If every way round the loop

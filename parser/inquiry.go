@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"gzl/internal/table"
 	"gzl/parser/internal/store"
-	"gzl/parser/table"
 )
 
 // An inquiry tests sets against one token. Where it needs a predicate's value

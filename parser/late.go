@@ -3,8 +3,8 @@ package parser
 import (
 	"slices"
 
+	"gzl/internal/table"
 	"gzl/parser/internal/paint"
-	"gzl/parser/table"
 )
 
 // A selector such as call.callee colours a left operand that was read before

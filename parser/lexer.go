@@ -3,7 +3,7 @@ package parser
 import (
 	"bytes"
 
-	"gzl/parser/table"
+	"gzl/internal/table"
 )
 
 // A Lexer gives other algorithms the runtime's tokens: contextual, with layout

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"gzl/internal/testenv"
+	"gzl/internal/dev/testenv"
 	"gzl/parser"
 )
 

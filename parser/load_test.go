@@ -11,9 +11,9 @@ import (
 	"testing"
 
 	"gzl/grammars"
-	"gzl/internal/specimen"
+	"gzl/internal/dev/specimen"
+	"gzl/internal/table"
 	"gzl/parser"
-	"gzl/parser/table"
 )
 
 // version1.gzc was compiled from version1.gzl by the first release. It must never be made again.

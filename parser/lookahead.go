@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"gzl/internal/table"
 	"gzl/parser/internal/store"
-	"gzl/parser/table"
 )
 
 // Lookahead runs all the live options of a decision side by side, as in ALL(*)

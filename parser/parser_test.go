@@ -12,8 +12,8 @@ import (
 	"testing"
 
 	"gzl/grammars"
-	"gzl/internal/specimen"
-	"gzl/internal/testenv"
+	"gzl/internal/dev/specimen"
+	"gzl/internal/dev/testenv"
 	"gzl/parser"
 )
 

@@ -3,9 +3,9 @@ package parser
 import (
 	"slices"
 
+	"gzl/internal/table"
 	"gzl/parser/internal/paint"
 	"gzl/parser/internal/store"
-	"gzl/parser/table"
 )
 
 // A plan walks the network from a segment up to the shift of one token, which the stack is known to admit.

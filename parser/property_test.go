@@ -8,7 +8,7 @@ import (
 	"slices"
 	"testing"
 
-	"gzl/internal/specimen"
+	"gzl/internal/dev/specimen"
 	"gzl/parser"
 )
 

@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"slices"
 
+	"gzl/internal/table"
 	"gzl/parser/internal/lex"
-	"gzl/parser/table"
 )
 
 // maxUnwound bounds the frames that resync looks at for each token.

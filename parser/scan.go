@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"slices"
 
+	"gzl/internal/table"
 	"gzl/parser/internal/lex"
-	"gzl/parser/table"
 )
 
 // maxIdle bounds a run of tokens with no text. Only a token that can loop while matching nothing reaches it.

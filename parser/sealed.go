@@ -1,6 +1,6 @@
 package parser
 
-import "gzl/parser/table"
+import "gzl/internal/table"
 
 // sealed reports whether a frame in state s can go on for long, and can only end
 // by shifting a last token. Until then, nothing depends on the frames beneath it.

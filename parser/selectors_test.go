@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"gzl/analysis"
-	"gzl/analysis/sample"
+	"gzl/internal/analysis/sample"
 	"gzl/parser"
 )
 

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"gzl/internal/table"
 	"gzl/parser/internal/lex"
 	"gzl/parser/internal/paint"
 	"gzl/parser/internal/store"
-	"gzl/parser/table"
 )
 
 // A mode is what the last token means for line breaks.

@@ -3,7 +3,7 @@ package parser
 import (
 	"slices"
 
-	"gzl/parser/table"
+	"gzl/internal/table"
 )
 
 // A spine keeps, of all the events of a text, those of the token at an offset and

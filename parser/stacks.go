@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"gzl/internal/table"
 	"gzl/parser/internal/store"
-	"gzl/parser/table"
 )
 
 // A stackSet is a set of stacks, as a graph with common parts shared. Equal

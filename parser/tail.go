@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"gzl/internal/table"
 	"gzl/parser/internal/store"
-	"gzl/parser/table"
 )
 
 // A followSet is what can come next on a whole stack. Equal sets are one pointer.

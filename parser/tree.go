@@ -7,7 +7,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"gzl/parser/table"
+	"gzl/internal/table"
 )
 
 // A Tree is a lossless syntax tree: its leaves, trivia included, give back the input.

@@ -9,8 +9,8 @@ import (
 
 	"go.lsp.dev/uri"
 
-	"gzl/grammartest"
-	"gzl/registry"
+	"gzl/internal/grammartest"
+	"gzl/internal/registry"
 )
 
 const methodLanguages = "gzl/languages"

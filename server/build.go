@@ -13,8 +13,8 @@ import (
 
 	"gzl/analysis"
 	"gzl/analysis/diag"
+	"gzl/internal/registry"
 	"gzl/parser"
-	"gzl/registry"
 )
 
 // A digest stands for a file's text. It is zero for a file that cannot be read.

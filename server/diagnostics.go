@@ -11,8 +11,8 @@ import (
 	"go.lsp.dev/protocol"
 
 	"gzl/analysis/diag"
+	"gzl/internal/registry"
 	"gzl/parser"
-	"gzl/registry"
 )
 
 // globConflict is the code of a warning that only the server gives.

@@ -8,7 +8,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"gzl/analysis/diag"
-	"gzl/workbench/diagram"
+	"gzl/internal/workbench/diagram"
 )
 
 func init() {

@@ -9,9 +9,9 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"go.lsp.dev/uri"
 
-	"gzl/grammartest"
 	"gzl/highlight"
-	"gzl/registry"
+	"gzl/internal/grammartest"
+	"gzl/internal/registry"
 )
 
 // kind says which features serve a document.

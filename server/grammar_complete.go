@@ -5,8 +5,8 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"gzl/analysis/grammar"
-	"gzl/workbench"
+	"gzl/internal/analysis/grammar"
+	"gzl/internal/workbench"
 )
 
 func init() { handle(protocol.MethodTextDocumentCompletion, complete, grammarFile) }

@@ -6,7 +6,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"gzl/analysis/diag"
-	"gzl/analysis/format"
+	"gzl/internal/analysis/format"
 )
 
 func init() { handle(protocol.MethodTextDocumentFormatting, formatGrammar, grammarFile) }

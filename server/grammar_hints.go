@@ -5,7 +5,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"gzl/analysis/ll"
+	"gzl/internal/analysis/ll"
 )
 
 func init() { handle(protocol.MethodTextDocumentInlayHint, inlayHints, grammarFile) }

@@ -5,7 +5,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"gzl/analysis/grammar"
+	"gzl/internal/analysis/grammar"
 )
 
 func init() {

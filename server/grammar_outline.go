@@ -6,9 +6,9 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"gzl/analysis/grammar"
+	"gzl/internal/analysis/grammar"
+	"gzl/internal/workbench"
 	"gzl/server/internal/structure"
-	"gzl/workbench"
 )
 
 func init() {

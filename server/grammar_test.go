@@ -13,7 +13,7 @@ import (
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
-	"gzl/internal/lsptest"
+	"gzl/internal/dev/lsptest"
 )
 
 type textEdit struct {

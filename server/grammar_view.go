@@ -6,9 +6,9 @@ import (
 
 	"gzl/analysis"
 	"gzl/analysis/diag"
-	"gzl/analysis/grammar"
-	"gzl/registry"
-	"gzl/workbench"
+	"gzl/internal/analysis/grammar"
+	"gzl/internal/registry"
+	"gzl/internal/workbench"
 )
 
 // ownView returns this grammar file as a root, for what depends on its text alone.

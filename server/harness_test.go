@@ -20,8 +20,8 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zaptest/observer"
 
-	"gzl/internal/lsptest"
-	"gzl/registry"
+	"gzl/internal/dev/lsptest"
+	"gzl/internal/registry"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }

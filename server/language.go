@@ -3,10 +3,10 @@ package server
 import (
 	"slices"
 
-	"gzl/analysis/grammar"
 	"gzl/grammars"
+	"gzl/internal/analysis/grammar"
+	"gzl/internal/registry"
 	"gzl/parser"
-	"gzl/registry"
 )
 
 // A language is one version of a grammar that can parse. It never changes.

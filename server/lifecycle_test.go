@@ -15,8 +15,8 @@ import (
 	"go.lsp.dev/protocol"
 	"go.uber.org/zap"
 
-	"gzl/internal/lsptest"
-	"gzl/internal/testenv"
+	"gzl/internal/dev/lsptest"
+	"gzl/internal/dev/testenv"
 )
 
 // Requests that only tests make.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"gzl/internal/testenv"
+	"gzl/internal/dev/testenv"
 	"gzl/server/internal/structure"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"gzl/analysis/diag"
 	"gzl/highlight"
-	"gzl/registry"
+	"gzl/internal/registry"
 )
 
 // A mapper converts between byte offsets and LSP's positions: in one document, and

@@ -8,7 +8,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"gzl/registry"
+	"gzl/internal/registry"
 )
 
 func init() {

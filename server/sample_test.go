@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"gzl/internal/lsptest"
+	"gzl/internal/dev/lsptest"
 )
 
 const blocks = `@language blocks "*.b";

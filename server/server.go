@@ -17,7 +17,7 @@ import (
 	"go.lsp.dev/uri"
 	"go.uber.org/zap"
 
-	"gzl/registry"
+	"gzl/internal/registry"
 )
 
 // Options configure a server.

@@ -11,7 +11,7 @@ import (
 
 	"gzl/analysis"
 	"gzl/highlight"
-	"gzl/registry"
+	"gzl/internal/registry"
 )
 
 // A snapshot is one document as it was when a request arrived. It belongs to

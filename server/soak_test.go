@@ -11,7 +11,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"gzl/internal/lsptest"
+	"gzl/internal/dev/lsptest"
 )
 
 func liveHeap() int {

@@ -7,8 +7,8 @@ import (
 	"go.lsp.dev/protocol"
 
 	"gzl/analysis/diag"
-	"gzl/grammartest"
-	"gzl/registry"
+	"gzl/internal/grammartest"
+	"gzl/internal/registry"
 )
 
 // testFailures runs a test file against its grammar as it stands in the editor.

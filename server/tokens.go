@@ -10,8 +10,8 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"gzl/analysis/grammar"
 	"gzl/highlight"
+	"gzl/internal/analysis/grammar"
 	"gzl/parser"
 )
 

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"unicode/utf16"
 
-	"gzl/internal/lsptest"
+	"gzl/internal/dev/lsptest"
 )
 
 func TestEditsApplyInOrderAndRequestsSeeTheirOwn(t *testing.T) {

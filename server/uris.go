@@ -9,7 +9,7 @@ import (
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/uri"
 
-	"gzl/registry"
+	"gzl/internal/registry"
 )
 
 // canonical returns the one spelling of a URI, for use as a key.

@@ -12,7 +12,7 @@ import (
 	"github.com/fsnotify/fsnotify"
 	"go.uber.org/zap"
 
-	"gzl/registry"
+	"gzl/internal/registry"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"gzl/internal/registry"
 	"gzl/parser"
-	"gzl/registry"
 )
 
 // A unit is a grammar file that the session follows. The session's lock guards it.

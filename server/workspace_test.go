@@ -13,8 +13,8 @@ import (
 	"github.com/fsnotify/fsnotify"
 
 	"gzl/analysis"
-	"gzl/internal/lsptest"
-	"gzl/registry"
+	"gzl/internal/dev/lsptest"
+	"gzl/internal/registry"
 )
 
 const (

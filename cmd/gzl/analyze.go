@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"gzl/analysis/diag"
-	"gzl/analysis/digest"
+	"gzl/internal/analysis/digest"
 )
 
 func init() { commands = append(commands, newAnalyzeCommand) }

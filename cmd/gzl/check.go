@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"gzl/analysis/diag"
-	"gzl/registry"
+	"gzl/internal/registry"
 )
 
 func init() { commands = append(commands, newCheckCommand) }

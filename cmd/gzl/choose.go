@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"gzl/grammars"
-	"gzl/registry"
+	"gzl/internal/registry"
 )
 
 // A chooser finds the grammar for each input: by -g, by -l, or by the file's name.

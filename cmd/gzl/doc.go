@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"gzl/analysis/diag"
-	"gzl/registry"
-	"gzl/workbench/diagram"
+	"gzl/internal/registry"
+	"gzl/internal/workbench/diagram"
 )
 
 func init() { commands = append(commands, newDocCommand) }

@@ -14,8 +14,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"gzl/analysis/diag"
-	"gzl/analysis/syntax"
-	"gzl/internal/testenv"
+	"gzl/internal/analysis/syntax"
+	"gzl/internal/dev/testenv"
 )
 
 // A block is a fenced example in a page. The words after the fence say how it is tested:

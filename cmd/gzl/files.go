@@ -16,7 +16,7 @@ import (
 
 	"gzl/internal/atomicfile"
 	"gzl/internal/ordered"
-	"gzl/registry"
+	"gzl/internal/registry"
 )
 
 // stdinPath stands for standard input, or for standard output after -o.

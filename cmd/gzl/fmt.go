@@ -7,9 +7,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"gzl/analysis/diag"
-	"gzl/analysis/format"
+	"gzl/internal/analysis/format"
 	"gzl/internal/atomicfile"
-	"gzl/registry"
+	"gzl/internal/registry"
 )
 
 func init() { commands = append(commands, newFmtCommand) }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gzl/analysis/sample"
+	"gzl/internal/analysis/sample"
 	"gzl/internal/visible"
 )
 

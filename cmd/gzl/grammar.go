@@ -12,8 +12,8 @@ import (
 	"gzl/analysis"
 	"gzl/analysis/diag"
 	"gzl/grammars"
+	"gzl/internal/registry"
 	"gzl/parser"
-	"gzl/registry"
 )
 
 // A loadedGrammar is a grammar that a command names.

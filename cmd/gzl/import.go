@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"gzl/analysis/diag"
-	"gzl/importer"
-	"gzl/registry"
+	"gzl/internal/importer"
+	"gzl/internal/registry"
 )
 
 func init() { commands = append(commands, newImportCommand) }

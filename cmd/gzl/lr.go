@@ -9,10 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"gzl/analysis/diag"
-	"gzl/analysis/lr"
-	"gzl/analysis/lr/automaton"
-	"gzl/analysis/sample"
-	"gzl/importer"
+	"gzl/internal/analysis/lr"
+	"gzl/internal/analysis/lr/automaton"
+	"gzl/internal/analysis/sample"
+	"gzl/internal/importer"
 	"gzl/internal/visible"
 	"gzl/parser"
 )

@@ -10,8 +10,8 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
 
+	"gzl/internal/registry"
 	"gzl/internal/version"
-	"gzl/registry"
 	"gzl/server"
 )
 

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"gzl/analysis/diag"
-	"gzl/analysis/peg"
+	"gzl/internal/analysis/peg"
 )
 
 func init() {

@@ -13,10 +13,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"gzl/analysis/diag"
-	"gzl/grammartest"
 	"gzl/internal/atomicfile"
+	"gzl/internal/grammartest"
+	"gzl/internal/registry"
 	"gzl/parser"
-	"gzl/registry"
 )
 
 func init() { commands = append(commands, newTestCommand) }

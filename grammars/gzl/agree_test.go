@@ -5,9 +5,9 @@ import (
 	"testing"
 
 	"gzl/analysis/diag"
-	"gzl/analysis/syntax"
 	"gzl/grammars"
-	"gzl/internal/mutate"
+	"gzl/internal/analysis/syntax"
+	"gzl/internal/dev/mutate"
 	"gzl/parser"
 )
 

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"gzl/internal/table"
 	"gzl/parser/internal/store"
-	"gzl/parser/table"
 )
 
 // Role is the part that a token plays among the candidates.

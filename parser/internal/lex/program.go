@@ -8,7 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"gzl/parser/table"
+	"gzl/internal/table"
 )
 
 // A Program is a grammar's patterns laid end to end. It is immutable.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"gzl/parser/table"
+	"gzl/internal/table"
 )
 
 // Next is the lexer's hot loop. It returns the column and the range of the

@@ -7,8 +7,8 @@ import (
 	"cmp"
 	"slices"
 
+	"gzl/internal/table"
 	"gzl/parser/internal/store"
-	"gzl/parser/table"
 )
 
 // A Context stands for what the selectors have seen of a node's ancestors. The zero Context is the top.

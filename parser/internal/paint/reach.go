@@ -3,7 +3,7 @@ package paint
 import (
 	"slices"
 
-	"gzl/parser/table"
+	"gzl/internal/table"
 )
 
 // An expression inside a class is coloured like any other, though a selector

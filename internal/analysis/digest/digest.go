@@ -1,0 +1,94 @@
+// Package digest lays out what `gzl analyze` prints: a grammar's decisions, its
+// resolved ambiguities, and how far real input made the decisions look ahead.
+package digest
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"gzl/analysis"
+	"gzl/analysis/diag"
+	"gzl/internal/analysis/grammar"
+	"gzl/internal/analysis/ll"
+	"gzl/internal/analysis/phrase"
+	"gzl/internal/visible"
+)
+
+// A Digest is a report as scripts read it.
+type Digest struct {
+	Class     string       `json:"class"`
+	Decisions []Decision   `json:"decisions"`
+	Resolved  []Resolution `json:"resolved"`
+}
+
+// A Place is where something is written.
+type Place struct {
+	Rule   string `json:"rule"`
+	File   string `json:"file"`
+	Line   int    `json:"line"`
+	Column int    `json:"column"`
+}
+
+func (p Place) String() string { return fmt.Sprintf("%s:%d:%d: %s", p.File, p.Line, p.Column, p.Rule) }
+
+// A Decision is a choice or repetition with its class.
+type Decision struct {
+	Place
+	Class  string `json:"class"`
+	Reason string `json:"reason,omitempty"`
+}
+
+// A Resolution is a text with two parses, and the operator that picks one.
+type Resolution struct {
+	Place
+	Operator string `json:"operator"`
+	Example  string `json:"example"`
+	Winner   string `json:"winner"`
+	Loser    string `json:"loser"`
+}
+
+// New lays out a grammar's report; path gives the name to show for each file.
+func New(g *grammar.Grammar, report *analysis.Report, path func(string) string) Digest {
+	place := func(rule grammar.RuleID, span diag.Span) Place {
+		start, _ := span.Range()
+		return Place{g.Rules[rule].Name, path(span.Path()), start.Line, start.Column}
+	}
+	d := Digest{Class: report.Class.String(), Decisions: []Decision{}, Resolved: []Resolution{}}
+	for _, decision := range report.Decisions {
+		d.Decisions = append(d.Decisions, Decision{place(decision.Rule, decision.Span), decision.Class.String(), decision.Reason})
+	}
+	for _, r := range report.Resolved {
+		d.Resolved = append(d.Resolved, Resolution{place(r.Rule, r.Span), r.Span.Text(), r.Example, r.Winner, r.Loser})
+	}
+	return d
+}
+
+// String lists the decisions that cost more than one token, and counts the rest.
+func (d Digest) String() string {
+	cheapest := ll.Class{K: 1}.String()
+	costly := slices.DeleteFunc(slices.Clone(d.Decisions), func(d Decision) bool { return d.Class == cheapest })
+	var out lines
+	out.add("class: %s", d.Class)
+	out.add("decisions: %d, of which %d %s", len(d.Decisions), len(d.Decisions)-len(costly), cheapest)
+	for _, decision := range costly {
+		out.add("")
+		out.add("%s: %s", decision.Place, decision.Class)
+		out.add("  %s", decision.Reason)
+	}
+	for _, r := range d.Resolved {
+		out.add("")
+		out.add("%s: %q resolves  %s", r.Place, r.Operator, phrase.Text(r.Example))
+		trees := phrase.Differing(r.Winner, r.Loser)
+		out.add("  as      %s", trees[0])
+		out.add("  not as  %s", trees[1])
+	}
+	return out.String()
+}
+
+// lines keeps control characters from a grammar or a file name off the terminal.
+type lines struct{ strings.Builder }
+
+func (l *lines) add(format string, args ...any) {
+	l.WriteString(visible.String(fmt.Sprintf(format, args...)) + "\n")
+}

@@ -1,0 +1,107 @@
+package flat
+
+import (
+	"slices"
+	"strings"
+
+	"gzl/internal/analysis/grammar"
+	"gzl/internal/analysis/pattern"
+	"gzl/internal/analysis/tokenset"
+)
+
+// spelling compares the texts of tokens.
+type spelling struct {
+	g        *grammar.Grammar
+	patterns []*pattern.Pattern // of regex tokens
+	textless tokenset.Set       // can be empty, so that a predicate looks past them
+	unseen   tokenset.Set       // inserted only where the parser needs them, so that a predicate never sees them
+	overlaps map[[2]grammar.TokenID]bool
+}
+
+func newSpelling(g *grammar.Grammar) *spelling {
+	s := &spelling{g: g, patterns: make([]*pattern.Pattern, len(g.Tokens)), textless: tokenset.New(g)}
+	s.overlaps, s.unseen = map[[2]grammar.TokenID]bool{}, tokenset.New(g)
+	for id, t := range g.Tokens {
+		empty := t.Kind == grammar.Inserted || t.ID == grammar.Indent || t.ID == grammar.Dedent ||
+			t.Kind == grammar.Literal && t.Text == ""
+		if t.Kind == grammar.Regex {
+			s.patterns[id] = pattern.Of(t)
+			empty = s.patterns[id].Matches("")
+		}
+		if t.Insert != nil && len(t.Insert.After) == 0 {
+			s.unseen.Add(t.ID)
+		}
+		if empty {
+			s.textless.Add(t.ID)
+		}
+	}
+	return s
+}
+
+// readAlike returns the tokens that the parser might find where a predicate finds one of these.
+func (s *spelling) readAlike(tokens tokenset.Set) tokenset.Set {
+	alike := slices.Clone(s.textless)
+	for a := range tokens.All() {
+		for _, b := range s.g.Tokens {
+			if !alike.Has(b.ID) && s.overlap(a, b.ID) {
+				alike.Add(b.ID)
+			}
+		}
+	}
+	return alike
+}
+
+// canBeat reports whether rival might be chosen where token matches.
+func (s *spelling) canBeat(rival, token grammar.TokenID) bool {
+	r, t := s.g.Tokens[rival], s.g.Tokens[token]
+	shorter := r.Kind == grammar.Literal && t.Kind == grammar.Literal && len(r.Text) < len(t.Text) && len(r.Beats) == 0
+	if shorter || r.Delimiter == nil && slices.Contains(t.Beats, rival) {
+		return false
+	}
+	return s.textless.Has(rival) || s.overlap(rival, token)
+}
+
+// overlap reports whether two tokens might both match at one place.
+func (s *spelling) overlap(a, b grammar.TokenID) bool {
+	key := [2]grammar.TokenID{min(a, b), max(a, b)}
+	if s.patterns[a] == nil && s.patterns[b] == nil {
+		return s.compare(key[0], key[1])
+	}
+	answer, known := s.overlaps[key]
+	if !known {
+		answer = s.compare(key[0], key[1])
+		s.overlaps[key] = answer
+	}
+	return answer
+}
+
+func (s *spelling) compare(a, b grammar.TokenID) bool {
+	if a == grammar.EOF {
+		return b <= grammar.EOL
+	}
+	if s.g.Tokens[a].Kind == grammar.Regex {
+		a, b = b, a
+	}
+	first, second := s.g.Tokens[a], s.g.Tokens[b]
+	switch {
+	case a == b, s.textless.Has(a), s.textless.Has(b):
+		return true
+	case second.Kind == grammar.Regex && (first.Kind == grammar.Regex || first.Fold):
+		alive := func(t pattern.Tuple) bool { return t[0] != pattern.Dead && t[1] != pattern.Dead }
+		_, startAlike := pattern.Join(2, pattern.Of(first), s.patterns[b]).Search(pattern.Origin, alive)
+		return startAlike
+	case a == grammar.EOL:
+		return s.canStart(second, "\n", false) || s.canStart(second, "\r\n", false)
+	}
+	return s.canStart(second, first.Text, first.Fold)
+}
+
+// canStart reports whether t might match at a place where text stands.
+func (s *spelling) canStart(t *grammar.Token, text string, fold bool) bool {
+	if p := s.patterns[t.ID]; p != nil {
+		return p.Run(pattern.Start, text) != pattern.Dead || p.MatchesPrefix(text)
+	}
+	a, b := []rune(t.Text), []rune(text)
+	a, b = a[:min(len(a), len(b))], b[:min(len(a), len(b))]
+	return slices.Equal(a, b) || (fold || t.Fold) && strings.EqualFold(string(a), string(b))
+}

@@ -1,0 +1,158 @@
+package grammar
+
+import (
+	"strings"
+
+	"gzl/analysis/diag"
+	"gzl/internal/analysis/syntax"
+)
+
+// SymbolKind says what a name stands for.
+type SymbolKind string
+
+// The kinds of symbol, as messages call them.
+const (
+	RuleSymbol  SymbolKind = "rule"
+	TokenSymbol SymbolKind = "token"
+	ParamSymbol SymbolKind = "parameter"
+	LevelSymbol SymbolKind = "level"
+	LabelSymbol SymbolKind = "label"
+	SlotSymbol  SymbolKind = "slot"
+)
+
+// A Symbol is something that the author named.
+type Symbol struct {
+	Kind      SymbolKind
+	Name      string
+	Span      diag.Span        // the name where it is first defined
+	Statement syntax.Statement // that holds Span
+
+	Rules []RuleID // of a rule: itself, or its expansions
+	Token TokenID  // of a token
+	Level LevelID  // of a level
+
+	uses []*Symbol // the rules and tokens that its definition names
+}
+
+// A Mention is one place where a symbol's name is written.
+type Mention struct {
+	Span    diag.Span
+	Symbol  *Symbol
+	Defines bool
+}
+
+// Params returns the parameters of a rule, and nil for any other symbol.
+func (s *Symbol) Params() []syntax.Token {
+	if s.Kind != RuleSymbol {
+		return nil
+	}
+	return s.Statement.(*syntax.Rule).Params
+}
+
+func isHidden(name string) bool { return strings.HasPrefix(name, "_") }
+
+// A scoped name belongs to one rule: a parameter or a slot.
+type scoped struct {
+	rule *syntax.Rule
+	name string
+}
+
+// names holds the name spaces.
+type names struct {
+	globals     map[string]*Symbol // rules and tokens
+	levels      map[string]*Symbol
+	labels      map[string]*Symbol
+	literals    map[spelled]*Symbol       // the token that a literal names; nil if several have its text
+	labelled    map[string][]*syntax.Rule // the rules that use each label
+	params      map[scoped]*Symbol
+	slots       map[scoped]*Symbol
+	bound       map[diag.Span]*Symbol // by the span of each name that was found fit for its place
+	roots       []*Symbol             // used by directives
+	binding     syntax.Statement
+	corrections int
+}
+
+func newNames() names {
+	return names{
+		globals: map[string]*Symbol{}, levels: map[string]*Symbol{}, labels: map[string]*Symbol{},
+		labelled: map[string][]*syntax.Rule{}, params: map[scoped]*Symbol{}, slots: map[scoped]*Symbol{},
+		bound: map[diag.Span]*Symbol{}, literals: map[spelled]*Symbol{},
+	}
+}
+
+// define records a definition, and makes its symbol unless space has one under key.
+func define[K comparable](r *resolver, space map[K]*Symbol, key K, kind SymbolKind, name syntax.Token, in syntax.Statement) *Symbol {
+	symbol := space[key]
+	if symbol == nil {
+		symbol = &Symbol{Kind: kind, Name: name.Text, Span: name.NameSpan(), Statement: in, Token: NoToken, Level: NoLevel}
+		space[key] = symbol
+		r.Symbols = append(r.Symbols, symbol)
+	}
+	r.Mentions = append(r.Mentions, Mention{Span: name.NameSpan(), Symbol: symbol, Defines: true})
+	return symbol
+}
+
+// declare makes a symbol for everything that is defined.
+func (r *resolver) declare() {
+	for _, statement := range r.statements {
+		switch s := statement.(type) {
+		case *syntax.Rule:
+			r.declareGlobal(RuleSymbol, s.Name, s)
+			r.declareWithin(s)
+		case *syntax.TokenDef:
+			r.declareGlobal(TokenSymbol, s.Name, s)
+			r.declareLiteral(s)
+		case *syntax.Insert:
+			r.declareGlobal(TokenSymbol, s.Name, s)
+		case *syntax.Precedence:
+			for _, rung := range s.Levels {
+				define(r, r.levels, rung.Name.Text, LevelSymbol, rung.Name, s)
+			}
+		}
+	}
+	for name, label := range r.labels {
+		if other := r.globals[name]; other != nil && other.Kind == TokenSymbol {
+			r.duplicate(label.Span, other.Span, "the label %s has the name of a token, so a selector could mean either", name)
+		}
+	}
+}
+
+func (r *resolver) declareGlobal(kind SymbolKind, name syntax.Token, in syntax.Statement) {
+	if !name.Present() {
+		return
+	}
+	if first := define(r, r.globals, name.Text, kind, name, in); first.Statement != in {
+		r.duplicate(name.Span, first.Span, "%s is already defined as a %s", name.Text, first.Kind)
+	}
+}
+
+func (r *resolver) declareLiteral(def *syntax.TokenDef) {
+	symbol := r.globals[def.Name.Text]
+	if def.Pattern.Kind != syntax.Literal || symbol.Statement != def {
+		return
+	}
+	if _, taken := r.literals[spell(def.Pattern)]; taken {
+		symbol = nil
+	}
+	r.literals[spell(def.Pattern)] = symbol
+}
+
+// declareWithin makes the symbols of a rule's parameters, slots and labels.
+func (r *resolver) declareWithin(rule *syntax.Rule) {
+	for _, param := range rule.Params {
+		if first := define(r, r.params, scoped{rule, param.Text}, ParamSymbol, param, rule); first.Span != param.Span {
+			r.duplicate(param.Span, first.Span, "%s already has a parameter %s", rule.Name.Text, param.Text)
+		}
+	}
+	rule.Body.Walk(func(e *syntax.Expr) {
+		if e.Op == syntax.Slot {
+			define(r, r.slots, scoped{rule, e.Token.Text}, SlotSymbol, e.Token, rule)
+		}
+		if label := e.Label; label.Present() {
+			define(r, r.labels, label.Text, LabelSymbol, label, rule)
+			if users := r.labelled[label.Text]; len(users) == 0 || users[len(users)-1] != rule {
+				r.labelled[label.Text] = append(users, rule)
+			}
+		}
+	})
+}

@@ -1,0 +1,55 @@
+package graph
+
+import (
+	"slices"
+
+	"gzl/internal/analysis/grammar"
+)
+
+// A Binding says whether an operand is extended or finished.
+type Binding uint8
+
+// The bindings.
+const (
+	Unranked Binding = iota
+	WrapWins
+	ReturnWins
+)
+
+// Bind ranks a Wrap of one level against the Return of its corner, in a call
+// that is an operand at another. Either level may be grammar.NoLevel.
+func (n *Network) Bind(wrap, operand grammar.LevelID) Binding {
+	if wrap == grammar.NoLevel || operand == grammar.NoLevel {
+		return Unranked
+	}
+	level := n.Grammar.Levels[wrap]
+	switch {
+	case wrap == operand && level.Assoc == grammar.Right, slices.Contains(level.Tighter, operand):
+		return WrapWins
+	case wrap == operand && level.Assoc == grammar.Left, slices.Contains(n.Grammar.Levels[operand].Tighter, wrap):
+		return ReturnWins
+	}
+	return Unranked
+}
+
+// Operand returns the level at which a Call's callee is an operand, given the caller's.
+func (o *Option) Operand(caller grammar.LevelID) grammar.LevelID {
+	if o.Inherit {
+		return caller
+	}
+	return o.Level
+}
+
+// Outranks reports whether one option of a state beats another, by marks or by
+// levels, in a call that is an operand at the given level.
+func (n *Network) Outranks(id StateID, winner, loser int, operand grammar.LevelID) bool {
+	state := &n.States[id]
+	a, b := &state.Options[winner], &state.Options[loser]
+	switch {
+	case a.Kind == Wrap && b.Kind == Return:
+		return n.Bind(a.Level, operand) == WrapWins
+	case a.Kind == Return && b.Kind == Wrap:
+		return n.Bind(b.Level, operand) == ReturnWins
+	}
+	return slices.ContainsFunc(state.Ranks, func(r Rank) bool { return r.Winner == winner && r.Loser == loser })
+}

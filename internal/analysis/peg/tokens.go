@@ -1,0 +1,138 @@
+package peg
+
+import (
+	"slices"
+
+	"gzl/internal/analysis/grammar"
+	"gzl/internal/analysis/graph"
+	"gzl/parser"
+)
+
+// A site is a place between tokens, with what has been read there for each set of candidates.
+type site struct {
+	cursor   parser.Cursor
+	readings []reading
+}
+
+type reading struct {
+	follow *follow
+	token  *token
+}
+
+// A token is a lexeme, or the failure to find one, with the results of the rules tried at it.
+type token struct {
+	parser.Lexeme
+	before, after *site
+	expected      *follow // if none of these was found; else nil
+	memos         []memo
+}
+
+func (r *run) site(cursor parser.Cursor) *site {
+	s := r.sites[cursor]
+	if s == nil {
+		s = &site{cursor: cursor}
+		r.sites[cursor] = s
+	}
+	return s
+}
+
+// lex returns the next token. Paths that read the same one share it, and so its memos.
+func (r *run) lex(s *site, f *follow) *token {
+	for _, known := range s.readings {
+		if known.follow == f {
+			return known.token
+		}
+	}
+	lexeme, ok := r.lexer.Try(s.cursor, f.candidates)
+	var t *token
+	for _, known := range s.readings {
+		if k := known.token; ok && k.Token == lexeme.Token && k.Next == lexeme.Next && slices.Equal(k.Trivia, lexeme.Trivia) {
+			t = k
+		}
+	}
+	if t == nil {
+		lexeme.Trivia = slices.Clone(lexeme.Trivia)
+		t = &token{Lexeme: lexeme, before: s}
+	}
+	if !ok {
+		t.expected = f
+	}
+	s.readings = append(s.readings, reading{f, t})
+	return t
+}
+
+// allowed reports whether a token's trivia may stand in a gap. The lexer has
+// only made sure that it may for some use of the token, perhaps in an outer rule.
+func (p *Parser) allowed(t *token, gap graph.ScopeID) bool {
+	depth := 0
+	for _, e := range t.Trivia {
+		if depth == 0 {
+			is := func(trivium graph.Trivium) bool {
+				if trivium.Token == grammar.NoToken {
+					return e.Kind == parser.Open && p.net.Machines[trivium.Machine].Rule == grammar.RuleID(e.Rule)
+				}
+				return e.Kind == parser.Trivia && trivium.Token == grammar.TokenID(e.Token)
+			}
+			if i := slices.IndexFunc(p.net.Trivia, is); i >= 0 && !slices.Contains(p.net.Scopes[gap], i) {
+				return false
+			}
+		}
+		depth += nesting(e.Kind)
+	}
+	return true
+}
+
+// nesting returns how an event changes the number of open nodes.
+func nesting(kind parser.EventKind) int {
+	switch kind {
+	case parser.Open, parser.Wrap:
+		return 1
+	case parser.Close:
+		return -1
+	default:
+		return 0
+	}
+}
+
+func (r *run) shift(o *graph.Option, at *position, f *frame) bool {
+	t := at.next
+	if grammar.TokenID(t.Token) != o.Token || !r.allowed(t, at.gap) {
+		r.failAt(t)
+		return false
+	}
+	at.advance(o, &piece{token: t})
+	if o.Token != grammar.EOF {
+		if t.after == nil {
+			t.after = r.site(t.Next)
+		}
+		at.next, at.gap = r.lex(t.after, r.after(o.To, f.follow)), r.net.States[o.To].Scope
+	}
+	return true
+}
+
+func (r *run) test(o *graph.Option, at *position) bool {
+	var holds bool
+	switch o.Term.Op {
+	case grammar.AtBreak:
+		holds = at.next.Break
+	case grammar.AtEnd:
+		holds = at.next.Start == len(r.text)
+	default:
+		holds = r.lexer.Ahead(int(o.Machine), at.next.Lexeme)
+	}
+	if holds == o.Term.Negate {
+		r.failAt(at.next)
+		return false
+	}
+	at.state = o.To
+	return true
+}
+
+// failAt notes the furthest failure, and all that was expected there.
+func (r *run) failAt(t *token) {
+	if start := r.furthest[0].Start; t.Start > start {
+		r.furthest = append(r.furthest[:0], t)
+	} else if t.Start == start && !slices.Contains(r.furthest, t) {
+		r.furthest = append(r.furthest, t)
+	}
+}

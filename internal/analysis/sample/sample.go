@@ -1,0 +1,120 @@
+// Package sample writes texts for a grammar: a plausible spelling for a token,
+// a readable input for a run of tokens, shortest examples and random sentences.
+package sample
+
+import (
+	"math/rand/v2"
+	"slices"
+	"sync"
+
+	"gzl/internal/analysis/grammar"
+	"gzl/internal/analysis/graph"
+	"gzl/parser"
+)
+
+// randomAttempts is how many random mixes of spellings and spacings Render tries
+// after the regular ones. Tokens that fail this many can seldom be written at all.
+const randomAttempts = 12
+
+// A Sampler writes texts for one grammar. It is safe for concurrent use, and
+// its answers do not depend on what it was asked before.
+type Sampler struct {
+	net      *graph.Network
+	runtime  *parser.Grammar
+	paths    func() *Paths
+	speller  *speller
+	fillers  func() []filler                          // by scope
+	starters func() []func() map[graph.MachineID]bool // by token
+}
+
+// New returns a Sampler. It does its work on demand.
+func New(net *graph.Network, runtime *parser.Grammar) *Sampler {
+	s := &Sampler{net: net, runtime: runtime, speller: newSpeller(net.Grammar)}
+	s.paths = sync.OnceValue(func() *Paths { return NewPaths(net) })
+	s.fillers = sync.OnceValue(s.findFillers)
+	s.starters = sync.OnceValue(s.findStarters)
+	return s
+}
+
+// Paths returns the shortest ways through the network.
+func (s *Sampler) Paths() *Paths { return s.paths() }
+
+// Token returns a short text that the token matches, and if it can, one that is
+// no keyword. A token that has no text of its own, such as $indent, gives "".
+func (s *Sampler) Token(id grammar.TokenID) string { return s.speller.spellings(id)[0] }
+
+// Render writes tokens as a readable input; a last grammar.EOF is optional. It
+// reports whether the runtime accepts the text and reads exactly those tokens from
+// it. If not, the text is still fit to show, as for the mere beginning of an input.
+func (s *Sampler) Render(tokens []grammar.TokenID) (text string, ok bool) {
+	return s.RenderUntil(tokens, func(text string) bool { return s.reads(text, withoutEOF(tokens)) })
+}
+
+// RenderUntil is Render with the caller's own test of each way to write the tokens.
+func (s *Sampler) RenderUntil(tokens []grammar.TokenID, accept func(text string) bool) (text string, ok bool) {
+	tokens = withoutEOF(tokens)
+	gaps := s.findGaps(s.net.Start, append(slices.Clip(tokens), grammar.EOF))
+	text = s.write(tokens, gaps, s.Token, tidy)
+	if accept(text) {
+		return text, true
+	}
+	tried := map[string]bool{text: true}
+	rng := rand.New(rand.NewPCG(0, 0))
+	for attempt := range len(otherSpacings) + randomAttempts {
+		spell, spacing := s.Token, otherSpacings[attempt%len(otherSpacings)]
+		if attempt >= len(otherSpacings) {
+			spell = s.speller.anyOf(rng)
+			if attempt%2 == 0 {
+				spacing = func(_, _ string) space { return space(rng.IntN(int(spaceKinds))) }
+			}
+		}
+		other := s.write(tokens, gaps, spell, spacing)
+		if !tried[other] && accept(other) {
+			return other, true
+		}
+		tried[other] = true
+	}
+	return text, false
+}
+
+// Shortest returns a text of a rule with the fewest tokens, or "" for a rule that nothing uses.
+func (s *Sampler) Shortest(rule grammar.RuleID) string {
+	for _, m := range s.net.Machines {
+		if m.Rule == rule {
+			return s.shortestFrom(m.Start)
+		}
+	}
+	return ""
+}
+
+func (s *Sampler) shortestFrom(start graph.StateID) string {
+	tokens := s.paths().Rest(nil, start)
+	return s.write(tokens, s.findGaps(start, tokens), s.Token, tidy)
+}
+
+func withoutEOF(tokens []grammar.TokenID) []grammar.TokenID {
+	if n := len(tokens); n > 0 && tokens[n-1] == grammar.EOF {
+		return tokens[:n-1]
+	}
+	return tokens
+}
+
+// reads reports whether the runtime accepts text as exactly these tokens.
+func (s *Sampler) reads(text string, want []grammar.TokenID) bool {
+	var got []grammar.TokenID
+	inTrivia := 0 // nodes open within a rule that stands as trivia
+	err := s.runtime.Run([]byte(text), parser.Events, parser.Options{}, func(b *parser.Batch) error {
+		for _, e := range b.Events {
+			switch {
+			case (e.Kind == parser.Open || e.Kind == parser.Wrap) && (e.Trivia || inTrivia > 0):
+				inTrivia++
+			case e.Kind == parser.Close && inTrivia > 0:
+				inTrivia--
+			case e.Kind == parser.Token && inTrivia == 0:
+				got = append(got, grammar.TokenID(e.Token))
+			}
+		}
+		return nil
+	})
+	return err == nil && slices.Equal(withoutEOF(got), want)
+}

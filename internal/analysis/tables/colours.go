@@ -1,0 +1,96 @@
+package tables
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"gzl/internal/analysis/grammar"
+	"gzl/internal/table"
+)
+
+func (b *builder) style(kind string, modifiers []string) table.StyleID {
+	if kind == "none" {
+		return 0
+	}
+	key := kind + "." + strings.Join(modifiers, ".")
+	id, ok := b.styles[key]
+	if !ok {
+		id = table.StyleID(len(b.out.Styles))
+		b.styles[key] = id
+		b.out.Styles = append(b.out.Styles, table.Style{Type: kind, Modifiers: modifiers})
+	}
+	return id
+}
+
+var wordPattern = regexp.MustCompile(`[A-Z]+[a-z]*|[a-z]+`)
+
+// defaultFor returns the style that a name suggests. Its last word counts, so
+// line_comment and stringLiteral have one, and string_list has none.
+func (b *builder) defaultFor(name string) table.StyleID {
+	for _, word := range slices.Backward(wordPattern.FindAllString(name, -1)) {
+		switch word = strings.ToLower(word); word {
+		case "comment", "string", "number", "escape":
+			return b.style(word, nil)
+		case "integer", "float":
+			return b.style("number", nil)
+		case "literal", "lit", "sequence", "token":
+		default:
+			return 0
+		}
+	}
+	return 0
+}
+
+func (b *builder) addSelectors() {
+	for _, h := range b.g.Highlights {
+		s := table.Selector{Next: table.TokenID(h.Next), Style: b.style(h.Type, h.Modifiers)}
+		for _, step := range h.Path {
+			b.named[step.Name] = step.Name != ""
+			s.Path = append(s.Path, table.Step{Token: table.TokenID(step.Token), Name: b.name(step.Name), Slot: b.name(step.Slot)})
+		}
+		b.out.Selectors = append(b.out.Selectors, s)
+	}
+}
+
+// singleTokenRules reports for each rule whether it always matches exactly one token.
+func singleTokenRules(g *grammar.Grammar) []bool {
+	const unknown, several = -1, 2
+	counts := slices.Repeat([]int{unknown}, len(g.Rules))
+	var count func(e *grammar.Expr) int
+	ofRule := func(id grammar.RuleID) int {
+		if counts[id] == unknown {
+			counts[id] = several // if it is met again on the way
+			counts[id] = count(g.Rules[id].Body)
+		}
+		return counts[id]
+	}
+	count = func(e *grammar.Expr) (n int) {
+		switch e.Op {
+		case grammar.TokenRef:
+			return 1
+		case grammar.RuleRef:
+			return ofRule(e.Rule)
+		case grammar.Optional, grammar.Star, grammar.Plus:
+			return several
+		case grammar.Choice, grammar.Priority:
+			for i, kid := range e.Kids {
+				k := count(kid)
+				if i > 0 && k != n {
+					return several
+				}
+				n = k
+			}
+		default:
+			for _, kid := range e.Kids {
+				n = min(n+count(kid), several)
+			}
+		}
+		return n
+	}
+	single := make([]bool, len(g.Rules))
+	for id := range single {
+		single[id] = ofRule(grammar.RuleID(id)) == 1
+	}
+	return single
+}

@@ -1,0 +1,118 @@
+package importer
+
+import (
+	"context"
+	"regexp"
+
+	"gzl/analysis"
+	"gzl/analysis/diag"
+	"gzl/internal/analysis/format"
+	"gzl/internal/analysis/grammar"
+	"gzl/internal/analysis/peg"
+)
+
+// maxRounds bounds the checks of a draft. Taking out one mark can leave another
+// with nothing to rank, but hardly ever twice over.
+const maxRounds = 4
+
+// finish takes out the marks that rank nothing, and reports the errors that remain as losses.
+func (d *draft) finish(ctx context.Context) (*Result, error) {
+	d.reserveKeywords()
+	for round := 1; ; round++ {
+		p := d.print()
+		compiled, found, err := check(ctx, p.String())
+		if err != nil {
+			return nil, err
+		}
+		if round < maxRounds && p.dropIneffective(found) {
+			continue
+		}
+		text, faults := format.Source(&diag.File{Text: p.String()})
+		if diag.HasErrors(faults) { // it passes a limit of the notation
+			for i := range faults {
+				faults[i] = diag.Diagnostic{Code: faults[i].Code, Span: p.originOf(faults[i].Span.Start), Message: "as .gzl: " + faults[i].Message}
+			}
+			return &Result{Errors: faults}, nil
+		}
+		for _, fault := range found {
+			if fault.Code.Severity() == diag.Error {
+				d.lose(p.originOf(fault.Span.Start), "the imported grammar has error[%s]: %s", fault.Code, fault.Message)
+			}
+		}
+		if d.commits && compiled.Parser != nil {
+			err = d.compareWithPEG(ctx, compiled, p)
+		}
+		return &Result{Text: text, Losses: d.losses}, err
+	}
+}
+
+func check(ctx context.Context, text string) (*analysis.Result, []diag.Diagnostic, error) {
+	result, err := analysis.CompileText(ctx, text)
+	if err != nil {
+		return nil, nil, err
+	}
+	report, err := result.Check(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	return result, report.Diagnostics, nil
+}
+
+// compareWithPEG reports the rules where going back into a choice was seen to change the parse of a text.
+func (d *draft) compareWithPEG(ctx context.Context, compiled *analysis.Result, p *printer) error {
+	report, err := peg.New(compiled.Network, compiled.Parser).Analyze(ctx)
+	if err != nil {
+		return err
+	}
+	for _, difference := range report.Differences {
+		verb := "reads otherwise"
+		if difference.PEGTree == "" {
+			verb = "refuses"
+		}
+		d.lose(p.originOf(difference.Span.Start), "the imported grammar accepts %q, which a PEG %s: %s", difference.Text, verb, difference.Cause)
+	}
+	return nil
+}
+
+// dropIneffective takes the operators that diagnostics point at out of the draft, and reports whether there were any.
+func (p *printer) dropIneffective(found []diag.Diagnostic) (dropped bool) {
+	for _, fault := range found {
+		if unmark := p.unmark[fault.Span.Start]; fault.Code == diag.IneffectiveOperator && unmark != nil {
+			unmark()
+			dropped = true
+		}
+	}
+	return dropped
+}
+
+// reserveKeywords makes up for the other tool's lexer, which finds a keyword whether or not one can come next.
+func (d *draft) reserveKeywords() {
+	if d.reserves == nil {
+		return
+	}
+	g, _ := grammar.FromText(d.print().String())
+	used := map[grammar.TokenID]bool{}
+	for _, r := range g.Rules {
+		if r.Body != nil {
+			r.Body.Walk(func(e *grammar.Expr) { used[e.Token] = used[e.Token] || e.Op == grammar.TokenRef })
+		}
+	}
+	for _, t := range g.Tokens {
+		if t.Kind != grammar.Regex || t.Name == "" || t.Regex == nil || !used[t.ID] {
+			continue
+		}
+		whole, err := regexp.Compile(`^(?:` + t.Regex.String() + `)$`)
+		if err != nil {
+			continue // the check reports it
+		}
+		words := []string{"@reserve", t.Name}
+		for _, word := range g.Tokens {
+			if word.Kind == grammar.Literal && whole.MatchString(word.Text) && d.reserves(t, word) {
+				words = append(words, literal(word.Text).text+map[bool]string{true: "i"}[word.Fold])
+			}
+		}
+		if len(words) > 2 {
+			d.directives = append(d.directives, words)
+		}
+	}
+}

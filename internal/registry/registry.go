@@ -1,0 +1,227 @@
+// Package registry finds grammars and says which one claims a file. The command
+// line and the server share it.
+//
+// Every path here is a path in [Files]; [FSPath] and [OSPath] convert.
+package registry
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"gzl/analysis/diag"
+	"gzl/grammars"
+	"gzl/internal/analysis/syntax"
+	"gzl/parser"
+)
+
+// The extensions of a grammar's source and of a compiled grammar.
+const (
+	SourceExt   = ".gzl"
+	CompiledExt = ".gzc"
+)
+
+// IsGrammar reports whether a file is named like a grammar, compiled or not.
+func IsGrammar(name string) bool {
+	return strings.HasSuffix(name, SourceExt) || strings.HasSuffix(name, CompiledExt)
+}
+
+// Origin says where a grammar was found.
+type Origin uint8
+
+// The origins, in order of precedence.
+const (
+	Workspace Origin = iota
+	User
+	Bundled
+)
+
+func (o Origin) String() string { return [...]string{"workspace", "user", "bundled"}[o] }
+
+// An Entry is a grammar with what its @language says.
+type Entry struct {
+	parser.Language
+	Path   string // of the .gzl or .gzc file; empty if it is bundled
+	Origin Origin
+}
+
+// Read reads a grammar's @language without compiling it. The entry has no Name
+// if there is none. Faults elsewhere in the grammar do not matter.
+func Read(fsys fs.FS, name string, origin Origin) (Entry, error) {
+	entry := Entry{Path: name, Origin: origin}
+	if path.Ext(name) == CompiledExt {
+		data, err := fs.ReadFile(fsys, name)
+		if err != nil {
+			return entry, err
+		}
+		if entry.Language, err = parser.LoadLanguage(data); err != nil {
+			return entry, fmt.Errorf("%s: %w", OSPath(name), err)
+		}
+		return entry, nil
+	}
+	file, err := fsys.Open(name)
+	if err != nil {
+		return entry, err
+	}
+	defer func() { _ = file.Close() }()
+	data, err := io.ReadAll(io.LimitReader(file, syntax.MaxFileSize))
+	entry.Language = declared(&diag.File{Path: name, Text: string(data)})
+	return entry, err
+}
+
+// declared returns a grammar file's first @language, without any glob that is not valid.
+func declared(file *diag.File) (language parser.Language) {
+	if !strings.Contains(file.Text, "@language") {
+		return language
+	}
+	tree, _ := syntax.Parse(file)
+	for _, statement := range tree.Statements {
+		if written, ok := statement.(*syntax.Language); ok {
+			for _, glob := range written.Globs {
+				if glob.Text != "" && doublestar.ValidatePattern(glob.Text) {
+					language.Globs = append(language.Globs, glob.Text)
+				}
+			}
+			language.Name = written.Name.Text
+			break
+		}
+	}
+	return language
+}
+
+// Claims reports whether one of the entry's globs matches a file.
+func (e Entry) Claims(name string) bool {
+	relative := e.Path != ""
+	return slices.ContainsFunc(e.Globs, func(glob string) bool {
+		if !strings.Contains(glob, "/") {
+			return doublestar.MatchUnvalidated(glob, path.Base(name))
+		}
+		if !relative {
+			return doublestar.MatchUnvalidated("**/"+glob, name)
+		}
+		dir, glob := e.anchor(glob)
+		rest, ok := Within(dir, name)
+		return ok && doublestar.MatchUnvalidated(glob, rest)
+	})
+}
+
+// Anchors splits each glob into the folder that it starts from and the rest.
+// The folder is empty for a glob that matches anywhere.
+func (e Entry) Anchors() []Anchor {
+	var list []Anchor
+	for _, glob := range e.Globs {
+		if e.Path == "" || !strings.Contains(glob, "/") {
+			list = append(list, Anchor{Glob: "**/" + glob})
+			continue
+		}
+		dir, rest := e.anchor(glob)
+		list = append(list, Anchor{dir, rest})
+	}
+	return list
+}
+
+// An Anchor is a glob for paths relative to Dir, or for whole paths if Dir is empty.
+type Anchor struct{ Dir, Glob string }
+
+// anchor keeps the folder out of the glob, because its name may hold a "[" or a "*".
+func (e Entry) anchor(glob string) (dir, rest string) {
+	dir, rest = path.Dir(e.Path), path.Clean(strings.TrimPrefix(glob, "/"))
+	for strings.HasPrefix(rest, "../") {
+		dir, rest = path.Dir(dir), rest[len("../"):]
+	}
+	return dir, rest
+}
+
+// A Set is a list of languages in order of precedence.
+type Set []Entry
+
+// NewSet orders entries by origin and then by path, and drops those that register nothing.
+func NewSet(entries ...Entry) Set {
+	set := slices.DeleteFunc(slices.Clone(entries), func(e Entry) bool { return e.Name == "" })
+	slices.SortStableFunc(set, func(a, b Entry) int {
+		return cmp.Or(cmp.Compare(a.Origin, b.Origin), cmp.Compare(a.Path, b.Path))
+	})
+	return slices.CompactFunc(set, func(a, b Entry) bool { return a.Path != "" && a.Path == b.Path })
+}
+
+// BundledSet returns the languages that are built in. Callers must not change it.
+var BundledSet = sync.OnceValue(func() Set {
+	var set Set
+	for _, name := range grammars.Names() {
+		if language, err := grammars.Language(name); err == nil {
+			set = append(set, Entry{Language: language, Origin: Bundled})
+		}
+	}
+	return set
+})
+
+// Claiming returns the language of a file, which may go by several paths. Within
+// one origin, the grammar that shares the most folders with the file wins.
+func (s Set) Claiming(names ...string) (Entry, bool) {
+	var best Entry
+	bestShared := -1
+	for _, e := range s {
+		if bestShared >= 0 && e.Origin != best.Origin {
+			break
+		}
+		for _, name := range names {
+			if !e.Claims(name) {
+				continue
+			}
+			if shared := closeness(e.Path, name); shared > bestShared {
+				best, bestShared = e, shared
+			}
+		}
+	}
+	return best, bestShared >= 0
+}
+
+// closeness counts the folders that a grammar shares with a file. Among those
+// that share as many, one that stands directly in the last of them comes first.
+func closeness(grammarPath, name string) int {
+	a, b := strings.Split(path.Dir(grammarPath), "/"), strings.Split(path.Dir(name), "/")
+	shared := 0
+	for shared < min(len(a), len(b)) && a[shared] == b[shared] {
+		shared++
+	}
+	if shared == len(a) {
+		return 2*shared + 1
+	}
+	return 2 * shared
+}
+
+// Named returns the first language with a name.
+func (s Set) Named(name string) (Entry, bool) {
+	if i := slices.IndexFunc(s, func(e Entry) bool { return e.Name == name }); i >= 0 {
+		return s[i], true
+	}
+	return Entry{}, false
+}
+
+// A Conflict is a glob that another grammar of the same origin claims too.
+type Conflict struct {
+	Glob  string // as written
+	Other Entry
+}
+
+// Conflicts returns the globs of e that others in the set claim with equal right,
+// each with the first of those.
+func (s Set) Conflicts(e Entry) []Conflict {
+	var list []Conflict
+	for i, anchor := range e.Anchors() {
+		for _, other := range s {
+			if other.Origin == e.Origin && other.Path != e.Path && slices.Contains(other.Anchors(), anchor) {
+				list = append(list, Conflict{e.Globs[i], other})
+				break
+			}
+		}
+	}
+	return list
+}

@@ -1,0 +1,74 @@
+package diagram
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"gzl/analysis/diag"
+	"gzl/internal/analysis/grammar"
+)
+
+// A Definition is a rule, one expansion of a rule with parameters, or a named token.
+type Definition struct {
+	Name   string
+	Anchor string    // railroads link its name to "#" + Anchor
+	Span   diag.Span // its name
+	Whole  diag.Span
+	Doc    string
+	Rule   *grammar.Rule  // nil for a token
+	Token  *grammar.Token // nil for a rule
+
+	grammar *grammar.Grammar
+}
+
+// Definitions lists the rules and then the named tokens of a grammar, which may be partial.
+// Each part is in written order, the root file first.
+func Definitions(g *grammar.Grammar) []Definition {
+	var rules, tokens []Definition
+	for _, r := range g.Rules {
+		if !r.Predicate {
+			rules = append(rules, Definition{r.Display, ruleAnchor(r), r.Span, r.Whole, r.Doc, r, nil, g})
+		}
+	}
+	for _, t := range g.Tokens {
+		if anchor := tokenAnchor(t); anchor != "" {
+			tokens = append(tokens, Definition{t.Name, anchor, t.Span, t.Whole, t.Doc, nil, t, g})
+		}
+	}
+	written := func(a, b Definition) int {
+		return cmp.Or(slices.Index(g.Files, a.Span.File)-slices.Index(g.Files, b.Span.File), a.Span.Start-b.Span.Start)
+	}
+	slices.SortStableFunc(rules, written)
+	slices.SortStableFunc(tokens, written)
+	return append(rules, tokens...)
+}
+
+// SVG draws the railroad diagram of a rule. For a token it is one box, with the pattern as written.
+func (d Definition) SVG() string {
+	if d.Rule != nil {
+		return drawRailroad(d.Name, railroad{grammar: d.grammar}.lay(d.Rule.Body, pageWidth))
+	}
+	pattern := box{class: "special", text: strings.TrimSuffix(d.Whole.Text(), ";"), round: true}
+	if d.Token.Kind != grammar.Inserted {
+		_, body, _ := strings.Cut(pattern.text, ":")
+		pattern.class, pattern.text = "literal", strings.TrimSpace(body)
+	}
+	return drawRailroad(d.Name, station(pattern))
+}
+
+func ruleAnchor(rule *grammar.Rule) string {
+	if rule.Display != rule.Name {
+		return fmt.Sprintf("rule-%s-%d", rule.Name, rule.ID) // expansions share their name
+	}
+	return "rule-" + rule.Name
+}
+
+// tokenAnchor is empty for a token that has no definition.
+func tokenAnchor(token *grammar.Token) string {
+	if token.Name == "" || token.Kind == grammar.Builtin {
+		return ""
+	}
+	return "token-" + token.Name
+}

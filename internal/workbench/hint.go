@@ -1,0 +1,26 @@
+package workbench
+
+import (
+	"slices"
+
+	"gzl/internal/analysis/ll"
+)
+
+// Hints returns the decisions that start in a range and cost more than LL(1), in order. Where
+// several start at one place, as in the expansions of a rule, it returns the costliest.
+func (v *View) Hints(start, end int) []ll.Decision {
+	if v.Report == nil {
+		return nil
+	}
+	cheapest := ll.Class{Strategy: ll.Fixed, K: 1}
+	hints := slices.DeleteFunc(slices.Clone(v.Report.Decisions), func(d ll.Decision) bool {
+		return d.Span.File != v.File() || d.Span.Start < start || d.Span.Start > end || d.Class.Compare(cheapest) <= 0
+	})
+	slices.SortStableFunc(hints, func(a, b ll.Decision) int {
+		if a.Span.Start != b.Span.Start {
+			return a.Span.Start - b.Span.Start
+		}
+		return b.Class.Compare(a.Class)
+	})
+	return slices.CompactFunc(hints, func(a, b ll.Decision) bool { return a.Span.Start == b.Span.Start })
+}

@@ -1,0 +1,128 @@
+package workbench
+
+import (
+	"slices"
+
+	"gzl/analysis/diag"
+	"gzl/internal/analysis/grammar"
+	"gzl/internal/analysis/syntax"
+)
+
+// A use is a term in a rule, with the expression that holds it.
+type use struct {
+	rule         *syntax.Rule
+	parent, term *syntax.Expr
+}
+
+// Inline returns the change that writes a rule's body in place of the use at offset,
+// or on the rule's definition, of all its uses. A rule left with no use is removed.
+func (v *View) Inline(offset int) (diag.Fix, bool) {
+	at, ok := v.mentionAt(offset)
+	if !ok || at.Symbol.Kind != grammar.RuleSymbol || !v.inlinable(at.Symbol) {
+		return diag.Fix{}, false
+	}
+	def := at.Symbol.Statement.(*syntax.Rule)
+	var edits []diag.Edit
+	for _, u := range v.uses(def.Name.Text) {
+		if !at.Defines && u.term.Token.Span != at.Span {
+			continue
+		}
+		if slices.ContainsFunc(u.rule.Params, func(param syntax.Token) bool { return names(def.Body, param.Text) && !hasParam(def, param.Text) }) ||
+			len(u.term.Kids) != len(def.Params) {
+			return diag.Fix{}, false
+		}
+		edits = append(edits, replace(u.term.Span, fit(def.Body, instantiate(def, u.term.Kids), u.parent)))
+	}
+	if len(edits) == 0 {
+		return diag.Fix{}, false
+	}
+	if len(edits)+1 == len(v.mentionsOf(at.Symbol, at.Span)) && !slices.Contains(at.Symbol.Rules, v.grammar.Start) {
+		edits = append(edits, remove(def))
+	}
+	return diag.Fix{Title: "Inline the rule " + def.Name.Text, Edits: edits}, v.harmless(edits)
+}
+
+// inlinable reports whether a rule's body means the same elsewhere: it is not recursive, has
+// nothing that only a rule's own alternative can have, and does not bound where trivia stands.
+func (v *View) inlinable(symbol *grammar.Symbol) bool {
+	def := symbol.Statement.(*syntax.Rule)
+	ok := !names(def.Body, def.Name.Text)
+	def.Body.Walk(func(e *syntax.Expr) { ok = ok && !e.Label.Present() && !e.Level.Present() })
+	for _, g := range v.grammars() {
+		for _, allow := range g.Allows {
+			ok = ok && !slices.ContainsFunc(slices.Concat(allow.In, allow.Stop), func(id grammar.RuleID) bool {
+				return v.placeOf(g.Rules[id].Span) == v.placeOf(symbol.Span)
+			})
+		}
+	}
+	return ok
+}
+
+func hasParam(rule *syntax.Rule, name string) bool {
+	return slices.ContainsFunc(rule.Params, func(param syntax.Token) bool { return param.Text == name })
+}
+
+// uses returns the terms that name a rule, in every file of the grammar.
+func (v *View) uses(name string) []use {
+	var found []use
+	for _, file := range v.grammar.Syntax {
+		for _, statement := range file.Statements {
+			if rule, ok := statement.(*syntax.Rule); ok && !hasParam(rule, name) {
+				found = append(found, usesIn(rule, name)...)
+			}
+		}
+	}
+	return found
+}
+
+func usesIn(rule *syntax.Rule, name string) []use {
+	var found []use
+	add := func(parent, e *syntax.Expr) {
+		if e != nil && e.Op == syntax.Term && e.Token.Kind == syntax.Name && e.Token.Text == name {
+			found = append(found, use{rule, parent, e})
+		}
+	}
+	rule.Body.Walk(func(e *syntax.Expr) {
+		for _, kid := range e.Kids {
+			add(e, kid)
+		}
+		add(&syntax.Expr{Op: syntax.Group}, e.Sep)
+	})
+	return found
+}
+
+// instantiate returns the text of a rule's body, with arguments in place of its parameters.
+func instantiate(def *syntax.Rule, args []*syntax.Expr) string {
+	var edits []diag.Edit
+	for i, param := range def.Params {
+		for _, u := range usesIn(def, param.Text) {
+			edits = append(edits, replace(u.term.Token.Span, fit(args[i], args[i].Span.Text(), u.parent)))
+		}
+	}
+	text, _ := applyWithin(def.Body.Span, edits) // a parameter is one token, so its uses cannot overlap
+	return text
+}
+
+// fit returns the text of e, in parentheses unless it reads the same without them within parent.
+func fit(e *syntax.Expr, text string, parent *syntax.Expr) string {
+	if e.Op == syntax.Alternative {
+		e = e.Kids[0]
+	}
+	var bare bool
+	switch whole := parent.Op == syntax.Group || parent.Op == syntax.Term; {
+	case text == "":
+	case whole:
+		bare = true
+	case e.Op == syntax.Choice || e.Op == syntax.Priority:
+	case parent.Op == syntax.Sequence:
+		bare = text[0] != '/'
+	case parent.Op == syntax.Repeat || parent.Op == syntax.Slot || parent.Op == syntax.Predicate:
+		bare = (e.Op == syntax.Term || e.Op == syntax.Group) && text == e.Span.Text() && text[0] != '/'
+	default:
+		bare = true
+	}
+	if bare {
+		return text
+	}
+	return "(" + text + ")"
+}

@@ -1,0 +1,147 @@
+package workbench
+
+import (
+	"slices"
+	"strings"
+
+	"gzl/analysis/diag"
+	"gzl/internal/analysis/grammar"
+	"gzl/internal/analysis/syntax"
+)
+
+// An Entry is a definition in an outline.
+type Entry struct {
+	Kind     grammar.SymbolKind
+	Name     string
+	Detail   string    // a rule's parameters, or a token's pattern
+	Span     diag.Span // of the name
+	Whole    diag.Span
+	Children []Entry // a rule's labelled alternatives
+}
+
+func outline(file *syntax.File) []Entry {
+	var entries []Entry
+	add := func(kind grammar.SymbolKind, name syntax.Token, whole diag.Span, detail string, children []Entry) {
+		if name.Present() {
+			entries = append(entries, Entry{kind, name.Text, detail, name.Span, whole, children})
+		}
+	}
+	for _, statement := range file.Statements {
+		switch s := statement.(type) {
+		case *syntax.Rule:
+			add(grammar.RuleSymbol, s.Name, s.Span, parameters(s), labels(s))
+		case *syntax.TokenDef:
+			add(grammar.TokenSymbol, s.Name, s.Span, summary(s), nil)
+		case *syntax.Insert:
+			add(grammar.TokenSymbol, s.Name, s.Span, "@insert", nil)
+		case *syntax.Precedence:
+			for _, rung := range s.Levels {
+				add(grammar.LevelSymbol, rung.Name, rung.Name.Span, rung.Assoc.Text, nil)
+			}
+		}
+	}
+	return entries
+}
+
+// parameters returns "<a, b>", or "" for a rule with none.
+func parameters(rule *syntax.Rule) string {
+	params := make([]string, len(rule.Params))
+	for i, param := range rule.Params {
+		params[i] = param.Text
+	}
+	return withArguments("", params)
+}
+
+// summary returns a token's pattern on one short line.
+func summary(def *syntax.TokenDef) string {
+	const most = 60
+	if !def.Pattern.Present() {
+		return ""
+	}
+	return cut(strings.Join(strings.Fields(def.Pattern.Span.Text()), " "), most)
+}
+
+// cut shortens text to at most some characters.
+func cut(text string, most int) string {
+	for i := range text {
+		if most--; most < 0 {
+			return text[:i] + "…"
+		}
+	}
+	return text
+}
+
+func labels(rule *syntax.Rule) []Entry {
+	var entries []Entry
+	rule.Body.Walk(func(e *syntax.Expr) {
+		if e.Label.Present() {
+			entries = append(entries, Entry{Kind: grammar.LabelSymbol, Name: e.Label.Text, Span: e.Label.NameSpan(), Whole: e.Span})
+		}
+	})
+	return entries
+}
+
+// Outline returns the rules, tokens and levels of the file, in order.
+func (v *View) Outline() []Entry { return outline(v.file) }
+
+// Search returns the definitions and labels in some grammars whose names hold
+// the characters of query in order, whatever their case. Each file counts once.
+func Search(grammars []*grammar.Grammar, query string) []Entry {
+	var found []Entry
+	seen := map[string]bool{}
+	for _, g := range grammars {
+		for _, file := range g.Syntax {
+			if !seen[file.Source.Path] {
+				seen[file.Source.Path] = true
+				for _, entry := range outline(file) {
+					found = append(append(found, entry), entry.Children...)
+				}
+			}
+		}
+	}
+	query = strings.ToLower(query)
+	return slices.DeleteFunc(found, func(entry Entry) bool { return !abbreviates(query, strings.ToLower(entry.Name)) })
+}
+
+func abbreviates(query, name string) bool {
+	for _, r := range query {
+		var ok bool
+		if _, name, ok = strings.Cut(name, string(r)); !ok {
+			return false
+		}
+	}
+	return true
+}
+
+// A Fold is a range of several lines that can be hidden.
+type Fold struct {
+	Span    diag.Span
+	Comment bool
+}
+
+// Folds returns the statements, groups and runs of comments that span lines, in order of their starts.
+func (v *View) Folds() []Fold {
+	var folds []Fold
+	for _, statement := range v.file.Statements {
+		folds = append(folds, Fold{Span: statement.Head().Span})
+		if rule, ok := statement.(*syntax.Rule); ok {
+			rule.Body.Walk(func(e *syntax.Expr) {
+				if e.Op == syntax.Group {
+					folds = append(folds, Fold{Span: e.Span})
+				}
+			})
+		}
+	}
+	running := false
+	for i, t := range v.file.Tokens {
+		alone := t.Kind == syntax.Comment && v.file.BreaksBefore(i) > 0
+		if alone && running && v.file.BreaksBefore(i) == 1 {
+			folds[len(folds)-1].Span.End = t.Span.End
+		} else if t.Kind == syntax.Comment {
+			folds = append(folds, Fold{t.Span, true})
+		}
+		running = alone
+	}
+	slices.SortStableFunc(folds, func(a, b Fold) int { return a.Span.Start - b.Span.Start })
+	return slices.DeleteFunc(folds, func(f Fold) bool { return syntax.LineBreaks(f.Span.Text()) == 0 })
+}

@@ -1,0 +1,111 @@
+package workbench
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"gzl/analysis/diag"
+	"gzl/internal/analysis/grammar"
+	"gzl/internal/analysis/syntax"
+)
+
+// remedies returns the candidate fixes that add or remove whole definitions.
+func (v *View) remedies(d diag.Diagnostic) []diag.Fix {
+	statement := v.statementAt(d.Span.Start)
+	switch {
+	case statement == nil:
+		return nil
+	case d.Code == diag.Undefined && syntax.IsName(d.Span.Text()) && strings.HasSuffix(statement.Head().Span.Text(), ";"):
+		return v.creations(statement, d.Span)
+	case d.Code != diag.Unused:
+		return nil
+	}
+	if s, ok := statement.(*syntax.Highlight); ok {
+		edits := removeSelectors(s, func(selector syntax.Selector) bool { return selector.Span == d.Span })
+		return []diag.Fix{{Title: "Remove this selector", Edits: edits}}
+	}
+	if m, ok := v.mentionAt(d.Span.Start); ok {
+		return []diag.Fix{{Title: fmt.Sprintf("Remove the %s %s", m.Symbol.Kind, m.Symbol.Name), Edits: v.removal(m.Symbol)}}
+	}
+	return nil
+}
+
+// creations returns ways to define a name that is used at a span. A new rule or token matches its own name.
+func (v *View) creations(user syntax.Statement, use diag.Span) []diag.Fix {
+	name := use.Text()
+	create := func(title, text string) diag.Fix {
+		return diag.Fix{Title: title + name, Edits: []diag.Edit{insertAfter(v.file, user, text)}}
+	}
+	if v.tokenAt(use.Start).Kind == syntax.Level {
+		return []diag.Fix{create("Declare the level ", "@precedence "+name+" left;")}
+	}
+	head, body := name, syntax.Quote(name)
+	if rule, ok := user.(*syntax.Rule); ok {
+		rule.Body.Walk(func(e *syntax.Expr) {
+			if e.Op == syntax.Term && e.Token.Span == use && len(e.Kids) > 0 {
+				params := make([]string, len(e.Kids))
+				for i := range params {
+					params[i] = fmt.Sprint("item", i+1)
+				}
+				head, body = withArguments(name, params), strings.Join(params, " ")
+			}
+		})
+	}
+	return []diag.Fix{create("Create the rule ", head+" -> "+body+";"), create("Create the token ", name+": /"+name+"/;")}
+}
+
+func withArguments(name string, arguments []string) string {
+	if len(arguments) == 0 {
+		return name
+	}
+	return name + "<" + strings.Join(arguments, ", ") + ">"
+}
+
+// removal returns the edits that delete a definition, and the selectors of this file that name it.
+func (v *View) removal(symbol *grammar.Symbol) []diag.Edit {
+	mentions := v.mentionsOf(symbol, symbol.Span)
+	edits := []diag.Edit{remove(symbol.Statement)}
+	for _, statement := range v.file.Statements {
+		if s, ok := statement.(*syntax.Highlight); ok {
+			edits = append(edits, removeSelectors(s, func(selector syntax.Selector) bool {
+				return slices.ContainsFunc(mentions, func(m grammar.Mention) bool { return holds(selector.Span, m.Span) })
+			})...)
+		}
+	}
+	return separate(edits)
+}
+
+func holds(outer, inner diag.Span) bool {
+	return outer.File == inner.File && outer.Start <= inner.Start && inner.End <= outer.End
+}
+
+// separate trims deletions that claim the same white space.
+func separate(deletions []diag.Edit) []diag.Edit {
+	slices.SortFunc(deletions, func(a, b diag.Edit) int { return a.Span.Start - b.Span.Start })
+	for i := 1; i < len(deletions); i++ {
+		deletions[i].Span.Start = max(deletions[i].Span.Start, deletions[i-1].Span.End)
+	}
+	return deletions
+}
+
+// removeSelectors deletes some selectors with their commas, or the statement if none is left.
+func removeSelectors(s *syntax.Highlight, doomed func(syntax.Selector) bool) []diag.Edit {
+	var edits []diag.Edit
+	keptLater := false
+	for i, selector := range slices.Backward(s.Selectors) {
+		switch span := selector.Span; {
+		case !doomed(selector):
+			keptLater = true
+		case keptLater:
+			span.End = s.Selectors[i+1].Span.Start
+			edits = append(edits, diag.Edit{Span: span})
+		case i == 0:
+			return []diag.Edit{remove(s)}
+		default:
+			span.Start = s.Selectors[i-1].Span.End
+			edits = append(edits, diag.Edit{Span: span})
+		}
+	}
+	return edits
+}
