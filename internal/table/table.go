@@ -47,12 +47,42 @@ type Grammar struct {
 	Levels    []Level
 	Styles    []Style
 	Selectors []Selector
+
+	Competitors [][]TokenID // groups of tokens: where one is a candidate, all are
+	Embeds      []Embed
+	Guests      []*Grammar // the private guests of Embeds
+	Editor      []Setting
+}
+
+// An Embed hands some of the text to another language.
+type Embed struct {
+	// The region is each such Token. If that is None, it is the tokens in and
+	// beneath the children in Slot of one node whose rule or label is Node.
+	Token      TokenID
+	Node, Slot NameID
+
+	// One of these four says who the guest is.
+	Language string  // a registered language
+	NameSlot NameID  // the language that the node's child in this slot names
+	Guest    int32   // an index into Guests, or None
+	Branch   TokenID // this grammar, from its state at the innermost such token that no BranchEnd has ended; or None
+
+	BranchEnd TokenID
+	Quiet     bool // the guest's syntax errors are dropped
+}
+
+// A Setting corrects a guess about how editors should treat the language.
+type Setting struct {
+	Key    string
+	Values []string
 }
 
 // Language is a grammar's name and the files that it claims.
 type Language struct {
-	Name  string
-	Globs []string
+	Name      string
+	Globs     []string
+	Aliases   []string // other names
+	FirstLine string   // in RE2's syntax; it claims a file whose first line starts with a match
 }
 
 // A Name is a rule's name, a slot or a label.
@@ -79,7 +109,17 @@ type Token struct {
 	Pattern   Pattern // empty for a token that matches no text
 	NotBefore Pattern
 	Reserved  []TokenID
-	Beats     []TokenID
+	Beats     []TokenID // it wins over these whatever their lengths
+	Ties      []TokenID // it wins over these at equal length
+	NotAfter  []rune    // a class, as in Grammar.Classes: it does not match directly after one of these
+
+	// A token with a Capture alone keeps that part of its text. One with a Recall
+	// alone matches a kept text again; its Pattern is then unused. One with both is
+	// delimited: Pattern and Capture are its opening, and Recall is its closing.
+	Capture *Capture
+	Recall  *Recall
+	Ends    NameID // reading it drops the innermost capture of this name
+	Layout  Layout
 
 	// A delimited token's Pattern is its opening. Open is the same in RE2
 	// syntax with one capture; the token ends with Before, that text and After.
@@ -88,7 +128,32 @@ type Token struct {
 	InsertAfter   []TokenID
 	InsertBefore  []TokenID
 	InsertAtBreak bool
+	InsertFor     []TokenID // each of these, when read, makes this token owed
 }
+
+// A Capture divides a token's pattern around a named group. Here and in a
+// Recall, a part with no instructions matches the empty text.
+type Capture struct {
+	Name                 NameID
+	Before, Group, After Pattern
+}
+
+// A Recall divides a token's pattern around a reference to a captured text.
+type Recall struct {
+	Name          NameID
+	Before, After Pattern
+}
+
+// Layout is the part that a token plays in blocks.
+type Layout uint8
+
+// The parts that a token can play in blocks. Dedent closes them.
+const (
+	NoLayout Layout = iota
+	Align           // it has no text, and opens a block at the column of the next token
+	Margin          // it has no text, and stands where a line starts at its block's margin
+	Prefix          // it opens a block, each line of which starts with it
+)
 
 // A Pattern is a nondeterministic automaton over runes that starts at instruction 0.
 type Pattern []Inst
@@ -127,15 +192,16 @@ type Kind uint8
 
 // The kinds of option.
 const (
-	Shift   Kind = iota // match token Symbol
-	Call                // run machine Symbol
-	Ahead               // go on if machine Symbol matches here
-	AtBreak             // go on if a line break came before the next token
-	AtEnd               // go on at the end of input
-	Open                // begin a node of rule Symbol
-	Close               // end the node, which matched alternative Symbol; Slot is its label
-	Wrap                // begin a node of rule Symbol around the one just closed
-	Return              // end the machine
+	Shift    Kind = iota // match token Symbol
+	Call                 // run machine Symbol
+	Ahead                // go on if machine Symbol matches here
+	AtBreak              // go on if a line break came before the next token
+	AtEnd                // go on at the end of input
+	Open                 // begin a node of rule Symbol
+	Close                // end the node, which matched alternative Symbol; Slot is its label
+	Wrap                 // begin a node of rule Symbol around the one just closed
+	Return               // end the machine
+	Adjacent             // go on if no trivia came before the next token
 )
 
 // An Option is one way on from a state.
@@ -170,6 +236,7 @@ type Style struct {
 // A Selector colours the tokens that its path leads to.
 type Selector struct {
 	Path  []Step
+	Text  Pattern // if not empty, what the token's whole text must match
 	Next  TokenID // what the next token must be, or None
 	Style StyleID
 }
