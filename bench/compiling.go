@@ -6,14 +6,14 @@ import (
 	"io"
 	"slices"
 
-	"gzl/analysis"
 	"gzl/analysis/diag"
 	"gzl/grammars"
+	"gzl/internal/analysis/pipeline"
 )
 
 // compile runs the quick stage on a grammar that must have no errors.
-func compile(source string) *analysis.Result {
-	result := must(analysis.CompileText(context.Background(), source))
+func compile(source string) *pipeline.Result {
+	result := must(pipeline.CompileText(context.Background(), source))
 	if result.Parser == nil {
 		check(fmt.Errorf("the grammar does not compile: %s", result.Diagnostics[0].Message))
 	}

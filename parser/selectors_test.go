@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"gzl/analysis"
+	"gzl/internal/analysis/pipeline"
 	"gzl/internal/analysis/sample"
 	"gzl/parser"
 )
@@ -40,7 +40,7 @@ func TestRandomSelectorsAgreeWithTheTree(t *testing.T) {
 		rng, source := rand.New(rand.NewPCG(seed, 3)), layered
 		// Some names get a default colour.
 		rename := strings.NewReplacer(renamed[rng.IntN(len(renamed))], "comment", renamed[rng.IntN(len(renamed))], "escape").Replace
-		var compiled *analysis.Result
+		var compiled *pipeline.Result
 		for kept := 0; kept < len(styles); {
 			line := "@highlight " + styles[kept]
 			for range 1 + rng.IntN(3) {
@@ -49,7 +49,7 @@ func TestRandomSelectorsAgreeWithTheTree(t *testing.T) {
 			if rng.IntN(5) == 0 {
 				line += ` &"+"`
 			}
-			r, err := analysis.CompileText(t.Context(), rename(source+line+";\n"))
+			r, err := pipeline.CompileText(t.Context(), rename(source+line+";\n"))
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -11,8 +11,8 @@ import (
 	"sync"
 	"time"
 
-	"gzl/analysis"
 	"gzl/analysis/diag"
+	"gzl/internal/analysis/pipeline"
 	"gzl/internal/registry"
 	"gzl/parser"
 )
@@ -73,12 +73,12 @@ type build struct {
 	hurry  func() // lets it skip the queue, once someone waits for it
 
 	compiled chan struct{} // closed once the fields below are set, even if it was cancelled
-	result   *analysis.Result
+	result   *pipeline.Result
 	reads    map[string]digest
 	err      error // the file is unreadable or damaged, or the build was cancelled
 
 	checked chan struct{}    // likewise
-	report  *analysis.Report // nil if it was cancelled
+	report  *pipeline.Report // nil if it was cancelled
 }
 
 // errTwin marks the build of a grammar that is open under two names, as the text
@@ -157,9 +157,9 @@ func (s *session) compile(ctx context.Context, u *unit, b *build, urgent chan st
 }
 
 // compileFile compiles a .gzl file or loads a .gzc file, whose Result has only a Parser.
-func compileFile(ctx context.Context, fsys fs.FS, name string) (*analysis.Result, error) {
+func compileFile(ctx context.Context, fsys fs.FS, name string) (*pipeline.Result, error) {
 	if path.Ext(name) != registry.CompiledExt {
-		return analysis.Compile(ctx, fsys, name)
+		return pipeline.Compile(ctx, fsys, name)
 	}
 	data, err := fs.ReadFile(fsys, name)
 	if err != nil {
@@ -169,7 +169,7 @@ func compileFile(ctx context.Context, fsys fs.FS, name string) (*analysis.Result
 	if err != nil {
 		return nil, err
 	}
-	return &analysis.Result{Parser: g}, nil
+	return &pipeline.Result{Parser: g}, nil
 }
 
 // checkPatience is how long the compiler's diagnostics wait for the check's.

@@ -69,13 +69,9 @@ func ambiguities(ctx context.Context, snap *snapshot, params *diagramParams) ([]
 		if d.Code != diag.Ambiguous || len(d.Trees) == 0 {
 			continue
 		}
-		roots, err := diagram.Rivals(d.Trees)
-		if err != nil {
-			return nil, err
-		}
 		found := ambiguity{Location: snap.location(d.Span), Message: d.Message, Example: orZero(d.Example)}
-		for i, root := range roots {
-			found.Trees = append(found.Trees, rivalTree{d.Trees[i], newRivalNode(root), root.SVG()})
+		for i, root := range diagram.Rivals(d.Trees...) {
+			found.Trees = append(found.Trees, rivalTree{d.Trees[i].String(), newRivalNode(root), root.SVG()})
 		}
 		if snap.pointsAt(params.Position, d.Span) {
 			here = append(here, found)

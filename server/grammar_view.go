@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"gzl/analysis"
 	"gzl/analysis/diag"
 	"gzl/internal/analysis/grammar"
+	"gzl/internal/analysis/pipeline"
 	"gzl/internal/registry"
 	"gzl/internal/workbench"
 )
@@ -42,7 +42,7 @@ func (snap *snapshot) view(ctx context.Context) (*workbench.View, error) {
 
 // throughImporter turns the snapshot to the first current build that imports its
 // file, and returns that grammar and the file's index in it. With none it returns own.
-func (snap *snapshot) throughImporter(own *analysis.Result, readers []*analysis.Result) (*analysis.Result, int) {
+func (snap *snapshot) throughImporter(own *pipeline.Result, readers []*pipeline.Result) (*pipeline.Result, int) {
 	for _, reader := range readers {
 		files := reader.Grammar.Files
 		index := slices.IndexFunc(files, func(f *diag.File) bool {
@@ -75,7 +75,7 @@ func (snap *snapshot) linkedView(ctx context.Context) (*workbench.View, error) {
 
 func (snap *snapshot) allGrammars(ctx context.Context) ([]*grammar.Grammar, error) {
 	results, err := (&snapshot{mapper: snap.mapper}).grammars(ctx)
-	return each(results, func(r *analysis.Result) *grammar.Grammar { return r.Grammar }), err
+	return each(results, func(r *pipeline.Result) *grammar.Grammar { return r.Grammar }), err
 }
 
 // each converts every item of a list.

@@ -9,8 +9,8 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"gzl/analysis"
 	"gzl/highlight"
+	"gzl/internal/analysis/pipeline"
 	"gzl/internal/registry"
 )
 
@@ -180,11 +180,11 @@ func (snap *snapshot) latestLanguage(ctx context.Context) (*language, registry.E
 }
 
 // compiled returns this grammar file, compiled as a root. With errors the result is partial.
-func (snap *snapshot) compiled(ctx context.Context) (*analysis.Result, error) {
+func (snap *snapshot) compiled(ctx context.Context) (*pipeline.Result, error) {
 	return snap.build.wait(ctx)
 }
 
-func (b *build) wait(ctx context.Context) (*analysis.Result, error) {
+func (b *build) wait(ctx context.Context) (*pipeline.Result, error) {
 	b.hurry()
 	if err := waitFor(ctx, b.compiled); err != nil {
 		return nil, err
@@ -197,7 +197,7 @@ func (b *build) wait(ctx context.Context) (*analysis.Result, error) {
 
 // checked is compiled with the slow stage too. If the grammar changes first it
 // fails with ContentModified, and the client asks again.
-func (snap *snapshot) checked(ctx context.Context) (*analysis.Result, *analysis.Report, error) {
+func (snap *snapshot) checked(ctx context.Context) (*pipeline.Result, *pipeline.Report, error) {
 	if err := waitFor(ctx, snap.build.checked); err != nil {
 		return nil, nil, err
 	}
@@ -208,7 +208,7 @@ func (snap *snapshot) checked(ctx context.Context) (*analysis.Result, *analysis.
 }
 
 // reportIfReady returns the slow stage's report on this grammar file, or nil.
-func (snap *snapshot) reportIfReady() *analysis.Report {
+func (snap *snapshot) reportIfReady() *pipeline.Report {
 	if !isClosed(snap.build.checked) {
 		return nil
 	}
@@ -217,7 +217,7 @@ func (snap *snapshot) reportIfReady() *analysis.Report {
 
 // grammars returns the .gzl grammars that read this file, itself included, in order
 // of path. For a request about the workspace it returns them all.
-func (snap *snapshot) grammars(ctx context.Context) ([]*analysis.Result, error) {
+func (snap *snapshot) grammars(ctx context.Context) ([]*pipeline.Result, error) {
 	s := snap.s
 	var builds []*build
 	err := s.await(ctx, func() bool {
@@ -233,7 +233,7 @@ func (snap *snapshot) grammars(ctx context.Context) ([]*analysis.Result, error) 
 		}
 		return !s.scanning()
 	})
-	var results []*analysis.Result
+	var results []*pipeline.Result
 	for _, b := range builds {
 		if result, err := b.wait(ctx); err == nil && snap.isIn(result) {
 			results = append(results, result)
@@ -245,7 +245,7 @@ func (snap *snapshot) grammars(ctx context.Context) ([]*analysis.Result, error) 
 	return results, err
 }
 
-func (snap *snapshot) isIn(result *analysis.Result) bool {
+func (snap *snapshot) isIn(result *pipeline.Result) bool {
 	if snap.kind == noDocument {
 		return true
 	}

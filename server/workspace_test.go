@@ -12,7 +12,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
-	"gzl/analysis"
+	"gzl/internal/analysis/pipeline"
 	"gzl/internal/dev/lsptest"
 	"gzl/internal/registry"
 )
@@ -80,7 +80,7 @@ func TestGrammarsOnDisk(t *testing.T) {
 		{"no longer ignored", func() { e.must(os.Remove(e.path(".gitignore"))) }, asType},
 		{"given another glob", func() { e.write("c/v.gzl", strings.Replace(words("type"), "*.w", "*.v", 1)) }, ""},
 		{"compiled", func() {
-			result, err := analysis.CompileText(t.Context(), words("macro"))
+			result, err := pipeline.CompileText(t.Context(), words("macro"))
 			e.must(err)
 			e.write("w.gzc", string(result.Parser.Encode()))
 		}, asMacro},

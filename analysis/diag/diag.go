@@ -77,8 +77,8 @@ type Diagnostic struct {
 	Related []Related // other places that take part
 	Fixes   []Fix     // candidates; whoever offers one recompiles it first
 
-	Example *string  // a text that shows the fault; for Ambiguous, a whole input
-	Trees   []string // for Ambiguous, both parses of Example as S-expressions
+	Example *string // a text that shows the fault; for Ambiguous, a whole input
+	Trees   []*Tree // for Ambiguous, both parses of Example
 }
 
 // Related points at another place that takes part in a fault.

@@ -146,9 +146,13 @@ type Record struct {
 // Record returns the diagnostic in the form that scripts read.
 func (r Renderer) Record(d Diagnostic) Record {
 	start, end := d.Span.Range()
+	var trees []string
+	for _, tree := range d.Trees {
+		trees = append(trees, tree.String())
+	}
 	return Record{
 		File: r.path(d.Span), Line: start.Line, Column: start.Column, EndLine: end.Line, EndColumn: end.Column,
 		Severity: d.Code.Severity(), Code: d.Code, Message: d.Message,
-		Notes: d.Notes, Help: d.Help, Example: d.Example, Trees: d.Trees,
+		Notes: d.Notes, Help: d.Help, Example: d.Example, Trees: trees,
 	}
 }

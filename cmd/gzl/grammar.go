@@ -9,9 +9,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"gzl/analysis"
 	"gzl/analysis/diag"
 	"gzl/grammars"
+	"gzl/internal/analysis/pipeline"
 	"gzl/internal/registry"
 	"gzl/parser"
 )
@@ -20,8 +20,8 @@ import (
 type loadedGrammar struct {
 	path    string           // as the user wrote it
 	parser  *parser.Grammar  // nil if it does not compile
-	result  *analysis.Result // nil if it came compiled
-	report  *analysis.Report // nil until it is checked
+	result  *pipeline.Result // nil if it came compiled
+	report  *pipeline.Report // nil until it is checked
 	bundled bool             // path is the name of a bundled language
 }
 
@@ -38,7 +38,7 @@ func compileGrammar(ctx context.Context, path string) (*loadedGrammar, error) {
 		}
 		files[name] = string(text)
 	}
-	result, err := analysis.Compile(ctx, files, name)
+	result, err := pipeline.Compile(ctx, files, name)
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		return nil, &fs.PathError{Op: pathErr.Op, Path: path, Err: pathErr.Err}
 	} else if err != nil {
@@ -99,7 +99,7 @@ func (g *loadedGrammar) withSource(ctx context.Context) (*loadedGrammar, error) 
 	}
 	path := g.path + registry.SourceExt
 	name := registry.FSPath(path)
-	result, err := analysis.Compile(ctx, registry.Files{name: text}, name)
+	result, err := pipeline.Compile(ctx, registry.Files{name: text}, name)
 	if err != nil {
 		return nil, err
 	}

@@ -8,8 +8,8 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"gzl/analysis"
 	"gzl/analysis/diag"
+	"gzl/internal/analysis/pipeline"
 )
 
 const lists = `@allow space in list;
@@ -17,16 +17,16 @@ list -> "[" (word | number | list)* "]";
 word: /\p{L}+/; number: /\d+/; space: /\s+/;
 @highlight variable.readonly word;`
 
-func compile(t *testing.T, text string) *analysis.Result {
+func compile(t *testing.T, text string) *pipeline.Result {
 	t.Helper()
-	result, err := analysis.CompileText(t.Context(), text)
+	result, err := pipeline.CompileText(t.Context(), text)
 	if err != nil || result.Parser == nil {
 		t.Fatal(err, result)
 	}
 	return result
 }
 
-func runText(t *testing.T, g *analysis.Result, text string, coverage *Coverage) (*Suite, []diag.Diagnostic) {
+func runText(t *testing.T, g *pipeline.Result, text string, coverage *Coverage) (*Suite, []diag.Diagnostic) {
 	t.Helper()
 	suite, faults := Parse(&diag.File{Text: text})
 	failures, err := suite.Run(t.Context(), g.Parser, coverage)

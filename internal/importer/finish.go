@@ -4,11 +4,11 @@ import (
 	"context"
 	"regexp"
 
-	"gzl/analysis"
 	"gzl/analysis/diag"
 	"gzl/internal/analysis/format"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/peg"
+	"gzl/internal/analysis/pipeline"
 )
 
 // maxRounds bounds the checks of a draft. Taking out one mark can leave another
@@ -46,8 +46,8 @@ func (d *draft) finish(ctx context.Context) (*Result, error) {
 	}
 }
 
-func check(ctx context.Context, text string) (*analysis.Result, []diag.Diagnostic, error) {
-	result, err := analysis.CompileText(ctx, text)
+func check(ctx context.Context, text string) (*pipeline.Result, []diag.Diagnostic, error) {
+	result, err := pipeline.CompileText(ctx, text)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -59,7 +59,7 @@ func check(ctx context.Context, text string) (*analysis.Result, []diag.Diagnosti
 }
 
 // compareWithPEG reports the rules where going back into a choice was seen to change the parse of a text.
-func (d *draft) compareWithPEG(ctx context.Context, compiled *analysis.Result, p *printer) error {
+func (d *draft) compareWithPEG(ctx context.Context, compiled *pipeline.Result, p *printer) error {
 	report, err := peg.New(compiled.Network, compiled.Parser).Analyze(ctx)
 	if err != nil {
 		return err

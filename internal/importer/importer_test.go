@@ -10,11 +10,11 @@ import (
 	"strings"
 	"testing"
 
-	"gzl/analysis"
 	"gzl/analysis/diag"
 	"gzl/internal/analysis/format"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/lr/automaton"
+	"gzl/internal/analysis/pipeline"
 	"gzl/internal/dev/mutate"
 	"gzl/internal/dev/oracle"
 	"gzl/internal/dev/testenv"
@@ -62,7 +62,7 @@ func (r *Result) report() string {
 // clean compiles a grammar that must have no errors, and no warnings but for what is unused.
 func clean(t *testing.T, text string) *parser.Grammar {
 	t.Helper()
-	result, err := analysis.CompileText(t.Context(), text)
+	result, err := pipeline.CompileText(t.Context(), text)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -165,7 +165,7 @@ func TestFaults(t *testing.T) {
 
 func TestTheNotationsAreClean(t *testing.T) {
 	for _, notation := range []Notation{Yacc, ANTLR, Pegen} {
-		result, err := analysis.Compile(t.Context(), os.DirFS("notations"), string(notation)+".gzl")
+		result, err := pipeline.Compile(t.Context(), os.DirFS("notations"), string(notation)+".gzl")
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -232,7 +232,7 @@ func TestBisonsExamples(t *testing.T) {
 			token := standIn.FindStringSubmatch(line)[1]
 			return token + ": " + patterns[token] + ";"
 		})
-		compiled, err := analysis.CompileText(t.Context(), supplied)
+		compiled, err := pipeline.CompileText(t.Context(), supplied)
 		if err != nil || compiled.Parser == nil || sexp(compiled.Parser, input) == "refused" || sexp(compiled.Parser, "* "+input) != "refused" {
 			t.Errorf("%s: %v %v\n%s%s", path, err, compiled.Diagnostics, supplied, result.report())
 		} else if !strings.Contains(path, "glr") { // that one is ambiguous on purpose

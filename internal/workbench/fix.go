@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"gzl/analysis"
 	"gzl/analysis/diag"
+	"gzl/internal/analysis/pipeline"
 )
 
 // maxFixed is how many diagnostics one request offers fixes for. Each fix is a
@@ -45,7 +45,7 @@ func (v *View) mends(ctx context.Context, fix diag.Fix, d diag.Diagnostic) bool 
 	if !ok {
 		return false
 	}
-	result, err := analysis.Compile(ctx, files, v.grammar.Files[0].Path)
+	result, err := pipeline.Compile(ctx, files, v.grammar.Files[0].Path)
 	if err != nil {
 		return false
 	}

@@ -116,7 +116,7 @@ func (v *View) describeOperator(offset int) (parts []string, span diag.Span) {
 			if text == "" {
 				text = `""`
 			}
-			parts = []string{example("This text has two parses", text), example("This one wins", r.Winner), example("over", r.Loser)}
+			parts = []string{example("This text has two parses", text), example("This one wins", r.Winner.String()), example("over", r.Loser.String())}
 			break
 		}
 	}

@@ -4,9 +4,9 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"gzl/analysis"
 	"gzl/analysis/diag"
 	"gzl/internal/analysis/grammar"
+	"gzl/internal/analysis/pipeline"
 	"gzl/internal/dev/oracle"
 	"gzl/internal/workbench"
 )
@@ -17,7 +17,7 @@ func TestRefactoringsKeepTheLanguage(t *testing.T) {
 	offered := map[bool]int{}
 	for range 150 {
 		g, _ := grammar.FromText(oracle.Random(rng, oracle.Features{Repeats: true, Ranks: true, Slots: rng.IntN(2) == 0}).String())
-		view, tokens, before := workbench.NewView(&analysis.Result{Grammar: g}, 0), g.Syntax[0].Tokens, oracle.New(g)
+		view, tokens, before := workbench.NewView(&pipeline.Result{Grammar: g}, 0), g.Syntax[0].Tokens, oracle.New(g)
 		for range 40 {
 			first, inline := rng.IntN(len(tokens)), rng.IntN(2) == 0
 			fix, ok := view.Extract(tokens[first].Span.Start, tokens[min(first+rng.IntN(8), len(tokens)-1)].Span.End)

@@ -7,18 +7,18 @@ import (
 	"cmp"
 	"slices"
 
-	"gzl/analysis"
 	"gzl/analysis/diag"
 	"gzl/internal/analysis/grammar"
+	"gzl/internal/analysis/pipeline"
 	"gzl/internal/analysis/syntax"
 )
 
 // A View is one file of a compiled grammar. Its methods are safe for concurrent use.
 type View struct {
 	// Report is the grammar's verdicts, or nil while they are not known.
-	Report *analysis.Report
+	Report *pipeline.Report
 
-	result  *analysis.Result
+	result  *pipeline.Result
 	grammar *grammar.Grammar
 	file    *syntax.File
 	others  []*grammar.Grammar
@@ -26,7 +26,7 @@ type View struct {
 }
 
 // NewView returns a view of one of a compiled grammar's Files, by its index. The root's is 0.
-func NewView(result *analysis.Result, file int) *View {
+func NewView(result *pipeline.Result, file int) *View {
 	return &View{result: result, grammar: result.Grammar, file: result.Grammar.Syntax[file]}
 }
 

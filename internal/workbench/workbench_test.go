@@ -9,9 +9,9 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"gzl/analysis"
 	"gzl/analysis/diag"
 	"gzl/internal/analysis/grammar"
+	"gzl/internal/analysis/pipeline"
 	"gzl/internal/analysis/syntax"
 	"gzl/internal/dev/mutate"
 	"gzl/internal/workbench"
@@ -37,7 +37,7 @@ func open(t testing.TB, texts ...string) fixture {
 		f.files, fsys[file.Path] = append(f.files, file), &fstest.MapFile{Data: []byte(file.Text)}
 	}
 	for _, file := range f.files {
-		result, err := analysis.Compile(t.Context(), fsys, file.Path)
+		result, err := pipeline.Compile(t.Context(), fsys, file.Path)
 		if err != nil {
 			t.Fatal(err)
 		}

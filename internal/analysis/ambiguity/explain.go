@@ -26,7 +26,7 @@ func (c *checker) explain(q question, w *witness) diag.Diagnostic {
 	fork := c.fork(q)
 	e := &explanation{witness: w, g: c.net.Graph.Grammar}
 	e.Code, e.Span, e.Example = diag.Ambiguous, fork.Span, &w.text
-	e.Trees = []string{w.sexp(w.parses[0]), w.sexp(w.parses[1])}
+	e.Trees = []*diag.Tree{w.treeOf(w.parses[0]), w.treeOf(w.parses[1])}
 	for side, name := range ll.Describe(c.net.Graph, q.state, q.options) {
 		e.labels[side] = "by " + name
 	}

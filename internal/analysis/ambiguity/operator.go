@@ -13,9 +13,9 @@ import (
 type Resolution struct {
 	Span    diag.Span // the "/", greediness mark or %level
 	Rule    grammar.RuleID
-	Example string // a whole input with two parses
-	Winner  string // the tree that is chosen, as an S-expression
-	Loser   string
+	Example string     // a whole input with two parses
+	Winner  *diag.Tree // the tree that is chosen
+	Loser   *diag.Tree
 }
 
 // An operator is a written mark, in all the scopes and expansions of its rule.
@@ -73,10 +73,10 @@ func (c *checker) doubt(q question) {
 }
 
 func (c *checker) resolve(q question, w *witness) {
-	winner, loser := w.sexp(w.parses[q.winner]), w.sexp(w.parses[1-q.winner])
+	winner, loser := w.treeOf(w.parses[q.winner]), w.treeOf(w.parses[1-q.winner])
 	if w.tree != nil { // other ranks have a say in it too
-		chosen := w.tree.String()
-		if chosen == loser {
+		chosen := w.plain(w.tree.Root())
+		if chosen.Equal(loser) {
 			loser = winner
 		}
 		winner = chosen

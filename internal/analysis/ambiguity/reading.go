@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"gzl/analysis/diag"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/graph"
 	"gzl/parser"
@@ -144,8 +145,8 @@ func (r *reading) without(tokens []int) string {
 	return text.String()
 }
 
-// sexp returns the tree of a parse.
-func (r *reading) sexp(steps []*step) string {
+// treeOf returns the tree of a parse.
+func (r *reading) treeOf(steps []*step) *diag.Tree {
 	var events []parser.Event
 	for _, s := range steps {
 		o := s.option
@@ -171,5 +172,19 @@ func (r *reading) sexp(steps []*step) string {
 	}
 	builder := r.runtime.NewBuilder([]byte(r.text))
 	builder.Add(0, events)
-	return builder.Tree().String()
+	return r.plain(builder.Tree().Root())
+}
+
+// plain copies a node without its trivia, or the tokens that layout inserts.
+func (r *reading) plain(node parser.Node) *diag.Tree {
+	if node.Kind() != parser.Open {
+		return &diag.Tree{Name: node.String(), Leaf: true}
+	}
+	tree := &diag.Tree{Name: node.Name()}
+	for child := range node.Children() {
+		if !child.IsTrivia() && (child.Kind() == parser.Open || r.net.Grammar.Tokens[child.Token()].Regex != nil) {
+			tree.Children = append(tree.Children, r.plain(child))
+		}
+	}
+	return tree
 }

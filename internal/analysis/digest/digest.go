@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"gzl/analysis"
 	"gzl/analysis/diag"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/ll"
 	"gzl/internal/analysis/phrase"
+	"gzl/internal/analysis/pipeline"
 	"gzl/internal/visible"
 )
 
@@ -46,10 +46,12 @@ type Resolution struct {
 	Example  string `json:"example"`
 	Winner   string `json:"winner"`
 	Loser    string `json:"loser"`
+
+	differing [2]string
 }
 
 // New lays out a grammar's report; path gives the name to show for each file.
-func New(g *grammar.Grammar, report *analysis.Report, path func(string) string) Digest {
+func New(g *grammar.Grammar, report *pipeline.Report, path func(string) string) Digest {
 	place := func(rule grammar.RuleID, span diag.Span) Place {
 		start, _ := span.Range()
 		return Place{g.Rules[rule].Name, path(span.Path()), start.Line, start.Column}
@@ -59,7 +61,7 @@ func New(g *grammar.Grammar, report *analysis.Report, path func(string) string) 
 		d.Decisions = append(d.Decisions, Decision{place(decision.Rule, decision.Span), decision.Class.String(), decision.Reason})
 	}
 	for _, r := range report.Resolved {
-		d.Resolved = append(d.Resolved, Resolution{place(r.Rule, r.Span), r.Span.Text(), r.Example, r.Winner, r.Loser})
+		d.Resolved = append(d.Resolved, Resolution{place(r.Rule, r.Span), r.Span.Text(), r.Example, r.Winner.String(), r.Loser.String(), phrase.Differing(r.Winner, r.Loser)})
 	}
 	return d
 }
@@ -79,9 +81,8 @@ func (d Digest) String() string {
 	for _, r := range d.Resolved {
 		out.add("")
 		out.add("%s: %q resolves  %s", r.Place, r.Operator, phrase.Text(r.Example))
-		trees := phrase.Differing(r.Winner, r.Loser)
-		out.add("  as      %s", trees[0])
-		out.add("  not as  %s", trees[1])
+		out.add("  as      %s", r.differing[0])
+		out.add("  not as  %s", r.differing[1])
 	}
 	return out.String()
 }

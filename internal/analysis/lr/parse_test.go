@@ -6,26 +6,26 @@ import (
 	"strings"
 	"testing"
 
-	"gzl/analysis"
 	"gzl/grammars"
 	"gzl/internal/analysis/lr"
 	"gzl/internal/analysis/lr/automaton"
 	"gzl/internal/analysis/peg"
+	"gzl/internal/analysis/pipeline"
 	"gzl/internal/analysis/sample"
 	"gzl/internal/dev/oracle"
 	"gzl/parser"
 )
 
-func compile(t testing.TB, text string) *analysis.Result {
+func compile(t testing.TB, text string) *pipeline.Result {
 	t.Helper()
-	result, err := analysis.CompileText(t.Context(), text)
+	result, err := pipeline.CompileText(t.Context(), text)
 	if err != nil || result.Parser == nil {
 		t.Fatalf("%v %v\n%s", err, result.Diagnostics, text)
 	}
 	return result
 }
 
-func newParser(t testing.TB, g *analysis.Result, algorithm automaton.Algorithm) *lr.Parser {
+func newParser(t testing.TB, g *pipeline.Result, algorithm automaton.Algorithm) *lr.Parser {
 	t.Helper()
 	p, err := lr.NewParser(t.Context(), g.Network, g.Parser, algorithm)
 	if err != nil {
@@ -34,7 +34,7 @@ func newParser(t testing.TB, g *analysis.Result, algorithm automaton.Algorithm) 
 	return p
 }
 
-func parseTree(g *analysis.Result, p *lr.Parser, text []byte) (*parser.Tree, error) {
+func parseTree(g *pipeline.Result, p *lr.Parser, text []byte) (*parser.Tree, error) {
 	builder := g.Parser.NewBuilder(text)
 	err := p.Run(text, func(b *parser.Batch) error {
 		builder.Add(b.Offset, b.Events)
@@ -70,7 +70,7 @@ func dump(tree *parser.Tree, err error) string {
 	return nodes.String() + " " + trivia.String()
 }
 
-func compareTrees(t *testing.T, g *analysis.Result, p *lr.Parser, text string) {
+func compareTrees(t *testing.T, g *pipeline.Result, p *lr.Parser, text string) {
 	t.Helper()
 	tree, err := parseTree(g, p, []byte(text))
 	if got, want := dump(tree, err), dump(g.Parser.Parse([]byte(text), parser.Options{})); got != want {

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"gzl/analysis"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/peg"
+	"gzl/internal/analysis/pipeline"
 	"gzl/internal/dev/oracle"
 	"gzl/parser"
 )
@@ -67,7 +67,7 @@ func TestAnalyzeRandomGrammars(t *testing.T) {
 	texts, reversed := oracle.Texts("abc", 4), 0
 	for seed := range uint64(80) {
 		source := oracle.Random(rand.New(rand.NewPCG(seed, 0)), oracle.Features{Rules: 2, Repeats: seed%2 == 0, Ranks: true, Levels: seed%8 == 1}).String()
-		result, _ := analysis.CompileText(t.Context(), source)
+		result, _ := pipeline.CompileText(t.Context(), source)
 		if result.Parser == nil || oracle.New(result.Grammar).Cyclic() {
 			continue
 		}

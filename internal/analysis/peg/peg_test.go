@@ -8,17 +8,17 @@ import (
 	"strings"
 	"testing"
 
-	"gzl/analysis"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/peg"
+	"gzl/internal/analysis/pipeline"
 	"gzl/internal/dev/oracle"
 	"gzl/internal/dev/testenv"
 	"gzl/parser"
 )
 
-func compile(t testing.TB, text string) (*analysis.Result, *peg.Parser) {
+func compile(t testing.TB, text string) (*pipeline.Result, *peg.Parser) {
 	t.Helper()
-	result, err := analysis.CompileText(t.Context(), text)
+	result, err := pipeline.CompileText(t.Context(), text)
 	if err != nil || result.Parser == nil {
 		t.Fatalf("%s\n%v %v", text, err, result)
 	}
@@ -168,7 +168,7 @@ func TestRandomGrammars(t *testing.T) {
 	texts, exact := oracle.Texts("abc", 4), 0
 	for seed := range uint64(400) {
 		source := oracle.Random(rand.New(rand.NewPCG(seed, 0)), oracle.Features{Repeats: true, Levels: seed%4 == 0}).String()
-		result, _ := analysis.CompileText(t.Context(), source)
+		result, _ := pipeline.CompileText(t.Context(), source)
 		if result.Parser == nil {
 			continue
 		}

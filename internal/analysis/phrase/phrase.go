@@ -38,3 +38,24 @@ func Text(text string) string {
 	}
 	return text
 }
+
+// Differing prints the smallest nodes of two trees that have one name and hold all their differences.
+func Differing(a, b *diag.Tree) [2]string {
+	for a.Name == b.Name && len(a.Children) == len(b.Children) {
+		var different []int
+		for i, child := range a.Children {
+			if !child.Equal(b.Children[i]) {
+				different = append(different, i)
+			}
+		}
+		if len(different) != 1 {
+			break
+		}
+		x, y := a.Children[different[0]], b.Children[different[0]]
+		if x.Name != y.Name || len(x.Children) == 0 || len(y.Children) == 0 {
+			break
+		}
+		a, b = x, y
+	}
+	return [2]string{a.String(), b.String()}
+}

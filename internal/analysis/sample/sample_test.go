@@ -7,18 +7,18 @@ import (
 	"strings"
 	"testing"
 
-	"gzl/analysis"
 	"gzl/grammars"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/graph"
+	"gzl/internal/analysis/pipeline"
 	"gzl/internal/analysis/sample"
 	"gzl/internal/dev/oracle"
 	"gzl/parser"
 )
 
-func compile(t testing.TB, text string) (*analysis.Result, *sample.Sampler) {
+func compile(t testing.TB, text string) (*pipeline.Result, *sample.Sampler) {
 	t.Helper()
-	result, err := analysis.CompileText(t.Context(), text)
+	result, err := pipeline.CompileText(t.Context(), text)
 	if err != nil || result.Parser == nil {
 		t.Fatalf("%s\n%v %v", text, err, result)
 	}
@@ -92,7 +92,7 @@ func TestPathsAgreeWithBruteForce(t *testing.T) {
 	texts := oracle.Texts("abc", 4)
 	for seed := range uint64(200) {
 		source := oracle.Seeded(seed).String()
-		result, _ := analysis.CompileText(t.Context(), source)
+		result, _ := pipeline.CompileText(t.Context(), source)
 		o := oracle.New(result.Grammar)
 		if result.Parser == nil || o.Cyclic() {
 			continue

@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"gzl/analysis"
 	"gzl/analysis/diag"
+	"gzl/internal/analysis/pipeline"
 	"gzl/internal/analysis/sample"
 	"gzl/internal/dev/oracle"
 	"gzl/parser"
@@ -52,8 +52,8 @@ func reportFault(t *testing.T, seed uint64, g *oracle.Grammar, f *fault, judge f
 // A trial is one grammar, compiled and checked, beside its oracle.
 type trial struct {
 	source string
-	*analysis.Result
-	report    *analysis.Report
+	*pipeline.Result
+	report    *pipeline.Report
 	took      time.Duration
 	oracle    *oracle.Oracle
 	texts     []string
@@ -63,7 +63,7 @@ type trial struct {
 
 func newTrial(ctx context.Context, source string) (*trial, error) {
 	start := time.Now()
-	result, err := analysis.CompileText(ctx, source)
+	result, err := pipeline.CompileText(ctx, source)
 	if err != nil {
 		return nil, err
 	}
@@ -250,7 +250,7 @@ func (t *trial) judgeExample(d diag.Diagnostic) *fault {
 	all := t.format(trees, false)
 	for i, a := range trees {
 		for j, b := range trees {
-			if i == j || all[i] != d.Trees[0] || all[j] != d.Trees[1] {
+			if i == j || all[i] != d.Trees[0].String() || all[j] != d.Trees[1].String() {
 				continue
 			}
 			if order := t.oracle.Compare(t.oracle.Read(a), t.oracle.Read(b)); order == oracle.Unranked || order == oracle.Unspecified {
@@ -270,7 +270,7 @@ func (t *trial) judgeIneffective(ctx context.Context, d diag.Diagnostic) *fault 
 	case mark != "+" && mark != "-" && !strings.HasPrefix(mark, "%"):
 		return faultf("not an operator", "%q", mark)
 	}
-	result, err := analysis.CompileText(ctx, t.source[:d.Span.Start]+plain+t.source[d.Span.End:])
+	result, err := pipeline.CompileText(ctx, t.source[:d.Span.Start]+plain+t.source[d.Span.End:])
 	if err != nil || result.Parser == nil {
 		return faultf("not an operator", "without %q: %v", mark, err)
 	}

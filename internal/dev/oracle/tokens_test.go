@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"gzl/analysis"
+	"gzl/internal/analysis/pipeline"
 	"gzl/internal/analysis/sample"
 	"gzl/internal/dev/oracle"
 	"gzl/parser"
@@ -16,7 +16,7 @@ func TestDifferentialTokens(t *testing.T) {
 	short := oracle.Texts(oracle.LexicalAlphabet, 4)
 	accepted, faults := 0, 0
 	judge := func(g *oracle.Grammar) *fault {
-		result, err := analysis.CompileText(t.Context(), g.String())
+		result, err := pipeline.CompileText(t.Context(), g.String())
 		if err != nil {
 			t.Fatal(err)
 		}

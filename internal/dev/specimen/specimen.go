@@ -6,8 +6,8 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"gzl/analysis"
 	"gzl/grammars"
+	"gzl/internal/analysis/pipeline"
 	"gzl/internal/analysis/sample"
 	"gzl/internal/dev/oracle"
 	"gzl/parser"
@@ -33,7 +33,7 @@ func Compile(t testing.TB, source string) Language {
 
 func compile(t testing.TB, name, source string) (l Language, faults string) {
 	t.Helper()
-	r, err := analysis.CompileText(t.Context(), source)
+	r, err := pipeline.CompileText(t.Context(), source)
 	if err != nil {
 		t.Fatal(err)
 	}

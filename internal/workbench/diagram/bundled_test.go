@@ -5,13 +5,13 @@ import (
 	"strings"
 	"testing"
 
-	"gzl/analysis"
 	"gzl/grammars"
+	"gzl/internal/analysis/pipeline"
 )
 
-func checkBundled(tb testing.TB, name string) (*analysis.Result, *analysis.Report) {
+func checkBundled(tb testing.TB, name string) (*pipeline.Result, *pipeline.Report) {
 	tb.Helper()
-	result, err := analysis.Compile(tb.Context(), os.DirFS("../../../grammars"), name+"/"+name+".gzl")
+	result, err := pipeline.Compile(tb.Context(), os.DirFS("../../../grammars"), name+"/"+name+".gzl")
 	if err != nil {
 		tb.Fatal(err)
 	}

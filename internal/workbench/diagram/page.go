@@ -11,9 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"gzl/analysis"
 	"gzl/internal/analysis/ambiguity"
 	"gzl/internal/analysis/grammar"
+	"gzl/internal/analysis/pipeline"
 	"gzl/internal/analysis/sample"
 	"gzl/internal/visible"
 )
@@ -52,7 +52,7 @@ type (
 
 // WritePage writes one self-contained HTML page about a grammar that compiled: each
 // rule's diagram, comment and shortest example, the tokens, and the resolved ambiguities.
-func WritePage(ctx context.Context, w io.Writer, result *analysis.Result, report *analysis.Report) error {
+func WritePage(ctx context.Context, w io.Writer, result *pipeline.Result, report *pipeline.Report) error {
 	if result.Network == nil {
 		return errors.New("the grammar has errors")
 	}
@@ -82,11 +82,7 @@ func WritePage(ctx context.Context, w io.Writer, result *analysis.Result, report
 		p.Tokens = append(p.Tokens, e)
 	}
 	for _, r := range report.Resolved {
-		shown, err := showResolution(g, r)
-		if err != nil {
-			return err
-		}
-		p.Resolved = append(p.Resolved, shown)
+				p.Resolved = append(p.Resolved, showResolution(g, r))
 	}
 	functions := template.FuncMap{"text": plainText, "paragraphs": paragraphs}
 	return template.Must(template.New("page").Funcs(functions).Parse(pageSource)).Execute(w, p)
@@ -119,11 +115,8 @@ func usersOf(g *grammar.Grammar) map[string][]link {
 	return users
 }
 
-func showResolution(g *grammar.Grammar, r ambiguity.Resolution) (resolution, error) {
-	trees, err := Rivals([]string{r.Winner, r.Loser})
-	if err != nil {
-		return resolution{}, err
-	}
+func showResolution(g *grammar.Grammar, r ambiguity.Resolution) resolution {
+	trees := Rivals(r.Winner, r.Loser)
 	// A predicate has no entry of its own, and bears the name of the rule that holds it.
 	owner := slices.IndexFunc(g.Rules, func(rule *grammar.Rule) bool {
 		return !rule.Predicate && rule.Display == g.Rules[r.Rule].Display
@@ -132,7 +125,7 @@ func showResolution(g *grammar.Grammar, r ambiguity.Resolution) (resolution, err
 	return resolution{
 		Rule: ruleLink(g.Rules[owner]), Operator: r.Span.Text(), Line: start.Line, Example: r.Example,
 		Winner: template.HTML(trees[0].SVG()), Loser: template.HTML(trees[1].SVG()),
-	}, nil
+	}
 }
 
 // plainText gives text one kind of line end, and pictures for its control characters.

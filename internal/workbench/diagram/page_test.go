@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"gzl/analysis"
+	"gzl/internal/analysis/pipeline"
 )
 
 const documented = `// Lists of <script>alert(1)</script>.
@@ -28,7 +28,7 @@ space: / [ ]+ | <!-- /;
 
 func writePage(t *testing.T, text string) string {
 	t.Helper()
-	result, err := analysis.CompileText(t.Context(), text)
+	result, err := pipeline.CompileText(t.Context(), text)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,9 +1,9 @@
 package diagram
 
 import (
-	"fmt"
 	"image"
-	"regexp"
+
+	"gzl/analysis/diag"
 )
 
 // Measures of a tree, in pixels.
@@ -20,44 +20,21 @@ type Node struct {
 	Children []*Node
 }
 
-// sexpItem matches a string, an opening bracket with its name, a closing bracket or a bare word.
-var sexpItem = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\([^\s()"]*|\)|[^\s()"]+`)
-
-// ReadTree reads a tree in the form that the parser prints: (rule "token" (rule ...)).
-func ReadTree(sexp string) (*Node, error) {
-	top := &Node{}
-	open := []*Node{top}
-	for _, item := range sexpItem.FindAllString(sexp, -1) {
-		parent := open[len(open)-1]
-		switch item[0] {
-		case '(':
-			node := &Node{Name: item[1:]}
-			parent.Children = append(parent.Children, node)
-			open = append(open, node)
-		case ')':
-			if open = open[:len(open)-1]; len(open) == 0 {
-				return nil, fmt.Errorf("a bracket closes nothing in the tree %q", sexp)
-			}
-		default:
-			parent.Children = append(parent.Children, &Node{Name: item, Leaf: true})
-		}
+func newNode(tree *diag.Tree) *Node {
+	node := &Node{Name: tree.Name, Leaf: tree.Leaf}
+	for _, child := range tree.Children {
+		node.Children = append(node.Children, newNode(child))
 	}
-	if len(open) != 1 || len(top.Children) != 1 {
-		return nil, fmt.Errorf("%q is not one whole tree", sexp)
-	}
-	return top.Children[0], nil
+	return node
 }
 
-// Rivals reads the parses of one ambiguous text and marks the nodes that they do not share.
-func Rivals(sexps []string) ([]*Node, error) {
-	trees := make([]*Node, len(sexps))
+// Rivals copies the parses of one ambiguous text and marks the nodes that they do not share.
+func Rivals(parses ...*diag.Tree) []*Node {
+	trees := make([]*Node, len(parses))
 	holders := map[extent]int{} // how many trees have such a node
-	nodes := make([]map[extent][]*Node, len(sexps))
-	for i, sexp := range sexps {
-		tree, err := ReadTree(sexp)
-		if err != nil {
-			return nil, err
-		}
+	nodes := make([]map[extent][]*Node, len(parses))
+	for i, parse := range parses {
+		tree := newNode(parse)
 		trees[i], nodes[i] = tree, map[extent][]*Node{}
 		tree.index(0, nodes[i])
 		for at := range nodes[i] {
@@ -71,7 +48,7 @@ func Rivals(sexps []string) ([]*Node, error) {
 			}
 		}
 	}
-	return trees, nil
+	return trees
 }
 
 // An extent names a node by the tokens that it covers.

@@ -7,18 +7,33 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"gzl/analysis/diag"
 )
 
-func TestRivalsMarkWhatDiffers(t *testing.T) {
-	for _, c := range []struct{ first, second, want string }{
-		{`(e (sum (e "1") "+" (e "2")) "*" (e "3"))`, `(e (e "1") "+" (product (e "2") "*" (e "3")))`, `[[sum] [product]]`},
-		{`(s (a "x") (a))`, `(s (a) (a "x"))`, `[[a] [a]]`},
-		{`(s "x")`, `(s "x")`, `[[] []]`},
-	} {
-		trees, err := Rivals([]string{c.first, c.second})
-		if err != nil {
-			t.Fatal(err)
+// node builds a tree; a child that is a string is a token.
+func node(name string, children ...any) *diag.Tree {
+	tree := &diag.Tree{Name: name}
+	for _, child := range children {
+		if text, ok := child.(string); ok {
+			child = &diag.Tree{Name: strconv.Quote(text), Leaf: true}
 		}
+		tree.Children = append(tree.Children, child.(*diag.Tree))
+	}
+	return tree
+}
+
+func TestRivalsMarkWhatDiffers(t *testing.T) {
+	one, two, three := node("e", "1"), node("e", "2"), node("e", "3")
+	for _, c := range []struct {
+		first, second *diag.Tree
+		want          string
+	}{
+		{node("e", node("sum", one, "+", two), "*", three), node("e", one, "+", node("product", two, "*", three)), `[[sum] [product]]`},
+		{node("s", node("a", "x"), node("a")), node("s", node("a"), node("a", "x")), `[[a] [a]]`},
+		{node("s", "x"), node("s", "x"), `[[] []]`},
+	} {
+		trees := Rivals(c.first, c.second)
 		marked := make([][]string, len(trees))
 		for i, tree := range trees {
 			for _, b := range readPicture(t, tree.SVG()).boxes {
@@ -27,24 +42,13 @@ func TestRivalsMarkWhatDiffers(t *testing.T) {
 				}
 			}
 		}
-		expect(t, c.first, marked, c.want)
+		expect(t, c.first.String(), marked, c.want)
 	}
 }
 
 func TestTreeKeepsTextAsText(t *testing.T) {
-	tree, err := ReadTree(`(s "<script>" "\") (" "&lt;")`)
-	if err != nil {
-		t.Fatal(err)
-	}
+	tree := newNode(node("s", "<script>", `") (`, "&lt;"))
 	expect(t, "boxes", readPicture(t, tree.SVG()).texts(), `[s "<script>" "\") (" "&lt;"]`)
-}
-
-func TestReadTreeRefusesPartsOfTrees(t *testing.T) {
-	for _, sexp := range []string{``, `(s`, `)`, `(s))`, `(a) (b)`} {
-		if _, err := ReadTree(sexp); err == nil {
-			t.Errorf("%q was read", sexp)
-		}
-	}
 }
 
 func TestRandomTreesReadAsTheirText(t *testing.T) {

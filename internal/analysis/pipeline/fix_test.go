@@ -1,4 +1,4 @@
-package analysis_test
+package pipeline_test
 
 import (
 	"flag"
@@ -101,7 +101,7 @@ func blames(fix diag.Fix, d, left diag.Diagnostic, before []diag.Diagnostic) boo
 	case left.Code == diag.IneffectiveOperator && d.Code == diag.Ambiguous:
 		return len(fix.Edits) == 1 && left.Span.Start == edit.Span.Start
 	case left.Code == diag.Ambiguous && d.Code == diag.Ambiguous:
-		return left.Message == d.Message && left.Span.Start == d.Span.Start && slices.Equal(left.Trees, d.Trees) && len(fix.Edits) == 1
+		return left.Message == d.Message && left.Span.Start == d.Span.Start && slices.EqualFunc(left.Trees, d.Trees, (*diag.Tree).Equal) && len(fix.Edits) == 1
 	case left.Code == diag.Ambiguous:
 		return !slices.ContainsFunc(before, func(old diag.Diagnostic) bool { return old.Code == diag.Ambiguous || old.Code == diag.Unproven })
 	}

@@ -1,4 +1,4 @@
-package analysis_test
+package pipeline_test
 
 import (
 	"flag"

@@ -1,4 +1,4 @@
-package analysis_test
+package pipeline_test
 
 import (
 	"context"
@@ -8,15 +8,15 @@ import (
 	"strings"
 	"testing"
 
-	"gzl/analysis"
 	"gzl/analysis/diag"
 	"gzl/grammars"
+	"gzl/internal/analysis/pipeline"
 	"gzl/internal/dev/testenv"
 )
 
-func check(t testing.TB, source string) (*analysis.Result, *analysis.Report) {
+func check(t testing.TB, source string) (*pipeline.Result, *pipeline.Report) {
 	t.Helper()
-	result, err := analysis.CompileText(t.Context(), source)
+	result, err := pipeline.CompileText(t.Context(), source)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -27,7 +27,7 @@ func check(t testing.TB, source string) (*analysis.Result, *analysis.Report) {
 	return result, report
 }
 
-func codes(report *analysis.Report) string {
+func codes(report *pipeline.Report) string {
 	var list []string
 	for _, d := range report.Diagnostics {
 		list = append(list, string(d.Code))
@@ -124,7 +124,7 @@ func TestDanglingElseMessage(t *testing.T) {
 		`(stmt "if" "1" "then" (stmt "if" "1" "then" (stmt "1") "else" (stmt "1")))`,
 		`(stmt "if" "1" "then" (stmt "if" "1" "then" (stmt "1")) "else" (stmt "1"))`,
 	}
-	if !slices.Equal(d.Trees, trees) {
+	if !slices.Equal((diag.Renderer{}).Record(d).Trees, trees) {
 		t.Errorf("got trees %q", d.Trees)
 	}
 }
