@@ -34,34 +34,28 @@ func init() {
 	})
 }
 
+// A language says how to judge a bundled grammar. Each is registered by a file of its own, such as go_test.go.
 type language struct {
 	name       string
 	extensions []string
 	start      func(*testing.T) oracle
-	locate     []string // a command that prints the folder of the default corpus
+
+	// locate is a command that prints the folder of the default corpus. Without one, that is testdata/NAME.
+	locate []string
+
+	// skip matches the files to leave out, although the oracle accepts them.
+	skip *regexp.Regexp
+
+	// asBody puts a whole file, for %s, inside a function. It is empty if a file cannot stand there.
+	asBody string
+
+	// laxer is the share of mutants that may disagree beyond the usual, where docs/languages.md says why.
+	laxer float64
 }
 
-const python = "python3.13"
+var languages []language
 
-var languages = []language{
-	{"go", []string{".go"}, func(*testing.T) oracle { return judgeGo }, []string{"go", "env", "GOROOT"}},
-	{
-		"python", []string{".py", ".pyi"},
-		func(t *testing.T) oracle { return startOracle(t, python, "testdata/judge.py", "python") },
-		[]string{python, "-c", "import sysconfig; print(sysconfig.get_path('stdlib'))"},
-	},
-	{
-		"javascript", []string{".js", ".mjs", ".cjs"},
-		func(t *testing.T) oracle { return startOracle(t, "node", "testdata/judge.mjs") },
-		[]string{"npm", "root", "--global"},
-	},
-	{"lua", []string{".lua"}, startLua, []string{"nvim", "--clean", "--headless", "+lua io.write(vim.env.VIMRUNTIME)", "+quit"}},
-	{
-		"toml", []string{".toml"},
-		func(t *testing.T) oracle { return startOracle(t, python, "testdata/judge.py", "toml") },
-		nil,
-	},
-}
+func register(l language) { languages = append(languages, l) }
 
 // A trial sets one grammar beside its oracle.
 type trial struct {
@@ -101,7 +95,7 @@ func (l language) folders(t *testing.T) []string {
 		return folders
 	}
 	if l.locate == nil {
-		return []string{"testdata"}
+		return []string{filepath.Join("testdata", l.name)}
 	}
 	testenv.Need(t, l.locate[0])
 	return []string{strings.TrimSpace(testenv.Run(t, ".", l.locate[0], l.locate[1:]...))}
@@ -130,10 +124,6 @@ func (l language) paths(t *testing.T) (paths []string) {
 	return paths
 }
 
-// markedWrong finds the comments in the Go compiler's tests of wrong programs.
-// go/parser accepts some that the specification does not, such as `a.b := 1`.
-var markedWrong = regexp.MustCompile(`(//|/\*) *(GC_|GCCGO_)?ERRORx? ["` + "`]")
-
 // sources yields the files that the oracle accepts.
 func (tr trial) sources(t *testing.T) iter.Seq[source] {
 	return func(yield func(source) bool) {
@@ -142,7 +132,7 @@ func (tr trial) sources(t *testing.T) iter.Seq[source] {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if markedWrong.Match(text) {
+			if tr.skip != nil && tr.skip.Match(text) {
 				continue
 			}
 			if v := tr.judge(text, true); v.Error == "" && !yield(source{path, text, v.Tokens}) {

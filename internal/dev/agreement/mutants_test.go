@@ -52,8 +52,8 @@ func TestMutants(t *testing.T) {
 		share := float64(total-tooLax-tooStrict) / float64(total)
 		t.Logf("%.2f%% agreement on %d mutants, %d of them invalid: %d wrongly accepted, %d wrongly refused",
 			100*share, total, invalid, tooLax, tooStrict)
-		if total == 0 || share < leastAgreement {
-			t.Errorf("want %.0f%% agreement", 100*leastAgreement)
+		if total == 0 || share < leastAgreement-tr.laxer {
+			t.Errorf("want %.0f%% agreement", 100*(leastAgreement-tr.laxer))
 		}
 	})
 }

@@ -4,9 +4,6 @@ import (
 	"bufio"
 	"encoding/json"
 	"fmt"
-	goparser "go/parser"
-	"go/scanner"
-	gotoken "go/token"
 	"os/exec"
 	"strings"
 	"testing"
@@ -32,7 +29,7 @@ type oracle func(text []byte, withTokens bool) verdict
 
 // startOracle runs a script of testdata. The script prints "{}" when it is ready.
 // It then reads a line "size withTokens" and that many bytes, and answers with a
-// verdict as one line of JSON, until its input ends.
+// verdict as one line of JSON, until its input ends. testdata/exchange.mjs does this for Node.js.
 func startOracle(t *testing.T, program string, args ...string) oracle {
 	t.Helper()
 	testenv.Need(t, program)
@@ -72,62 +69,25 @@ func startOracle(t *testing.T, program string, args ...string) oracle {
 	}
 }
 
-// startLua accepts what any version of Lua accepts.
-func startLua(t *testing.T) oracle {
-	var versions []oracle
-	for _, program := range []string{"luajit", "lua5.1", "lua5.4"} {
-		versions = append(versions, startOracle(t, program, "testdata/judge.lua"))
-	}
-	return func(text []byte, withTokens bool) (v verdict) {
-		for _, judge := range versions {
-			if v = judge(text, withTokens); v.Error == "" {
-				break
+// script returns the start of an oracle that startOracle runs.
+func script(program string, args ...string) func(*testing.T) oracle {
+	return func(t *testing.T) oracle { return startOracle(t, program, args...) }
+}
+
+// anyOf accepts what any of the oracles accepts, with the tokens of the first that does.
+func anyOf(starts ...func(*testing.T) oracle) func(*testing.T) oracle {
+	return func(t *testing.T) oracle {
+		var judges []oracle
+		for _, start := range starts {
+			judges = append(judges, start(t))
+		}
+		return func(text []byte, withTokens bool) (v verdict) {
+			for _, judge := range judges {
+				if v = judge(text, withTokens); v.Error == "" {
+					break
+				}
 			}
+			return v
 		}
-		return v
 	}
-}
-
-func judgeGo(text []byte, withTokens bool) verdict {
-	if _, err := goparser.ParseFile(gotoken.NewFileSet(), "", text, goparser.SkipObjectResolution); err != nil {
-		return verdict{Error: err.Error()}
-	}
-	if !withTokens {
-		return verdict{}
-	}
-	return verdict{Tokens: scanGo(text)}
-}
-
-func scanGo(text []byte) (tokens []token) {
-	file := gotoken.NewFileSet().AddFile("", -1, len(text))
-	var s scanner.Scanner
-	s.Init(file, text, nil, scanner.ScanComments)
-	for {
-		pos, kind, literal := s.Scan()
-		switch {
-		case kind == gotoken.EOF:
-			return tokens
-		case literal == "\n": // an inserted semicolon
-			continue
-		case literal == "":
-			literal = kind.String()
-		}
-		start := file.Offset(pos)
-		tokens = append(tokens, token{start, start + len(literal), goKind(kind)})
-	}
-}
-
-func goKind(kind gotoken.Token) string {
-	switch kind {
-	case gotoken.STRING, gotoken.CHAR:
-		return "string"
-	case gotoken.INT, gotoken.FLOAT, gotoken.IMAG:
-		return "number"
-	case gotoken.COMMENT:
-		return "comment"
-	}
-	if kind.IsKeyword() {
-		return "keyword"
-	}
-	return "other"
 }

@@ -2,6 +2,7 @@ package agreement
 
 import (
 	"errors"
+	"slices"
 	"testing"
 
 	"gzl/parser"
@@ -42,7 +43,7 @@ func kindsOf(g *parser.Grammar, text []byte) ([]string, error) {
 	styles := g.Styles()
 	return kinds, g.Run(text, parser.Spans, parser.Options{}, func(b *parser.Batch) error {
 		for _, span := range b.Spans {
-			kind := kindOfType(styles[span.Style].Type)
+			kind := kindOfStyle(styles[span.Style].Type, styles[span.Style].Modifiers)
 			for i := span.Start; i < span.End; i++ {
 				kinds[b.Offset+int64(i)] = kind
 			}
@@ -51,21 +52,35 @@ func kindsOf(g *parser.Grammar, text []byte) ([]string, error) {
 	})
 }
 
-func kindOfType(name string) string {
+// A modifier, or a built-in such as `int` or `this`, is a keyword to some tokenizers and a name to others, so it is contextual.
+// The tags of a documentation comment are part of the comment.
+func kindOfStyle(name string, modifiers []string) string {
+	if slices.Contains(modifiers, "documentation") && name != "string" {
+		return "comment"
+	}
+	if slices.Contains(modifiers, "defaultLibrary") {
+		return "contextual"
+	}
 	switch name {
 	case "string", "comment", "number", "regexp", "keyword":
 		return name
 	case "escape":
 		return "string"
+	case "modifier":
+		return "contextual"
 	}
 	return "other"
+}
+
+func agree(a, b string) bool {
+	isWord := func(kind string) bool { return kind == "keyword" || kind == "other" }
+	return a == b || a == "contextual" && isWord(b) || b == "contextual" && isWord(a)
 }
 
 func disagreements(src source, kinds []string) (wrong []token) {
 	for _, tok := range src.tokens {
 		for i := tok.Start; i < tok.End; i++ {
-			either := tok.Kind == "contextual" && (kinds[i] == "keyword" || kinds[i] == "other")
-			if kinds[i] != tok.Kind && !either && src.text[i] != '\r' {
+			if !agree(kinds[i], tok.Kind) && src.text[i] != '\r' {
 				wrong = append(wrong, tok)
 				break
 			}

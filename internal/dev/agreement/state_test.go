@@ -95,14 +95,12 @@ func TestStatsSeeLookahead(t *testing.T) {
 // TestWrappingRealFiles checks the same of real scripts, and logs the peaks of the long ones.
 func TestWrappingRealFiles(t *testing.T) {
 	const long = 100_000
-	forms := map[string]string{"javascript": "(function () {\n%s\n})()", "lua": "f(function(...)\n%s\nend)"}
 	eachLanguage(t, func(t *testing.T, tr trial) {
-		form := forms[tr.name]
-		if form == "" {
+		if tr.asBody == "" {
 			t.Skip("a file of this language is not a function's body")
 		}
 		for src := range tr.sources(t) {
-			text := fmt.Appendf(nil, form, src.text)
+			text := fmt.Appendf(nil, tr.asBody, src.text)
 			if tr.judge(text, false).Error != "" { // a module, or a file with a hashbang
 				continue
 			}

@@ -1,5 +1,6 @@
 // Judges JavaScript texts with acorn; oracle_test.go describes the exchange.
 import { parse, tokTypes } from "acorn";
+import { inBytes, serve } from "./exchange.mjs";
 
 const contextual = new Set(["as", "async", "await", "from", "get", "let", "meta", "of", "set", "static", "target", "yield"]);
 const kinds = new Map([
@@ -15,21 +16,6 @@ function kindOf({ type, value }) {
   if (type.keyword && !["null", "true", "false"].includes(value)) return "keyword";
   if (type === tokTypes.name && contextual.has(value)) return "contextual";
   return kinds.get(type) ?? "other";
-}
-
-// acorn counts UTF-16 units; the answer counts bytes.
-function inBytes(text, tokens) {
-  let unit = 0;
-  let byte = 0;
-  const advance = (to) => {
-    byte += Buffer.byteLength(text.slice(unit, to));
-    unit = to;
-    return byte;
-  };
-  return tokens
-    .filter(({ start, end }) => start < end)
-    .sort((a, b) => a.start - b.start)
-    .map(({ start, end, kind }) => ({ start: advance(start), end: advance(end), kind }));
 }
 
 function judge(text, withTokens) {
@@ -52,14 +38,4 @@ function judge(text, withTokens) {
   return { error: error.message };
 }
 
-console.log("{}");
-let pending = Buffer.alloc(0);
-for await (const chunk of process.stdin) {
-  pending = Buffer.concat([pending, chunk]);
-  const start = pending.indexOf("\n") + 1;
-  const [size, wanted] = pending.toString("utf8", 0, start).trim().split(" ");
-  if (start > 0 && pending.length === start + Number(size)) {
-    console.log(JSON.stringify(judge(pending.toString("utf8", start), wanted === "true")));
-    pending = Buffer.alloc(0);
-  }
-}
+await serve(judge);

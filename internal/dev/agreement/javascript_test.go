@@ -1,0 +1,11 @@
+package agreement
+
+func init() {
+	register(language{
+		name:       "javascript",
+		extensions: []string{".js", ".mjs", ".cjs"},
+		start:      script("node", "testdata/javascript.mjs"),
+		locate:     []string{"npm", "root", "--global"},
+		asBody:     "(function () {\n%s\n})()",
+	})
+}
