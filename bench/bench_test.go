@@ -22,7 +22,7 @@ func TestTheGeneratedGrammarsAreAsDescribed(t *testing.T) {
 	if len(used) != 700 {
 		t.Errorf("%d keywords are in use", len(used))
 	}
-	if err := catch(func() { compileAndCheck(wideGrammar(100)); compileAndCheck(lateChoice()) }); err != nil {
+	if err := catch(func() { compileAndCheck(alone(wideGrammar(100))); compileAndCheck(alone(lateChoice())) }); err != nil {
 		t.Error(err)
 	}
 }

@@ -55,6 +55,12 @@ func Source(name string) (string, error) {
 	return string(data), err
 }
 
+// Files returns the files of all bundled languages, and the path of one's grammar among them.
+// A grammar that imports another is compiled from these.
+func Files(name string) (fsys fs.FS, path string) {
+	return files, name + "/" + name + ".gzl"
+}
+
 func read(name, extension string) ([]byte, error) {
 	data, err := files.ReadFile(name + "/" + name + extension)
 	if err != nil {

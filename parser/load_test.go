@@ -45,7 +45,7 @@ func TestEncodingIsDeterministic(t *testing.T) {
 	for _, l := range specimen.Bundled(t) {
 		data := l.Grammar.Encode()
 		loaded, err := parser.Load(data)
-		if err != nil || !bytes.Equal(loaded.Encode(), data) || !bytes.Equal(specimen.Compile(t, l.Source).Grammar.Encode(), data) {
+		if err != nil || !bytes.Equal(loaded.Encode(), data) || !bytes.Equal(specimen.CompileBundled(t, l.Name).Parser.Encode(), data) {
 			t.Errorf("%s: %v", l.Name, err)
 		}
 	}

@@ -93,13 +93,8 @@ func (g *loadedGrammar) withSource(ctx context.Context) (*loadedGrammar, error) 
 	if !g.bundled {
 		return compileGrammar(ctx, g.path)
 	}
-	text, err := grammars.Source(g.path)
-	if err != nil {
-		return nil, err
-	}
-	path := g.path + registry.SourceExt
-	name := registry.FSPath(path)
-	result, err := pipeline.Compile(ctx, registry.Files{name: text}, name)
+	files, path := grammars.Files(g.path)
+	result, err := pipeline.Compile(ctx, files, path)
 	if err != nil {
 		return nil, err
 	}

@@ -5,16 +5,13 @@ import (
 
 	"gzl/grammars"
 	"gzl/internal/analysis/lexical"
+	"gzl/internal/dev/specimen"
 )
 
 func BenchmarkCheck(b *testing.B) {
 	for _, name := range grammars.Names() {
 		b.Run(name, func(b *testing.B) {
-			source, err := grammars.Source(name)
-			if err != nil {
-				b.Fatal(err)
-			}
-			net := build(b, source)
+			net := specimen.CompileBundled(b, name).Network
 			for b.Loop() {
 				lexical.Check(b.Context(), net)
 			}

@@ -11,6 +11,7 @@ import (
 	"gzl/analysis/diag"
 	"gzl/grammars"
 	"gzl/internal/analysis/pipeline"
+	"gzl/internal/dev/specimen"
 	"gzl/internal/dev/testenv"
 )
 
@@ -249,11 +250,14 @@ func TestLargeShapes(t *testing.T) {
 func BenchmarkCheck(b *testing.B) {
 	sources := [][2]string{{"late-difference", lateDifference()}, {"2000-rules", manyRules()}}
 	for _, name := range grammars.Names() {
-		source, err := grammars.Source(name)
-		if err != nil {
-			b.Fatal(err)
-		}
-		sources = append(sources, [2]string{name, source})
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				if _, err := specimen.CompileBundled(b, name).Check(b.Context()); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
 	}
 	for _, s := range sources {
 		b.Run(s[0], func(b *testing.B) {

@@ -13,6 +13,7 @@ import (
 	"gzl/internal/analysis/pipeline"
 	"gzl/internal/analysis/sample"
 	"gzl/internal/dev/oracle"
+	"gzl/internal/dev/specimen"
 	"gzl/parser"
 )
 
@@ -117,11 +118,8 @@ func TestPathsAgreeWithBruteForce(t *testing.T) {
 
 func TestSentencesOfBundledGrammars(t *testing.T) {
 	for _, name := range grammars.Names() {
-		source, err := grammars.Source(name)
-		if err != nil {
-			t.Fatal(err)
-		}
-		result, s := compile(t, source)
+		result := specimen.CompileBundled(t, name)
+		s := sample.New(result.Network, result.Parser)
 		rng, distinct := rand.New(rand.NewPCG(1, 0)), map[string]bool{}
 		for range 50 {
 			text, ok := s.Sentence(rng, sample.DefaultSize)

@@ -43,7 +43,12 @@ func generate(patterns []string) error {
 
 // compile runs only the quick stage. The tests of each grammar run the slow one.
 func compile(source string) ([]byte, error) {
-	result, err := analysis.Compile(context.Background(), os.DirFS(filepath.Dir(source)), filepath.Base(source))
+	// The root is one folder up, so that a grammar can import from the folders beside its own.
+	folder, err := filepath.Abs(filepath.Dir(source))
+	if err != nil {
+		return nil, err
+	}
+	result, err := analysis.Compile(context.Background(), os.DirFS(filepath.Dir(folder)), filepath.Base(folder)+"/"+filepath.Base(source))
 	if err != nil {
 		return nil, err
 	}

@@ -51,11 +51,24 @@ func Bundled(t testing.TB) (list []Language) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		l := Compile(t, source)
-		l.Name = name
-		list = append(list, l)
+		r := CompileBundled(t, name)
+		list = append(list, Language{name, source, r.Parser, sample.New(r.Network, r.Parser)})
 	}
 	return list
+}
+
+// CompileBundled compiles a bundled language from its source, with what it imports.
+func CompileBundled(t testing.TB, name string) *pipeline.Result {
+	t.Helper()
+	files, path := grammars.Files(name)
+	r, err := pipeline.Compile(t.Context(), files, path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if r.Parser == nil {
+		t.Fatalf("%s does not compile: %s", name, r.Diagnostics[0].Message)
+	}
+	return r
 }
 
 // Random returns n random grammars, in which every token has a colour. They may be ambiguous.
