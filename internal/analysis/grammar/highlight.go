@@ -16,10 +16,11 @@ var HighlightTypes = []string{
 	"escape", "constant", "punctuation", "none",
 }
 
-// HighlightModifiers lists the standard token modifiers of LSP 3.17.
+// HighlightModifiers lists the standard token modifiers of LSP 3.17, then our own.
 var HighlightModifiers = []string{
 	"declaration", "definition", "readonly", "static", "deprecated",
 	"abstract", "async", "modification", "documentation", "defaultLibrary",
+	"storage",
 }
 
 func (r *resolver) applyHighlights() {
