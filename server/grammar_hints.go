@@ -6,6 +6,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"gzl/internal/analysis/ll"
+	"gzl/internal/workbench"
 )
 
 func init() { handle(protocol.MethodTextDocumentInlayHint, inlayHints, grammarFile) }
@@ -22,7 +23,7 @@ func inlayHints(ctx context.Context, snap *snapshot, params *protocol.InlayHintP
 	return each(view.Hints(snap.offsets(params.Range)), func(d ll.Decision) protocol.InlayHint {
 		return protocol.InlayHint{
 			Position:     snap.spanRange(d.Span).Start,
-			Label:        protocol.String(d.Class.String()),
+			Label:        protocol.String(workbench.HintLabel(d)),
 			Tooltip:      &protocol.MarkupContent{Kind: protocol.MarkupKindPlainText, Value: d.Reason},
 			PaddingRight: new(true),
 		}

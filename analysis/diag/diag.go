@@ -79,6 +79,10 @@ type Diagnostic struct {
 
 	Example *string // a text that shows the fault; for Ambiguous, a whole input
 	Trees   []*Tree // for Ambiguous, both parses of Example
+
+	// Captions has a text for each of Trees: a line on what that parse does, and
+	// one with the title of the fix that chooses it, if there is one.
+	Captions []string
 }
 
 // Related points at another place that takes part in a fault.

@@ -24,3 +24,7 @@ func (v *View) Hints(start, end int) []ll.Decision {
 	})
 	return slices.CompactFunc(hints, func(a, b ll.Decision) bool { return a.Span.Start == b.Span.Start })
 }
+
+// HintLabel returns the text of a decision's inlay hint. Its brackets are
+// none of the notation's, so that "nested" does not read as the name of a rule.
+func HintLabel(d ll.Decision) string { return "‹" + d.Class.String() + "›" }

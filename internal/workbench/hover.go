@@ -1,12 +1,14 @@
 package workbench
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"gzl/analysis/diag"
 	"gzl/internal/analysis/grammar"
+	"gzl/internal/analysis/phrase"
 	"gzl/internal/analysis/sample"
 	"gzl/internal/analysis/syntax"
 	"gzl/internal/markdown"
@@ -78,7 +80,8 @@ func (v *View) describeRule(rule *grammar.Rule) []string {
 			parts = append(parts, "It can be empty.")
 		}
 	}
-	return append(parts, example("Shortest example", v.sampler().Shortest(rule.ID)))
+	short, _ := v.sampler().Example(rule.ID)
+	return append(parts, example("Example", short.Text))
 }
 
 func (v *View) listTokens(tokens []grammar.TokenID) string {
@@ -103,21 +106,19 @@ func example(title, text string) string {
 	return "**" + title + "**\n" + block("text", text)
 }
 
-// describeOperator says which text the operator at offset resolves, and what its decision costs.
+// describeOperator says which texts the operator at offset resolves, and what its decision costs.
 func (v *View) describeOperator(offset int) (parts []string, span diag.Span) {
 	t := v.tokenAt(offset)
 	if v.Report == nil || t.Kind != syntax.Sign && t.Kind != syntax.Level {
 		return nil, span
 	}
 	marks, whole := v.operatorAt(t)
+	title := "This text has two parses"
 	for _, r := range v.Report.Resolved {
 		if slices.ContainsFunc(marks, func(mark diag.Span) bool { return holds(r.Span, mark) }) {
-			text := r.Example
-			if text == "" {
-				text = `""`
-			}
-			parts = []string{example("This text has two parses", text), example("This one wins", r.Winner.String()), example("over", r.Loser.String())}
-			break
+			trees := phrase.Differing(r.Winner, r.Loser)
+			parts = append(parts, example(title, cmp.Or(r.Example, `""`)), example("This one wins", trees[0]), example("over", trees[1]))
+			title = "So has this"
 		}
 	}
 	if hints := v.Hints(whole.Start, whole.Start); len(marks) > 0 && t.Kind == syntax.Sign && len(hints) > 0 {

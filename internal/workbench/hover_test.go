@@ -2,16 +2,21 @@ package workbench_test
 
 import (
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
+	"gzl/analysis/diag"
 	"gzl/grammars"
+	"gzl/internal/analysis/grammar"
+	"gzl/internal/workbench"
 )
 
 func TestHover(t *testing.T) {
 	for text, want := range map[string]string{
 		"s -> ‸r \"z\";\n// A <script> *tag*.\nr -> \"```\" \"x\"* | \"<b>\" r;": "````gzl\nr -> \"```\" \"x\"* | \"<b>\" r;\n````\n\n" +
-			"A \\<script\\> \\*tag\\*.\n\n**Starts with** ````\"```\"```` `\"<b>\"`\n\n**Shortest example**\n````text\n```\n````",
+			"A \\<script\\> \\*tag\\*.\n\n**Starts with** ````\"```\"```` `\"<b>\"`\n\n**Example**\n````text\n```\n````",
 		`s -> ‸r "z"; r -> "a"?;`:  "```gzl\nr -> \"a\"?;\n```\n\n**Starts with** `\"a\"`\n\nIt can be empty.",
 		`s -> ‸t; t: /a{2}/;`:      "```gzl\nt: /a{2}/;\n```\n\n**Example**\n```text\naa\n```",
 		`s -> ‸r (; r -> "a";`:     "```gzl\nr -> \"a\";\n```",
@@ -77,5 +82,32 @@ func BenchmarkRequests(b *testing.B) {
 				request.ask(whole.Start, whole.End)
 			}
 		})
+	}
+}
+
+func TestAHintIsNoPartOfTheNotation(t *testing.T) {
+	f := open(t, `s -> a "x" | a "y"; a -> "(" a? ")";`)
+	hint := f.Hints(0, len(f.File().Text))[0]
+	label := workbench.HintLabel(hint)
+	_, found := grammar.FromText("s -> " + label + "; nested -> ;")
+	if !strings.Contains(label, hint.Class.String()) || len(found) == 0 || found[0].Code != diag.Syntax {
+		t.Errorf("%s reads as a term: %v", label, found)
+	}
+}
+
+func TestHoverShowsUnlikeTextsOfOneOperator(t *testing.T) {
+	for text, want := range map[string][]string{
+		`s -> decl ‸/ e ";"; decl -> "a" d? ";"; d -> "(" d ")" | "a" | "*" d; e -> "a" | call | "1"; call -> e "(" e ")";`: {"a;", "a(a);"},
+		`s -> "i" e s "e" s ‸/ "i" e s | "x"; e -> "a" | "b" | "(" e ")";`:                                                  {"iaiaxex"},
+	} {
+		f := open(t, text)
+		hover, _ := f.Hover(f.start)
+		var got []string
+		for _, match := range regexp.MustCompile("(?:two parses|has this)\\*\\*\n```text\n(.*)").FindAllStringSubmatch(hover, -1) {
+			got = append(got, match[1])
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%s: got %q", text, got)
+		}
 	}
 }

@@ -3,6 +3,7 @@ package ambiguity
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"gzl/analysis/diag"
@@ -18,8 +19,9 @@ func isChoice(e *grammar.Expr) bool { return e.Op == grammar.Choice || e.Op == g
 type explanation struct {
 	diag.Diagnostic
 	*witness
-	g      *grammar.Grammar
-	labels [2]string // what each parse does
+	g        *grammar.Grammar
+	labels   [2]string // what each parse does
+	rankings []ranking
 }
 
 func (c *checker) explain(q question, w *witness) diag.Diagnostic {
@@ -43,10 +45,10 @@ func (c *checker) explain(q question, w *witness) diag.Diagnostic {
 		e.Message = fmt.Sprintf("one text can be parsed %s and %s", e.labels[0], e.labels[1])
 		e.Help = "these rules are left-recursive through each other, so no operator can rank them; make them match different texts"
 	}
-	if fork.Expr != nil && len(e.Fixes) > 0 && !c.net.Graph.Tangled(fork) {
-		for i := range e.Fixes {
-			e.Fixes[i].Sure = true
-		}
+	sure := fork.Expr != nil && len(e.rankings) > 0 && !c.net.Graph.Tangled(fork)
+	for _, r := range e.rankings {
+		r.Sure = r.Sure || sure
+		e.Fixes = append(e.Fixes, r.Fix)
 	}
 	e.showParses()
 	return e.Diagnostic
@@ -66,6 +68,18 @@ func (e *explanation) showParses() {
 	for i, text := range []string{phrase.Text(e.text), shown[0], shown[1]} {
 		e.Notes = append(e.Notes, fmt.Sprintf("%-*s  %s", width, heads[i], text))
 	}
+	e.Captions = []string{e.caption(0, shown[0]), e.caption(1, shown[1])}
+}
+
+// caption says what one parse does, and names the first fix that chooses it.
+func (e *explanation) caption(side int, shown string) string {
+	caption := strings.ToUpper(e.labels[side][:1]) + e.labels[side][1:] + ": " + shown
+	for _, r := range e.rankings {
+		if r.winner == side {
+			return caption + "\nFix: " + r.Title
+		}
+	}
+	return caption
 }
 
 // next names the token at which the parses part.
@@ -105,7 +119,7 @@ func (e *explanation) choice(fork graph.Fork) {
 	}
 	e.Help = `put "/" between them to prefer the one before it, or make them match different texts`
 	if fork.Expr.Op == grammar.Choice {
-		e.Fixes = rankChoice(fork.Expr, first, second)
+		e.rankings = rankChoice(fork.Expr, fork.Ways)
 	}
 }
 
@@ -132,7 +146,8 @@ func (e *explanation) repetition(fork graph.Fork) {
 	}
 	if fork.Expr.Greed == grammar.Unmarked {
 		for i, mark := range []string{"+", "-"} {
-			e.Fixes = append(e.Fixes, diag.Fix{Title: fmt.Sprintf(titles[i], written), Edits: []diag.Edit{markGreed(fork.Span, mark)}})
+			fix := diag.Fix{Title: fmt.Sprintf(titles[i], written), Edits: []diag.Edit{markGreed(fork.Span, mark)}}
+			e.rankings = append(e.rankings, ranking{fix, (take + i) % 2})
 		}
 	}
 }
@@ -176,7 +191,7 @@ func (e *explanation) grouping(q question) {
 	default:
 		e.Help = fmt.Sprintf("write @precedence %s > %s; or the other way round", e.g.Levels[a].Name, e.g.Levels[b].Name)
 	}
-	e.Fixes = rankOperators(e.net, q.state, wrap.alt, outer.alt)
+	e.rankings = rankOperators(e.net, q.state, wrap.alt, outer.alt)
 }
 
 func isWrap(s *step) bool { return s.option.Kind == graph.Wrap }

@@ -9,7 +9,7 @@ import (
 	"gzl/internal/analysis/phrase"
 )
 
-// A Resolution is an ambiguity that an operator ranks.
+// A Resolution is an ambiguity that an operator ranks. A "/" can have several, which are neighbours in a list.
 type Resolution struct {
 	Span    diag.Span // the "/", greediness mark or %level
 	Rule    grammar.RuleID
@@ -23,7 +23,8 @@ type operator struct {
 	expr     *grammar.Expr
 	rule     grammar.RuleID
 	resolved bool
-	doubts   int // questions about it that no proof settled
+	example  *witness // the first that it resolves
+	doubts   int      // questions about it that no proof settled
 }
 
 // judgeOperators finds an example for each operator, or proves that it has none.
@@ -57,6 +58,7 @@ func (c *checker) judgeOperators(ranked, unsettled []question) {
 			c.Diagnostics = append(c.Diagnostics, c.ineffective(mark, op.expr))
 		}
 	}
+	c.addUnlikeExamples(ranked)
 }
 
 // wanting reports whether one of a question's operators has no example, and fewer than so many doubts.
@@ -73,6 +75,15 @@ func (c *checker) doubt(q question) {
 }
 
 func (c *checker) resolve(q question, w *witness) {
+	for _, mark := range q.marks {
+		if op := c.operators[mark]; !op.resolved {
+			op.resolved, op.example = true, w
+			c.Resolved = append(c.Resolved, resolution(mark, op.rule, q, w))
+		}
+	}
+}
+
+func resolution(mark diag.Span, rule grammar.RuleID, q question, w *witness) Resolution {
 	winner, loser := w.treeOf(w.parses[q.winner]), w.treeOf(w.parses[1-q.winner])
 	if w.tree != nil { // other ranks have a say in it too
 		chosen := w.plain(w.tree.Root())
@@ -81,12 +92,7 @@ func (c *checker) resolve(q question, w *witness) {
 		}
 		winner = chosen
 	}
-	for _, mark := range q.marks {
-		if op := c.operators[mark]; !op.resolved {
-			op.resolved = true
-			c.Resolved = append(c.Resolved, Resolution{mark, op.rule, w.text, winner, loser})
-		}
-	}
+	return Resolution{mark, rule, w.text, winner, loser}
 }
 
 // listOperators returns the marks in the rules that were analysed. Those that

@@ -164,7 +164,7 @@ func (c *checker) seed(w *walker, q question, depth int32) {
 			}
 			stacks := [2]flat.StackID{c.net.Push(c.net.Option(a.last), flat.Bottom), c.net.Push(c.net.Option(b.last), flat.Bottom)}
 			first := &trail{token: grammar.NoToken, ways: &[2][]int{a.options, b.options}}
-			w.add(item{pair: pair{stacks, b.guard, q.context, depth}, trail: first})
+			w.add(item{pair: pair{stacks: stacks, guard: b.guard, context: q.context, depth: depth}, trail: first})
 		}
 	}
 }

@@ -15,6 +15,7 @@ type pair struct {
 	guard   flat.GuardID
 	context flat.ContextID // unused within a summary
 	depth   int32          // how many more brackets it goes into, if its walker steps over any
+	novel   bool           // it has read a token that is not among its walker's shown ones
 }
 
 // A trail records how a pair was reached, last step first.
@@ -44,6 +45,7 @@ type walker struct {
 	queue     queue
 	best      map[pair]int32
 	steps     int
+	shown     map[grammar.TokenID]bool // if not nil, only a text with some other token will do
 }
 
 // add queues a pair, unless its parses cannot agree on a next token.
@@ -80,7 +82,7 @@ func (w *walker) meeting(p pair) bool { return p.stacks[0] == p.stacks[1] && p.g
 func (w *walker) next(budget int) (item, bool) {
 	for w.queue.len() > 0 && w.steps < budget {
 		it := w.queue.pop()
-		if w.meeting(it.pair) {
+		if w.meeting(it.pair) && (it.novel || w.shown == nil) {
 			return it, true
 		}
 		if w.best[it.pair] == it.length {
@@ -176,6 +178,7 @@ func (w *walker) shift(it item, a, b flat.Move, stacks [2]flat.Stack) {
 	it.stacks = [2]flat.StackID{w.net.Push(a.To, stacks[0].Below), w.net.Push(b.To, stacks[1].Below)}
 	it.guard, it.length = w.net.Shift(it.guard, a.Token), it.length+1
 	it.trail = &trail{before: it.trail, token: a.Token}
+	it.novel = it.novel || w.shown != nil && !w.shown[a.Token]
 	if w.brackets != nil {
 		it.depth = min(it.depth-int32(w.brackets.Change(a.Token)), maxDepth)
 	}

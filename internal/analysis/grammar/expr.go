@@ -50,6 +50,9 @@ type Expr struct {
 	Slot   string // of a TokenRef or RuleRef: as written, else the rule's Name or the token's Display
 	Named  bool   // Slot was written
 
+	// Unbound marks an empty Sequence that stands for a name which is undefined, or has the wrong arguments.
+	Unbound bool
+
 	Index int     // of an Alternative: its place among the rule's written ones, from 0
 	Label string  // of an Alternative: its #label
 	Level LevelID // of an Alternative: its %level, or NoLevel

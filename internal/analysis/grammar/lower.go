@@ -136,7 +136,7 @@ func (r *resolver) lowerTerm(x *expansion, e *syntax.Expr, args []*Expr) *Expr {
 	case t.Kind != syntax.Name:
 		return r.tokenRef(r.writtenToken(t), e.Span)
 	case symbol == nil:
-		return newExpr(Sequence, e.Span)
+		return unbound(e.Span)
 	case symbol.Kind == TokenSymbol:
 		return r.tokenRef(symbol.Token, e.Span)
 	case symbol.Kind == ParamSymbol:
@@ -157,7 +157,13 @@ func (r *resolver) lowerBuiltin(t syntax.Token) *Expr {
 	if id, ok := builtinTokens[t.Text]; ok {
 		return r.tokenRef(id, t.Span)
 	}
-	return newExpr(Sequence, t.Span)
+	return unbound(t.Span)
+}
+
+func unbound(span diag.Span) *Expr {
+	e := newExpr(Sequence, span)
+	e.Unbound = true
+	return e
 }
 
 func (r *resolver) tokenRef(id TokenID, span diag.Span) *Expr {
@@ -227,6 +233,9 @@ func (r *resolver) expand(symbol *Symbol, args []*Expr, depth int, call diag.Spa
 func appendKey(key []byte, arg *Expr) []byte {
 	arg.Walk(func(e *Expr) {
 		key = fmt.Appendf(key, "(%d %d %t %d %d %d %t %t %q", e.Op, len(e.Kids), e.Sep != nil, e.Greed, e.Token, e.Rule, e.Negate, e.Named, e.Slot)
+		if e.Unbound {
+			key = append(key, e.Span.Text()...)
+		}
 	})
 	return key
 }

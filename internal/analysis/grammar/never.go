@@ -7,7 +7,7 @@ import (
 )
 
 func isNever(e *Expr) bool { return e.Op == Choice && len(e.Kids) == 0 }
-func isEmpty(e *Expr) bool { return e.Op == Sequence && len(e.Kids) == 0 }
+func isEmpty(e *Expr) bool { return e.Op == Sequence && len(e.Kids) == 0 && !e.Unbound }
 
 // dropNever removes whatever needs a $never, and reports the rules that cannot finish for another reason.
 func (r *resolver) dropNever() {

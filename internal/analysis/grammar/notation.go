@@ -31,6 +31,9 @@ func (g *Grammar) bareNotation(e *Expr) (text string, binds int) {
 	if e.Negate {
 		sign = "!"
 	}
+	if e.Unbound {
+		return e.Span.Text(), bindsRepeat
+	}
 	switch e.Op {
 	case Choice:
 		return g.joinNotation(e, " | ", "$never", bindsChoice)

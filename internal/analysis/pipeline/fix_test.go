@@ -3,6 +3,7 @@ package pipeline_test
 import (
 	"flag"
 	"slices"
+	"strings"
 	"testing"
 
 	"gzl/analysis/diag"
@@ -31,10 +32,10 @@ func TestFixes(t *testing.T) {
 			`(e (e (e "n") "+" (e "n")) "+" (e "n"))`, `(e (e "n") "+" (e (e "n") "+" (e "n")))`,
 		}},
 		{`e -> "-" e | e "+" e #sum | "(" e ")" | "n";`, "-n+n", []string{
-			`(sum (e "-" (e "n")) "+" (e "n"))`, `(e "-" (sum (e "n") "+" (e "n")))`,
+			`(sum (e "-" (e "n")) "+" (e "n"))`, `(sum (e "-" (e "n")) "+" (e "n"))`, `(e "-" (sum (e "n") "+" (e "n")))`,
 		}},
 		{`@precedence a left; @precedence b left; e -> e "+" e %a | e "&" e %b | "n";`, "n+n&n", []string{
-			`(e (e "n") "+" (e (e "n") "&" (e "n")))`, `(e (e (e "n") "+" (e "n")) "&" (e "n"))`,
+			`(e (e (e "n") "+" (e "n")) "&" (e "n"))`, `(e (e "n") "+" (e (e "n") "&" (e "n")))`,
 		}},
 		{`s -> a?(b)?; a -> "x"; b -> "x";`, "x", []string{`(s (a "x"))`, `(s (b "x"))`}},
 		{`s -> "a" / "b";`, "b", []string{`(s "b")`}},
@@ -106,4 +107,73 @@ func blames(fix diag.Fix, d, left diag.Diagnostic, before []diag.Diagnostic) boo
 		return !slices.ContainsFunc(before, func(old diag.Diagnostic) bool { return old.Code == diag.Ambiguous || old.Code == diag.Unproven })
 	}
 	return false
+}
+
+func TestPrecedenceFixesNameTheirOperators(t *testing.T) {
+	for source, want := range map[string][]string{
+		`e -> e "+" e | e "-" e | e ("*" | "/") e | "-" e | e "^" e | "n";`: {
+			`Use the usual order: "^" > prefix "-" > "*" "/" > "+" "-"`,
+			`Use the written order: "+" > "-" > "*" "/" > prefix "-" > "^"`,
+			`Put "+" "-" "*" "/" prefix "-" "^" on one level, grouping to the left`,
+		},
+		`e -> e "=" e | e eq e | e "and" e | "n"; eq -> "==" | "!=";`:                {`Use the usual order: "==" "!=" > "and" > "="`},
+		`e -> e "or" e | e "=" e | "n";`:                                             {`Use the usual order: "=" > "or"`},
+		`@precedence p left > s left; e -> e "+" e %s | e "*" e %p | e "-" e | "n";`: {`Put "+" "-" on one level, as is usual`},
+		`@precedence p left > c left; e -> e "<" e %c | e "*" e %p | e "-" e | "n";`: {`Use the usual order: "*" > "-" > "<"`},
+		`e -> e "@" e | "n";`: {`Group "@" to the left`, `Group "@" to the right`},
+	} {
+		_, report := check(t, source)
+		fixes := report.Diagnostics[0].Fixes
+		for i, title := range want {
+			if i >= len(fixes) || fixes[i].Title != title {
+				t.Fatalf("%s: fix %d is not %s: %v", source, i, title, fixes)
+			}
+			if _, fixed := check(t, apply(source, fixes[i].Edits)); codes(fixed) != "" {
+				t.Errorf("%s gives [%s]", apply(source, fixes[i].Edits), codes(fixed))
+			}
+		}
+	}
+}
+
+func TestTheFirstPrecedenceFixIsArithmetic(t *testing.T) {
+	const source = `e -> e "+" e | e "*" e | e "-" e | "n";`
+	_, report := check(t, source)
+	result, _ := check(t, apply(source, report.Diagnostics[0].Fixes[0].Edits))
+	tree, err := result.Parser.Parse([]byte("n-n+n*n"), parser.Options{})
+	if want := `(e (e (e "n") "-" (e "n")) "+" (e (e "n") "*" (e "n")))`; err != nil || tree.String() != want {
+		t.Errorf("got %v, %v", tree, err)
+	}
+}
+
+// The fix that a caption names gives the example that caption's tree, if it leaves a clean grammar.
+func TestCaptionsNameTheFixThatChoosesTheirTree(t *testing.T) {
+	sources := []string{`e -> e "+" e | e "*" e | "n";`, `e -> "-" e | e "^" e | "n";`, `s -> "i" s ("e" s)? | "x";`}
+	for seed := range uint64(3 * *fixGrammars) {
+		sources = append(sources, oracle.Seeded(seed).String())
+	}
+	tried := 0
+	for _, source := range sources {
+		_, report := check(t, source)
+		for _, d := range report.Diagnostics {
+			for side, caption := range d.Captions {
+				named := slices.IndexFunc(d.Fixes, func(fix diag.Fix) bool { return strings.HasSuffix(caption, "\nFix: "+fix.Title) })
+				if named < 0 {
+					continue
+				}
+				fixed := apply(source, d.Fixes[named].Edits)
+				result, after := check(t, fixed)
+				if diag.HasErrors(after.Diagnostics) {
+					continue
+				}
+				tried++
+				tree, err := result.Parser.Parse([]byte(*d.Example), parser.Options{})
+				if err != nil || tree.String() != d.Trees[side].String() && tree.String() == d.Trees[1-side].String() {
+					t.Errorf("%s\n%s\ngives %v, %v", fixed, caption, tree, err)
+				}
+			}
+		}
+	}
+	if tried < 20 {
+		t.Errorf("only %d captions were tried", tried)
+	}
 }

@@ -24,6 +24,7 @@ type trail struct {
 	gaps          []gap // one for each token
 	next          gap
 	depth, lowest int // of calls: now, and at least since the last token
+	tests         int // predicates passed
 }
 
 func (t *trail) take(e Edge) {
@@ -40,6 +41,7 @@ func (t *trail) take(e Edge) {
 	case graph.Return:
 		t.depth--
 	case graph.Test:
+		t.tests++
 		t.next.needBreak = t.next.needBreak || o.Term.Op == grammar.AtBreak && !o.Term.Negate
 	}
 }

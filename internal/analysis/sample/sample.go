@@ -77,21 +77,6 @@ func (s *Sampler) RenderUntil(tokens []grammar.TokenID, accept func(text string)
 	return text, false
 }
 
-// Shortest returns a text of a rule with the fewest tokens, or "" for a rule that nothing uses.
-func (s *Sampler) Shortest(rule grammar.RuleID) string {
-	for _, m := range s.net.Machines {
-		if m.Rule == rule {
-			return s.shortestFrom(m.Start)
-		}
-	}
-	return ""
-}
-
-func (s *Sampler) shortestFrom(start graph.StateID) string {
-	tokens := s.paths().Rest(nil, start)
-	return s.write(tokens, s.findGaps(start, tokens), s.Token, tidy)
-}
-
 func withoutEOF(tokens []grammar.TokenID) []grammar.TokenID {
 	if n := len(tokens); n > 0 && tokens[n-1] == grammar.EOF {
 		return tokens[:n-1]
@@ -101,20 +86,6 @@ func withoutEOF(tokens []grammar.TokenID) []grammar.TokenID {
 
 // reads reports whether the runtime accepts text as exactly these tokens.
 func (s *Sampler) reads(text string, want []grammar.TokenID) bool {
-	var got []grammar.TokenID
-	inTrivia := 0 // nodes open within a rule that stands as trivia
-	err := s.runtime.Run([]byte(text), parser.Events, parser.Options{}, func(b *parser.Batch) error {
-		for _, e := range b.Events {
-			switch {
-			case (e.Kind == parser.Open || e.Kind == parser.Wrap) && (e.Trivia || inTrivia > 0):
-				inTrivia++
-			case e.Kind == parser.Close && inTrivia > 0:
-				inTrivia--
-			case e.Kind == parser.Token && inTrivia == 0:
-				got = append(got, grammar.TokenID(e.Token))
-			}
-		}
-		return nil
-	})
-	return err == nil && slices.Equal(withoutEOF(got), want)
+	got, _, ok := s.read(text)
+	return ok && slices.Equal(got, want)
 }

@@ -3,6 +3,7 @@ package sample_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -84,7 +85,8 @@ func TestShortestTextThatIsTooLong(t *testing.T) {
 		text += fmt.Sprintf("r%d -> r%d r%[2]d;", i, i+1)
 	}
 	result, s := compile(t, text)
-	if got := s.Shortest(result.Grammar.Start) + s.Random(rand.New(rand.NewPCG(0, 0))); got != "" {
+	example, _ := s.Example(result.Grammar.Start)
+	if got := example.Text + s.Random(rand.New(rand.NewPCG(0, 0))); got != "" {
 		t.Errorf("got %d bytes", len(got))
 	}
 }
@@ -100,7 +102,8 @@ func TestPathsAgreeWithBruteForce(t *testing.T) {
 		}
 		s := sample.New(result.Network, result.Parser)
 		valid := func(text string) bool { return o.Parse(o.Tokens(text)).Count() > 0 }
-		shortest := s.Shortest(result.Grammar.Start)
+		example, _ := s.Example(result.Grammar.Start)
+		shortest := example.Text
 		if i := slices.IndexFunc(texts, valid); !valid(shortest) || i >= 0 && len(texts[i]) != len(shortest) {
 			t.Errorf("%s%q is not a shortest text", source, shortest)
 		}
@@ -130,6 +133,57 @@ func TestSentencesOfBundledGrammars(t *testing.T) {
 		}
 		if len(distinct) < 20 {
 			t.Errorf("%s: only %d sentences of 50 differ", name, len(distinct))
+		}
+	}
+}
+
+// hasNode reports whether a tree has a node of a rule whose tokens are a text's, whatever the white space.
+func hasNode(n parser.Node, rule grammar.RuleID, text string) bool {
+	squeeze := func(text string) string { return strings.Join(strings.Fields(text), "") }
+	if n.Kind() == parser.Open && grammar.RuleID(n.Rule()) == rule && squeeze(string(n.Text())) == squeeze(text) {
+		return true
+	}
+	return slices.ContainsFunc(slices.Collect(n.Children()), func(child parser.Node) bool { return hasNode(child, rule, text) })
+}
+
+func TestExamplesOfBundledGrammarsParse(t *testing.T) {
+	for _, name := range grammars.Names() {
+		result, err := pipeline.Compile(t.Context(), os.DirFS("../../../grammars"), name+"/"+name+".gzl")
+		if err != nil {
+			t.Fatal(err)
+		}
+		s := sample.New(result.Network, result.Parser)
+		var missing []string
+		for _, rule := range result.Grammar.Rules {
+			example, ok := s.Example(rule.ID)
+			if !ok && !rule.Predicate && len(rule.Body.Kids) > 0 {
+				missing = append(missing, rule.Display)
+			}
+			if example.Input == "" {
+				continue
+			}
+			tree, err := result.Parser.Parse([]byte(example.Input), parser.Options{})
+			if err != nil || !rule.Hidden && !hasNode(tree.Root(), rule.ID, example.Text) {
+				t.Errorf("%s: %s is not %q in %q: %v", name, rule.Display, example.Text, example.Input, err)
+			}
+		}
+		t.Logf("%s: %d of %d rules have no example: %v", name, len(missing), len(result.Grammar.Rules), missing)
+		if len(missing) > len(result.Grammar.Rules)/4 {
+			t.Errorf("%s: too few examples", name)
+		}
+	}
+}
+
+func TestAnExampleIsNotOneThatIsRefused(t *testing.T) {
+	for text, want := range map[string]string{
+		`s -> "(" r ")"; r -> !"a" ("a" | "b" "c");`:      "bc",
+		`s -> "a" / r; r -> "a" | "b" "c";`:               "bc",
+		`s -> "x" r "b" | "ab"; r -> "a" !"b" | "c" "c";`: "cc",
+		`s -> r?; r -> !"a" "a";`:                         "",
+	} {
+		result, s := compile(t, text)
+		if got, _ := s.Example(1); got.Text != want {
+			t.Errorf("%s: got %q for %s, want %q", text, got, result.Grammar.Rules[1].Name, want)
 		}
 	}
 }

@@ -51,7 +51,7 @@ type (
 )
 
 // WritePage writes one self-contained HTML page about a grammar that compiled: each
-// rule's diagram, comment and shortest example, the tokens, and the resolved ambiguities.
+// rule's diagram, comment and example, the tokens, and the resolved ambiguities.
 func WritePage(ctx context.Context, w io.Writer, result *pipeline.Result, report *pipeline.Report) error {
 	if result.Network == nil {
 		return errors.New("the grammar has errors")
@@ -72,7 +72,8 @@ func WritePage(ctx context.Context, w io.Writer, result *pipeline.Result, report
 		}
 		e := entry{link: link{d.Name, d.Anchor}, Doc: d.Doc, Source: d.Whole.Text(), UsedBy: users[d.Anchor]}
 		if d.Rule != nil {
-			e.Diagram, e.Example = template.HTML(d.SVG()), sampler.Shortest(d.Rule.ID)
+			short, _ := sampler.Example(d.Rule.ID)
+			e.Diagram, e.Example = template.HTML(d.SVG()), short.Text
 			p.Rules = append(p.Rules, e)
 			continue
 		}
@@ -82,10 +83,16 @@ func WritePage(ctx context.Context, w io.Writer, result *pipeline.Result, report
 		p.Tokens = append(p.Tokens, e)
 	}
 	for _, r := range report.Resolved {
-				p.Resolved = append(p.Resolved, showResolution(g, r))
+		p.Resolved = append(p.Resolved, showResolution(g, r))
 	}
-	functions := template.FuncMap{"text": plainText, "paragraphs": paragraphs}
+	functions := template.FuncMap{"text": plainText, "sorted": sorted, "paragraphs": paragraphs}
 	return template.Must(template.New("page").Funcs(functions).Parse(pageSource)).Execute(w, p)
+}
+
+// sorted returns entries in the order of an index, which heeds neither case nor a leading "_".
+func sorted(entries []entry) []entry {
+	key := func(e entry) string { return strings.ToLower(strings.TrimLeft(e.Name, "_")) }
+	return slices.SortedStableFunc(slices.Values(entries), func(a, b entry) int { return cmp.Compare(key(a), key(b)) })
 }
 
 func ruleLink(rule *grammar.Rule) link { return link{rule.Display, ruleAnchor(rule)} }

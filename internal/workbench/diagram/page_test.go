@@ -44,7 +44,7 @@ func writePage(t *testing.T, text string) string {
 }
 
 var pageElements = slices.Concat(svgElements,
-	strings.Fields("html head meta style body nav main section h1 h2 h3 p pre code dl dt dd div figure figcaption"))
+	strings.Fields("html head meta style body header nav ul li main section h1 h2 h3 p pre code dl dt dd div figure figcaption"))
 
 // readPage returns a page's text. It fails unless the page has only our own elements, and links only to itself.
 func readPage(t *testing.T, page string) string {
@@ -98,5 +98,12 @@ func TestPage(t *testing.T) {
 func TestPageIsTheSameForAnyLineEnd(t *testing.T) {
 	if writePage(t, "\ufeff"+strings.ReplaceAll(documented, "\n", "\r\n")) != writePage(t, documented) {
 		t.Error("a byte order mark and CRLF change the page")
+	}
+}
+
+func TestTheIndexIsSorted(t *testing.T) {
+	text := readPage(t, writePage(t, `top -> Beta _mid alpha z y; Beta -> "b"; _mid -> "m"; alpha -> "a"; z: "z"; y: "y";`))
+	if want := "Rules alpha Beta _mid top Tokens y z Rules top"; !strings.Contains(strings.Join(strings.Fields(text), " "), want) {
+		t.Errorf("the page does not say %q", want)
 	}
 }

@@ -39,6 +39,9 @@ func (r railroad) lay(e *grammar.Expr, room int) piece {
 		return row()
 	}
 	room = max(room, minRoom)
+	if e.Unbound {
+		return station(box{class: "undefined", text: e.Span.Text()})
+	}
 	switch e.Op {
 	case grammar.Sequence:
 		return r.sequence(e.Kids, room)
@@ -123,14 +126,11 @@ func (r railroad) alternative(e *grammar.Expr, room int) piece {
 
 func (r railroad) term(e *grammar.Expr) box {
 	var b box
-	switch {
-	case e.Op == grammar.RuleRef && e.Rule != grammar.NoRule:
+	if e.Op == grammar.RuleRef {
 		rule := r.grammar.Rules[e.Rule]
 		b = box{class: "rule", text: rule.Display, anchor: ruleAnchor(rule)}
-	case e.Op == grammar.TokenRef && e.Token != grammar.NoToken:
+	} else {
 		b = tokenBox(r.grammar.Tokens[e.Token])
-	default:
-		b = box{class: "special", text: e.Span.Text()} // an undefined name
 	}
 	if e.Named {
 		b.prefix = e.Slot + "="

@@ -127,3 +127,17 @@ func TestLongSequencesFold(t *testing.T) {
 		t.Errorf("%d boxes in a width of %d", len(p.boxes), p.width)
 	}
 }
+
+func TestAnUndefinedNameIsDrawn(t *testing.T) {
+	for text, want := range map[string]string{
+		`s -> "a" gone "b";`:                 `["a" gone "b"]`,
+		`s -> gone* | $gone;`:                `[gone $gone]`,
+		`s -> !gone "a" | &gone "b";`:        `[gone "a" gone "b"]`,
+		`s -> !one "a" | !two "b";`:          `[one "a" two "b"]`,
+		`s -> l<"a", "b">; l<x> -> x;`:       `[l<"a", "b">]`,
+		`s -> l<one> l<two>; l<x> -> x "a";`: `[l<one> l<two>]`,
+	} {
+		g, _ := grammar.FromText(text)
+		expect(t, text, readPicture(t, Definitions(g)[0].SVG()).texts(), want)
+	}
+}
