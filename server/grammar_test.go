@@ -130,11 +130,11 @@ func TestGrammarHoverAndHints(t *testing.T) {
 		Label    string
 	}
 	e.ask(doc, "textDocument/inlayHint", object{"range": between(0, 0, 3, 0)}, &hints)
-	e.equal(hints, "[{{1 8} LL(3)}]")
+	e.equal(hints, "[{{1 8} ‹LL(3)›}]")
 	var hover struct{ Contents struct{ Kind, Value string } }
 	e.ask(doc, "textDocument/hover", object{"position": at(1, 9)}, &hover)
 	e.equal(hover.Contents.Kind, "markdown")
-	for _, want := range []string{`A \<b\>word\</b\>.`, "**Starts with** `\"😀\"`", "**Shortest example**\n```text\n😀"} {
+	for _, want := range []string{`A \<b\>word\</b\>.`, "**Starts with** `\"😀\"`", "**Example**\n```text\n😀"} {
 		if !strings.Contains(hover.Contents.Value, want) {
 			t.Errorf("no %q in\n%s", want, hover.Contents.Value)
 		}

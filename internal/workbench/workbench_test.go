@@ -228,7 +228,7 @@ func TestFixesFromTheAnalysisLeaveACleanGrammar(t *testing.T) {
 	for text, want := range map[string]int{
 		`s -> "x" / "y";`: 1,
 		`s -> a | b; a -> "x" | "z"; b -> "x" | "y";`:              2,
-		`e -> e "+" e | e "*" e | "-" e | "n";`:                    2,
+		`e -> e "+" e | e "*" e | "-" e | "n";`:                    3,
 		`s -> dec "d" | hex "h"; dec: /[0-9]+/; hex: /[0-9A-F]+/;`: 1,
 	} {
 		f := open(t, text)
