@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"gzl/analysis/diag"
+	"gzl/internal/analysis/facts"
 	"gzl/internal/analysis/flat"
 	"gzl/internal/analysis/graph"
 	"gzl/internal/analysis/ll"
@@ -35,7 +36,7 @@ type checker struct {
 	classes *ll.Analysis
 	runtime *parser.Grammar
 	texts   *sample.Sampler
-	proof   lr.Proof
+	proof   *lr.Proof
 
 	walker       walker
 	fine, coarse *summaries // the second steps over brackets, if the grammar has any
@@ -54,7 +55,7 @@ type checker struct {
 // Check judges a grammar. If ctx is cancelled the findings are worthless.
 func Check(ctx context.Context, net *flat.Net, classes *ll.Analysis, runtime *parser.Grammar, texts *sample.Sampler) Findings {
 	c := &checker{
-		ctx: ctx, net: net, classes: classes, runtime: runtime, texts: texts, proof: lr.Prove(ctx, net.Graph),
+		ctx: ctx, net: net, classes: classes, runtime: runtime, texts: texts, proof: lr.Prove(ctx, net),
 		walker: walker{net: net}, fine: newSummaries(net, nil),
 		twinsOf: map[graph.StateID][]graph.StateID{}, operators: map[diag.Span]*operator{},
 		settled: map[graph.StateID]bool{}, blamed: map[cause]bool{}, endless: map[*graph.Option]bool{},
@@ -157,7 +158,8 @@ func (c *checker) causes(q question) (causes []cause) {
 	}
 	fork := c.fork(q)
 	for side := range q.options {
-		switch o := c.option(q, side); {
+		o := c.option(q, side)
+		switch {
 		case fork.Expr != nil && isChoice(fork.Expr):
 			causes = append(causes, cause{fork.Span, fork.Ways[side] + 1})
 		case fork.Expr != nil:
@@ -184,14 +186,14 @@ func (c *checker) reportAmbiguous(q question, w *witness) {
 	for _, cause := range c.causes(q) {
 		c.blamed[cause] = true
 	}
-	onLoop := func(s *step) bool { return c.endless[s.option] }
+	onLoop := func(s *facts.Step) bool { return c.endless[s.Option] }
 	if slices.ContainsFunc(w.lead(0), onLoop) || slices.ContainsFunc(w.lead(1), onLoop) ||
-		slices.ContainsFunc(c.Diagnostics, func(d diag.Diagnostic) bool { return *d.Example == w.text }) {
+		slices.ContainsFunc(c.Diagnostics, func(d diag.Diagnostic) bool { return *d.Example == w.Text }) {
 		return
 	}
 	for side, option := range q.options {
 		if c.loops(q.state, option) {
-			c.endless[w.parses[side][w.parted].option] = true
+			c.endless[w.parses[side][w.parted].Option] = true
 		}
 	}
 	c.ambiguous++

@@ -35,7 +35,8 @@ func (c *checker) walk(q question, m method) answer {
 	w := &c.walker
 	w.queue.reset()
 	w.best, w.repeats, w.steps, w.summaries = map[pair]int32{}, m.repeats, 0, m.summaries
-	if w.brackets = nil; m.summaries != nil {
+	w.brackets = nil
+	if m.summaries != nil {
 		w.brackets = m.summaries.brackets
 	}
 	c.seed(w, q, m.depth)
@@ -71,7 +72,8 @@ func (c *checker) answerQuickly(q question) answer {
 // try returns the first answer that is not open, or else the last.
 func (c *checker) try(q question, methods ...method) (a answer) {
 	for _, m := range methods {
-		if a = c.walk(q, m); !a.open() {
+		a = c.walk(q, m)
+		if !a.open() {
 			break
 		}
 	}

@@ -36,9 +36,8 @@ const (
 	maxAttempts = 8
 	// attemptCost is what writing and parsing one example counts for.
 	attemptCost = 300
-	// maxExample is the most tokens in an example, and maxDerivation the most steps in parsing it.
-	maxExample    = 2_000
-	maxDerivation = 300_000
+	// maxExample is the most tokens in an example.
+	maxExample = 2_000
 
 	// maxOperatorTries is how many open questions one operator gets before it is taken to be of use.
 	maxOperatorTries = 4

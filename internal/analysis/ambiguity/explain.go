@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"gzl/analysis/diag"
+	"gzl/internal/analysis/facts"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/graph"
 	"gzl/internal/analysis/ll"
@@ -27,7 +28,7 @@ type explanation struct {
 func (c *checker) explain(q question, w *witness) diag.Diagnostic {
 	fork := c.fork(q)
 	e := &explanation{witness: w, g: c.net.Graph.Grammar}
-	e.Code, e.Span, e.Example = diag.Ambiguous, fork.Span, &w.text
+	e.Code, e.Span, e.Example = diag.Ambiguous, fork.Span, &w.Text
 	e.Trees = []*diag.Tree{w.treeOf(w.parses[0]), w.treeOf(w.parses[1])}
 	for side, name := range ll.Describe(c.net.Graph, q.state, q.options) {
 		e.labels[side] = "by " + name
@@ -65,7 +66,7 @@ func (e *explanation) showParses() {
 	for _, head := range heads {
 		width = max(width, utf8.RuneCountInString(head))
 	}
-	for i, text := range []string{phrase.Text(e.text), shown[0], shown[1]} {
+	for i, text := range []string{phrase.Text(e.Text), shown[0], shown[1]} {
 		e.Notes = append(e.Notes, fmt.Sprintf("%-*s  %s", width, heads[i], text))
 	}
 	e.Captions = []string{e.caption(0, shown[0]), e.caption(1, shown[1])}
@@ -84,7 +85,7 @@ func (e *explanation) caption(side int, shown string) string {
 
 // next names the token at which the parses part.
 func (e *explanation) next() string {
-	if id := e.tokens[e.parses[0][e.parted].from.token].id; id != grammar.EOF {
+	if id := e.Tokens[e.parses[0][e.parted].From.Token].Token; id != grammar.EOF {
 		return e.g.Tokens[id].Display
 	}
 	return "the end of the text"
@@ -136,8 +137,9 @@ func (e *explanation) repetition(fork graph.Fork) {
 
 	taking, leaving := e.lead(take), e.lead(1-take)
 	inner := e.node(take)
-	switch again := func(s *step) bool { return s.option.Term == taking[0].option.Term }; {
-	case taking[0].option.Kind == graph.Close || taking[0].callee != nil && taking[0].to.token == taking[0].from.token:
+	again := func(s *facts.Step) bool { return s.Option.Term == taking[0].Option.Term }
+	switch {
+	case taking[0].Option.Kind == graph.Close || taking[0].ReadsNothing():
 		e.Message = fmt.Sprintf("%s can match nothing whether it is taken or not", phrase.Code(fork.Span))
 	case slices.ContainsFunc(leaving, again):
 		e.Message = fmt.Sprintf("%s can belong to either %s", e.next(), e.name(inner))
@@ -167,12 +169,12 @@ func (e *explanation) grouping(q question) {
 	wrap, outer := e.node(0), e.node(1)
 	operand := e.g.Rules[e.net.States[q.state].Rule]
 	e.labels = [2]string{"extending the " + operand.Display, "ending it"}
-	if outer.alt == nil || outer.to != e.parses[1][e.parted].from.token || !slices.ContainsFunc(e.lead(1), isWrap) {
+	if outer.alt == nil || outer.to != e.parses[1][e.parted].From.Token || !slices.ContainsFunc(e.lead(1), isWrap) {
 		e.Message = fmt.Sprintf("%s can extend the %s before it, or belong to what follows", e.next(), operand.Display)
 		e.Help = fmt.Sprintf("write !%s after the %s that it should extend, or put a token between the two", e.next(), operand.Display)
-		if after := e.lead(1); len(after) == 2 && len(e.net.States[after[1].from.state].Options) == 1 {
+		if after := e.lead(1); len(after) == 2 && len(e.net.States[after[1].From.State].Options) == 1 {
 			// The token must come next, as the "and" of SQL's "between" does, so a predicate would leave no parse.
-			e.Related = []diag.Related{{Span: after[1].option.Term.Span, Message: "it also belongs here"}}
+			e.Related = []diag.Related{{Span: after[1].Option.Term.Span, Message: "it also belongs here"}}
 			e.Help = fmt.Sprintf("before this %s, use a rule that cannot hold a bare %[1]s, such as %s with a parameter that drops it", e.next(), operand.Name)
 		}
 		return
@@ -184,7 +186,8 @@ func (e *explanation) grouping(q question) {
 		e.Message = fmt.Sprintf("nothing says whether %s or %s binds tighter", phrase.Code(outer.alt.Kids[0].Span), phrase.Code(wrap.alt.Kids[0].Span))
 		e.Related = []diag.Related{{Span: outer.alt.Span, Message: "the other operator"}}
 	}
-	switch a, b := wrap.alt.Level, outer.alt.Level; {
+	a, b := wrap.alt.Level, outer.alt.Level
+	switch {
 	case a == grammar.NoLevel || b == grammar.NoLevel:
 	case a == b:
 		e.Help = fmt.Sprintf("write left or right after %s in its @precedence", e.g.Levels[a].Name)
@@ -194,7 +197,7 @@ func (e *explanation) grouping(q question) {
 	e.rankings = rankOperators(e.net, q.state, wrap.alt, outer.alt)
 }
 
-func isWrap(s *step) bool { return s.option.Kind == graph.Wrap }
+func isWrap(s *facts.Step) bool { return s.Option.Kind == graph.Wrap }
 
 func (c *checker) unproven(q question, a answer) diag.Diagnostic {
 	net := c.net.Graph

@@ -85,14 +85,14 @@ func (c *checker) resolve(q question, w *witness) {
 
 func resolution(mark diag.Span, rule grammar.RuleID, q question, w *witness) Resolution {
 	winner, loser := w.treeOf(w.parses[q.winner]), w.treeOf(w.parses[1-q.winner])
-	if w.tree != nil { // other ranks have a say in it too
-		chosen := w.plain(w.tree.Root())
+	if w.Tree != nil { // other ranks have a say in it too
+		chosen := w.plain(w.Tree.Root())
 		if chosen.Equal(loser) {
 			loser = winner
 		}
 		winner = chosen
 	}
-	return Resolution{mark, rule, w.text, winner, loser}
+	return Resolution{mark, rule, w.Text, winner, loser}
 }
 
 // listOperators returns the marks in the rules that were analysed. Those that

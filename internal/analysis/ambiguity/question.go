@@ -141,7 +141,8 @@ func (c *checker) ways(state graph.StateID, option int, guard flat.GuardID) []wa
 	var found []way
 	for work := []way{{[]int{option}, &states[state].Options[option], guard}}; len(work) > 0 && c.steps < grammarBudget; work = work[1:] {
 		w := work[0]
-		if c.steps++; w.last.Kind != graph.Test {
+		c.steps++
+		if w.last.Kind != graph.Test {
 			found = append(found, w)
 			continue
 		}

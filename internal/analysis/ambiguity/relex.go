@@ -1,8 +1,9 @@
 package ambiguity
 
 import (
+	"gzl/internal/analysis/facts"
 	"gzl/internal/analysis/grammar"
-	"gzl/internal/analysis/tokenset"
+	"gzl/internal/analysis/sample"
 	"gzl/parser"
 )
 
@@ -14,16 +15,16 @@ func (c *checker) lexerSuffices(q question) bool {
 	return exact && (!q.ranked || c.ambiguous > 0)
 }
 
-// relex is like read, but drives the runtime's lexer alone, with every token that could come next.
-func (c *checker) relex(text string, want []grammar.TokenID) *reading {
-	r := &reading{net: c.net.Graph, runtime: c.runtime, text: text, lexer: c.runtime.NewLexer([]byte(text))}
-	at := r.lexer.Start()
+// relex is like Sampler.Read, but drives the runtime's lexer alone, with every token that could come next.
+func (c *checker) relex(text string, want []grammar.TokenID) *sample.Reading {
+	r, lexer := &sample.Reading{Text: text}, c.runtime.NewLexer([]byte(text))
+	at := lexer.Start()
 	for i, candidates := range c.candidates(want) {
-		found, ok := r.lexer.Try(at, c.runtime.Candidates(candidates))
+		found, ok := lexer.Try(at, c.runtime.Candidates(candidates))
 		if !ok || grammar.TokenID(found.Token) != want[i] {
 			return nil
 		}
-		r.tokens = append(r.tokens, lexeme{id: want[i], gap: at.Offset, start: found.Start, end: found.End})
+		r.Tokens = append(r.Tokens, sample.Lexeme{Token: want[i], Gap: at.Offset, Start: found.Start, End: found.End})
 		at = found.Next
 	}
 	return r
@@ -31,15 +32,15 @@ func (c *checker) relex(text string, want []grammar.TokenID) *reading {
 
 // candidates returns what can stand in the place of each token.
 func (c *checker) candidates(tokens []grammar.TokenID) [][]parser.Candidate {
-	net, next := c.net.Graph, make([]tokenset.Set, len(tokens)+1)
+	net, next := c.net.Graph, make([]facts.Tokens, len(tokens)+1)
 	for i := range next {
-		next[i] = tokenset.New(net.Grammar)
+		next[i] = facts.NewTokens(net.Grammar)
 	}
-	d := deriver{net: net, text: bare(tokens), ends: map[place][]*step{}}
-	d.visit = func(at place) { next[at.token].AddAll(c.net.States[c.net.Of(at.state)].First) }
-	d.call(net.States[net.Start].Machine, 0)
+	d := c.net.Paths.Derive(tokens)
+	d.Visit = func(at facts.Position) { next[at.Token].AddAll(c.net.States[c.net.Of(at.State)].First) }
+	d.Longest(net.States[net.Start].Machine)
 	all := make([][]parser.Candidate, len(tokens))
-	for i := 0; i < len(all) && d.steps <= maxDerivation; i++ { // past that some may be missing, so offer none
+	for i := 0; i < len(all) && !d.Spent(); i++ { // past that some may be missing, so offer none
 		for token := range next[i].All() {
 			all[i] = append(all[i], parser.Candidate{Token: parser.TokenID(token), Bare: true})
 		}

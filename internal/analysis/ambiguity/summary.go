@@ -3,9 +3,9 @@ package ambiguity
 import (
 	"slices"
 
+	"gzl/internal/analysis/facts"
 	"gzl/internal/analysis/flat"
 	"gzl/internal/analysis/grammar"
-	"gzl/internal/analysis/tokenset"
 )
 
 // A summary says what can happen when two rules start on the same text: they end
@@ -16,7 +16,7 @@ import (
 type summary struct {
 	summaryKey
 	endings  []item          // where both ended together, one for each guard
-	overhang [2]tokenset.Set // what each side can read next once the other has ended
+	overhang [2]facts.Tokens // what each side can read next once the other has ended
 	stopped  bool            // it grew too large, and is bounded by outlines instead
 	failed   bool            // it has stopped with no such bound, and says nothing
 
@@ -57,7 +57,7 @@ func (s *summaries) attach(j *joint) {
 	sum := s.table[key]
 	if sum == nil {
 		g := s.net.Graph.Grammar
-		sum = &summary{summaryKey: key, overhang: [2]tokenset.Set{tokenset.New(g), tokenset.New(g)}, seen: map[pair][]flat.GuardID{}}
+		sum = &summary{summaryKey: key, overhang: [2]facts.Tokens{facts.NewTokens(g), facts.NewTokens(g)}, seen: map[pair][]flat.GuardID{}}
 		s.table[key] = sum
 		stacks := [2]flat.StackID{s.net.Push(key.callees[0], flat.Bottom), s.net.Push(key.callees[1], flat.Bottom)}
 		s.add(item{pair: pair{stacks: stacks, guard: key.guard, depth: key.depth}, within: sum})
@@ -77,7 +77,8 @@ func (s *summaries) add(it item) {
 		return
 	}
 	sum.seen[key] = append(guards, it.guard)
-	if sum.size++; sum.size > s.most {
+	sum.size++
+	if sum.size > s.most {
 		s.stop(sum)
 		return
 	}
@@ -89,7 +90,8 @@ func (s *summaries) add(it item) {
 func (s *summaries) stop(sum *summary) {
 	s.notify(sum)
 	sum.stopped, sum.seen = true, nil
-	if sum.failed = s.brackets == nil || !s.brackets.Balanced(sum.callees[0]) || !s.brackets.Balanced(sum.callees[1]); sum.failed {
+	sum.failed = s.brackets == nil || !s.brackets.Balanced(sum.callees[0]) || !s.brackets.Balanced(sum.callees[1])
+	if sum.failed {
 		return
 	}
 	bound := s.brackets.Overlap(sum.callees[0], sum.callees[1], s.net.Guard(sum.guard).Allow)

@@ -44,8 +44,8 @@ func (c *checker) unlike(first Resolution, questions []question) (found []Resolu
 		if len(questions) == 0 || len(disputes) == maxExamples {
 			break
 		}
-		for _, token := range last.tokens {
-			c.walker.shown[token.id] = true
+		for _, token := range last.Tokens {
+			c.walker.shown[token.Token] = true
 		}
 		a := c.walk(questions[0], method{budget: varietyBudget})
 		if a.witness == nil {

@@ -5,15 +5,17 @@ import (
 	"slices"
 	"strings"
 
+	"gzl/internal/analysis/facts"
 	"gzl/internal/analysis/flat"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/graph"
+	"gzl/parser"
 )
 
 // A witness is a whole input with two parses that first part at a question's decision.
 type witness struct {
 	*reading
-	parses [2][]*step
+	parses [2][]*facts.Step
 	parted int // the index of the step at which they do
 }
 
@@ -37,7 +39,7 @@ func (c *checker) confirm(q question, met item) *witness {
 		}
 		tried = append(tried, d.tokens)
 		// Other surroundings cannot mend tokens that the rules themselves do not derive both ways.
-		if c.parseBoth(q, d, bare(d.tokens)) == nil {
+		if c.parseBoth(q, d, nil) == nil {
 			return nil
 		}
 		if w := c.writeOut(q, d); w != nil {
@@ -65,16 +67,17 @@ func (c *checker) writeOut(q question, d draft) (found *witness) {
 // tryText also returns the tokens before which one of the parses does not allow the text's trivia.
 func (c *checker) tryText(q question, d draft, text string) (w *witness, stray []int) {
 	c.steps += attemptCost
-	var r *reading
+	r := &reading{net: c.net.Graph, runtime: c.runtime}
 	if c.lexerSuffices(q) {
-		r = c.relex(text, d.tokens)
+		r.Reading = c.relex(text, d.tokens)
 	} else {
-		r = read(c.net.Graph, c.runtime, text, d.tokens)
+		r.Reading = c.texts.Read(text, d.tokens, parser.Options{})
 	}
-	if r == nil {
+	if r.Reading == nil {
 		return nil, nil
 	}
-	if w = c.parseBoth(q, d, r); w == nil {
+	w = c.parseBoth(q, d, r)
+	if w == nil {
 		return nil, nil
 	}
 	return w, append(r.strayTrivia(w.parses[0]), r.strayTrivia(w.parses[1])...)
@@ -128,31 +131,36 @@ func (t *trail) replay(tokens []grammar.TokenID, d *draft) []grammar.TokenID {
 	return tokens
 }
 
-// parseBoth derives a draft up to its decision, and from there to the end in both ways.
+// parseBoth derives a draft up to its decision, and from there to the end in both ways. With no text, every predicate holds.
 func (c *checker) parseBoth(q question, d draft, text *reading) *witness {
-	net := c.net.Graph
-	parser := deriver{net: net, text: text, ends: map[place][]*step{}}
-	defer func() { c.steps += parser.steps / 4 }()
-	last, machine := &step{to: place{state: net.Start}}, net.States[net.Start].Machine
+	net, deriver := c.net.Graph, c.net.Paths.Derive(d.tokens)
+	if text != nil {
+		deriver.Holds = text.holds
+	}
+	defer func() { c.steps += deriver.Steps / 4 }()
+	last, machine := &facts.Step{To: facts.Position{State: net.Start}}, net.States[net.Start].Machine
+	reach := func(state graph.StateID, token int) bool {
+		last = deriver.Reach(last, facts.Position{State: c.net.In(machine, state), Token: token})
+		return last != nil
+	}
 	var frames []graph.StateID
 	for i, caller := range d.callers {
-		if last = parser.reach(last, place{c.net.In(machine, caller.Site.From), d.offsets[i]}); last == nil {
+		if !reach(caller.Site.From, d.offsets[i]) {
 			return nil
 		}
-		call := &net.States[last.to.state].Options[caller.Site.Option]
-		machine, frames = call.Machine, append(frames, call.To)
-		last = &step{option: call, from: last.to, to: place{net.Machines[machine].Start, last.to.token}, before: last}
+		call := &net.States[last.To.State].Options[caller.Site.Option]
+		last, machine, frames = deriver.Enter(last, call), call.Machine, append(frames, call.To)
 	}
-	if last = parser.reach(last, place{c.net.In(machine, q.state), d.offsets[len(d.callers)]}); last == nil {
+	if !reach(q.state, d.offsets[len(d.callers)]) {
 		return nil
 	}
-	w := &witness{reading: text, parted: len(unroll(nil, last))}
+	w := &witness{reading: text, parted: len(last.Unroll(nil))}
 	for side, way := range d.ways {
-		end := parser.finish(last, way, frames)
+		end := deriver.Finish(last, way, frames)
 		if end == nil {
 			return nil
 		}
-		w.parses[side] = unroll(nil, end)
+		w.parses[side] = end.Unroll(nil)
 	}
 	return w
 }
@@ -169,42 +177,42 @@ func (w *witness) node(side int) extent {
 	var starts []int
 	closed, depth := 0, 0
 	for i, s := range w.parses[side] {
-		switch s.option.Kind {
+		switch s.Option.Kind {
 		case graph.Open:
-			starts = append(starts, s.from.token)
+			starts = append(starts, s.From.Token)
 		case graph.Wrap:
 			starts = append(starts, closed)
 		}
 		if i == w.parted {
 			depth = len(starts)
 		}
-		if s.option.Kind == graph.Close {
+		if s.Option.Kind == graph.Close {
 			closed = starts[len(starts)-1]
 			if len(starts) == depth {
-				return extent{closed, s.from.token, s.option.Term, s.option.Rule}
+				return extent{closed, s.From.Token, s.Option.Term, s.Option.Rule}
 			}
 			starts = starts[:len(starts)-1]
 		}
 	}
-	return extent{to: len(w.tokens) - 1, rule: grammar.NoRule}
+	return extent{to: len(w.Tokens) - 1, rule: grammar.NoRule}
 }
 
 // lead returns the steps of one parse from where they part, up to and with the next token.
-func (w *witness) lead(side int) []*step {
+func (w *witness) lead(side int) []*facts.Step {
 	steps := w.parses[side][w.parted:]
-	return steps[:slices.IndexFunc(steps, func(s *step) bool { return s.option.Kind == graph.Shift })+1]
+	return steps[:slices.IndexFunc(steps, func(s *facts.Step) bool { return s.Option.Kind == graph.Shift })+1]
 }
 
 // bracketed returns the text with brackets round a node, of a kind that stands out from its own.
 func (w *witness) bracketed(e extent) string {
-	start := w.tokens[e.from].start
+	start := w.Tokens[e.from].Start
 	end := start
 	if e.to > e.from {
-		end = w.tokens[e.to-1].end
+		end = w.Tokens[e.to-1].End
 	}
 	left, right := "[", "]"
-	if strings.ContainsAny(w.text, "[]") {
+	if strings.ContainsAny(w.Text, "[]") {
 		left, right = "«", "»"
 	}
-	return w.text[:start] + left + w.text[start:end] + right + w.text[end:]
+	return w.Text[:start] + left + w.Text[start:end] + right + w.Text[end:]
 }

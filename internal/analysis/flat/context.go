@@ -3,10 +3,10 @@ package flat
 import (
 	"slices"
 
+	"gzl/internal/analysis/facts"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/graph"
-	"gzl/internal/analysis/sample"
-	"gzl/internal/analysis/tokenset"
+	"gzl/internal/bitset"
 )
 
 // A ContextID stands for an unknown stack. Root is the empty one.
@@ -20,7 +20,7 @@ type Context struct {
 	Machine graph.MachineID
 	Operand *grammar.Expr // the Alternative whose level all these calls are operands at, or nil
 	Callers []Caller
-	Follow  tokenset.Set
+	Follow  facts.Tokens
 	Length  int // the fewest tokens that an input has around such a call
 	Nearest int // the caller that achieves it
 }
@@ -37,7 +37,7 @@ func (c *Context) Level() grammar.LevelID {
 type Caller struct {
 	Frame   StateID
 	Context ContextID
-	Site    sample.Edge // the Call with the shortest lead of those that push this frame
+	Site    facts.Edge // the Call with the shortest lead of those that push this frame
 }
 
 type operand struct {
@@ -49,7 +49,7 @@ type contextTable struct {
 	whole     map[graph.MachineID]ContextID // all of a machine's calls
 	byOperand map[operand]ContextID
 	operands  map[graph.MachineID][]ContextID
-	calls     map[graph.MachineID][]sample.Edge // made by a machine
+	calls     map[graph.MachineID][]facts.Edge // made by a machine
 	linked    map[[3]int32]int
 }
 
@@ -73,7 +73,7 @@ func hasLevel(o graph.Option) bool { return o.Level != grammar.NoLevel }
 func (n *Net) findContexts() {
 	n.contextTable = contextTable{
 		whole: map[graph.MachineID]ContextID{}, byOperand: map[operand]ContextID{},
-		operands: map[graph.MachineID][]ContextID{}, calls: map[graph.MachineID][]sample.Edge{},
+		operands: map[graph.MachineID][]ContextID{}, calls: map[graph.MachineID][]facts.Edge{},
 		linked: map[[3]int32]int{},
 	}
 	n.whole[0] = n.addContext(operand{})
@@ -109,7 +109,7 @@ func (n *Net) scan(m graph.MachineID) {
 		}
 		for at, o := range state.Options {
 			if o.Kind == graph.Call {
-				n.calls[m] = append(n.calls[m], sample.Edge{From: s, Option: at})
+				n.calls[m] = append(n.calls[m], facts.Edge{From: s, Option: at})
 			}
 		}
 	}
@@ -140,12 +140,12 @@ func (n *Net) findOperands() {
 
 func (n *Net) addContext(of operand) ContextID {
 	n.Contexts = append(n.Contexts, &Context{
-		Machine: of.machine, Operand: of.alt, Follow: tokenset.New(n.Graph.Grammar), Length: sample.Endless,
+		Machine: of.machine, Operand: of.alt, Follow: facts.NewTokens(n.Graph.Grammar), Length: facts.Endless,
 	})
 	return ContextID(len(n.Contexts) - 1)
 }
 
-func (n *Net) link(callee ContextID, site sample.Edge, from ContextID) {
+func (n *Net) link(callee ContextID, site facts.Edge, from ContextID) {
 	c, frame := n.Contexts[callee], n.Of(n.Paths.Option(site).To)
 	key := [3]int32{int32(callee), int32(frame), int32(from)}
 	at, known := n.linked[key]
@@ -159,8 +159,8 @@ func (n *Net) link(callee ContextID, site sample.Edge, from ContextID) {
 
 // awkwardness orders Calls as places for an example: the shortest lead first,
 // and then one that is not behind an "&", which few texts get past.
-func (n *Net) awkwardness(site sample.Edge) int {
-	demands := func(e sample.Edge) bool { o := n.Paths.Option(e); return o.Kind == graph.Test && !o.Term.Negate }
+func (n *Net) awkwardness(site facts.Edge) int {
+	demands := func(e facts.Edge) bool { o := n.Paths.Option(e); return o.Kind == graph.Test && !o.Term.Negate }
 	return 2*n.Paths.LeadLength(site.From) + int(bit(slices.ContainsFunc(n.Paths.Into(site.From), demands)))
 }
 
@@ -172,35 +172,33 @@ func (n *Net) measureContexts() {
 		caller int
 	}
 	uses := make([][]use, len(n.Contexts))
-	queue := make([]ContextID, len(n.Contexts))
+	var work bitset.Queue[ContextID]
 	for id, c := range n.Contexts {
-		queue[id] = ContextID(id)
+		work.Push(ContextID(id))
 		for i, caller := range c.Callers {
 			uses[caller.Context] = append(uses[caller.Context], use{c, ContextID(id), i})
 			c.Follow.AddAll(n.States[caller.Frame].First)
 		}
 	}
 	n.Contexts[Root].Length = 0
-	queued := slices.Repeat([]bool{true}, len(n.Contexts))
-	for ; len(queue) > 0; queue = queue[1:] {
-		from := n.Contexts[queue[0]]
-		queued[queue[0]] = false
-		for _, u := range uses[queue[0]] {
+	for id := range work.Drain {
+		from := n.Contexts[id]
+		for _, u := range uses[id] {
 			caller := u.callee.Callers[u.caller]
 			frame := n.States[caller.Frame]
 			changed := frame.Empty && u.callee.Follow.AddAll(from.Follow)
 			if length := from.Length + n.Paths.LeadLength(caller.Site.From) + frame.Length; length < u.callee.Length {
 				u.callee.Length, u.callee.Nearest, changed = length, u.caller, true
 			}
-			if changed && !queued[u.id] {
-				queued[u.id], queue = true, append(queue, u.id)
+			if changed {
+				work.Push(u.id)
 			}
 		}
 	}
 }
 
 // Next returns the tokens that can come next on a stack, in a context.
-func (n *Net) Next(stack StackID, context ContextID) tokenset.Set {
+func (n *Net) Next(stack StackID, context ContextID) facts.Tokens {
 	s := n.Stack(stack)
 	if s.Empty {
 		return s.First.Union(n.Contexts[context].Follow)
@@ -209,8 +207,8 @@ func (n *Net) Next(stack StackID, context ContextID) tokenset.Set {
 }
 
 // Starts returns each option of a decision as a stack, and the tokens that can come next on several of them.
-func (n *Net) Starts(s graph.StateID, context ContextID) (stacks []StackID, contested tokenset.Set) {
-	seen, contested := tokenset.New(n.Graph.Grammar), tokenset.New(n.Graph.Grammar)
+func (n *Net) Starts(s graph.StateID, context ContextID) (stacks []StackID, contested facts.Tokens) {
+	seen, contested := facts.NewTokens(n.Graph.Grammar), facts.NewTokens(n.Graph.Grammar)
 	options := n.Graph.States[s].Options
 	for i := range options {
 		stacks = append(stacks, n.Push(n.Option(&options[i]), Bottom))

@@ -4,19 +4,19 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gzl/internal/analysis/facts"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/graph"
-	"gzl/internal/analysis/sample"
-	"gzl/internal/analysis/tokenset"
+	"gzl/internal/bitset"
 )
 
 // findFirsts fills in First and the emptiness of each state, given the tokens that each Test lets through.
-func (n *Net) findFirsts(allows func(Move) tokenset.Set) {
+func (n *Net) findFirsts(allows func(Move) facts.Tokens) {
 	users := make([][]StateID, len(n.States))
-	var queue []StateID
+	var work bitset.Queue[StateID]
 	for id, state := range slices.Backward(n.States) {
-		state.First = tokenset.New(n.Graph.Grammar)
-		queue = append(queue, StateID(id))
+		state.First = facts.NewTokens(n.Graph.Grammar)
+		work.Push(StateID(id))
 		for _, m := range state.Moves {
 			if m.Kind != graph.Shift {
 				users[m.To] = append(users[m.To], StateID(id))
@@ -24,22 +24,17 @@ func (n *Net) findFirsts(allows func(Move) tokenset.Set) {
 			}
 		}
 	}
-	queued := slices.Repeat([]bool{true}, len(n.States))
-	for ; len(queue) > 0; queue = queue[1:] {
-		queued[queue[0]] = false
-		if !n.absorb(n.States[queue[0]], allows) {
-			continue
-		}
-		for _, user := range users[queue[0]] {
-			if !queued[user] {
-				queued[user], queue = true, append(queue, user)
+	for id := range work.Drain {
+		if n.absorb(n.States[id], allows) {
+			for _, user := range users[id] {
+				work.Push(user)
 			}
 		}
 	}
 }
 
 // absorb brings a state up to date with those that it leads to, and reports whether it changed.
-func (n *Net) absorb(s *State, allows func(Move) tokenset.Set) (grew bool) {
+func (n *Net) absorb(s *State, allows func(Move) facts.Tokens) (grew bool) {
 	empty, surely := s.Ends || s.Empty, s.Ends || s.SurelyEmpty
 	tests := s.tests
 	for _, m := range s.Moves {
@@ -67,9 +62,9 @@ func (n *Net) absorb(s *State, allows func(Move) tokenset.Set) (grew bool) {
 
 // add makes a state whose moves lead to states that exist, or to itself.
 func (n *Net) add(s *State) StateID {
-	s.First, s.source = tokenset.New(n.Graph.Grammar), -1
+	s.First, s.source = facts.NewTokens(n.Graph.Grammar), -1
 	n.States = append(n.States, s)
-	n.absorb(s, func(m Move) tokenset.Set { return n.predicate(m).allow })
+	n.absorb(s, func(m Move) facts.Tokens { return n.predicate(m).allow })
 	if !s.Ends {
 		s.Length = n.lengthVia(n.shortestMove(s))
 	}
@@ -88,7 +83,7 @@ func (n *Net) lengthVia(m Move) int {
 	case graph.Call:
 		length += n.States[m.Callee].Length
 	}
-	return min(length, sample.Endless)
+	return min(length, facts.Endless)
 }
 
 // Only returns a state that has just one move.
@@ -166,7 +161,7 @@ func (n *Net) Complete(tokens []grammar.TokenID, id StateID, detours *int, rng *
 		default:
 			m = n.shortestMove(s)
 		}
-		if len(tokens)+n.lengthVia(m) >= sample.Endless {
+		if len(tokens)+n.lengthVia(m) >= facts.Endless {
 			return tokens
 		}
 		switch m.Kind {
@@ -182,7 +177,7 @@ func (n *Net) Complete(tokens []grammar.TokenID, id StateID, detours *int, rng *
 // Lead appends a text that leads from its machine's start to a state, with detours as for Complete.
 func (n *Net) Lead(tokens []grammar.TokenID, s graph.StateID, detours *int, rng *rand.Rand) []grammar.TokenID {
 	edges := n.Paths.Into(s)
-	if *detours == 0 || len(edges) == 0 || n.Paths.LeadLength(s) == sample.Endless {
+	if *detours == 0 || len(edges) == 0 || n.Paths.LeadLength(s) == facts.Endless {
 		return n.Paths.Lead(tokens, s)
 	}
 	*detours -= min(len(edges)-1, 1)

@@ -7,13 +7,12 @@ package flat
 
 import (
 	"cmp"
-	"encoding/binary"
 	"slices"
 
+	"gzl/internal/analysis/facts"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/graph"
-	"gzl/internal/analysis/sample"
-	"gzl/internal/analysis/tokenset"
+	"gzl/internal/bitset"
 )
 
 // mergeRounds bounds the merging of equal states, which only saves work later.
@@ -40,7 +39,7 @@ type State struct {
 	Moves []Move
 	Ends  bool // it can return at once
 
-	First       tokenset.Set // holds every token that can come first
+	First       facts.Tokens // holds every token that can come first
 	Empty       bool         // it can return with no token, if predicates hold
 	SurelyEmpty bool         // it can do so whatever predicates say
 	Length      int          // of its shortest text
@@ -55,7 +54,7 @@ type State struct {
 // A Net is a flattened network.
 type Net struct {
 	Graph  *graph.Network
-	Paths  *sample.Paths
+	Paths  *facts.Paths
 	States []*State
 
 	// Decisions holds one of each set of states that differ only in scope or in
@@ -64,7 +63,7 @@ type Net struct {
 
 	Contexts []*Context
 
-	all, none tokenset.Set // of the tokens that some rule reads
+	all, none facts.Tokens // of the tokens that some rule reads
 	of        []StateID
 	model     []graph.MachineID   // by machine: the one that stands for it
 	copies    [][]graph.MachineID // by model
@@ -75,15 +74,16 @@ type Net struct {
 }
 
 // New flattens a network.
-func New(net *graph.Network, paths *sample.Paths) *Net {
+func New(paths *facts.Paths) *Net {
+	net := paths.Net
 	n := &Net{
 		Graph: net, Paths: paths, single: map[Move]StateID{},
-		all: tokenset.New(net.Grammar), none: tokenset.New(net.Grammar),
+		all: facts.NewTokens(net.Grammar), none: facts.NewTokens(net.Grammar),
 	}
 	n.findModels()
 	n.flatten()
 	n.merge()
-	n.findFirsts(func(Move) tokenset.Set { return n.all })
+	n.findFirsts(func(Move) facts.Tokens { return n.all })
 	n.initStacks()
 	n.initGuards()
 	n.findContexts()
@@ -178,7 +178,7 @@ func (n *Net) flatten() {
 func (n *Net) pastStructure(s graph.StateID) graph.StateID {
 	for {
 		options := n.Graph.States[s].Options
-		if len(options) != 1 || !structural(options[0].Kind) || n.Paths.RestLength(s) == sample.Endless {
+		if len(options) != 1 || !structural(options[0].Kind) || n.Paths.RestLength(s) == facts.Endless {
 			return s
 		}
 		s = options[0].To
@@ -188,7 +188,8 @@ func (n *Net) pastStructure(s graph.StateID) graph.StateID {
 func (n *Net) gather(into *State, s graph.StateID, visited []int, stamp int) {
 	visited[s] = stamp
 	for i := range n.Graph.States[s].Options {
-		switch o := &n.Graph.States[s].Options[i]; {
+		o := &n.Graph.States[s].Options[i]
+		switch {
 		case o.Kind == graph.Return:
 			into.Ends = true
 		case !structural(o.Kind):
@@ -266,10 +267,7 @@ func (s *State) key(key []byte) []byte {
 		key = append(key, 0xff)
 	}
 	for _, m := range s.Moves {
-		key = append(key, byte(m.Kind))
-		for _, field := range [...]int32{int32(m.Token), int32(m.Callee), int32(m.To)} {
-			key = binary.LittleEndian.AppendUint32(key, uint32(field))
-		}
+		key = bitset.AppendKey(key, int32(m.Kind), int32(m.Token), int32(m.Callee), int32(m.To))
 		if m.Kind == graph.Test {
 			key = append(key, byte(m.Term.Op), bit(m.Term.Negate))
 		}

@@ -1,13 +1,12 @@
 package flat
 
 import (
-	"encoding/binary"
 	"slices"
 
+	"gzl/internal/analysis/facts"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/graph"
-	"gzl/internal/analysis/sample"
-	"gzl/internal/analysis/tokenset"
+	"gzl/internal/bitset"
 )
 
 // A GuardID names what the predicates passed so far say about the tokens to
@@ -31,7 +30,7 @@ const (
 
 // A Guard is a set of conditions.
 type Guard struct {
-	Allow tokenset.Set // the next token is one of these
+	Allow facts.Tokens // the next token is one of these
 	Break Break
 
 	conditions []*condition
@@ -44,11 +43,11 @@ type guardTable struct {
 	predicates map[predicateKey]*condition // the "&" of each pair
 	refusals   map[string]*condition
 	conditions int
-	candidates []tokenset.Set // by state: its first tokens, were every predicate to hold
+	candidates []facts.Tokens // by state: its first tokens, were every predicate to hold
 	tight      []bool         // by state; see findTight
-	fronts     tokenset.Set   // see findFronts
+	fronts     facts.Tokens   // see findFronts
 	spelling   *spelling
-	followers  map[grammar.TokenID]tokenset.Set
+	followers  map[grammar.TokenID]facts.Tokens
 }
 
 // initGuards works out what each Test allows, and narrows each state's First by that.
@@ -59,7 +58,7 @@ func (n *Net) initGuards() {
 		passed:     map[[2]int]GuardID{},
 		predicates: map[predicateKey]*condition{},
 		refusals:   map[string]*condition{},
-		followers:  map[grammar.TokenID]tokenset.Set{},
+		followers:  map[grammar.TokenID]facts.Tokens{},
 	}
 	var tests []Move
 	for _, state := range n.States {
@@ -78,7 +77,7 @@ func (n *Net) initGuards() {
 		for _, test := range tests {
 			n.predicate(test)
 		}
-		n.findFirsts(func(m Move) tokenset.Set { return n.predicate(m).allow })
+		n.findFirsts(func(m Move) facts.Tokens { return n.predicate(m).allow })
 	}
 }
 
@@ -101,6 +100,22 @@ func (n *Net) Pass(id GuardID, test Move) GuardID {
 
 // PassOption returns the guard after an option that is a Test.
 func (n *Net) PassOption(id GuardID, test *graph.Option) GuardID { return n.Pass(id, n.move(test)) }
+
+// Allows returns the tokens that can come next where a Test holds: on the same line, and after a line break.
+func (n *Net) Allows(test *graph.Option) (sameLine, afterBreak facts.Tokens) {
+	c := n.predicate(n.move(test))
+	sameLine, afterBreak = slices.Clone(c.allow), c.allow
+	for token := range c.refused[1].All() {
+		sameLine.Remove(token)
+	}
+	switch c.broken {
+	case Broken:
+		sameLine = n.none
+	case Unbroken:
+		afterBreak = n.none
+	}
+	return sameLine, afterBreak
+}
 
 // Shift returns the guard after a token.
 func (n *Net) Shift(id GuardID, token grammar.TokenID) GuardID {
@@ -130,7 +145,7 @@ func (n *Net) guardOf(conditions []*condition) GuardID {
 	conditions = slices.Compact(conditions)
 	var key []byte
 	for _, c := range conditions {
-		key = binary.AppendUvarint(key, uint64(c.id))
+		key = bitset.AppendKey(key, c.id)
 	}
 	id, known := n.guardID[string(key)]
 	if !known {
@@ -168,11 +183,11 @@ func (n *Net) combine(conditions []*condition) *Guard {
 }
 
 // following returns the tokens that can come after one.
-func (n *Net) following(token grammar.TokenID) tokenset.Set {
+func (n *Net) following(token grammar.TokenID) facts.Tokens {
 	if n.followers[token] != nil {
 		return n.followers[token]
 	}
-	after := tokenset.New(n.Graph.Grammar)
+	after := facts.NewTokens(n.Graph.Grammar)
 	for _, state := range n.Graph.States {
 		for _, o := range state.Options {
 			if o.Kind != graph.Shift || o.Token != token {
@@ -224,13 +239,13 @@ func (n *Net) GuardAt(s graph.StateID) GuardID {
 	guard, seen := Open, map[graph.StateID]bool{}
 	for !seen[s] && n.HasPredicates() {
 		seen[s] = true
-		var edges []sample.Edge
+		var edges []facts.Edge
 		for _, twin := range n.Twins(s) {
 			if n.Graph.States[twin].Machine == n.Graph.States[s].Machine {
 				edges = append(edges, n.Paths.Into(twin)...)
 			}
 		}
-		other := func(e sample.Edge) bool { return n.Paths.Option(e).Term != n.Paths.Option(edges[0]).Term }
+		other := func(e facts.Edge) bool { return n.Paths.Option(e).Term != n.Paths.Option(edges[0]).Term }
 		if len(edges) == 0 || n.Paths.Option(edges[0]).Kind != graph.Test || slices.ContainsFunc(edges, other) {
 			break
 		}

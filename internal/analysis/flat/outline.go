@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
+	"gzl/internal/analysis/facts"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/graph"
-	"gzl/internal/analysis/tokenset"
 )
 
 // An outline is a finite automaton that matches all that a rule does, and more:
@@ -15,14 +15,14 @@ import (
 type outline struct {
 	*Brackets
 	entry   StateID
-	returns map[call][]spot
-	numbers map[spot]int
-	spots   []spot
+	returns map[call][]config
+	numbers map[config]int
+	configs []config
 	nodes   []*outlineNode // by number; nil until it is needed
 }
 
-// A spot is a state within a call.
-type spot struct {
+// A config, short for configuration, is a state within a call.
+type config struct {
 	state StateID
 	call
 }
@@ -34,14 +34,14 @@ type call struct {
 	inner bool
 }
 
-func (o *outline) enter(from spot, m Move) spot {
-	return spot{m.Callee, call{m.Callee, from.inner || !o.net.States[m.To].Empty}}
+func (o *outline) enter(from config, m Move) config {
+	return config{m.Callee, call{m.Callee, from.inner || !o.net.States[m.To].Empty}}
 }
 
 type outlineNode struct {
 	edges []outlineEdge
-	next  tokenset.Set
-	ends  tokenset.Set // the tokens before which the rule can end here, or nil
+	next  facts.Tokens
+	ends  facts.Tokens // the tokens before which the rule can end here, or nil
 }
 
 type outlineEdge struct {
@@ -55,28 +55,28 @@ func (b *Brackets) outline(entry StateID) *outline {
 	if o := b.outlines[entry]; o != nil {
 		return o
 	}
-	o := &outline{Brackets: b, entry: entry, returns: map[call][]spot{}, numbers: map[spot]int{}}
+	o := &outline{Brackets: b, entry: entry, returns: map[call][]config{}, numbers: map[config]int{}}
 	b.outlines[entry] = o
-	reach := func(s spot) {
+	reach := func(s config) {
 		if _, known := o.numbers[s]; !known {
-			o.numbers[s], o.spots = len(o.spots), append(o.spots, s)
+			o.numbers[s], o.configs = len(o.configs), append(o.configs, s)
 		}
 	}
-	reach(spot{entry, call{entry: entry}})
-	for i := 0; i < len(o.spots); i++ {
-		from := o.spots[i]
+	reach(config{entry, call{entry: entry}})
+	for i := 0; i < len(o.configs); i++ {
+		from := o.configs[i]
 		for _, m := range b.net.States[from.state].Moves {
 			for _, last := range b.over(m) {
-				reach(spot{last.To, from.call})
+				reach(config{last.To, from.call})
 			}
 			if m.Kind == graph.Call {
 				callee := o.enter(from, m)
 				reach(callee)
-				o.returns[callee.call] = append(o.returns[callee.call], spot{m.To, from.call})
+				o.returns[callee.call] = append(o.returns[callee.call], config{m.To, from.call})
 			}
 		}
 	}
-	o.nodes = make([]*outlineNode, len(o.spots))
+	o.nodes = make([]*outlineNode, len(o.configs))
 	return o
 }
 
@@ -90,8 +90,8 @@ func (b *Brackets) over(m Move) []Move {
 
 func (o *outline) node(number int) *outlineNode {
 	if o.nodes[number] == nil {
-		node := &outlineNode{next: tokenset.New(o.net.Graph.Grammar)}
-		o.gather(node, o.spots[number], o.net.all, map[spot]tokenset.Set{})
+		node := &outlineNode{next: facts.NewTokens(o.net.Graph.Grammar)}
+		o.gather(node, o.configs[number], o.net.all, map[config]facts.Tokens{})
 		slices.SortFunc(node.edges, func(a, b outlineEdge) int { return cmp.Or(compareLabels(a, b), a.to-b.to) })
 		node.edges = slices.Compact(node.edges)
 		o.nodes[number] = node
@@ -100,7 +100,7 @@ func (o *outline) node(number int) *outlineNode {
 }
 
 // gather adds the edges that can be reached with no token read, where predicates allow only some.
-func (o *outline) gather(node *outlineNode, at spot, allow tokenset.Set, seen map[spot]tokenset.Set) {
+func (o *outline) gather(node *outlineNode, at config, allow facts.Tokens, seen map[config]facts.Tokens) {
 	o.steps++
 	if before := seen[at]; before != nil {
 		if allow.Within(before) {
@@ -113,13 +113,13 @@ func (o *outline) gather(node *outlineNode, at spot, allow tokenset.Set, seen ma
 	for _, m := range state.Moves {
 		switch {
 		case m.Kind == graph.Test:
-			o.gather(node, spot{m.To, at.call}, allow.Common(o.net.predicate(m).allow), seen)
+			o.gather(node, config{m.To, at.call}, allow.Common(o.net.predicate(m).allow), seen)
 		case m.Kind == graph.Call:
 			o.gather(node, o.enter(at, m), allow, seen)
 		case allow.Has(m.Token):
 			node.next.Add(m.Token)
 			for _, last := range o.over(m) {
-				node.edges = append(node.edges, outlineEdge{m.Token, last.Token, o.numbers[spot{last.To, at.call}]})
+				node.edges = append(node.edges, outlineEdge{m.Token, last.Token, o.numbers[config{last.To, at.call}]})
 			}
 		}
 	}
@@ -131,7 +131,7 @@ func (o *outline) gather(node *outlineNode, at spot, allow tokenset.Set, seen ma
 	}
 	if at.call == (call{entry: o.entry}) {
 		if node.ends == nil {
-			node.ends = tokenset.New(o.net.Graph.Grammar)
+			node.ends = facts.NewTokens(o.net.Graph.Grammar)
 		}
 		node.ends.AddAll(allow)
 	}
@@ -140,16 +140,16 @@ func (o *outline) gather(node *outlineNode, at spot, allow tokenset.Set, seen ma
 // An Overlap bounds what can happen when two rules start on the same text.
 type Overlap struct {
 	Together bool            // they might end at the same token
-	Overhang [2]tokenset.Set // what each might read next once the other has ended
+	Overhang [2]facts.Tokens // what each might read next once the other has ended
 	Steps    int             // that it took to find out
 }
 
 // Overlap compares the outlines of two entries, on the texts that start with one of the given tokens.
-func (b *Brackets) Overlap(first, second StateID, start tokenset.Set) Overlap {
+func (b *Brackets) Overlap(first, second StateID, start facts.Tokens) Overlap {
 	g := b.net.Graph.Grammar
 	b.steps = 0
 	x, y := b.outline(first), b.outline(second)
-	result := Overlap{Overhang: [2]tokenset.Set{tokenset.New(g), tokenset.New(g)}}
+	result := Overlap{Overhang: [2]facts.Tokens{facts.NewTokens(g), facts.NewTokens(g)}}
 	seen := map[int][]bool{}
 	for work, allow := [][2]int{{0, 0}}, start; len(work) > 0; work, allow = work[1:], b.net.all {
 		p, q := x.node(work[0][0]), y.node(work[0][1])
@@ -168,7 +168,7 @@ func (b *Brackets) Overlap(first, second StateID, start tokenset.Set) Overlap {
 			}
 			for i := 0; i < len(rest) && compareLabels(rest[i], e) == 0 && allow.Has(e.token); i++ {
 				if seen[e.to] == nil {
-					seen[e.to] = make([]bool, len(y.spots))
+					seen[e.to] = make([]bool, len(y.configs))
 				}
 				if !seen[e.to][rest[i].to] {
 					seen[e.to][rest[i].to], work = true, append(work, [2]int{e.to, rest[i].to})

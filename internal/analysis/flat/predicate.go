@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
+	"gzl/internal/analysis/facts"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/graph"
-	"gzl/internal/analysis/tokenset"
 )
 
 // A predicate reads the text with its own candidates, so it says something about
@@ -25,12 +25,12 @@ const (
 type condition struct {
 	id       int
 	opposite *condition
-	allow    tokenset.Set
+	allow    facts.Tokens
 	broken   Break
 	long     bool // it says more than allow and broken do
 
 	// Of a "!": index 1 is for when no line break comes first, and adds to index 0.
-	refused [2]tokenset.Set
+	refused [2]facts.Tokens
 	after   [2]map[grammar.TokenID][]StackID // what is left of its term
 	then    [2]map[grammar.TokenID]*condition
 }
@@ -89,9 +89,9 @@ func (n *Net) newPredicate(key predicateKey) *condition {
 func (n *Net) refuse(c *condition, stacks []StackID) {
 	g := n.Graph.Grammar
 	for i := range c.after {
-		c.refused[i], c.after[i], c.then[i] = tokenset.New(g), map[grammar.TokenID][]StackID{}, map[grammar.TokenID]*condition{}
+		c.refused[i], c.after[i], c.then[i] = facts.NewTokens(g), map[grammar.TokenID][]StackID{}, map[grammar.TokenID]*condition{}
 	}
-	candidates, steps := tokenset.New(g), refusalSteps
+	candidates, steps := facts.NewTokens(g), refusalSteps
 	for _, stack := range stacks {
 		n.unfold(c, stack, n.all, 0, &steps)
 		for _, frame := range n.Frames(stack) {
@@ -121,12 +121,13 @@ func (n *Net) refuse(c *condition, stacks []StackID) {
 
 // unfold follows a term up to its next token. The predicates on the way surely
 // hold if that token is in sure, and if unbroken is 1, no line break comes first.
-func (n *Net) unfold(c *condition, id StackID, sure tokenset.Set, unbroken int, steps *int) {
+func (n *Net) unfold(c *condition, id StackID, sure facts.Tokens, unbroken int, steps *int) {
 	if id == Bottom {
 		c.refused[unbroken].AddAll(sure)
 		return
 	}
-	if *steps--; *steps < 0 {
+	*steps--
+	if *steps < 0 {
 		return
 	}
 	state, below := n.States[n.stacks[id].Top], n.stacks[id].Below
@@ -173,7 +174,8 @@ func (n *Net) rest(c *condition, token grammar.TokenID, unbroken int) *condition
 		return len(frames) > refusalFrames || slices.ContainsFunc(frames, func(f StateID) bool { return n.tight[f] })
 	})
 	key := fmt.Sprint(stacks)
-	if next = n.refusals[key]; next == nil && !lost && n.conditions < maxConditions {
+	next = n.refusals[key]
+	if next == nil && !lost && n.conditions < maxConditions {
 		next = n.newCondition()
 		n.refusals[key], next.long = next, true
 		n.refuse(next, stacks)
@@ -223,8 +225,8 @@ func (n *Net) findTight(inPredicates []graph.StateID) {
 // trivia also at the front of a longer word. There `!"ab"` holds, and "ab" comes next.
 func (n *Net) findFronts(inPredicates []graph.StateID) {
 	g := n.Graph.Grammar
-	whole, bare := tokenset.New(g), tokenset.New(g)
-	addWords := func(words tokenset.Set, state graph.State) {
+	whole, bare := facts.NewTokens(g), facts.NewTokens(g)
+	addWords := func(words facts.Tokens, state graph.State) {
 		for _, o := range state.Options {
 			if o.Kind == graph.Shift && g.Tokens[o.Token].IsWord() {
 				words.Add(o.Token)

@@ -4,23 +4,23 @@ import (
 	"slices"
 	"strings"
 
+	"gzl/internal/analysis/facts"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/pattern"
-	"gzl/internal/analysis/tokenset"
 )
 
 // spelling compares the texts of tokens.
 type spelling struct {
 	g        *grammar.Grammar
 	patterns []*pattern.Pattern // of regex tokens
-	textless tokenset.Set       // can be empty, so that a predicate looks past them
-	unseen   tokenset.Set       // inserted only where the parser needs them, so that a predicate never sees them
+	textless facts.Tokens       // can be empty, so that a predicate looks past them
+	unseen   facts.Tokens       // inserted only where the parser needs them, so that a predicate never sees them
 	overlaps map[[2]grammar.TokenID]bool
 }
 
 func newSpelling(g *grammar.Grammar) *spelling {
-	s := &spelling{g: g, patterns: make([]*pattern.Pattern, len(g.Tokens)), textless: tokenset.New(g)}
-	s.overlaps, s.unseen = map[[2]grammar.TokenID]bool{}, tokenset.New(g)
+	s := &spelling{g: g, patterns: make([]*pattern.Pattern, len(g.Tokens)), textless: facts.NewTokens(g)}
+	s.overlaps, s.unseen = map[[2]grammar.TokenID]bool{}, facts.NewTokens(g)
 	for id, t := range g.Tokens {
 		empty := t.Kind == grammar.Inserted || t.ID == grammar.Indent || t.ID == grammar.Dedent ||
 			t.Kind == grammar.Literal && t.Text == ""
@@ -39,7 +39,7 @@ func newSpelling(g *grammar.Grammar) *spelling {
 }
 
 // readAlike returns the tokens that the parser might find where a predicate finds one of these.
-func (s *spelling) readAlike(tokens tokenset.Set) tokenset.Set {
+func (s *spelling) readAlike(tokens facts.Tokens) facts.Tokens {
 	alike := slices.Clone(s.textless)
 	for a := range tokens.All() {
 		for _, b := range s.g.Tokens {

@@ -1,12 +1,11 @@
 package flat
 
 import (
-	"encoding/binary"
 	"slices"
 
+	"gzl/internal/analysis/facts"
 	"gzl/internal/analysis/graph"
-	"gzl/internal/analysis/sample"
-	"gzl/internal/analysis/tokenset"
+	"gzl/internal/bitset"
 )
 
 // A StackID names a list of states: the current one, then the frames to return to. Equal stacks have equal IDs.
@@ -19,7 +18,7 @@ const Bottom StackID = 0
 type Stack struct {
 	Top         StateID
 	Below       StackID
-	First       tokenset.Set
+	First       facts.Tokens
 	Length      int32
 	Empty       bool
 	SurelyEmpty bool
@@ -54,7 +53,7 @@ func (n *Net) Push(top StateID, below StackID) StackID {
 	}
 	state, rest := n.States[top], &n.stacks[below]
 	s := Stack{
-		Top: top, Below: below, First: state.First, Length: min(int32(state.Length)+rest.Length, sample.Endless),
+		Top: top, Below: below, First: state.First, Length: min(int32(state.Length)+rest.Length, facts.Endless),
 		Empty: state.Empty && rest.Empty, SurelyEmpty: state.SurelyEmpty && rest.SurelyEmpty,
 	}
 	if state.Empty {
@@ -95,9 +94,11 @@ func (n *Net) PushFrame(frame StateID, below StackID, repeats int) StackID {
 	pushed := n.framesOf(frame)
 	count, nearest, run := 0, Bottom, Bottom
 	for id := below; id != Bottom; id = n.stacks[id].Below {
-		switch top := n.stacks[id].Top; {
+		top := n.stacks[id].Top
+		switch {
 		case top == frame && n.States[top].members == nil:
-			if count++; count == 1 {
+			count++
+			if count == 1 {
 				nearest = id
 			}
 		case slices.ContainsFunc(n.States[top].members, func(m StateID) bool { return slices.Contains(pushed, m) }):
@@ -132,10 +133,7 @@ func (n *Net) framesOf(frame StateID) []StateID {
 func (n *Net) anyRun(members []StateID) StateID {
 	slices.Sort(members)
 	members = slices.Compact(members)
-	var key []byte
-	for _, member := range members {
-		key = binary.AppendUvarint(key, uint64(member))
-	}
+	key := bitset.AppendKey(nil, members...)
 	id, known := n.runs[string(key)]
 	if !known {
 		s := &State{Ends: true, members: members}

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"gzl/grammars"
+	"gzl/internal/analysis/facts"
 	"gzl/internal/analysis/lexical"
 	"gzl/internal/dev/specimen"
 )
@@ -13,7 +14,7 @@ func BenchmarkCheck(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			net := specimen.CompileBundled(b, name).Network
 			for b.Loop() {
-				lexical.Check(b.Context(), net)
+				lexical.Check(b.Context(), facts.NewPaths(net))
 			}
 		})
 	}

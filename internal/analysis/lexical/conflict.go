@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"gzl/analysis/diag"
+	"gzl/internal/analysis/facts"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/pattern"
-	"gzl/internal/analysis/tokenset"
 )
 
 // shownTokens is how many of the last tokens of a prefix a message shows.
@@ -23,7 +23,7 @@ type overlap struct {
 
 // checkConflicts reports tokens that can tie: each once, however many it ties with.
 func (c *checker) checkConflicts() {
-	scopes := make([]tokenset.Set, len(c.net.Scopes))
+	scopes := make([]facts.Tokens, len(c.net.Scopes))
 	for i, scope := range c.net.Scopes {
 		scopes[i] = c.triviaStarts(scope)
 	}
@@ -33,7 +33,7 @@ func (c *checker) checkConflicts() {
 		if reported.Has(o.b.ID) || c.ctx.Err() != nil {
 			continue
 		}
-		if slices.ContainsFunc(scopes, func(s tokenset.Set) bool { return s.Has(o.a.ID) && s.Has(o.b.ID) }) {
+		if slices.ContainsFunc(scopes, func(s facts.Tokens) bool { return s.Has(o.a.ID) && s.Has(o.b.ID) }) {
 			c.reportConflict(o.a, o.b, o.text, "both can begin trivia in the same place")
 			reported.Add(o.b.ID)
 		} else if prefix, ok := search.commonPrefix(o.a.ID, o.b.ID); ok {

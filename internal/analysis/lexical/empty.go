@@ -4,10 +4,9 @@ import (
 	"slices"
 
 	"gzl/analysis/diag"
+	"gzl/internal/analysis/facts"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/graph"
-	"gzl/internal/analysis/sample"
-	"gzl/internal/analysis/tokenset"
 )
 
 // checkEmpty reports each token that can match nothing again and again.
@@ -43,7 +42,7 @@ func (c *checker) checkEmpty() {
 // emptiness knows the ways through the network that read no text.
 type emptiness struct {
 	*checker
-	blank    tokenset.Set // the tokens that can match nothing
+	blank    facts.Tokens // the tokens that can match nothing
 	finishes []bool       // by state: its machine can return from it
 }
 
@@ -60,7 +59,11 @@ func (e *emptiness) passes(o *graph.Option) bool {
 
 func (e *emptiness) findFinishing() {
 	e.finishes = make([]bool, len(e.net.States))
-	for queue := slices.Concat(e.returns...); len(queue) > 0; queue = queue[1:] {
+	var queue []graph.StateID
+	for m := range e.net.Machines {
+		queue = append(queue, e.paths.Returns(graph.MachineID(m))...)
+	}
+	for ; len(queue) > 0; queue = queue[1:] {
 		s := queue[0]
 		if e.finishes[s] {
 			continue
@@ -95,7 +98,7 @@ func (e *emptiness) from(s graph.StateID, descend bool) []bool {
 // which can come round again without text. Trivia comes round by itself.
 func (e *emptiness) findLoop(token grammar.TokenID) ([]diag.Related, bool) {
 	seen := map[graph.MachineID]bool{}
-	for queue := slices.Clone(e.shifts[token]); len(queue) > 0; queue = queue[1:] {
+	for queue := slices.Clone(e.paths.Shifts(token)); len(queue) > 0; queue = queue[1:] {
 		edge := queue[0]
 		o, m := e.paths.Option(edge), e.net.States[edge.From].Machine
 		if e.from(o.To, true)[edge.From] {
@@ -113,7 +116,7 @@ func (e *emptiness) findLoop(token grammar.TokenID) ([]diag.Related, bool) {
 	return nil, false
 }
 
-func (c *checker) relate(edge sample.Edge, message string) []diag.Related {
+func (c *checker) relate(edge facts.Edge, message string) []diag.Related {
 	if term := c.paths.Option(edge).Term; term != nil {
 		return []diag.Related{{Span: term.Span, Message: message}}
 	}

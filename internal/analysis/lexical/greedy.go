@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"gzl/analysis/diag"
+	"gzl/internal/analysis/facts"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/graph"
 	"gzl/internal/analysis/pattern"
-	"gzl/internal/analysis/tokenset"
 )
 
 // checkRunaway warns of a token that no character can stop, unless it is meant to end the input.
@@ -39,7 +39,7 @@ func (c *checker) checkRunaway(t *grammar.Token, endless func(pattern.State) boo
 // endsInput reports whether no text is ever expected after a token.
 func (c *checker) endsInput(token grammar.TokenID) bool {
 	var after []graph.StateID
-	for _, e := range c.shifts[token] {
+	for _, e := range c.paths.Shifts(token) {
 		after = append(after, c.paths.Option(e).To)
 	}
 	ends := true
@@ -54,7 +54,7 @@ func (c *checker) endsInput(token grammar.TokenID) bool {
 		case graph.Shift:
 			ends = ends && o.Token == grammar.EOF
 		case graph.Call:
-			ends = ends && c.first[o.Machine].Empty()
+			ends = ends && c.paths.First(o.Machine).Empty()
 		}
 		return append(next, o.To)
 	})
@@ -83,13 +83,13 @@ func (c *checker) checkSwallowing() {
 }
 
 // triviaStarts returns the tokens that can begin the trivia of a scope.
-func (c *checker) triviaStarts(scope graph.Scope) tokenset.Set {
+func (c *checker) triviaStarts(scope graph.Scope) facts.Tokens {
 	set := c.newSet()
 	for _, i := range scope {
 		if t := c.net.Trivia[i]; t.Token != grammar.NoToken {
 			set.Add(t.Token)
 		} else {
-			set.AddAll(c.first[t.Machine])
+			set.AddAll(c.paths.First(t.Machine))
 		}
 	}
 	return set
@@ -108,7 +108,7 @@ func (c *checker) checkSwallowed(trivium, t *grammar.Token) bool {
 		Help:    fmt.Sprintf(`leave the text of %s out of %s, as /[ \t]+/ leaves out line breaks, or allow it in fewer rules`, t.Display, trivium.Display),
 		Example: &text,
 	}
-	if edges := c.shifts[t.ID]; len(edges) == 1 {
+	if edges := c.paths.Shifts(t.ID); len(edges) == 1 {
 		d.Related = c.relate(edges[0], "expected here")
 	}
 	c.found = append(c.found, d)

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"gzl/analysis/diag"
+	"gzl/internal/analysis/facts"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/graph"
 	"gzl/internal/analysis/lexical"
@@ -28,7 +29,7 @@ func build(t testing.TB, text string) *graph.Network {
 
 func check(t *testing.T, text string) []diag.Diagnostic {
 	t.Helper()
-	return lexical.Check(t.Context(), build(t, text))
+	return lexical.Check(t.Context(), facts.NewPaths(build(t, text)))
 }
 
 const numbers = ` dec: /[0-9]+/; hex: /[0-9A-F]+/;`
@@ -128,7 +129,7 @@ func TestConflictsAgreeWithBruteForce(t *testing.T) {
 		follow := func(prefix string) bool {
 			return o.Viable(o.Tokens(prefix+"c")) && o.Viable(o.Tokens(prefix+"d"))
 		}
-		if found := lexical.Check(t.Context(), net); len(found) > 0 {
+		if found := lexical.Check(t.Context(), facts.NewPaths(net)); len(found) > 0 {
 			conflicts++
 			prefix := strings.NewReplacer("both can come", "", "first", "", "after", "", `"`, "", " ", "").Replace(found[0].Notes[0])
 			if !follow(prefix) {

@@ -4,9 +4,9 @@ import (
 	"container/heap"
 	"slices"
 
+	"gzl/internal/analysis/facts"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/graph"
-	"gzl/internal/analysis/sample"
 )
 
 // Whether two tokens can follow one prefix is undecidable, so the search is bounded.
@@ -28,7 +28,7 @@ type frame struct {
 
 // A side is one parse of the prefix, read backwards. It stands just after a Shift or Call.
 type side struct {
-	edge  sample.Edge
+	edge  facts.Edge
 	stack *frame
 }
 
@@ -96,7 +96,7 @@ func cached[K comparable, V any](cache map[K]V, key K, compute func() V) V {
 func (s *prefixSearch) start(token grammar.TokenID) []side {
 	return cached(s.starts, token, func() []side {
 		var states []graph.StateID
-		for _, e := range s.shifts[token] {
+		for _, e := range s.paths.Shifts(token) {
 			states = append(states, e.From)
 		}
 		return s.before(states, nil, true)
@@ -126,12 +126,13 @@ func (s *prefixSearch) before(states []graph.StateID, stack *frame, leave bool) 
 				visit(e.From, stack)
 			}
 		}
-		switch m := s.net.States[at].Machine; {
+		m := s.net.States[at].Machine
+		switch {
 		case !leave || s.net.Machines[m].Start != at:
 		case stack != nil:
 			visit(stack.call, stack.outer)
 		case len(s.paths.Callers(m)) == 0:
-			found = append(found, side{edge: sample.Edge{From: at, Option: origin}})
+			found = append(found, side{edge: facts.Edge{From: at, Option: origin}})
 		default:
 			for _, e := range s.paths.Callers(m) {
 				visit(e.From, nil)
@@ -167,7 +168,7 @@ func (s *prefixSearch) enter(d side) []side {
 	return cached(s.entering, d, func() []side {
 		f := frame{d.edge.From, d.stack}
 		stack := cached(s.frames, f, func() *frame { return new(f) })
-		return s.before(s.returns[s.paths.Option(d.edge).Machine], stack, false)
+		return s.before(s.paths.Returns(s.paths.Option(d.edge).Machine), stack, false)
 	})
 }
 
@@ -182,7 +183,7 @@ func (s *prefixSearch) pair(as, bs []side, later *meeting, crossed *graph.Option
 	}
 	partners := func(side) []side { return bs }
 	if len(as)*len(bs) > maxPairings {
-		byEdge := map[sample.Edge][]side{}
+		byEdge := map[facts.Edge][]side{}
 		for _, b := range bs {
 			byEdge[b.edge] = append(byEdge[b.edge], b)
 		}
@@ -216,7 +217,7 @@ func compatible(a, b *frame) bool {
 	return true
 }
 
-func (s *prefixSearch) mayAgree(a, b sample.Edge) bool {
+func (s *prefixSearch) mayAgree(a, b facts.Edge) bool {
 	if a.Option == origin || b.Option == origin {
 		return false
 	}
@@ -225,11 +226,11 @@ func (s *prefixSearch) mayAgree(a, b sample.Edge) bool {
 	case oa.Kind == graph.Shift && ob.Kind == graph.Shift:
 		return oa.Token == ob.Token
 	case oa.Kind == graph.Shift:
-		return s.last[ob.Machine].Has(oa.Token)
+		return s.paths.Last(ob.Machine).Has(oa.Token)
 	case ob.Kind == graph.Shift:
-		return s.last[oa.Machine].Has(ob.Token)
+		return s.paths.Last(oa.Machine).Has(ob.Token)
 	default:
-		return s.last[oa.Machine].Meets(s.last[ob.Machine])
+		return s.paths.Last(oa.Machine).Meets(s.paths.Last(ob.Machine))
 	}
 }
 

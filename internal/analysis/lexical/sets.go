@@ -1,42 +1,16 @@
 package lexical
 
 import (
-	"gzl/internal/analysis/grammar"
+	"gzl/internal/analysis/facts"
 	"gzl/internal/analysis/graph"
-	"gzl/internal/analysis/sample"
-	"gzl/internal/analysis/tokenset"
 )
 
-func (c *checker) newSet() tokenset.Set { return tokenset.New(c.net.Grammar) }
-
-// outerTokens returns the tokens that each machine can have at one end, given an edge's distance from that end.
-func (c *checker) outerTokens(distance func(sample.Edge) int) []tokenset.Set {
-	sets := make([]tokenset.Set, len(c.net.Machines))
-	queue := make([]graph.MachineID, len(sets))
-	for m := range sets {
-		sets[m], queue[m] = c.newSet(), graph.MachineID(len(sets)-1-m)
-	}
-	for token, edges := range c.shifts {
-		for _, e := range edges {
-			if distance(e) == 0 {
-				sets[c.net.States[e.From].Machine].Add(grammar.TokenID(token))
-			}
-		}
-	}
-	for ; len(queue) > 0; queue = queue[1:] {
-		for _, e := range c.paths.Callers(queue[0]) {
-			if caller := c.net.States[e.From].Machine; distance(e) == 0 && sets[caller].AddAll(sets[queue[0]]) {
-				queue = append(queue, caller)
-			}
-		}
-	}
-	return sets
-}
+func (c *checker) newSet() facts.Tokens { return facts.NewTokens(c.net.Grammar) }
 
 // expectedByScope returns the tokens that can come after a gap of each scope. A gap
 // belongs to the node that holds both neighbours, so a node's first token does not count.
-func (c *checker) expectedByScope() []tokenset.Set {
-	sets := make([]tokenset.Set, len(c.net.Scopes))
+func (c *checker) expectedByScope() []facts.Tokens {
+	sets := make([]facts.Tokens, len(c.net.Scopes))
 	for i := range sets {
 		sets[i] = c.newSet()
 	}
@@ -48,7 +22,7 @@ func (c *checker) expectedByScope() []tokenset.Set {
 			case o.Kind == graph.Shift:
 				sets[state.Scope].Add(o.Token)
 			case o.Kind == graph.Call:
-				sets[state.Scope].AddAll(c.first[o.Machine])
+				sets[state.Scope].AddAll(c.paths.First(o.Machine))
 			}
 		}
 	}
@@ -60,7 +34,7 @@ func (c *checker) afterToken() []bool {
 	queue := []graph.StateID{c.net.Start}
 	for _, state := range c.net.States {
 		for _, o := range state.Options {
-			if o.Kind == graph.Shift || o.Kind == graph.Call && !c.first[o.Machine].Empty() {
+			if o.Kind == graph.Shift || o.Kind == graph.Call && !c.paths.First(o.Machine).Empty() {
 				queue = append(queue, o.To)
 			}
 		}

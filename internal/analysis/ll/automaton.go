@@ -31,7 +31,7 @@ type Edge struct {
 
 // Automaton returns the lookahead of one of Decisions, for any caller.
 func (a *Analysis) Automaton(d Decision) *Automaton {
-	s, repeats := site{d.State, d.context}, flat.Exact
+	s, repeats := use{d.State, d.context}, flat.Exact
 	if d.Class.Strategy >= Superset {
 		repeats = 1
 	}

@@ -62,7 +62,8 @@ func (b *builder) step(c config, state *flat.State, below flat.StackID, at *node
 
 func (b *builder) shift(c config, m flat.Move, below flat.StackID) {
 	broken := b.net.Guard(c.guard).Break
-	if c.guard = b.net.Shift(c.guard, m.Token); c.guard != flat.Impossible {
+	c.guard = b.net.Shift(c.guard, m.Token)
+	if c.guard != flat.Impossible {
 		*b.budget--
 		c.stack = b.net.Push(m.To, below)
 		b.shifted = append(b.shifted, shifted{m.Token, broken, c})

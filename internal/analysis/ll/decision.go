@@ -58,7 +58,7 @@ func (a *Analysis) costliest(state graph.StateID) (d Decision, classed bool) {
 	d = Decision{State: state, Rule: net.States[state].Rule, Class: Class{K: 1}, context: contexts[0]}
 	rivals := [2]int{0, len(net.States[state].Options) - 1}
 	for _, c := range contexts {
-		v := a.verdicts[site{state, c}]
+		v := a.verdicts[use{state, c}]
 		if v != nil && v.repeat && d.Class.Strategy != Nested {
 			return d, false
 		}
@@ -67,7 +67,7 @@ func (a *Analysis) costliest(state graph.StateID) (d Decision, classed bool) {
 		}
 	}
 	if d.Class != (Class{K: 1}) {
-		d.Reason = a.reason(state, a.verdicts[site{state, d.context}])
+		d.Reason = a.reason(state, a.verdicts[use{state, d.context}])
 	}
 	d.Span = net.Fork(state, rivals[0], rivals[1]).Span
 	for _, i := range slices.Backward(rivals[:]) {
@@ -85,7 +85,8 @@ func (a *Analysis) reason(state graph.StateID, v *verdict) string {
 	if len(v.tokens) > 0 {
 		start = both + " are both possible on " + a.list(v.tokens, " ")
 	}
-	switch strategy := v.class.Strategy; {
+	strategy := v.class.Strategy
+	switch {
 	case strategy == Fixed:
 		return start
 	case strategy == Cyclic:
@@ -130,7 +131,8 @@ func Describe(net *graph.Network, id graph.StateID, options [2]int) [2]string {
 
 func describe(net *graph.Network, id graph.StateID, option int) string {
 	state := &net.States[id]
-	switch o := state.Options[option]; {
+	o := state.Options[option]
+	switch {
 	case o.Kind == graph.Open:
 		return "starting " + net.Grammar.Rules[o.Rule].Display
 	case o.Kind == graph.Close, o.Kind == graph.Return:
@@ -165,7 +167,7 @@ func (a *Analysis) Require(decisions []Decision, texts *sample.Sampler) []diag.D
 }
 
 func (a *Analysis) breach(d Decision, limit Class, required diag.Span, texts *sample.Sampler) diag.Diagnostic {
-	v := a.verdicts[site{d.State, d.context}]
+	v := a.verdicts[use{d.State, d.context}]
 	prefix, _ := a.net.Paths.Prefix(d.State)
 	text, _ := texts.Render(append(prefix, v.tokens...))
 	fault := diag.Diagnostic{

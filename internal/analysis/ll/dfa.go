@@ -2,12 +2,12 @@ package ll
 
 import (
 	"cmp"
-	"encoding/binary"
 	"slices"
 
+	"gzl/internal/analysis/facts"
 	"gzl/internal/analysis/flat"
 	"gzl/internal/analysis/grammar"
-	"gzl/internal/analysis/tokenset"
+	"gzl/internal/bitset"
 )
 
 // maxRepeats is how often exact lookahead may enter one rule from one place before it is said to nest.
@@ -47,7 +47,7 @@ const (
 type node struct {
 	configs []config
 	edges   []edge
-	sure    []tokenset.Set // by option: the tokens that settle on it at once
+	sure    []facts.Tokens // by option: the tokens that settle on it at once
 	parent  *node
 	via     grammar.TokenID
 }
@@ -76,7 +76,7 @@ type builder struct {
 	escaped bool  // tokens from an unknown caller took part
 	ranked  bool  // a configuration was dropped for its rank
 
-	contested tokenset.Set
+	contested facts.Tokens
 	seen      map[config]bool
 	returned  []config
 	shifted   []shifted
@@ -126,7 +126,8 @@ func (b *builder) reach(from *node, token grammar.TokenID, configs []config, wor
 	configs = b.dropOutranked(slices.Compact(configs))
 	to := edge{token: token, option: configs[0].option}
 	watched := slices.ContainsFunc(configs, func(c config) bool { return c.option == b.watch })
-	switch alone := to.option == configs[len(configs)-1].option; {
+	alone := to.option == configs[len(configs)-1].option
+	switch {
 	case alone && watched:
 		b.fail(chosen, from)
 	case from == nil || !alone && (watched || b.watch < 0):
@@ -145,12 +146,9 @@ func (c config) flags() byte {
 }
 
 func (b *builder) node(configs []config, from *node, token grammar.TokenID, work *[]*node) *node {
-	key := make([]byte, 0, 17*len(configs))
+	key := make([]byte, 0, 18*len(configs))
 	for _, c := range configs {
-		for _, field := range [...]int32{c.option, int32(c.stack), int32(c.context), int32(c.guard)} {
-			key = binary.LittleEndian.AppendUint32(key, uint32(field))
-		}
-		key = append(key, c.flags())
+		key = append(bitset.AppendKey(key, c.option, int32(c.stack), int32(c.context), int32(c.guard)), c.flags())
 	}
 	if known := b.byKey[string(key)]; known != nil {
 		return known
@@ -232,15 +230,15 @@ func (b *builder) expand(at *node, work *[]*node) {
 
 func (b *builder) findContested(at *node) {
 	g := b.net.Graph.Grammar
-	at.sure = make([]tokenset.Set, b.options)
+	at.sure = make([]facts.Tokens, b.options)
 	for _, c := range at.configs {
 		if at.sure[c.option] == nil {
-			at.sure[c.option] = tokenset.New(g)
+			at.sure[c.option] = facts.NewTokens(g)
 		}
 		at.sure[c.option].AddCommon(b.net.Next(c.stack, c.context), b.net.Guard(c.guard).Allow)
 	}
-	seen := tokenset.New(g)
-	b.contested = tokenset.New(g)
+	seen := facts.NewTokens(g)
+	b.contested = facts.NewTokens(g)
 	for _, next := range at.sure {
 		if next != nil {
 			b.contested.AddCommon(seen, next)

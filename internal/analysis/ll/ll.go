@@ -31,17 +31,17 @@ const (
 // An Analysis holds the class of every decision. It is not safe for concurrent use.
 type Analysis struct {
 	net      *flat.Net
-	verdicts map[site]*verdict // for the sites that one token does not settle
+	verdicts map[use]*verdict // for the sites that one token does not settle
 	budget   int
 }
 
-// A site is a decision in one of its contexts.
-type site struct {
+// A use is a decision in one of its contexts.
+type use struct {
 	state   graph.StateID
 	context flat.ContextID
 }
 
-// A verdict is a site's class, with the lookahead that shows why it is no cheaper.
+// A verdict is a use's class, with the lookahead that shows why it is no cheaper.
 type verdict struct {
 	class    Class
 	disjoint bool // no two options read the same text
@@ -53,12 +53,12 @@ type verdict struct {
 
 // Analyze classes every decision. If ctx is cancelled the result is incomplete.
 func Analyze(ctx context.Context, net *flat.Net) *Analysis {
-	a := &Analysis{net: net, verdicts: map[site]*verdict{}}
-	var hard []site
+	a := &Analysis{net: net, verdicts: map[use]*verdict{}}
+	var hard []use
 	for _, state := range net.Decisions {
 		for _, c := range net.ContextsOf(state) {
 			if _, contested := net.Starts(state, c); !contested.Empty() {
-				hard = append(hard, site{state, c})
+				hard = append(hard, use{state, c})
 			}
 		}
 	}
@@ -97,11 +97,11 @@ func (a *Analysis) written(id graph.StateID) (key [3]diag.Span) {
 // Disjoint reports whether lookahead proves that no two options of a decision
 // read the same text in a context, whatever their ranks.
 func (a *Analysis) Disjoint(state graph.StateID, c flat.ContextID) bool {
-	v := a.verdicts[site{state, c}]
+	v := a.verdicts[use{state, c}]
 	return v == nil || v.disjoint
 }
 
-func (a *Analysis) classify(s site) *verdict {
+func (a *Analysis) classify(s use) *verdict {
 	start, allowance := a.start(s)
 	budget := allowance
 	exact := a.builder(s, flat.Exact, &budget)
@@ -113,7 +113,7 @@ func (a *Analysis) classify(s site) *verdict {
 	}
 	v := &verdict{class: Class{Strategy: Nested}, why: exact.failure, tokens: exact.stuck.path(), rivals: exact.stuck.rivals()}
 	attempt := func(strategy Strategy, repeats int, byCaller bool) bool {
-		t := &trial{Analysis: a, site: s, repeats: repeats, budget: allowance, ranked: len(start) < exact.options}
+		t := &trial{Analysis: a, use: s, repeats: repeats, budget: allowance, ranked: len(start) < exact.options}
 		t.tried = map[[2]int32]bool{}
 		if byCaller && !t.eachCaller(start, 0) || !byCaller && !t.settles(start, 0) {
 			return false
@@ -130,8 +130,8 @@ func (a *Analysis) classify(s site) *verdict {
 	return v
 }
 
-// start returns a site's first configurations, and the budget for each attempt on them.
-func (a *Analysis) start(s site) (configs []config, budget int) {
+// start returns a use's first configurations, and the budget for each attempt on them.
+func (a *Analysis) start(s use) (configs []config, budget int) {
 	stacks, contested := a.net.Starts(s.state, s.context)
 	budget, guard := a.budget, a.net.GuardAt(s.state)
 	for i, stack := range stacks {
@@ -148,7 +148,7 @@ func (a *Analysis) start(s site) (configs []config, budget int) {
 
 // climbs reports whether an option is a Wrap that loses to the Return, where every
 // caller goes on to this same corner and so takes the operator that is refused here.
-func (a *Analysis) climbs(s site, option int) bool {
+func (a *Analysis) climbs(s use, option int) bool {
 	options, c := a.net.Graph.States[s.state].Options, a.net.Contexts[s.context]
 	if options[option].Kind != graph.Wrap || a.net.Graph.Bind(options[option].Level, c.Level()) != graph.ReturnWins {
 		return false
@@ -156,7 +156,7 @@ func (a *Analysis) climbs(s site, option int) bool {
 	return !slices.ContainsFunc(c.Callers, func(caller flat.Caller) bool { return caller.Frame != a.net.Of(s.state) })
 }
 
-func (a *Analysis) builder(s site, repeats int, budget *int) *builder {
+func (a *Analysis) builder(s use, repeats int, budget *int) *builder {
 	state, level := &a.net.Graph.States[s.state], a.net.Contexts[s.context].Level()
 	b := &builder{net: a.net, options: len(state.Options), repeats: repeats, watch: -1, budget: budget}
 	if len(state.Ranks) > 0 || level != grammar.NoLevel {
@@ -167,10 +167,10 @@ func (a *Analysis) builder(s site, repeats int, budget *int) *builder {
 	return b
 }
 
-// A trial looks for automata that together cover all the callers of a site.
+// A trial looks for automata that together cover all the callers of a use.
 type trial struct {
 	*Analysis
-	site    site
+	use     use
 	repeats int
 	budget  int
 	ranked  bool
@@ -179,7 +179,7 @@ type trial struct {
 
 // settles reports whether one automaton, or one for each caller, decides between the configurations.
 func (t *trial) settles(start []config, depth int) bool {
-	b := t.builder(t.site, t.repeats, &t.budget)
+	b := t.builder(t.use, t.repeats, &t.budget)
 	if b.build(slices.Clone(start)) {
 		t.ranked = t.ranked || b.ranked
 		return true
@@ -203,7 +203,8 @@ func (t *trial) eachCaller(start []config, depth int) bool {
 			continue
 		}
 		t.tried[key] = true
-		if t.budget -= len(next); t.budget <= 0 || deeper > maxCallers || !t.settles(next, deeper) {
+		t.budget -= len(next)
+		if t.budget <= 0 || deeper > maxCallers || !t.settles(next, deeper) {
 			return false
 		}
 	}
@@ -226,7 +227,7 @@ func (a *Analysis) Shadowed(state graph.StateID, option int) (winner int, lost b
 			}
 		}
 		budget := a.budget
-		b := a.builder(site{state, c}, flat.Exact, &budget)
+		b := a.builder(use{state, c}, flat.Exact, &budget)
 		b.watch = int32(option)
 		if !b.build(start) {
 			return 0, false

@@ -114,7 +114,8 @@ func (u *unwinder) finish() {
 	u.open = u.open[:len(u.open)-1]
 	if event := u.child(); !s.part {
 		u.out = append(u.out, event)
-		if u.depth--; u.depth > 0 && u.depth < u.gapDepth {
+		u.depth--
+		if u.depth > 0 && u.depth < u.gapDepth {
 			u.gapAt, u.gapDepth = len(u.out), u.depth
 		}
 	}

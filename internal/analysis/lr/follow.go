@@ -3,17 +3,18 @@ package lr
 import (
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/lr/automaton"
+	"gzl/internal/bitset"
 )
 
 // An exit is a way to end a node, and names the chances to go on that it passes up.
 type exit struct {
-	from    *place         // the node could have gone on from here
+	from    *point         // the node could have gone on from here
 	operand grammar.RuleID // its last child could have been extended; or grammar.NoRule
 }
 
 // leftover returns the tokens that may need a reduction by the production.
 //
-// It leaves out a token that only an enclosing node at the same place, or an
+// It leaves out a token that only an enclosing node at the same point, or an
 // enclosing left-recursive alternative of the last child's rule, can read. What
 // that node reads can be moved into the inner one, so a parse that reduces has a
 // twin that shifts. This is the rule that makes a greedy "else" deterministic.
@@ -29,7 +30,7 @@ func (l *lowered) leftover(production int) automaton.Set {
 		e.operand = p.steps[n-2].term.Rule
 	}
 	if l.leftovers[e] == nil {
-		w := followWalk{lowered: l, exit: e, tokens: automaton.NewSet(l.bnf.Tokens), seen: map[followStop]bool{}}
+		w := followWalk{lowered: l, exit: e, tokens: bitset.New[int](l.bnf.Tokens), seen: map[followStop]bool{}}
 		w.leave(p.rule, true)
 		l.leftovers[e] = w.tokens
 	}
@@ -49,10 +50,10 @@ type followWalk struct {
 	seen   map[followStop]bool
 }
 
-// A followStop is a place, or the end of a rule. It is movable if nothing was
+// A followStop is a point, or the end of a rule. It is movable if nothing was
 // passed on the way that could see a different next token after the move.
 type followStop struct {
-	at      *place
+	at      *point
 	rule    grammar.RuleID
 	movable bool
 }
@@ -79,8 +80,8 @@ func (w *followWalk) leave(rule grammar.RuleID, movable bool) {
 	}
 }
 
-// visit walks on from a place. If moved is set, the tokens that this node would read do not count.
-func (w *followWalk) visit(at *place, movable, moved bool) {
+// visit walks on from a point. If moved is set, the tokens that this node would read do not count.
+func (w *followWalk) visit(at *point, movable, moved bool) {
 	moved = moved || movable && at == w.from
 	stop := followStop{at, grammar.NoRule, movable}
 	if moved {
@@ -102,7 +103,7 @@ func (w *followWalk) visit(at *place, movable, moved bool) {
 			continue
 		case grammar.RuleRef:
 			if !moved {
-				w.tokens.Union(w.bnf.First(w.symbol(o.Rule)))
+				w.tokens.AddAll(w.bnf.First(w.symbol(o.Rule)))
 			}
 			if !w.bnf.Nullable(w.symbol(o.Rule)) {
 				continue

@@ -7,14 +7,16 @@ import (
 	"slices"
 	"strconv"
 
+	"gzl/internal/analysis/flat"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/graph"
 	"gzl/internal/analysis/lr/automaton"
+	"gzl/internal/bitset"
 )
 
-// A place is a point between two children of a rule's node. The states of the
-// network that have the same ways on are one place, whatever their machine.
-type place struct {
+// A point lies between two children of a rule's node. The states of the
+// network that have the same ways on are one point, whatever their machine.
+type point struct {
 	rule    grammar.RuleID
 	options []graph.Option
 	ranks   []graph.Rank
@@ -24,7 +26,7 @@ type place struct {
 
 // A step is an option that a production takes.
 type step struct {
-	from *place        // nil for the first child of a left-recursive alternative
+	from *point        // nil for the first child of a left-recursive alternative
 	term *grammar.Expr // an occurrence, or the Alternative that ends
 	dot  int           // the symbols before it; a predicate or an end is no symbol
 }
@@ -52,32 +54,36 @@ func (p path) end() (step, bool) {
 // that is plain BNF already comes out as it was written.
 type lowered struct {
 	net   *graph.Network
+	flat  *flat.Net // says what predicates allow
 	bnf   *automaton.Grammar
 	paths []path // by production
 
-	places  []*place                       // by state; nil at a machine's start and at corners
-	after   map[*grammar.Expr]*place       // by occurrence
+	points  []*point                       // by state; nil at a machine's start and at corners
+	after   map[*grammar.Expr]*point       // by occurrence
 	options map[*grammar.Expr]graph.Option // by occurrence: one that matches it, a Wrap if there is any
-	firsts  []*place                       // by rule: before a first child that is not left-recursive
+	firsts  []*point                       // by rule: before a first child that is not left-recursive
 	wraps   [][]*grammar.Expr              // by rule: its left-recursive first children
 	rules   []grammar.RuleID               // those that the start rule uses
 	uses    [][]step                       // by rule: where it is a child
-	joins   []*place                       // those with a part
+	joins   []*point                       // those with a part
 
-	guards    *guards
+	masks     map[*grammar.Expr]mask // by predicate
 	leftovers map[exit]automaton.Set
 }
 
 // lower returns the prepared grammar, or the budget's error.
-func lower(net *graph.Network, budget *automaton.Budget) (*lowered, error) {
+func lower(flattened *flat.Net, budget *automaton.Budget) (*lowered, error) {
+	net := flattened.Graph
 	g := net.Grammar
 	l := &lowered{
 		net:       net,
+		flat:      flattened,
+		masks:     map[*grammar.Expr]mask{},
 		bnf:       &automaton.Grammar{Tokens: len(g.Tokens)},
-		places:    make([]*place, len(net.States)),
-		after:     map[*grammar.Expr]*place{},
+		points:    make([]*point, len(net.States)),
+		after:     map[*grammar.Expr]*point{},
 		options:   map[*grammar.Expr]graph.Option{},
-		firsts:    make([]*place, len(g.Rules)),
+		firsts:    make([]*point, len(g.Rules)),
 		wraps:     make([][]*grammar.Expr, len(g.Rules)),
 		uses:      make([][]step, len(g.Rules)),
 		leftovers: map[exit]automaton.Set{},
@@ -88,7 +94,7 @@ func lower(net *graph.Network, budget *automaton.Budget) (*lowered, error) {
 	for _, rule := range g.Rules {
 		l.addSymbol(rule.Display, false)
 	}
-	l.findPlaces()
+	l.findPoints()
 	l.findOccurrences()
 	l.findJoins()
 	l.add(l.addSymbol("$input", false), []automaton.Symbol{l.symbol(g.Start), automaton.End}, path{rule: grammar.NoRule})
@@ -106,9 +112,8 @@ func lower(net *graph.Network, budget *automaton.Budget) (*lowered, error) {
 		return nil, budget.Err()
 	}
 	l.bnf.Prepare()
-	l.guards = newGuards(l)
 	if slices.Contains(l.bnf.Guarded, true) {
-		l.bnf.Follows = l.guards.follows(budget)
+		l.bnf.Follows = l.follows(budget)
 	}
 	return l, budget.Err()
 }
@@ -132,13 +137,14 @@ func isPredicate(term *grammar.Expr) bool {
 	return term.Op == grammar.Ahead || term.Op == grammar.AtBreak || term.Op == grammar.AtEnd
 }
 
-func (l *lowered) findPlaces() {
-	numbers, byTerms, byOptions := map[*grammar.Expr]int{}, map[string]*place{}, map[*graph.Option]*place{}
+func (l *lowered) findPoints() {
+	numbers, byTerms, byOptions := map[*grammar.Expr]int{}, map[string]*point{}, map[*graph.Option]*point{}
 	for id, state := range l.net.States {
 		if len(state.Options) == 0 || state.Options[0].Term == nil || state.Options[0].Kind == graph.Wrap {
 			continue
 		}
-		if l.places[id] = byOptions[&state.Options[0]]; l.places[id] != nil {
+		l.points[id] = byOptions[&state.Options[0]]
+		if l.points[id] != nil {
 			continue
 		}
 		var key []byte
@@ -146,15 +152,15 @@ func (l *lowered) findPlaces() {
 			if numbers[o.Term] == 0 {
 				numbers[o.Term] = len(numbers) + 1
 			}
-			key = automaton.AppendKey(key, numbers[o.Term])
+			key = bitset.AppendKey(key, numbers[o.Term])
 		}
 		for _, rank := range state.Ranks {
-			key = automaton.AppendKey(key, rank.Winner, rank.Loser)
+			key = bitset.AppendKey(key, rank.Winner, rank.Loser)
 		}
 		if byTerms[string(key)] == nil {
-			byTerms[string(key)] = &place{rule: state.Rule, options: state.Options, ranks: state.Ranks}
+			byTerms[string(key)] = &point{rule: state.Rule, options: state.Options, ranks: state.Ranks}
 		}
-		l.places[id], byOptions[&state.Options[0]] = byTerms[string(key)], byTerms[string(key)]
+		l.points[id], byOptions[&state.Options[0]] = byTerms[string(key)], byTerms[string(key)]
 	}
 }
 
@@ -165,12 +171,12 @@ func (l *lowered) findOccurrences() {
 			known, seen := l.options[o.Term]
 			switch {
 			case o.Kind == graph.Open:
-				l.firsts[o.Rule] = l.places[o.To]
+				l.firsts[o.Rule] = l.points[o.To]
 			case o.Kind == graph.Wrap && known.Kind != graph.Wrap:
 				l.wraps[o.Rule] = append(l.wraps[o.Rule], o.Term)
-				l.options[o.Term], l.after[o.Term] = o, l.places[o.To]
+				l.options[o.Term], l.after[o.Term] = o, l.points[o.To]
 			case !seen && o.Kind != graph.Close && o.Term != nil:
-				l.options[o.Term], l.after[o.Term] = o, l.places[o.To]
+				l.options[o.Term], l.after[o.Term] = o, l.points[o.To]
 			}
 		}
 	}
@@ -191,7 +197,7 @@ func (l *lowered) openings(rule grammar.RuleID) []step {
 	return steps
 }
 
-// findJoins lists the rules in use, and gives a part to each place with a choice that several paths reach.
+// findJoins lists the rules in use, and gives a part to each point with a choice that several paths reach.
 func (l *lowered) findJoins() {
 	l.rules = []grammar.RuleID{l.net.Grammar.Start}
 	used, noted := map[grammar.RuleID]bool{l.rules[0]: true}, map[*grammar.Expr]bool{}
@@ -235,7 +241,8 @@ func (l *lowered) extend(left automaton.Symbol, right []automaton.Symbol, p path
 	case grammar.RuleRef:
 		right = append(right, l.symbol(next.term.Rule))
 	}
-	switch to := l.after[next.term]; {
+	to := l.after[next.term]
+	switch {
 	case to != nil && to.part == 0:
 		for _, o := range to.options {
 			l.extend(left, right, p, step{from: to, term: o.Term}, budget)

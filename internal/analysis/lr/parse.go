@@ -8,6 +8,9 @@ import (
 	"sync"
 
 	"gzl/analysis/diag"
+	"gzl/internal/analysis/expect"
+	"gzl/internal/analysis/facts"
+	"gzl/internal/analysis/flat"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/graph"
 	"gzl/internal/analysis/lr/automaton"
@@ -17,11 +20,12 @@ import (
 // A Parser drives LR tables with the runtime's lexer, and gives the runtime's events. It is safe for concurrent use.
 type Parser struct {
 	*lowered
-	a       *automaton.Automaton
-	runtime *parser.Grammar
-	shapes  []shape // by production
-	scopes  map[nesting]graph.ScopeID
-	guarded bool // some production has a predicate
+	a        *automaton.Automaton
+	runtime  *parser.Grammar
+	expected *expect.Table
+	shapes   []shape // by production
+	scopes   map[nesting]graph.ScopeID
+	guarded  bool // some production has a predicate
 
 	mutex sync.Mutex
 	idle  []*caches
@@ -45,7 +49,7 @@ const (
 // error. Conflicts do not make it fail; an input that runs into one gets an error.
 func NewParser(ctx context.Context, net *graph.Network, runtime *parser.Grammar, algorithm automaton.Algorithm) (*Parser, error) {
 	budget := automaton.NewBudget(ctx, automaton.MaxSteps)
-	l, err := lower(net, budget)
+	l, err := lower(flat.New(facts.NewPaths(net)), budget)
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +59,7 @@ func NewParser(ctx context.Context, net *graph.Network, runtime *parser.Grammar,
 		return nil, err
 	}
 	return &Parser{
-		lowered: l, a: a, runtime: runtime,
+		lowered: l, a: a, runtime: runtime, expected: expect.New(net, runtime),
 		shapes: l.shapes(runtime), scopes: innerScopes(net), guarded: slices.Contains(l.bnf.Guarded, true),
 	}, nil
 }
@@ -81,7 +85,7 @@ func (p *Parser) borrow() *caches {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	if len(p.idle) == 0 {
-		return &caches{newSituations(p.lowered, p.runtime), make([][]cell, len(p.a.States))}
+		return &caches{newSituations(p.lowered, p.expected), make([][]cell, len(p.a.States))}
 	}
 	c := p.idle[len(p.idle)-1]
 	p.idle = p.idle[:len(p.idle)-1]
@@ -100,7 +104,7 @@ func (p *Parser) makeRow(s *automaton.State) []cell {
 		row[s.Core.Edges[i].Symbol] = cell(max(to, 0))
 	}
 	for i, tokens := range s.Lookahead {
-		for token := range tokens.All {
+		for token := range tokens.All() {
 			row[token] = -cell(s.Core.Reductions[i].Production)
 		}
 	}

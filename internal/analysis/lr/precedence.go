@@ -26,7 +26,8 @@ func (l *lowered) rank(c *automaton.Core, production int, token automaton.Symbol
 		}
 		verdicts = append(verdicts, verdict)
 	}
-	if verdicts = slices.Compact(verdicts); len(verdicts) != 1 {
+	verdicts = slices.Compact(verdicts)
+	if len(verdicts) != 1 {
 		return automaton.Unresolved
 	}
 	return verdicts[0]
@@ -48,7 +49,7 @@ func (l *lowered) byLevel(item automaton.Item, end step) automaton.Verdict {
 	return automaton.Unresolved
 }
 
-// greedy reports whether an item reads the token only by options that outrank ending the node at the same place.
+// greedy reports whether an item reads the token only by options that outrank ending the node at the same point.
 func (l *lowered) greedy(item automaton.Item, end step, token automaton.Symbol) bool {
 	at := end.from
 	wins := func(s step) bool {

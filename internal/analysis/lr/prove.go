@@ -3,8 +3,8 @@ package lr
 import (
 	"context"
 	"slices"
-	"sync"
 
+	"gzl/internal/analysis/flat"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/graph"
 	"gzl/internal/analysis/lr/automaton"
@@ -18,11 +18,9 @@ const (
 )
 
 // A Proof answers which decisions of a network are certainly unambiguous. A "no"
-// means only that no proof was found. It works on demand and is safe for concurrent use.
-type Proof struct{ *prover }
-
-type prover struct {
-	mutex            sync.Mutex
+// means only that no proof was found. It works on demand, and is not safe for concurrent use.
+type Proof struct {
+	flat             *flat.Net
 	net              *graph.Network
 	building, budget *automaton.Budget
 
@@ -41,12 +39,12 @@ type call struct {
 }
 
 // Prove prepares proofs about a network. Once ctx is cancelled, nothing more is proven.
-func Prove(ctx context.Context, net *graph.Network) Proof {
-	return Proof{&prover{net: net, building: automaton.NewBudget(ctx, maxProofBuildSteps), budget: automaton.NewBudget(ctx, maxProofSearchSteps)}}
+func Prove(ctx context.Context, net *flat.Net) *Proof {
+	return &Proof{flat: net, net: net.Graph, building: automaton.NewBudget(ctx, maxProofBuildSteps), budget: automaton.NewBudget(ctx, maxProofSearchSteps)}
 }
 
 // Settles reports that two parses that nothing ranks cannot first part at the decision.
-func (p Proof) Settles(decision graph.StateID) bool {
+func (p *Proof) Settles(decision graph.StateID) bool {
 	return p.Separates(decision, func(a, b int, operand grammar.LevelID) bool {
 		return !p.net.Outranks(decision, a, b, operand) && !p.net.Outranks(decision, b, a, operand)
 	})
@@ -57,9 +55,7 @@ func (p Proof) Settles(decision graph.StateID) bool {
 // asked is called for each level at which the call can be an operand, and
 // otherwise with grammar.NoLevel. An operator ranks nothing if the pairs that it
 // ranks are all separated.
-func (p Proof) Separates(decision graph.StateID, asked func(a, b int, operand grammar.LevelID) bool) bool {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
+func (p *Proof) Separates(decision graph.StateID, asked func(a, b int, operand grammar.LevelID) bool) bool {
 	state := &p.net.States[decision]
 	if !p.prepare() || p.trivia[state.Machine] {
 		return false
@@ -88,20 +84,20 @@ func (p Proof) Separates(decision graph.StateID, asked func(a, b int, operand gr
 }
 
 // itemsOf returns the items that stand for an option other than Return.
-func (p *prover) itemsOf(decision graph.StateID, option int) []automaton.Item {
+func (p *Proof) itemsOf(decision graph.StateID, option int) []automaton.Item {
 	o := &p.net.States[decision].Options[option]
 	if o.Kind != graph.Open {
-		return p.items.byWay[way{p.places[decision], o.Term}]
+		return p.items.byWay[way{p.points[decision], o.Term}]
 	}
 	var items []automaton.Item
 	for _, first := range p.net.States[o.To].Options {
-		items = append(items, p.items.byWay[way{p.places[o.To], first.Term}]...)
+		items = append(items, p.items.byWay[way{p.points[o.To], first.Term}]...)
 	}
 	return items
 }
 
 // tracks proves that no input goes on by both these items and those.
-func (p *prover) tracks(algorithm automaton.Algorithm, these, those []automaton.Item) bool {
+func (p *Proof) tracks(algorithm automaton.Algorithm, these, those []automaton.Item) bool {
 	t, tried := p.trackers[algorithm]
 	if !tried {
 		if a, err := p.builder.Build(algorithm); err == nil {
@@ -112,11 +108,11 @@ func (p *prover) tracks(algorithm automaton.Algorithm, these, those []automaton.
 	return t != nil && t.apart(these, those)
 }
 
-func (p *prover) prepare() bool {
+func (p *Proof) prepare() bool {
 	if p.lowered != nil {
 		return true
 	}
-	l, err := lower(p.net, p.building)
+	l, err := lower(p.flat, p.building)
 	if err != nil {
 		return false
 	}
@@ -126,7 +122,7 @@ func (p *prover) prepare() bool {
 	return true
 }
 
-func (p *prover) findCallers() {
+func (p *Proof) findCallers() {
 	calls := make([][]*graph.Option, len(p.net.Machines))
 	for _, state := range p.net.States {
 		for i, o := range state.Options {

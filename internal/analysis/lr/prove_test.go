@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"gzl/analysis/diag"
+	"gzl/internal/analysis/facts"
+	"gzl/internal/analysis/flat"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/graph"
 	"gzl/internal/analysis/lr"
@@ -30,7 +32,7 @@ func network(text string) *graph.Network {
 }
 
 // unsettled lists the rules that have a decision without a proof.
-func unsettled(net *graph.Network, proof lr.Proof) string {
+func unsettled(net *graph.Network, proof *lr.Proof) string {
 	var rules []string
 	for id, state := range net.States {
 		if len(state.Options) > 1 && !proof.Settles(graph.StateID(id)) {
@@ -62,7 +64,7 @@ func TestSettles(t *testing.T) {
 		{"trivia is not covered", `@allow t in s ... t; s -> "x"*; t -> "a" | "a";`, "t"},
 	} {
 		net := network(c.grammar)
-		if got := unsettled(net, lr.Prove(t.Context(), net)); got != c.unsettled {
+		if got := unsettled(net, lr.Prove(t.Context(), flat.New(facts.NewPaths(net)))); got != c.unsettled {
 			t.Errorf("%s: unsettled %q, want %q", c.name, got, c.unsettled)
 		}
 	}
@@ -72,7 +74,7 @@ func TestACancelledProofProvesNothing(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	net := network(`s -> "a" | "b";`)
-	if got := unsettled(net, lr.Prove(ctx, net)); got != "s" {
+	if got := unsettled(net, lr.Prove(ctx, flat.New(facts.NewPaths(net)))); got != "s" {
 		t.Errorf("unsettled %q", got)
 	}
 }
@@ -94,7 +96,7 @@ func TestProofsAreSound(t *testing.T) {
 		if net == nil {
 			continue
 		}
-		proof, found := lr.Prove(t.Context(), net), findPartings(net)
+		proof, found := lr.Prove(t.Context(), flat.New(facts.NewPaths(net))), findPartings(net)
 		if len(found) == 0 {
 			plausible++
 		}
@@ -146,7 +148,8 @@ type enumerator struct {
 }
 
 func (e *enumerator) walk(id graph.StateID, operand grammar.LevelID, stack *caller) {
-	if e.steps--; e.steps < 0 || len(e.path) > 12*e.maxTokens || len(e.tokens) > e.maxTokens {
+	e.steps--
+	if e.steps < 0 || len(e.path) > 12*e.maxTokens || len(e.tokens) > e.maxTokens {
 		return
 	}
 	for i, o := range e.net.States[id].Options {

@@ -93,7 +93,8 @@ func (r *Report) Text(path func(string) string) string {
 		alike[f.Cause()+string(f.Kind)]++
 	}
 	for _, f := range r.Conflicts {
-		switch key := f.Cause() + string(f.Kind); alike[key] {
+		key := f.Cause() + string(f.Kind)
+		switch alike[key] {
 		case 0:
 		case 1:
 			show(f.Type()+" conflict", f)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"gzl/analysis/diag"
+	"gzl/internal/analysis/flat"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/graph"
 	"gzl/internal/analysis/lr/automaton"
@@ -26,7 +27,7 @@ type Source struct {
 
 // FromNetwork lowers a network to BNF. It fails with automaton.ErrLimit or the context's error.
 func FromNetwork(ctx context.Context, net *graph.Network, sampler *sample.Sampler) (*Source, error) {
-	l, err := lower(net, automaton.NewBudget(ctx, automaton.MaxSteps))
+	l, err := lower(flat.New(sampler.Paths()), automaton.NewBudget(ctx, automaton.MaxSteps))
 	if err != nil {
 		return nil, err
 	}

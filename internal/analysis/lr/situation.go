@@ -4,9 +4,11 @@ import (
 	"maps"
 	"slices"
 
+	"gzl/internal/analysis/expect"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/graph"
 	"gzl/internal/analysis/lr/automaton"
+	"gzl/internal/bitset"
 	"gzl/parser"
 )
 
@@ -16,41 +18,29 @@ import (
 // stack, with their trivia. Merged states have too many, and know no scopes.
 // Situations are the states of a canonical automaton that is built only as far as the input goes.
 type situation struct {
-	kernel     map[graph.StateID]automaton.Set // candidates after the state's machine returns
-	next       []*situation                    // by symbol
+	kernel     map[graph.StateID]expect.Set // candidates after the state's machine returns
+	next       []*situation                 // by symbol
 	candidates *parser.Candidates
 }
 
 // situations makes and remembers the situations of a grammar. It is not safe for concurrent use.
 type situations struct {
 	*lowered
-	runtime *parser.Grammar
-	known   map[string]*situation
-	views   map[graph.StateID]*view
-	first   *situation
+	expected *expect.Table
+	known    map[string]*situation
+	first    *situation
 }
 
-// A view is what can be read next from a state without returning.
-type view struct {
-	candidates automaton.Set
-	returns    bool
-}
-
-func newSituations(l *lowered, runtime *parser.Grammar) *situations {
-	s := &situations{lowered: l, runtime: runtime, known: map[string]*situation{}, views: map[graph.StateID]*view{}}
-	s.first = s.intern(map[graph.StateID]automaton.Set{l.net.Start: s.newSet()})
+func newSituations(l *lowered, expected *expect.Table) *situations {
+	s := &situations{lowered: l, expected: expected, known: map[string]*situation{}}
+	s.first = s.intern(map[graph.StateID]expect.Set{l.net.Start: expected.None()})
 	return s
 }
 
-// A candidate's number counts tokens fastest, then bareness, then scopes.
-func (s *situations) newSet() automaton.Set {
-	return automaton.NewSet(2 * s.bnf.Tokens * len(s.net.Scopes))
-}
-
-func (s *situations) intern(kernel map[graph.StateID]automaton.Set) *situation {
+func (s *situations) intern(kernel map[graph.StateID]expect.Set) *situation {
 	var key []byte
 	for _, id := range slices.Sorted(maps.Keys(kernel)) {
-		key = kernel[id].AppendKey(automaton.AppendKey(key, id))
+		key = kernel[id].AppendKey(bitset.AppendKey(key, id))
 	}
 	if s.known[string(key)] == nil {
 		s.known[string(key)] = &situation{kernel: kernel, next: make([]*situation, len(s.bnf.Names))}
@@ -60,71 +50,14 @@ func (s *situations) intern(kernel map[graph.StateID]automaton.Set) *situation {
 
 // candidatesAt returns what the lexer may find in a situation that a token led to.
 func (s *situations) candidatesAt(at *situation) *parser.Candidates {
-	if at.candidates != nil {
-		return at.candidates
-	}
-	all := s.newSet()
-	for id, follow := range at.kernel {
-		all.Union(s.ahead(id, follow))
-	}
-	var list []parser.Candidate
-	for n := range all.All {
-		kind := n / s.bnf.Tokens
-		list = append(list, parser.Candidate{Token: parser.TokenID(n % s.bnf.Tokens), Bare: kind%2 == 1, Scope: kind / 2})
-	}
-	at.candidates = s.runtime.Candidates(list)
-	return at.candidates
-}
-
-func (s *situations) ahead(id graph.StateID, follow automaton.Set) automaton.Set {
-	v := s.views[id]
-	if v == nil {
-		v = &view{candidates: s.newSet()}
-		s.look(v, map[glance]bool{}, glance{id, s.net.States[id].Scope, true})
-		s.views[id] = v
-	}
-	set := slices.Clone(v.candidates)
-	if v.returns {
-		set.Union(follow)
-	}
-	return set
-}
-
-// A glance is a state on the way to the next token, with the scope of the gap.
-type glance struct {
-	state graph.StateID
-	scope graph.ScopeID
-	outer bool // no call has been entered
-}
-
-func (s *situations) look(v *view, seen map[glance]bool, at glance) {
-	if seen[at] {
-		return
-	}
-	seen[at] = true
-	state := &s.net.States[at.state]
-	for _, o := range state.Options {
-		next := glance{o.To, at.scope, at.outer}
-		switch o.Kind {
-		case graph.Shift:
-			bare := 1 - min(len(s.net.Scopes[state.Scope]), 1)
-			v.candidates.Add((2*int(at.scope)+bare)*s.bnf.Tokens + int(o.Token))
-			continue
-		case graph.Return:
-			v.returns = v.returns || at.outer
-			continue
-		case graph.Call:
-			s.look(v, seen, glance{s.net.Machines[o.Machine].Start, at.scope, false})
-			if !s.bnf.Nullable(s.symbol(o.Rule)) {
-				continue
-			}
-		case graph.Wrap:
-			if at.outer {
-				next.scope = s.net.States[o.To].Scope
-			}
+	if at.candidates == nil {
+		all := s.expected.None()
+		for id, follow := range at.kernel {
+			all.AddAll(s.expected.At(id, follow))
 		}
-		s.look(v, seen, next)
+		at.candidates = s.expected.Prepare(all)
 	}
+	return at.candidates
 }
 
 // advance returns the situation after a symbol. A part is followed only by a reduction, and so has none.
@@ -132,7 +65,7 @@ func (s *situations) advance(at *situation, symbol automaton.Symbol) *situation 
 	if at.next[symbol] != nil || s.bnf.IsPart(symbol) {
 		return at.next[symbol]
 	}
-	kernel := map[graph.StateID]automaton.Set{}
+	kernel := map[graph.StateID]expect.Set{}
 	for id, follow := range s.closure(at) {
 		for _, o := range s.net.States[id].Options {
 			if o.Kind == graph.Shift && automaton.Symbol(o.Token) == symbol || o.Kind == graph.Call && s.symbol(o.Rule) == symbol {
@@ -163,10 +96,10 @@ func (s *situations) wrapsOf(machine graph.MachineID, rule grammar.RuleID) []gra
 }
 
 // closure adds the states that are reached without reading a token or ending a node.
-func (s *situations) closure(at *situation) map[graph.StateID]automaton.Set {
-	all := map[graph.StateID]automaton.Set{}
-	var visit func(graph.StateID, automaton.Set)
-	visit = func(id graph.StateID, follow automaton.Set) {
+func (s *situations) closure(at *situation) map[graph.StateID]expect.Set {
+	all := map[graph.StateID]expect.Set{}
+	var visit func(graph.StateID, expect.Set)
+	visit = func(id graph.StateID, follow expect.Set) {
 		if !s.widen(all, id, follow) {
 			return
 		}
@@ -175,7 +108,7 @@ func (s *situations) closure(at *situation) map[graph.StateID]automaton.Set {
 			case graph.Test, graph.Open:
 				visit(o.To, all[id])
 			case graph.Call:
-				visit(s.net.Machines[o.Machine].Start, s.ahead(o.To, all[id]))
+				visit(s.net.Machines[o.Machine].Start, s.expected.At(o.To, all[id]))
 			}
 		}
 	}
@@ -186,10 +119,10 @@ func (s *situations) closure(at *situation) map[graph.StateID]automaton.Set {
 }
 
 // widen adds to the set of a state, and reports whether that was news.
-func (s *situations) widen(sets map[graph.StateID]automaton.Set, id graph.StateID, follow automaton.Set) bool {
+func (s *situations) widen(sets map[graph.StateID]expect.Set, id graph.StateID, follow expect.Set) bool {
 	if sets[id] == nil {
 		sets[id] = slices.Clone(follow)
 		return true
 	}
-	return sets[id].Union(follow)
+	return sets[id].AddAll(follow)
 }

@@ -1,28 +1,32 @@
 package lr
 
 import (
+	"math"
 	"slices"
 
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/lr/automaton"
+	"gzl/internal/bitset"
 )
 
-// A way is how a parse goes on from a decision: by the option term of a place,
+// A way is how a parse goes on from a decision: by the option term of a point,
 // or, if from is nil, after the child term that has just ended.
 type way struct {
-	from *place
+	from *point
 	term *grammar.Expr
 }
 
 // An itemIndex finds the items that stand for the ways of a decision.
 type itemIndex struct {
-	*guards
-	byWay map[way][]automaton.Item
-	masks map[automaton.Item]mask // for the items that stand at a predicate
+	*lowered
+	anything mask
+	byWay    map[way][]automaton.Item
+	allows   map[automaton.Item]mask // for the items that stand at a predicate
 }
 
 func newItemIndex(l *lowered) *itemIndex {
-	x := &itemIndex{guards: l.guards, byWay: map[way][]automaton.Item{{}: {l.bnf.Item(0, 1)}}, masks: map[automaton.Item]mask{}}
+	x := &itemIndex{lowered: l, byWay: map[way][]automaton.Item{{}: {l.bnf.Item(0, 1)}}, allows: map[automaton.Item]mask{}}
+	x.anything = slices.Repeat(mask{math.MaxUint64}, 2*bitset.Words(l.bnf.Tokens))
 	for production, p := range l.paths {
 		for _, s := range p.steps {
 			item := l.bnf.Item(production, s.dot)
@@ -33,7 +37,7 @@ func newItemIndex(l *lowered) *itemIndex {
 				x.byWay[way{term: s.term}] = append(x.byWay[way{term: s.term}], item+1)
 			}
 			if isPredicate(s.term) {
-				x.masks[item] = x.guards.of(s.term).and(x.masks[item])
+				x.allows[item] = l.maskOf(s.term).and(x.allows[item])
 			}
 		}
 	}
@@ -122,7 +126,7 @@ func (t *tracker) apart(these, those []automaton.Item) bool {
 	for i := 0; i < len(work); i++ {
 		p := work[i]
 		if p.parent != nil {
-			key = automaton.AppendKey(automaton.AppendKey(automaton.AppendKey(key[:0], p.state), p.items[0]...), p.items[1]...)
+			key = bitset.AppendKey(bitset.AppendKey(bitset.AppendKey(key[:0], p.state), p.items[0]...), p.items[1]...)
 			safe, known := t.verdicts[string(key)]
 			if safe || seen[string(key)] {
 				continue
@@ -222,7 +226,7 @@ func (s *side) descend(items []automaton.Item) int {
 
 func (s *side) visit(item automaton.Item, allowed mask) int {
 	const stepsPerItem = 4
-	allowed = allowed.and(s.masks[item])
+	allowed = allowed.and(s.allows[item])
 	symbol := s.bnf.Next(item)
 	if symbol == automaton.NoSymbol {
 		production, _ := s.bnf.Place(item)

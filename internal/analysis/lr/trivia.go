@@ -1,8 +1,7 @@
 package lr
 
 import (
-	"slices"
-
+	"gzl/internal/analysis/facts"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/graph"
 	"gzl/parser"
@@ -34,30 +33,22 @@ func innerScopes(net *graph.Network) map[nesting]graph.ScopeID {
 	return inner
 }
 
-// strayTrivia returns the first trivia that its node does not allow. The lexer
-// skips it if any node that the token could belong to does, and only the finished parse tells which that was.
+// strayTrivia returns the first trivia that its node does not allow.
 func (p *Parser) strayTrivia(events []parser.Event) (parser.Event, bool) {
-	scopes, within := []graph.ScopeID{p.net.States[p.net.Start].Scope}, 0 // within counts the open nodes of a trivia rule
-	for _, event := range events {
+	scopes := []graph.ScopeID{p.net.States[p.net.Start].Scope}
+	within := 0 // the open nodes of a trivia rule
+	for i, event := range events {
 		scope := scopes[len(scopes)-1]
-		if within == 0 && (event.Kind == parser.Trivia || event.Trivia) {
-			at := slices.IndexFunc(p.net.Trivia, func(t graph.Trivium) bool {
-				if event.Kind == parser.Trivia {
-					return t.Token == grammar.TokenID(event.Token)
-				}
-				return t.Token == grammar.NoToken && p.net.Machines[t.Machine].Rule == grammar.RuleID(event.Rule)
-			})
-			if at >= 0 && !slices.Contains(p.net.Scopes[scope], at) {
-				return event, true
+		switch {
+		case within > 0 || event.Kind == parser.Wrap: // the LR parser's own nodes are never wrapped
+			within += facts.Nesting(event)
+		case event.Kind == parser.Trivia || event.Trivia:
+			if stray, found := facts.Stray(p.net, scope, events[i:i+1]); found {
+				return stray, true
 			}
-		}
-		switch opens := event.Kind == parser.Open || event.Kind == parser.Wrap; {
-		case opens && (within > 0 || event.Trivia || event.Kind == parser.Wrap):
-			within++
-		case opens:
+			within += facts.Nesting(event)
+		case event.Kind == parser.Open:
 			scopes = append(scopes, p.scopes[nesting{scope, grammar.RuleID(event.Rule)}])
-		case event.Kind == parser.Close && within > 0:
-			within--
 		case event.Kind == parser.Close:
 			scopes = scopes[:len(scopes)-1]
 		}

@@ -153,7 +153,8 @@ func (a *analyzer) compare(text string) {
 		return
 	}
 	for _, suspect := range made {
-		if a.parses++; a.parses > maxBlameParses {
+		a.parses++
+		if a.parses > maxBlameParses {
 			break
 		}
 		if a.read(text, func(c commitment) bool { return c == suspect }) == d.Tree {
@@ -171,7 +172,8 @@ func (a *analyzer) compare(text string) {
 }
 
 func cause(c commitment) string {
-	switch e := c.place; {
+	e := c.place
+	switch {
 	case c.option < 0:
 		return "the left recursion starts from this rule, and no other is tried"
 	case e.Op == grammar.Choice || e.Op == grammar.Priority:

@@ -24,7 +24,7 @@ type memoKey struct {
 
 func (r *run) call(o *graph.Option, at *position, f *frame) bool {
 	first := at.next
-	if begins := r.opening(o.Machine); !begins.empty && !begins.has(first.Token) {
+	if !r.paths.Nullable(o.Machine) && (first.expected != nil || !r.paths.First(o.Machine).Has(grammar.TokenID(first.Token))) {
 		r.failAt(first)
 		return false
 	}

@@ -34,7 +34,8 @@ func (p *Parser) events(last *piece) []parser.Event {
 }
 
 func (e *emitter) emit(p *piece) {
-	switch o := p.option; o.Kind {
+	o := p.option
+	switch o.Kind {
 	case graph.Call:
 		e.caller = o.Term
 	case graph.Open:

@@ -9,10 +9,10 @@ import (
 // A run is the parse of one text.
 type run struct {
 	*Parser
-	text     []byte
-	lexer    *parser.Lexer
-	sites    map[parser.Cursor]*site
-	furthest []*token // those that failed, all at one place
+	text       []byte
+	lexer      *parser.Lexer
+	boundaries map[parser.Cursor]*boundary
+	furthest   []*token // those that failed, all at one place
 
 	depth, maxDepth int // of rules
 	nested          int // of terms
@@ -124,7 +124,8 @@ func (r *run) repeat(e *grammar.Expr, at *position, f *frame) bool {
 }
 
 func (r *run) occurrence(e *grammar.Expr, at *position, f *frame) bool {
-	switch o := r.option(at.state, e); {
+	o := r.option(at.state, e)
+	switch {
 	case o == nil || r.tooDeep != nil:
 		return false
 	case o.Kind == graph.Shift:

@@ -7,9 +7,10 @@ import (
 	"cmp"
 	"fmt"
 	"sync"
-	"sync/atomic"
 
 	"gzl/analysis/diag"
+	"gzl/internal/analysis/expect"
+	"gzl/internal/analysis/facts"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/graph"
 	"gzl/parser"
@@ -27,13 +28,12 @@ const (
 // A Parser is a packrat parser. It keeps the whole text and all that it has
 // tried, so its memory grows with the input. It is safe for concurrent use.
 type Parser struct {
-	net     *graph.Network
-	runtime *parser.Grammar
-	wide    map[occurrence]*graph.Option // the options of states that have many
-
-	// These are made on demand.
-	openings []atomic.Pointer[opening] // by machine
-	follows  sync.Map                  // from an encoded set to its *follow
+	net      *graph.Network
+	runtime  *parser.Grammar
+	wide     map[occurrence]*graph.Option // the options of states that have many
+	paths    *facts.Paths
+	expected *expect.Table
+	follows  sync.Map // from an encoded set to its *follow
 }
 
 // New returns a parser for a network. The runtime lends it its lexer and its names.
@@ -42,7 +42,8 @@ func New(net *graph.Network, runtime *parser.Grammar) *Parser {
 		net:      net,
 		runtime:  runtime,
 		wide:     indexWideStates(net),
-		openings: make([]atomic.Pointer[opening], len(net.Machines)),
+		paths:    facts.NewPaths(net),
+		expected: expect.New(net, runtime),
 	}
 }
 
@@ -76,17 +77,17 @@ func (p *Parser) tree(text []byte, opts parser.Options, overrule func(commitment
 
 func (p *Parser) parse(text []byte, opts parser.Options, overrule func(commitment) bool) ([]parser.Event, *parser.Error) {
 	r := &run{
-		Parser:   p,
-		text:     text,
-		lexer:    p.runtime.NewLexer(text),
-		sites:    map[parser.Cursor]*site{},
-		maxDepth: cmp.Or(opts.MaxDepth, defaultMaxDepth),
-		overrule: overrule,
+		Parser:     p,
+		text:       text,
+		lexer:      p.runtime.NewLexer(text),
+		boundaries: map[parser.Cursor]*boundary{},
+		maxDepth:   cmp.Or(opts.MaxDepth, defaultMaxDepth),
+		overrule:   overrule,
 	}
 	start := &p.net.States[p.net.Start]
-	f := frame{follow: p.intern(nil), level: grammar.NoLevel}
+	f := frame{follow: p.intern(p.expected.None()), level: grammar.NoLevel}
 	at := position{state: p.net.Start, gap: start.Scope}
-	at.next = r.lex(r.site(r.lexer.Start()), p.after(at.state, f.follow))
+	at.next = r.lex(r.boundary(r.lexer.Start()), p.after(at.state, f.follow))
 	r.furthest = []*token{at.next}
 	ok := r.call(&start.Options[0], &at, &f) && r.shift(&p.net.States[at.state].Options[0], &at, &f)
 	switch {
@@ -113,17 +114,17 @@ func (r *run) errorAt(t *token, format string, args ...any) *parser.Error {
 
 // syntaxError describes the furthest failure.
 func (r *run) syntaxError() *parser.Error {
-	var expected []parser.Candidate
+	expected := r.expected.None()
 	found := r.furthest[0]
 	for _, t := range r.furthest {
 		if t.expected == nil {
 			found = t
 		} else {
-			expected = append(expected, t.expected.list...)
+			expected.AddAll(t.expected.set)
 		}
 	}
 	if found.expected != nil {
-		if _, err := r.lexer.Next(found.before.cursor, r.intern(sorted(expected)).candidates); err != nil {
+		if _, err := r.lexer.Next(found.before.cursor, r.intern(expected).candidates); err != nil {
 			return err
 		}
 		return r.errorAt(found, "unexpected text")

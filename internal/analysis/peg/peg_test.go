@@ -191,7 +191,8 @@ func TestRandomGrammars(t *testing.T) {
 			if !ok || end < len(text) {
 				want = " "
 			}
-			if exact++; got != want[1:] {
+			exact++
+			if got != want[1:] {
 				t.Fatalf("%s%q: got %s, want%s", source, text, got, want)
 			}
 		}

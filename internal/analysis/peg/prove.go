@@ -3,9 +3,9 @@ package peg
 import (
 	"slices"
 
+	"gzl/internal/analysis/facts"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/graph"
-	"gzl/parser"
 )
 
 // proofSteps bounds the unfolding of two alternatives. It reaches past the shared
@@ -53,7 +53,8 @@ func (v *prover) orderFree(rule grammar.RuleID, choice *grammar.Expr) bool {
 // exclusive reports whether two runs of terms can never both match. With leading,
 // neither has left the rule's own first terms.
 func (v *prover) exclusive(rule grammar.RuleID, a, b []*grammar.Expr, leading bool) bool {
-	if v.steps--; len(a) == 0 || len(b) == 0 || v.steps < 0 {
+	v.steps--
+	if len(a) == 0 || len(b) == 0 || v.steps < 0 {
 		return false
 	}
 	isOperand := func(e *grammar.Expr) bool { return leading && v.operands[e] && e.Rule == rule }
@@ -108,15 +109,18 @@ func (v *prover) unfold(e *grammar.Expr) (ways [][]*grammar.Expr) {
 // apart reports whether two children always begin with different tokens.
 func (v *prover) apart(x, y *grammar.Expr) bool {
 	a, b := v.begins(x), v.begins(y)
-	return !a.empty && !b.empty && !slices.ContainsFunc(a.tokens, func(c parser.Candidate) bool { return b.has(c.Token) })
+	return a != nil && b != nil && !a.Meets(b)
 }
 
-func (v *prover) begins(child *grammar.Expr) *opening {
+// begins returns the first tokens of a child, or nil if it can be empty.
+func (v *prover) begins(child *grammar.Expr) facts.Tokens {
 	if child.Op == grammar.TokenRef {
-		return &opening{tokens: []parser.Candidate{{Token: parser.TokenID(child.Token)}}}
+		set := facts.NewTokens(v.net.Grammar)
+		set.Add(child.Token)
+		return set
 	}
-	if m, ok := v.machines[child.Rule]; ok {
-		return v.opening(m)
+	if m, ok := v.machines[child.Rule]; ok && !v.paths.Nullable(m) {
+		return v.paths.First(m)
 	}
-	return &opening{empty: true}
+	return nil
 }

@@ -3,13 +3,14 @@ package peg
 import (
 	"slices"
 
+	"gzl/internal/analysis/facts"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/graph"
 	"gzl/parser"
 )
 
-// A site is a place between tokens, with what has been read there for each set of candidates.
-type site struct {
+// A boundary is a place between tokens, with what has been read there for each set of candidates.
+type boundary struct {
 	cursor   parser.Cursor
 	readings []reading
 }
@@ -22,22 +23,22 @@ type reading struct {
 // A token is a lexeme, or the failure to find one, with the results of the rules tried at it.
 type token struct {
 	parser.Lexeme
-	before, after *site
+	before, after *boundary
 	expected      *follow // if none of these was found; else nil
 	memos         []memo
 }
 
-func (r *run) site(cursor parser.Cursor) *site {
-	s := r.sites[cursor]
+func (r *run) boundary(cursor parser.Cursor) *boundary {
+	s := r.boundaries[cursor]
 	if s == nil {
-		s = &site{cursor: cursor}
-		r.sites[cursor] = s
+		s = &boundary{cursor: cursor}
+		r.boundaries[cursor] = s
 	}
 	return s
 }
 
 // lex returns the next token. Paths that read the same one share it, and so its memos.
-func (r *run) lex(s *site, f *follow) *token {
+func (r *run) lex(s *boundary, f *follow) *token {
 	for _, known := range s.readings {
 		if known.follow == f {
 			return known.token
@@ -61,49 +62,16 @@ func (r *run) lex(s *site, f *follow) *token {
 	return t
 }
 
-// allowed reports whether a token's trivia may stand in a gap. The lexer has
-// only made sure that it may for some use of the token, perhaps in an outer rule.
-func (p *Parser) allowed(t *token, gap graph.ScopeID) bool {
-	depth := 0
-	for _, e := range t.Trivia {
-		if depth == 0 {
-			is := func(trivium graph.Trivium) bool {
-				if trivium.Token == grammar.NoToken {
-					return e.Kind == parser.Open && p.net.Machines[trivium.Machine].Rule == grammar.RuleID(e.Rule)
-				}
-				return e.Kind == parser.Trivia && trivium.Token == grammar.TokenID(e.Token)
-			}
-			if i := slices.IndexFunc(p.net.Trivia, is); i >= 0 && !slices.Contains(p.net.Scopes[gap], i) {
-				return false
-			}
-		}
-		depth += nesting(e.Kind)
-	}
-	return true
-}
-
-// nesting returns how an event changes the number of open nodes.
-func nesting(kind parser.EventKind) int {
-	switch kind {
-	case parser.Open, parser.Wrap:
-		return 1
-	case parser.Close:
-		return -1
-	default:
-		return 0
-	}
-}
-
 func (r *run) shift(o *graph.Option, at *position, f *frame) bool {
 	t := at.next
-	if grammar.TokenID(t.Token) != o.Token || !r.allowed(t, at.gap) {
+	if _, stray := facts.Stray(r.net, at.gap, t.Trivia); stray || grammar.TokenID(t.Token) != o.Token {
 		r.failAt(t)
 		return false
 	}
 	at.advance(o, &piece{token: t})
 	if o.Token != grammar.EOF {
 		if t.after == nil {
-			t.after = r.site(t.Next)
+			t.after = r.boundary(t.Next)
 		}
 		at.next, at.gap = r.lex(t.after, r.after(o.To, f.follow)), r.net.States[o.To].Scope
 	}

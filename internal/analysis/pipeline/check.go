@@ -44,7 +44,7 @@ func (r *Result) Check(ctx context.Context) (*Report, error) {
 
 func (r *Result) judge(ctx context.Context, report *Report) {
 	texts := sample.New(r.Network, r.Parser)
-	report.net = flat.New(r.Network, texts.Paths())
+	report.net = flat.New(texts.Paths())
 	report.classes = ll.Analyze(ctx, report.net)
 	if ctx.Err() != nil {
 		return
@@ -57,7 +57,7 @@ func (r *Result) judge(ctx context.Context, report *Report) {
 	}
 	found := ambiguity.Check(ctx, report.net, report.classes, r.Parser, texts)
 	report.Resolved = found.Resolved
-	report.Diagnostics = slices.Concat(report.Diagnostics, lexical.Check(ctx, r.Network), found.Diagnostics)
+	report.Diagnostics = slices.Concat(report.Diagnostics, lexical.Check(ctx, texts.Paths()), found.Diagnostics)
 
 	// An ambiguous grammar is in no class, and saying so again would not help.
 	if !slices.ContainsFunc(found.Diagnostics, func(d diag.Diagnostic) bool { return d.Code == diag.Ambiguous }) {

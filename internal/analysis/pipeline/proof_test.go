@@ -62,7 +62,8 @@ func (e *enumerator) from(state graph.StateID, at int) map[int]map[string]bool {
 		}
 	}
 	for _, o := range e.net.States[state].Options {
-		switch head := fmt.Sprintf("%d>%d ", o.Kind, o.To); o.Kind {
+		head := fmt.Sprintf("%d>%d ", o.Kind, o.To)
+		switch o.Kind {
 		case graph.Return:
 			ends[at] = map[string]bool{"": true}
 		case graph.Shift:

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math/rand/v2"
 
+	"gzl/internal/analysis/facts"
 	"gzl/internal/analysis/graph"
 	"gzl/parser"
 )
@@ -42,14 +43,14 @@ func (s *Sampler) Random(rng *rand.Rand) string {
 // Sentence returns a random text that the runtime accepts, of at most size more
 // tokens than the shortest has. It fails if the runtime refuses all that it draws, or passes a cap.
 func (s *Sampler) Sentence(rng *rand.Rand, size int) (text string, ok bool) {
-	if s.paths().RestLength(s.net.Start) >= Endless {
+	if s.paths().RestLength(s.net.Start) >= facts.Endless {
 		return "", false
 	}
 	for attempt := range sentenceAttempts {
 		spare := max(min(size, MaxSize)>>(attempt/10), min(size, DefaultSize/2))
 		w := s.derive(rng, spare)
 		for _, spacing := range []spacing{tidy, otherSpacings[0]} {
-			text := s.write(withoutEOF(w.tokens), w.gaps, s.speller.anyOf(rng), spacing)
+			text := s.write(withoutEOF(w.Tokens), w.Gaps, s.speller.anyOf(rng), spacing)
 			err := s.runtime.Run([]byte(text), parser.Spans, parser.Options{}, nil)
 			if err == nil {
 				return text, true
@@ -62,11 +63,11 @@ func (s *Sampler) Sentence(rng *rand.Rand, size int) (text string, ok bool) {
 	return "", false
 }
 
-func (s *Sampler) derive(rng *rand.Rand, spare int) (longest trail) {
+func (s *Sampler) derive(rng *rand.Rand, spare int) (longest facts.Trail) {
 	for range drafts {
-		w := walker{trail: trail{net: s.net}, paths: s.paths(), rng: rng, choices: spare * stepsPerToken}
-		if w.walk(s.net.Start, spare); len(w.tokens) > len(longest.tokens) {
-			longest = w.trail
+		w := walker{paths: s.paths(), rng: rng, choices: spare * stepsPerToken}
+		if w.walk(s.net.Start, spare); len(w.Tokens) > len(longest.Tokens) {
+			longest = w.Trail
 		}
 	}
 	return longest
@@ -74,56 +75,55 @@ func (s *Sampler) derive(rng *rand.Rand, spare int) (longest trail) {
 
 // A walker draws a derivation.
 type walker struct {
-	trail
-	paths   *Paths
+	facts.Trail
+	paths   *facts.Paths
 	rng     *rand.Rand
 	choices int // left before it takes only the shortest ways
 }
 
 // walk goes from a state to its Return, with some tokens to spare over the shortest way. It returns those left.
 func (w *walker) walk(at graph.StateID, spare int) int {
-	began := len(w.tokens)
+	began := len(w.Tokens)
 	for {
-		edge := w.choose(at, spare)
-		o := w.paths.Option(edge)
+		o := w.choose(at, spare)
 		spare -= w.extra(at, o)
-		w.take(edge)
+		w.Take(&w.paths.Net.States[at], o)
 		switch o.Kind {
 		case graph.Return:
 			return spare
 		case graph.Call:
 			// A first child mostly gets all, or little would reach the end of a chain of rules.
 			share := spare
-			if len(w.tokens) > began || w.rng.IntN(8) == 0 {
+			if len(w.Tokens) > began || w.rng.IntN(8) == 0 {
 				share = w.rng.IntN(spare + 1)
 			}
-			if w.depth == 1 {
+			if w.Depth == 1 {
 				share = spare
 			}
-			spare += w.walk(w.net.Machines[o.Machine].Start, share) - share
+			spare += w.walk(w.paths.Net.Machines[o.Machine].Start, share) - share
 		}
 		at = o.To
 	}
 }
 
 func (w *walker) extra(at graph.StateID, o *graph.Option) int {
-	return w.paths.lengthVia(o) - w.paths.RestLength(at)
+	return w.paths.LengthVia(o) - w.paths.RestLength(at)
 }
 
-func (w *walker) choose(at graph.StateID, spare int) Edge {
-	options := w.net.States[at].Options
+func (w *walker) choose(at graph.StateID, spare int) *graph.Option {
+	options := w.paths.Net.States[at].Options
 	if len(options) == 1 || w.choices == 0 {
-		return w.paths.rest[at].edge
+		return w.paths.Shortest(at)
 	}
 	w.choices--
 	if w.rng.IntN(spare+hesitation) < hesitation {
 		spare = 0
 	}
-	grow := w.depth == 1 || w.rng.IntN(spare+patience) >= patience
+	grow := w.Depth == 1 || w.rng.IntN(spare+patience) >= patience
 	var fitting, growing []int
 	for i := range options {
 		extra := w.extra(at, &options[i])
-		if w.paths.lengthVia(&options[i]) < Endless && extra <= spare {
+		if w.paths.LengthVia(&options[i]) < facts.Endless && extra <= spare {
 			fitting = append(fitting, i)
 			if extra > 0 {
 				growing = append(growing, i)
@@ -133,5 +133,5 @@ func (w *walker) choose(at graph.StateID, spare int) Edge {
 	if grow && growing != nil {
 		fitting = growing
 	}
-	return Edge{at, fitting[w.rng.IntN(len(fitting))]}
+	return &options[fitting[w.rng.IntN(len(fitting))]]
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"gzl/internal/analysis/facts"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/graph"
 	"gzl/parser"
@@ -19,25 +20,23 @@ const randomAttempts = 12
 // A Sampler writes texts for one grammar. It is safe for concurrent use, and
 // its answers do not depend on what it was asked before.
 type Sampler struct {
-	net      *graph.Network
-	runtime  *parser.Grammar
-	paths    func() *Paths
-	speller  *speller
-	fillers  func() []filler                          // by scope
-	starters func() []func() map[graph.MachineID]bool // by token
+	net     *graph.Network
+	runtime *parser.Grammar
+	paths   func() *facts.Paths
+	speller *speller
+	fillers func() []filler // by scope
 }
 
 // New returns a Sampler. It does its work on demand.
 func New(net *graph.Network, runtime *parser.Grammar) *Sampler {
 	s := &Sampler{net: net, runtime: runtime, speller: newSpeller(net.Grammar)}
-	s.paths = sync.OnceValue(func() *Paths { return NewPaths(net) })
+	s.paths = sync.OnceValue(func() *facts.Paths { return facts.NewPaths(net) })
 	s.fillers = sync.OnceValue(s.findFillers)
-	s.starters = sync.OnceValue(s.findStarters)
 	return s
 }
 
 // Paths returns the shortest ways through the network.
-func (s *Sampler) Paths() *Paths { return s.paths() }
+func (s *Sampler) Paths() *facts.Paths { return s.paths() }
 
 // Token returns a short text that the token matches, and if it can, one that is
 // no keyword. A token that has no text of its own, such as $indent, gives "".
@@ -47,13 +46,13 @@ func (s *Sampler) Token(id grammar.TokenID) string { return s.speller.spellings(
 // reports whether the runtime accepts the text and reads exactly those tokens from
 // it. If not, the text is still fit to show, as for the mere beginning of an input.
 func (s *Sampler) Render(tokens []grammar.TokenID) (text string, ok bool) {
-	return s.RenderUntil(tokens, func(text string) bool { return s.reads(text, withoutEOF(tokens)) })
+	return s.RenderUntil(tokens, func(text string) bool { return s.Read(text, tokens, parser.Options{}) != nil })
 }
 
 // RenderUntil is Render with the caller's own test of each way to write the tokens.
 func (s *Sampler) RenderUntil(tokens []grammar.TokenID, accept func(text string) bool) (text string, ok bool) {
 	tokens = withoutEOF(tokens)
-	gaps := s.findGaps(s.net.Start, append(slices.Clip(tokens), grammar.EOF))
+	gaps := s.findGaps(s.net.States[s.net.Start].Machine, append(slices.Clip(tokens), grammar.EOF))
 	text = s.write(tokens, gaps, s.Token, tidy)
 	if accept(text) {
 		return text, true
@@ -84,8 +83,14 @@ func withoutEOF(tokens []grammar.TokenID) []grammar.TokenID {
 	return tokens
 }
 
-// reads reports whether the runtime accepts text as exactly these tokens.
-func (s *Sampler) reads(text string, want []grammar.TokenID) bool {
-	got, _, ok := s.read(text)
-	return ok && slices.Equal(got, want)
+// findGaps returns the gap before each token, by a derivation of the tokens by a machine.
+// If there is none it follows the longest beginning that has one, and the other gaps get the machine's scope.
+func (s *Sampler) findGaps(m graph.MachineID, tokens []grammar.TokenID) (gaps []facts.Gap) {
+	if len(s.net.Trivia) > 0 {
+		gaps = facts.Gaps(s.net, s.paths().Derive(tokens).Longest(m))
+	}
+	for len(gaps) < len(tokens) {
+		gaps = append(gaps, facts.Gap{Scope: s.net.States[s.net.Machines[m].Start].Scope})
+	}
+	return gaps
 }

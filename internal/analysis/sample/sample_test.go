@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"gzl/grammars"
+	"gzl/internal/analysis/facts"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/graph"
 	"gzl/internal/analysis/pipeline"
@@ -108,7 +109,7 @@ func TestPathsAgreeWithBruteForce(t *testing.T) {
 			t.Errorf("%s%q is not a shortest text", source, shortest)
 		}
 		for state := range graph.StateID(len(result.Network.States)) {
-			if s.Paths().PrefixLength(state) == sample.Endless {
+			if s.Paths().PrefixLength(state) == facts.Endless {
 				continue
 			}
 			prefix, stack := s.Paths().Prefix(state)

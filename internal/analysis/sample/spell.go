@@ -36,7 +36,8 @@ func (s *speller) spellings(id grammar.TokenID) []string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.found[id] == nil {
-		switch token := s.grammar.Tokens[id]; {
+		token := s.grammar.Tokens[id]
+		switch {
 		case token.Kind == grammar.Regex:
 			s.found[id] = s.spell(token)
 		case id == grammar.EOL:

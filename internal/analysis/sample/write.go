@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"gzl/internal/analysis/facts"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/graph"
 )
@@ -103,14 +104,15 @@ type writer struct {
 	scope     graph.ScopeID // of the latest gap since then that allows trivia
 }
 
-func (s *Sampler) write(tokens []grammar.TokenID, gaps []gap, spell func(grammar.TokenID) string, spacing spacing) string {
+func (s *Sampler) write(tokens []grammar.TokenID, gaps []facts.Gap, spell func(grammar.TokenID) string, spacing spacing) string {
 	w := writer{fillers: s.fillers(), spacing: spacing}
 	for i, id := range tokens {
-		w.needBreak = w.needBreak || gaps[i].needBreak
-		if gaps[i].scope != 0 {
-			w.scope = gaps[i].scope
+		w.needBreak = w.needBreak || gaps[i].Break
+		if gaps[i].Scope != 0 {
+			w.scope = gaps[i].Scope
 		}
-		switch token := s.net.Grammar.Tokens[id]; {
+		token := s.net.Grammar.Tokens[id]
+		switch {
 		case id == grammar.EOL:
 			w.WriteString("\n")
 			w.last, w.needBreak, w.scope = "", false, 0

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"gzl/internal/bitset"
 )
 
 // A StateID indexes an Automaton's States. Parsing starts in state 0.
@@ -85,7 +87,7 @@ func (a *Automaton) prune() {
 // remerge joins the states that act alike on every input, by partition refinement (Moore 1956).
 func (a *Automaton) remerge(budget *Budget) {
 	class, count := a.classify(func(key []byte, _ StateID, s *State) []byte {
-		key = AppendKey(AppendKey(key, s.Core.id), s.Refused...)
+		key = bitset.AppendKey(bitset.AppendKey(key, s.Core.id), s.Refused...)
 		for _, set := range s.Lookahead {
 			key = set.AppendKey(key)
 		}
@@ -106,7 +108,7 @@ func (a *Automaton) remerge(budget *Budget) {
 				}
 				targets = append(targets, to)
 			}
-			return AppendKey(key, targets...)
+			return bitset.AppendKey(key, targets...)
 		})
 	}
 	a.redirect(class)
@@ -156,7 +158,7 @@ func (a *Automaton) String() string {
 		}
 		for i, r := range s.Core.Reductions {
 			var tokens []string
-			for token := range s.Lookahead[i].All {
+			for token := range s.Lookahead[i].All() {
 				tokens = append(tokens, g.Names[token])
 			}
 			if len(tokens) > 0 {

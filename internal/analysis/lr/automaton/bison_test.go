@@ -126,7 +126,8 @@ func TestAgainstBison(t *testing.T) {
 			}
 			got, want := conflicts(ours), theirs.conflicts()
 			n, m := len(ours.States), len(theirs.States)
-			switch same := slices.Equal(got, want); {
+			same := slices.Equal(got, want)
+			switch {
 			case !same && algorithm == IELR && (len(got) == 0 || len(want) > 0):
 				// Bison merges states whose conflicts its defaults settle alike, and counts lookahead
 				// from states that precedence cut off. Ours are held to canonical LR(1) by another test.

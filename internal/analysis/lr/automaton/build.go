@@ -2,6 +2,8 @@ package automaton
 
 import (
 	"slices"
+
+	"gzl/internal/bitset"
 )
 
 // An Algorithm is a rule for merging states that have the same core.
@@ -42,7 +44,7 @@ type draft struct {
 
 // NewBuilder takes a prepared grammar. All the automata spend from one budget.
 func NewBuilder(g *Grammar, budget *Budget) *Builder {
-	return &Builder{g: g, budget: budget, width: words(g.Tokens), built: map[Algorithm]*Automaton{}}
+	return &Builder{g: g, budget: budget, width: bitset.Words(g.Tokens), built: map[Algorithm]*Automaton{}}
 }
 
 // Build returns the automaton, or the budget's error.
@@ -100,7 +102,7 @@ type splitter struct {
 	equal    map[string]StateID
 	byCore   [][]StateID
 	states   []*draft
-	work     queue[StateID]
+	work     bitset.Queue[StateID]
 	key      []byte
 }
 
@@ -108,7 +110,7 @@ func (b *Builder) split(mayMerge mergeRule) []*draft {
 	s := &splitter{Builder: b, mayMerge: mayMerge, equal: map[string]StateID{}, byCore: make([][]StateID, len(b.cores))}
 	s.add(b.cores[0], make(Set, b.width))
 	var slots, kernel Set
-	for id := range s.work.drain {
+	for id := range s.work.Drain {
 		d := s.states[id]
 		slots = d.core.fill(slots, d.kernel, b.width)
 		steps := len(slots)
@@ -128,7 +130,7 @@ func (b *Builder) split(mayMerge mergeRule) []*draft {
 // place finds a state for the lookahead, preferring the one that the edge led to before.
 func (s *splitter) place(c *Core, kernel Set, before StateID) StateID {
 	if s.mayMerge == nil {
-		s.key = kernel.AppendKey(AppendKey(s.key[:0], c.id))
+		s.key = kernel.AppendKey(bitset.AppendKey(s.key[:0], c.id))
 		id, known := s.equal[string(s.key)]
 		if !known {
 			id = s.add(c, kernel)
@@ -155,8 +157,8 @@ func (s *splitter) merge(id StateID, kernel Set) bool {
 	if !s.mayMerge(d.core, d.kernel, kernel) {
 		return false
 	}
-	if d.kernel.Union(kernel) {
-		s.work.push(id)
+	if d.kernel.AddAll(kernel) {
+		s.work.Push(id)
 	}
 	return true
 }
@@ -165,7 +167,7 @@ func (s *splitter) add(c *Core, kernel Set) StateID {
 	id := StateID(len(s.states))
 	s.states = append(s.states, &draft{c, slices.Clone(kernel), slices.Repeat([]StateID{NoState}, len(c.Edges))})
 	s.byCore[c.id] = append(s.byCore[c.id], id)
-	s.work.push(id)
+	s.work.Push(id)
 	s.budget.Spend(stepsPerCore)
 	return id
 }
@@ -174,9 +176,9 @@ func (s *splitter) add(c *Core, kernel Set) StateID {
 func (b *Builder) weaklyCompatible(c *Core, x, y Set) bool {
 	b.budget.Spend(len(c.Kernel) * len(x))
 	for i := range c.Kernel {
-		xi, yi := x.slot(i, b.width), y.slot(i, b.width)
+		xi, yi := x.Block(i, b.width), y.Block(i, b.width)
 		for j := range i {
-			xj, yj := x.slot(j, b.width), y.slot(j, b.width)
+			xj, yj := x.Block(j, b.width), y.Block(j, b.width)
 			if (xi.Meets(yj) || xj.Meets(yi)) && !xi.Meets(xj) && !yi.Meets(yj) {
 				return false
 			}
@@ -202,11 +204,11 @@ func (b *Builder) refresh(states []*draft) []*draft {
 	for _, d := range states {
 		clear(d.kernel)
 	}
-	var work queue[StateID]
+	var work bitset.Queue[StateID]
 	var slots, kernel Set
 	reached := make([]bool, len(states))
-	work.push(0)
-	for id := range work.drain {
+	work.Push(0)
+	for id := range work.Drain {
 		if !b.budget.Spend(len(slots)) {
 			return nil
 		}
@@ -217,9 +219,9 @@ func (b *Builder) refresh(states []*draft) []*draft {
 				continue
 			}
 			kernel = d.core.Edges[i].carry(kernel, slots, b.width)
-			if states[to].kernel.Union(kernel) || !reached[to] {
+			if states[to].kernel.AddAll(kernel) || !reached[to] {
 				reached[to] = true
-				work.push(to)
+				work.Push(to)
 			}
 		}
 	}

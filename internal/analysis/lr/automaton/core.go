@@ -3,6 +3,8 @@ package automaton
 import (
 	"cmp"
 	"slices"
+
+	"gzl/internal/bitset"
 )
 
 // A Core is an LR(0) state, with the flow of lookahead through it.
@@ -75,7 +77,7 @@ func (c *Core) fill(slots, kernel Set, width int) Set {
 	size := len(kernel) + len(c.flows)*width
 	slots = append(slices.Grow(slots[:0], size), kernel...)[:size]
 	for i, f := range c.flows {
-		f.into(slots[len(kernel):].slot(i, width), kernel)
+		f.into(slots[len(kernel):].Block(i, width), kernel)
 	}
 	return slots
 }
@@ -83,8 +85,8 @@ func (c *Core) fill(slots, kernel Set, width int) Set {
 // into writes the lookahead that a flow has, given the kernel's.
 func (f flow) into(own, kernel Set) {
 	copy(own, f.always)
-	for k := range f.inherit.All {
-		own.Union(kernel.slot(k, len(own)))
+	for k := range f.inherit.All() {
+		own.AddAll(kernel.Block(k, len(own)))
 	}
 }
 
@@ -92,13 +94,10 @@ func (f flow) into(own, kernel Set) {
 func (e *Edge) carry(kernel, slots Set, width int) Set {
 	kernel = kernel[:0]
 	for _, slot := range e.slots {
-		kernel = append(kernel, slots.slot(int(slot), width)...)
+		kernel = append(kernel, slots.Block(int(slot), width)...)
 	}
 	return kernel
 }
-
-// slot returns one of the sets that lie side by side in s.
-func (s Set) slot(i, width int) Set { return s[i*width : (i+1)*width] }
 
 // A coreBuilder makes the LR(0) automaton.
 type coreBuilder struct {
@@ -111,7 +110,7 @@ type coreBuilder struct {
 	slotOf  []int32  // by symbol; 0 if it is not in the closure
 	moves   [][]move // by symbol
 	symbols Set      // those with moves
-	work    queue[Symbol]
+	work    bitset.Queue[Symbol]
 	kernel  []Item
 	key     []byte
 }
@@ -133,7 +132,7 @@ func buildCores(g *Grammar, budget *Budget) []*Core {
 		byKernel: map[string]*Core{},
 		slotOf:   make([]int32, len(g.Names)),
 		moves:    make([][]move, len(g.Names)),
-		symbols:  NewSet(len(g.Names)),
+		symbols:  bitset.New[int](len(g.Names)),
 	}
 	b.core([]Item{0}, NoSymbol)
 	for i := 0; i < len(b.cores); i++ {
@@ -144,7 +143,7 @@ func buildCores(g *Grammar, budget *Budget) []*Core {
 		for _, symbol := range b.closure {
 			b.slotOf[symbol] = 0
 		}
-		if !budget.Spend(stepsPerCore + 8*items + stepsPerEdge*len(c.Edges) + len(c.flows)*words(g.Tokens)) {
+		if !budget.Spend(stepsPerCore + 8*items + stepsPerEdge*len(c.Edges) + len(c.flows)*bitset.Words(g.Tokens)) {
 			return nil
 		}
 	}
@@ -152,7 +151,7 @@ func buildCores(g *Grammar, budget *Budget) []*Core {
 }
 
 func (b *coreBuilder) core(kernel []Item, symbol Symbol) *Core {
-	b.key = AppendKey(b.key[:0], kernel...)
+	b.key = bitset.AppendKey(b.key[:0], kernel...)
 	c := b.byKernel[string(b.key)]
 	if c == nil {
 		c = &Core{Kernel: slices.Clone(kernel), id: len(b.cores), symbol: symbol}
@@ -197,26 +196,26 @@ func (b *coreBuilder) findFlows(c *Core) {
 		return
 	}
 	c.flows = make([]flow, len(b.closure))
-	always, inherit := NewSets(len(c.flows), b.g.Tokens), NewSets(len(c.flows), len(c.Kernel))
+	always, inherit := bitset.NewMany[int](len(c.flows), b.g.Tokens), bitset.NewMany[int](len(c.flows), len(c.Kernel))
 	for i, symbol := range b.closure {
 		c.flows[i] = flow{always[i], inherit[i]}
 		for _, m := range b.moves[symbol] {
-			always[i].Union(b.g.restFirst[m.to])
+			always[i].AddAll(b.g.restFirst[m.to])
 			if b.g.restLength[m.to] == 0 && int(m.slot) < len(c.Kernel) {
 				inherit[i].Add(int(m.slot))
 			}
 		}
-		b.work.push(symbol)
+		b.work.Push(symbol)
 	}
 	flowOf := func(symbol Symbol) flow { return c.flows[int(b.slotOf[symbol])-len(c.Kernel)] }
-	for symbol := range b.work.drain {
+	for symbol := range b.work.Drain {
 		from := flowOf(symbol)
 		for _, p := range b.g.byLeft[symbol] {
 			item := b.g.firstItem[p]
 			if inner := b.g.next[item]; int(inner) >= b.g.Tokens && b.g.restLength[item+1] == 0 {
 				to := flowOf(inner)
-				if tokens, items := to.always.Union(from.always), to.inherit.Union(from.inherit); tokens || items {
-					b.work.push(inner)
+				if tokens, items := to.always.AddAll(from.always), to.inherit.AddAll(from.inherit); tokens || items {
+					b.work.Push(inner)
 				}
 			}
 		}
@@ -225,7 +224,7 @@ func (b *coreBuilder) findFlows(c *Core) {
 
 func (b *coreBuilder) connect(c *Core, items int) {
 	slots := make([]int32, 0, items-len(c.Reductions))
-	for symbol := range b.symbols.All {
+	for symbol := range b.symbols.All() {
 		moves, start := b.moves[symbol], len(slots)
 		slices.SortFunc(moves, func(a, b move) int { return int(a.to - b.to) })
 		b.kernel = b.kernel[:0]

@@ -1,6 +1,10 @@
 package automaton
 
-import "slices"
+import (
+	"slices"
+
+	"gzl/internal/bitset"
+)
 
 // A Kind says why a conflict exists.
 type Kind string
@@ -68,7 +72,7 @@ func (b *Builder) Explainer(budget *Budget) (*Explainer, error) {
 		g: b.g, budget: budget, exact: exact,
 		routes:    findRoutes(b.g, b.cores),
 		lookahead: make([][]Set, len(b.cores)),
-		anything:  NewSet(b.g.Tokens),
+		anything:  bitset.New[int](b.g.Tokens),
 		real:      map[fork]bool{},
 		explained: map[fork]Explanation{},
 		hard:      map[[2]Action]bool{},

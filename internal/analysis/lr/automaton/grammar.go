@@ -9,10 +9,15 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"gzl/internal/bitset"
 )
 
 // A Symbol is a token or a nonterminal. Tokens come first.
 type Symbol int32
+
+// A Set holds small numbers, usually tokens.
+type Set = bitset.Set[int]
 
 // End is the token that ends the input.
 const End Symbol = 0
@@ -98,14 +103,14 @@ func (g *Grammar) Prepare() {
 
 // settle calls update on every production, and again on the users of each left side that it changes.
 func (g *Grammar) settle(users [][]int, update func(p int) bool) {
-	var work queue[int]
+	var work bitset.Queue[int]
 	for p := range slices.Backward(g.Productions) {
-		work.push(p)
+		work.Push(p)
 	}
-	for p := range work.drain {
+	for p := range work.Drain {
 		if update(p) {
 			for _, user := range users[g.Productions[p].Left] {
-				work.push(user)
+				work.Push(user)
 			}
 		}
 	}
@@ -144,7 +149,7 @@ func (g *Grammar) measure(users [][]int) {
 func (g *Grammar) finishes(p int) bool { return g.restLength[g.firstItem[p]] != endless }
 
 func (g *Grammar) findFirsts(users [][]int) {
-	g.first, g.restFirst = NewSets(len(g.Names), g.Tokens), NewSets(len(g.next), g.Tokens)
+	g.first, g.restFirst = bitset.NewMany[int](len(g.Names), g.Tokens), bitset.NewMany[int](len(g.next), g.Tokens)
 	for token := range g.Tokens {
 		g.first[token].Add(token)
 	}
@@ -154,12 +159,12 @@ func (g *Grammar) findFirsts(users [][]int) {
 		}
 		for dot, symbol := range slices.Backward(g.Productions[p].Right) {
 			item := g.Item(p, dot)
-			g.restFirst[item].Union(g.first[symbol])
+			g.restFirst[item].AddAll(g.first[symbol])
 			if g.Nullable(symbol) {
-				g.restFirst[item].Union(g.restFirst[item+1])
+				g.restFirst[item].AddAll(g.restFirst[item+1])
 			}
 		}
-		return g.first[g.Productions[p].Left].Union(g.restFirst[g.firstItem[p]])
+		return g.first[g.Productions[p].Left].AddAll(g.restFirst[g.firstItem[p]])
 	})
 }
 

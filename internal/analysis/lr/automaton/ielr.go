@@ -3,6 +3,8 @@ package automaton
 import (
 	"cmp"
 	"slices"
+
+	"gzl/internal/bitset"
 )
 
 // An annotation says how the kernel lookahead of a core bears on a contest in
@@ -47,7 +49,7 @@ func (b *Builder) traceLanes(lalr []*draft) *lanes {
 	}
 	for _, d := range lalr {
 		for _, c := range b.contests(d.core, b.lookaheads(d)) {
-			l.begin(c, NewSet(len(c.rivals)))
+			l.begin(c, bitset.New[int](len(c.rivals)))
 			for i, rival := range c.rivals {
 				l.depend(int32(i), d.core, d.core.Reductions[rival].slot)
 			}
@@ -79,22 +81,24 @@ func (b *Builder) traceLanes(lalr []*draft) *lanes {
 func (b *Builder) sureLookahead() []Set {
 	sure := make([]Set, len(b.cores))
 	sure[0] = make(Set, b.width)
-	var work queue[int]
+	var work bitset.Queue[int]
 	var slots, kernel Set
-	work.push(0)
-	for id := range work.drain {
+	work.Push(0)
+	for id := range work.Drain {
 		c := b.cores[id]
-		if slots = c.fill(slots, sure[id], b.width); !b.budget.Spend(len(slots)) {
+		slots = c.fill(slots, sure[id], b.width)
+		if !b.budget.Spend(len(slots)) {
 			return nil
 		}
 		for i := range c.Edges {
 			to := c.Edges[i].To.id
-			if kernel = c.Edges[i].carry(kernel, slots, b.width); sure[to] != nil {
+			kernel = c.Edges[i].carry(kernel, slots, b.width)
+			if sure[to] != nil {
 				kernel.Intersect(sure[to])
 			}
 			if !slices.Equal(kernel, sure[to]) {
 				sure[to] = append(sure[to][:0], kernel...)
-				work.push(to)
+				work.Push(to)
 			}
 		}
 	}
@@ -109,19 +113,20 @@ func (l *lanes) begin(c *contest, always Set) {
 func (l *lanes) depend(rival int32, c *Core, slot int32) {
 	token := int(l.next.token)
 	add := func(k int) {
-		if l.sure[c.id].slot(k, l.width).Has(token) {
+		if l.sure[c.id].Block(k, l.width).Has(token) {
 			l.next.always.Add(int(rival))
-		} else if l.lalr[c.id].slot(k, l.width).Has(token) {
+		} else if l.lalr[c.id].Block(k, l.width).Has(token) {
 			l.next.needs = append(l.next.needs, need{rival, int32(k)})
 		}
 	}
-	switch at := int(slot) - len(c.Kernel); {
+	at := int(slot) - len(c.Kernel)
+	switch {
 	case at < 0:
 		add(int(slot))
 	case c.flows[at].always.Has(token):
 		l.next.always.Add(int(rival))
 	default:
-		for k := range c.flows[at].inherit.All {
+		for k := range c.flows[at].inherit.All() {
 			add(k)
 		}
 	}
@@ -137,13 +142,13 @@ func (l *lanes) keep(c *Core) {
 	}
 	slices.SortFunc(note.needs, func(a, b need) int { return int(cmp.Or(a.rival-b.rival, a.item-b.item)) })
 	note.needs = slices.Compact(note.needs)
-	l.key = append(AppendKey(l.key[:0], c.id, int(note.token), len(note.rivals)), flag(note.shift))
+	l.key = append(bitset.AppendKey(l.key[:0], c.id, int(note.token), len(note.rivals)), flag(note.shift))
 	for _, verdict := range note.verdicts {
 		l.key = append(l.key, byte(verdict))
 	}
 	l.key = note.always.AppendKey(l.key)
 	for _, n := range note.needs {
-		l.key = AppendKey(l.key, n.rival, n.item)
+		l.key = bitset.AppendKey(l.key, n.rival, n.item)
 	}
 	if !l.seen[string(l.key)] {
 		l.seen[string(l.key)] = true
@@ -156,7 +161,7 @@ func (l *lanes) keep(c *Core) {
 // copies returns three sets that equal always, good until the next call.
 func (l *lanes) copies(always Set) (a, b, c Set) {
 	l.scratch = append(append(append(l.scratch[:0], always...), always...), always...)
-	return l.scratch.slot(0, len(always)), l.scratch.slot(1, len(always)), l.scratch.slot(2, len(always))
+	return l.scratch.Block(0, len(always)), l.scratch.Block(1, len(always)), l.scratch.Block(2, len(always))
 }
 
 // stable reports whether every lookahead that gives the token an action gives it the same outcome.
@@ -193,8 +198,8 @@ func (l *lanes) compatible(c *Core, x, y Set) bool {
 		if !note.shift && (inX.Empty() || inY.Empty()) {
 			continue
 		}
-		inBoth.Union(inX)
-		inBoth.Union(inY)
+		inBoth.AddAll(inX)
+		inBoth.AddAll(inY)
 		if o := note.decide(inBoth); !o.equal(note.decide(inX)) || !o.equal(note.decide(inY)) {
 			return false
 		}

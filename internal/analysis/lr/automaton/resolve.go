@@ -1,6 +1,10 @@
 package automaton
 
-import "slices"
+import (
+	"slices"
+
+	"gzl/internal/bitset"
+)
 
 // A contest is a token on which a core may have several actions.
 type contest struct {
@@ -25,7 +29,7 @@ func (o outcome) equal(other outcome) bool {
 // order written, until one removes it.
 func (c *contest) decide(present Set) outcome {
 	o := outcome{shift: c.shift, rivals: present}
-	for i := range present.All {
+	for i := range present.All() {
 		if !o.shift {
 			break
 		}
@@ -47,12 +51,12 @@ func (b *Builder) lookaheads(d *draft) []Set {
 	if len(d.core.Reductions) == 0 {
 		return nil
 	}
-	sets := NewSets(len(d.core.Reductions), b.g.Tokens)
+	sets := bitset.NewMany[int](len(d.core.Reductions), b.g.Tokens)
 	for i, r := range d.core.Reductions {
 		if flow := int(r.slot) - len(d.core.Kernel); flow >= 0 {
 			d.core.flows[flow].into(sets[i], d.kernel)
 		} else {
-			copy(sets[i], d.kernel.slot(int(r.slot), b.width))
+			copy(sets[i], d.kernel.Block(int(r.slot), b.width))
 		}
 		if b.g.Follows != nil {
 			sets[i].Intersect(b.g.Follows[r.Production])
@@ -65,7 +69,7 @@ func (b *Builder) contests(c *Core, lookaheads []Set) []*contest {
 	if len(lookaheads) == 0 {
 		return nil
 	}
-	taken, contested := NewSet(b.g.Tokens), NewSet(b.g.Tokens)
+	taken, contested := bitset.New[int](b.g.Tokens), bitset.New[int](b.g.Tokens)
 	for _, edge := range c.Edges {
 		if b.g.IsToken(edge.Symbol) {
 			taken.Add(int(edge.Symbol))
@@ -75,10 +79,10 @@ func (b *Builder) contests(c *Core, lookaheads []Set) []*contest {
 		for i, word := range set {
 			contested[i] |= word & taken[i]
 		}
-		taken.Union(set)
+		taken.AddAll(set)
 	}
 	var contests []*contest
-	for token := range contested.All {
+	for token := range contested.All() {
 		t := &contest{token: Symbol(token), shift: c.Edge(Symbol(token)) >= 0}
 		for i, set := range lookaheads {
 			if !set.Has(token) {
@@ -112,7 +116,7 @@ func (b *Builder) resolve(drafts []*draft) []*State {
 }
 
 func (s *State) apply(c *contest) {
-	present := NewSet(len(c.rivals))
+	present := bitset.New[int](len(c.rivals))
 	for i := range c.rivals {
 		present.Add(i)
 	}

@@ -3,6 +3,8 @@ package automaton
 import (
 	"slices"
 	"strings"
+
+	"gzl/internal/bitset"
 )
 
 // A fork is two actions of a core on one token.
@@ -43,7 +45,7 @@ type search struct {
 // If there is none, exhausted says that there cannot be one.
 func (e *Explainer) meet(f fork, steps int) (met *duel, exhausted bool) {
 	s := &search{Explainer: e, fork: f, seen: map[string]bool{}}
-	first := &duel{stacks: [2][]*Core{{f.core}, {f.core}}, allowed: NewSet(e.g.Tokens), read: NoSymbol}
+	first := &duel{stacks: [2][]*Core{{f.core}, {f.core}}, allowed: bitset.New[int](e.g.Tokens), read: NoSymbol}
 	first.owes = [2]bool{f.actions[0] != Shift, f.actions[1] != Shift}
 	first.allowed.Add(int(f.token))
 	s.offer(first)
@@ -65,12 +67,13 @@ func (s *search) offer(d *duel) {
 	estimate := 0
 	for side, stack := range d.stacks {
 		for _, c := range stack {
-			s.key = AppendKey(s.key, c.id)
+			s.key = bitset.AppendKey(s.key, c.id)
 		}
 		s.key = append(s.key, flag(d.owes[side]), flag(d.started), 0xff)
 		estimate += len(stack) + 2*s.toFinish(stack[len(stack)-1])
 	}
-	if s.key = d.allowed.AppendKey(s.key); !s.seen[string(s.key)] {
+	s.key = d.allowed.AppendKey(s.key)
+	if !s.seen[string(s.key)] {
 		s.seen[string(s.key)] = true
 		s.open.add(d.spent+tokenCost*s.routes[d.stacks[0][0].id].length+estimate, d)
 	}

@@ -1,0 +1,48 @@
+package facts
+
+import (
+	"slices"
+
+	"gzl/internal/analysis/grammar"
+	"gzl/internal/analysis/graph"
+	"gzl/internal/bitset"
+)
+
+// Tokens is a set of one grammar's tokens.
+type Tokens = bitset.Set[grammar.TokenID]
+
+// NewTokens returns an empty set.
+func NewTokens(g *grammar.Grammar) Tokens { return bitset.New[grammar.TokenID](len(g.Tokens)) }
+
+// Nullable reports whether a machine can match no token.
+func (p *Paths) Nullable(m graph.MachineID) bool { return p.RestLength(p.Net.Machines[m].Start) == 0 }
+
+// First returns the tokens that a machine can begin with.
+func (p *Paths) First(m graph.MachineID) Tokens { return p.first()[m] }
+
+// Last returns the tokens that a machine can end with.
+func (p *Paths) Last(m graph.MachineID) Tokens { return p.last()[m] }
+
+// outerTokens returns the tokens that each machine can have at one end, given an edge's distance from that end.
+func (p *Paths) outerTokens(distance func(Edge) int) []Tokens {
+	sets := bitset.NewMany[grammar.TokenID](len(p.Net.Machines), len(p.shifts))
+	for token, edges := range p.shifts {
+		for _, e := range edges {
+			if distance(e) == 0 {
+				sets[p.Net.States[e.From].Machine].Add(grammar.TokenID(token))
+			}
+		}
+	}
+	var work bitset.Queue[graph.MachineID]
+	for m := range slices.Backward(sets) {
+		work.Push(graph.MachineID(m))
+	}
+	for m := range work.Drain {
+		for _, e := range p.callers[m] {
+			if caller := p.Net.States[e.From].Machine; distance(e) == 0 && sets[caller].AddAll(sets[m]) {
+				work.Push(caller)
+			}
+		}
+	}
+	return sets
+}

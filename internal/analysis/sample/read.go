@@ -1,0 +1,65 @@
+package sample
+
+import (
+	"slices"
+
+	"gzl/internal/analysis/facts"
+	"gzl/internal/analysis/grammar"
+	"gzl/parser"
+)
+
+// A Reading is a text as the runtime reads it.
+type Reading struct {
+	Text   string
+	Tokens []Lexeme     // the last is grammar.EOF
+	Tree   *parser.Tree // nil if only the lexer has read it
+
+	nodes []node // in the order that they end, those of hidden rules too
+}
+
+// A node is a match of a rule, from one token up to another.
+type node struct {
+	rule     grammar.RuleID
+	from, to int
+}
+
+// A Lexeme is a token with the trivia before it, which starts at Gap.
+type Lexeme struct {
+	Token           grammar.TokenID
+	Gap, Start, End int
+	Trivia          []parser.Event
+}
+
+// Read returns nil unless the runtime accepts text as exactly the given tokens; a last grammar.EOF is optional.
+func (s *Sampler) Read(text string, want []grammar.TokenID, opts parser.Options) *Reading {
+	r, builder := &Reading{Text: text}, s.runtime.NewBuilder([]byte(text))
+	var next Lexeme
+	var starts []int // of the open nodes
+	inTrivia := 0    // nodes open within a rule that stands as trivia
+	err := s.runtime.Run([]byte(text), parser.Events, opts, func(b *parser.Batch) error {
+		builder.Add(b.Offset, b.Events)
+		for _, e := range b.Events {
+			switch {
+			case inTrivia > 0 || e.Trivia || e.Kind == parser.Trivia:
+				next.Trivia, inTrivia = append(next.Trivia, e), inTrivia+facts.Nesting(e)
+			case e.Kind == parser.Open:
+				starts = append(starts, len(r.Tokens))
+			case e.Kind == parser.Wrap:
+				starts = append(starts, r.nodes[len(r.nodes)-1].from)
+			case e.Kind == parser.Close:
+				r.nodes = append(r.nodes, node{grammar.RuleID(e.Rule), starts[len(starts)-1], len(r.Tokens)})
+				starts = starts[:len(starts)-1]
+			case e.Kind == parser.Token:
+				next.Token, next.Start, next.End = grammar.TokenID(e.Token), int(b.Offset)+int(e.Start), int(b.Offset)+int(e.End)
+				r.Tokens, next = append(r.Tokens, next), Lexeme{Gap: next.End}
+			}
+		}
+		return nil
+	})
+	if err != nil || !slices.EqualFunc(r.Tokens, withoutEOF(want), func(l Lexeme, id grammar.TokenID) bool { return l.Token == id }) {
+		return nil
+	}
+	next.Token, next.Start, next.End = grammar.EOF, len(text), len(text)
+	r.Tokens, r.Tree = append(r.Tokens, next), builder.Tree()
+	return r
+}
