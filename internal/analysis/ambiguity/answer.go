@@ -25,6 +25,7 @@ type method struct {
 	repeats   int        // flat.Exact for a search
 	summaries *summaries // with the brackets to step over, if any
 	depth     int32
+	writable  bool // it keeps to tokens that can touch, and so proves nothing
 }
 
 // walk follows a question's parses until they are confirmed to meet, cannot meet, or the budget is spent.
@@ -35,7 +36,10 @@ func (c *checker) walk(q question, m method) answer {
 	w := &c.walker
 	w.queue.reset()
 	w.best, w.repeats, w.steps, w.summaries = map[pair]int32{}, m.repeats, 0, m.summaries
-	w.brackets = nil
+	w.brackets, w.fuses = nil, nil
+	if m.writable {
+		w.fuses = c.texts.Fuses
+	}
 	if m.summaries != nil {
 		w.brackets = m.summaries.brackets
 	}
@@ -48,7 +52,7 @@ func (c *checker) walk(q question, m method) answer {
 		}
 		a.witness, a.spoilt = c.confirm(q, met), true
 	}
-	a.proven = !a.spoilt && w.queue.len() == 0 && !c.exhausted()
+	a.proven = !a.spoilt && !m.writable && w.queue.len() == 0 && !c.exhausted()
 	c.steps, a.steps = c.steps+w.steps, w.steps
 	if w.queue.len() > 0 {
 		// Priorities count the end of input, and not what leads to the decision within its rule.
@@ -62,9 +66,9 @@ func (c *checker) exhausted() bool { return c.steps >= grammarBudget || c.ctx.Er
 // answerQuickly tries a short search, and the proofs that suit real languages:
 // one that steps over all that is in brackets, and one that looks a little way in.
 func (c *checker) answerQuickly(q question) answer {
-	methods := []method{{budget: shortSearch}, {proofBudget, 1, c.coarse, 0}}
+	methods := []method{{budget: shortSearch}, {budget: proofBudget, repeats: 1, summaries: c.coarse}}
 	if c.coarse != c.fine {
-		methods = append(methods, method{proofBudget, 1, c.coarse, maxDepth})
+		methods = append(methods, method{budget: proofBudget, repeats: 1, summaries: c.coarse, depth: maxDepth})
 	}
 	return c.try(q, methods...)
 }
@@ -85,7 +89,12 @@ func (c *checker) answerSlowly(q question) answer {
 	if c.separatedByLR(q) {
 		return answer{proven: true}
 	}
-	return c.try(q, method{proofBudget, deepRepeats, c.fine, 0}, method{budget: longSearch})
+	a := c.try(q, method{budget: proofBudget, repeats: deepRepeats, summaries: c.fine}, method{budget: longSearch})
+	if a.open() && a.spoilt {
+		// The shortest runs of tokens may all be read as longer tokens, as "*" "*" is as "**".
+		a.witness = c.walk(q, method{budget: proofBudget, writable: true}).witness
+	}
+	return a
 }
 
 // separatedByLR asks once about a whole decision, and only if that fails about the one pair.

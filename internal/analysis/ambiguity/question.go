@@ -160,7 +160,7 @@ func (c *checker) ways(state graph.StateID, option int, guard flat.GuardID) []wa
 func (c *checker) seed(w *walker, q question, depth int32) {
 	for _, a := range c.ways(q.state, q.options[0], c.net.GuardAt(q.state)) {
 		for _, b := range c.ways(q.state, q.options[1], a.guard) {
-			if a.last.Kind == b.last.Kind && (a.last.Kind == graph.Close || a.last.Term != nil && a.last.Term == b.last.Term) {
+			if a.last.Kind == b.last.Kind && (a.last.Kind == graph.Close && a.last.Term.Label == b.last.Term.Label || a.last.Term != nil && a.last.Term == b.last.Term) {
 				continue
 			}
 			stacks := [2]flat.StackID{c.net.Push(c.net.Option(a.last), flat.Bottom), c.net.Push(c.net.Option(b.last), flat.Bottom)}

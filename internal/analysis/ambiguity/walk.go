@@ -13,9 +13,10 @@ import (
 type pair struct {
 	stacks  [2]flat.StackID
 	guard   flat.GuardID
-	context flat.ContextID // unused within a summary
-	depth   int32          // how many more brackets it goes into, if its walker steps over any
-	novel   bool           // it has read a token that is not among its walker's shown ones
+	context flat.ContextID  // unused within a summary
+	depth   int32           // how many more brackets it goes into, if its walker steps over any
+	novel   bool            // it has read a token that is not among its walker's shown ones
+	last    grammar.TokenID // the token just read, if its walker avoids fusions; grammar.EOF for none
 }
 
 // A trail records how a pair was reached, last step first.
@@ -45,7 +46,8 @@ type walker struct {
 	queue     queue
 	best      map[pair]int32
 	steps     int
-	shown     map[grammar.TokenID]bool // if not nil, only a text with some other token will do
+	shown     map[grammar.TokenID]bool        // if not nil, only a text with some other token will do
+	fuses     func(a, b grammar.TokenID) bool // if not nil, no text has two tokens in a row for which it holds
 }
 
 // add queues a pair, unless its parses cannot agree on a next token.
@@ -170,11 +172,17 @@ func (w *walker) shiftBoth(it item, stacks [2]flat.Stack) {
 func (w *walker) standsIn(it item, earlier, later [2]flat.Move, stacks [2]flat.Stack) bool {
 	meets := it.within == nil && later[0].To == later[1].To && stacks[0].Below == stacks[1].Below
 	plain := w.brackets == nil || w.brackets.Change(earlier[0].Token) == 0 && w.brackets.Change(later[0].Token) == 0
-	return it.guard == flat.Open && plain && !meets &&
+	return it.guard == flat.Open && w.fuses == nil && plain && !meets &&
 		earlier[0].Token == earlier[1].Token && earlier[0].To == later[0].To && earlier[1].To == later[1].To
 }
 
 func (w *walker) shift(it item, a, b flat.Move, stacks [2]flat.Stack) {
+	if w.fuses != nil {
+		if w.fuses(it.last, a.Token) {
+			return
+		}
+		it.last = a.Token
+	}
 	it.stacks = [2]flat.StackID{w.net.Push(a.To, stacks[0].Below), w.net.Push(b.To, stacks[1].Below)}
 	it.guard, it.length = w.net.Shift(it.guard, a.Token), it.length+1
 	it.trail = &trail{before: it.trail, token: a.Token}

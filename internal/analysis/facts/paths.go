@@ -71,6 +71,20 @@ func NewPaths(net *graph.Network) *Paths {
 	return p
 }
 
+// Without measures a copy of the network that lacks some options. It returns p if there is none to drop.
+func (p *Paths) Without(drop func(*graph.Option) bool) *Paths {
+	dropped := func(o graph.Option) bool { return drop(&o) }
+	if !slices.ContainsFunc(p.Net.States, func(s graph.State) bool { return slices.ContainsFunc(s.Options, dropped) }) {
+		return p
+	}
+	net := *p.Net
+	net.States = slices.Clone(net.States)
+	for i := range net.States {
+		net.States[i].Options, net.States[i].Ranks = slices.DeleteFunc(slices.Clone(net.States[i].Options), dropped), nil
+	}
+	return NewPaths(&net)
+}
+
 // Option returns what an edge does.
 func (p *Paths) Option(e Edge) *graph.Option { return &p.Net.States[e.From].Options[e.Option] }
 

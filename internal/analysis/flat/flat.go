@@ -99,22 +99,36 @@ func (n *Net) statesOf(m graph.MachineID) []graph.State {
 	return states
 }
 
+// findModels groups the machines that differ only in scope. Left recursion through several
+// scopes can give two machines of one rule different states, and then their callers differ too.
 func (n *Net) findModels() {
-	n.copies = make([][]graph.MachineID, len(n.Graph.Machines))
-	first := map[grammar.RuleID]graph.MachineID{}
-	alike := func(a, b graph.State) bool {
-		return a.Rule == b.Rule && a.Alt == b.Alt && len(a.Options) == len(b.Options)
+	n.model = make([]graph.MachineID, len(n.Graph.Machines))
+	for groups, before := 0, -1; groups != before; {
+		byKey, models := map[string]graph.MachineID{}, make([]graph.MachineID, len(n.model))
+		var key []byte
+		for i, machine := range n.Graph.Machines {
+			m := graph.MachineID(i)
+			key = bitset.AppendKey(key[:0], int32(machine.Rule), int32(n.model[m]))
+			for _, state := range n.statesOf(m) {
+				key = bitset.AppendKey(key, int32(state.Rule))
+				for _, o := range state.Options {
+					if o.Kind == graph.Call {
+						key = bitset.AppendKey(key, n.model[o.Machine])
+					} else if o.Kind == graph.Wrap {
+						key = bitset.AppendKey(key, o.To-machine.Start)
+					}
+				}
+			}
+			if _, known := byKey[string(key)]; !known {
+				byKey[string(key)] = m
+			}
+			models[m] = byKey[string(key)]
+		}
+		n.model, groups, before = models, len(byKey), groups
 	}
-	for i, machine := range n.Graph.Machines {
-		m := graph.MachineID(i)
-		model, known := first[machine.Rule]
-		if !known {
-			first[machine.Rule] = m
-		}
-		if !known || !slices.EqualFunc(n.statesOf(model), n.statesOf(m), alike) {
-			model = m
-		}
-		n.model, n.copies[model] = append(n.model, model), append(n.copies[model], m)
+	n.copies = make([][]graph.MachineID, len(n.model))
+	for m, model := range n.model {
+		n.copies[model] = append(n.copies[model], graph.MachineID(m))
 	}
 }
 

@@ -7,8 +7,8 @@ import (
 	"gzl/internal/analysis/grammar"
 )
 
-// A fan is everything that can come next at a junction: occurrences, and at
-// most one Alternative, which stands for the end of the node.
+// A fan is everything that can come next at a junction: occurrences, and for
+// each label at most one Alternative, which stands for the end of the node.
 type fan struct {
 	from    *junction
 	targets []*grammar.Expr // winners first
@@ -18,6 +18,19 @@ type fan struct {
 // ends reports whether the node can end here.
 func (f *fan) ends() bool {
 	return slices.ContainsFunc(f.targets, func(e *grammar.Expr) bool { return e.Op == grammar.Alternative })
+}
+
+// A targetKey tells targets apart. Two ways to end a node differ only if their labels do.
+type targetKey struct {
+	occurrence *grammar.Expr
+	label      string
+}
+
+func keyOf(target *grammar.Expr) targetKey {
+	if target.Op == grammar.Alternative {
+		return targetKey{label: target.Label}
+	}
+	return targetKey{occurrence: target}
 }
 
 // A flatJunction is a junction whose ways are indexes of earlier ones, or -1.
@@ -31,14 +44,14 @@ type flatJunction struct {
 type spreader struct {
 	flat    []flatJunction
 	seen    map[*junction]int
-	index   map[*grammar.Expr]int // the key of every Alternative is nil
+	index   map[targetKey]int
 	targets []*grammar.Expr
 	ranked  bool
 }
 
 // spread makes the fan of a junction, spending from budget; it stops ranking once that is negative.
 func spread(root *junction, budget *int) *fan {
-	s := spreader{seen: map[*junction]int{}, index: map[*grammar.Expr]int{}}
+	s := spreader{seen: map[*junction]int{}, index: map[targetKey]int{}}
 	s.flatten(root)
 	*budget -= len(s.flat)
 	f := &fan{from: root, targets: s.targets}
@@ -73,10 +86,7 @@ func (s *spreader) flatten(j *junction) int {
 }
 
 func (s *spreader) number(target *grammar.Expr) int {
-	key := target
-	if target.Op == grammar.Alternative {
-		key = nil
-	}
+	key := keyOf(target)
 	at, known := s.index[key]
 	if !known {
 		at = len(s.targets)

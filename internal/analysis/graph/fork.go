@@ -67,7 +67,7 @@ func leadsTo(target *grammar.Expr) func(*junction) bool {
 		case j == nil:
 			return false
 		case j.target != nil:
-			return j.target == target || j.target.Op == grammar.Alternative && target.Op == grammar.Alternative
+			return keyOf(j.target) == keyOf(target)
 		}
 		answer, ok := known[j]
 		if !ok {
@@ -92,7 +92,7 @@ func (n *Network) Tangled(fork Fork) bool {
 		}
 	}
 	for root := range roots {
-		if root.rejoins(map[*grammar.Expr]bool{}) {
+		if root.rejoins(map[targetKey]bool{}) {
 			return true
 		}
 	}
@@ -100,17 +100,14 @@ func (n *Network) Tangled(fork Fork) bool {
 }
 
 // rejoins reports whether j leads to a target twice, or to one that is already seen.
-func (j *junction) rejoins(seen map[*grammar.Expr]bool) bool {
+func (j *junction) rejoins(seen map[targetKey]bool) bool {
 	if j == nil {
 		return false
 	}
 	if j.target == nil {
 		return slices.ContainsFunc(j.ways, func(way *junction) bool { return way.rejoins(seen) })
 	}
-	key := j.target
-	if key.Op == grammar.Alternative {
-		key = nil
-	}
+	key := keyOf(j.target)
 	again := seen[key]
 	seen[key] = true
 	return again

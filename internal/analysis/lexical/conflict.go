@@ -44,17 +44,18 @@ func (c *checker) checkConflicts() {
 }
 
 func (c *checker) overlaps() (found []overlap) {
-	var earlier []*grammar.Token
+	earlier := map[string][]*grammar.Token{} // literals by their text in one case, and regexes under ""
 	for _, b := range c.tokens {
-		if !c.lexed(b) || b.Kind == grammar.Literal && !b.Fold || c.ctx.Err() != nil {
+		if !c.lexed(b) || c.ctx.Err() != nil {
 			continue
 		}
-		for _, a := range earlier {
+		key := strings.ToLower(strings.ToUpper(b.Text))
+		for _, a := range earlier[key] {
 			if text, ok := c.tie(a, b); ok {
 				found = append(found, overlap{a, b, text})
 			}
 		}
-		earlier = append(earlier, b)
+		earlier[key] = append(earlier[key], b)
 	}
 	return found
 }
@@ -67,7 +68,7 @@ func (c *checker) tie(a, b *grammar.Token) (string, bool) {
 	case slices.Contains(a.Beats, b.ID), slices.Contains(b.Beats, a.ID):
 		return "", false
 	case a.Kind == grammar.Literal:
-		return a.Text, strings.EqualFold(a.Text, b.Text)
+		return a.Text, a.Fold == b.Fold && (a.Text == b.Text || a.Fold && strings.EqualFold(a.Text, b.Text))
 	}
 	pa, pb := c.pattern(a), c.pattern(b)
 	both := func(at pattern.Tuple) bool { return pa.Accepts(at[0]) && pb.Accepts(at[1]) }

@@ -12,8 +12,8 @@ import (
 	"gzl/internal/analysis/pattern"
 )
 
-// Check reports token-conflict, empty-token and greedy-token, and a limit for a
-// token whose automaton is too large. If ctx ends it returns what it has found.
+// Check reports token-conflict, empty-token, greedy-token, an $indent that cannot be read, and
+// a limit for a token whose automaton is too large. If ctx ends it returns what it has found.
 func Check(ctx context.Context, paths *facts.Paths) []diag.Diagnostic {
 	net := paths.Net
 	c := &checker{
@@ -33,6 +33,7 @@ func Check(ctx context.Context, paths *facts.Paths) []diag.Diagnostic {
 	c.checkEmpty()
 	c.checkConflicts()
 	c.checkSwallowing()
+	c.checkIndents()
 	return c.found
 }
 

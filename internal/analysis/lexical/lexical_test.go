@@ -36,6 +36,9 @@ const numbers = ` dec: /[0-9]+/; hex: /[0-9A-F]+/;`
 
 func TestCheck(t *testing.T) {
 	testenv.Cap(t, 256)
+	noTrivia := func(code string) string {
+		return code + ": this $indent can never be read: no trivia is allowed before it, and indentation is trivia"
+	}
 	const tie = `token-conflict: dec and hex both match "1" | both can come `
 	for _, c := range []struct{ grammar, want string }{
 		{`s -> dec "d" | hex "h";` + numbers, tie + "first"},
@@ -58,6 +61,18 @@ func TestCheck(t *testing.T) {
 		{`s -> a | b; a: /< .*? >/; b: /<>>/;`, ""},
 		{`s -> a | b; a: /\[ (?<n> =*) \[ .*? \] \k<n> \]/; b: /\[+/;`, ""},
 		{`s -> "if" | a; a: /[a-z]+/;`, ""},
+		{`s -> a "1" | b "2"; a: "-"; b: "-";`, `token-conflict: a and b both match "-" | both can come first`},
+		{`s -> a b; a: "-"; b: "-";`, ""},
+		{`s -> a | b; a: "if"; b: "if"i;`, ""},
+		{`s -> (dec | l)*; l -> "x" (hex | $eof);` + numbers, ""},
+		{`s -> (dec | l)*; l -> "x" (hex | e); e -> $eof;` + numbers, ""},
+		{`s -> (dec | l)*; l -> "x" (hex | !$eof);` + numbers, tie + `after "x"`},
+
+		{`s -> "|" $eol $indent "x" $eol $dedent;`, noTrivia("unproductive")},
+		{`s -> "|" $eol b?; b -> $indent "x" $eol $dedent; @allow " " in b;`, noTrivia("never-taken")},
+		{`s -> "|" $eol b; b -> $indent "x" $eol $dedent; @allow " " in s ... b;`, ""},
+		{`s -> $indent "x" $eol $dedent; @allow " " in s;`, ""},
+		{`s -> "|" $indent "x" $eol $dedent; @allow " " in s;`, "unproductive: this $indent can never be read: no $eol comes before it"},
 
 		{`s -> t*; t: /a*/;`, "empty-token: t can match nothing, again and again"},
 		{`s -> t s | "x"; t: /a*/;`, "empty-token: t can match nothing, again and again"},

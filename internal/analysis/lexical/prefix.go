@@ -45,8 +45,10 @@ type meeting struct {
 // A prefixSearch walks backwards from two tokens at once, shortest prefix first
 // (A*), until both parses come to one point. Whatever leads there leads to both.
 type prefixSearch struct {
-	*checker
-	steps    int // for each pair of tokens
+	paths    *facts.Paths
+	net      *graph.Network
+	pruned   bool // some states cannot be reached
+	steps    int  // for each pair of tokens
 	frames   map[frame]*frame
 	starts   map[grammar.TokenID][]side
 	crossing map[side][]side
@@ -59,8 +61,14 @@ type prefixSearch struct {
 }
 
 func newPrefixSearch(c *checker, pairs int) *prefixSearch {
+	// No token with text comes after a $eof.
+	paths := c.paths.Without(func(o *graph.Option) bool {
+		return o.Kind == graph.Test && o.Term.Op == grammar.AtEnd && !o.Term.Negate
+	})
 	return &prefixSearch{
-		checker:  c,
+		paths:    paths,
+		net:      paths.Net,
+		pruned:   paths != c.paths,
 		steps:    max(sharedSteps/max(pairs, 1), minPairSteps),
 		frames:   map[frame]*frame{},
 		starts:   map[grammar.TokenID][]side{},
@@ -198,6 +206,9 @@ func (s *prefixSearch) pair(as, bs []side, later *meeting, crossed *graph.Option
 			}
 			s.seen[sides] = true
 			m := &meeting{sides, later, crossed, read, read + max(s.distance(a), s.distance(b)), len(s.seen)}
+			if s.pruned && m.estimate >= facts.Endless {
+				continue
+			}
 			if !met {
 				heap.Push(&s.queue, m)
 			} else if s.met == nil || m.estimate < s.met.estimate {

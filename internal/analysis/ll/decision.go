@@ -135,6 +135,8 @@ func describe(net *graph.Network, id graph.StateID, option int) string {
 	switch {
 	case o.Kind == graph.Open:
 		return "starting " + net.Grammar.Rules[o.Rule].Display
+	case o.Kind == graph.Close && o.Term.Label != "" && state.Alt == nil:
+		return "an empty " + o.Term.Label
 	case o.Kind == graph.Close, o.Kind == graph.Return:
 		return "ending " + net.Grammar.Rules[state.Rule].Display
 	case o.Kind == graph.Wrap, state.Alt == nil && net.States[o.To].Alt.Span.Start == o.Term.Span.Start:

@@ -83,7 +83,7 @@ func (r *run) compound(e *grammar.Expr, at *position, f *frame) bool {
 		}
 		return true
 	case grammar.Alternative:
-		return r.match(e.Kids[0], at, f) && r.close(at)
+		return r.match(e.Kids[0], at, f) && r.close(e, at)
 	case grammar.Choice, grammar.Priority:
 		before := *at
 		for i, kid := range e.Kids {
@@ -139,11 +139,11 @@ func (r *run) occurrence(e *grammar.Expr, at *position, f *frame) bool {
 	}
 }
 
-// close ends a node. The network has one Close for all of a rule's empty alternatives.
-func (r *run) close(at *position) bool {
+// close ends a node. The network has one Close for all of a rule's empty alternatives that share a label.
+func (r *run) close(alt *grammar.Expr, at *position) bool {
 	options := r.net.States[at.state].Options
 	for i := range options {
-		if options[i].Kind == graph.Close {
+		if options[i].Kind == graph.Close && options[i].Term.Label == alt.Label {
 			at.advance(&options[i], &piece{})
 			return true
 		}

@@ -2,6 +2,8 @@ package pipeline
 
 import (
 	"context"
+	"fmt"
+	"runtime/debug"
 	"slices"
 	"sync"
 
@@ -29,8 +31,14 @@ type Report struct {
 	classes *ll.Analysis
 }
 
-// Check runs the proofs and searches. It fails only if ctx is cancelled.
-func (r *Result) Check(ctx context.Context) (*Report, error) {
+// Check runs the proofs and searches. An error says that they did not finish: ctx
+// was cancelled, or a stage panicked. Either way there is no report that could be taken for a pass.
+func (r *Result) Check(ctx context.Context) (_ *Report, err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			err = fmt.Errorf("the check did not finish, which is a fault in gzl: %v\n%s", fault, debug.Stack())
+		}
+	}()
 	report := &Report{Diagnostics: slices.Clone(r.Diagnostics), Class: ll.Class{K: 1}}
 	if r.Parser != nil {
 		r.judge(ctx, report)

@@ -98,12 +98,27 @@ func TestVerdicts(t *testing.T) {
 		{"never taken after a greedy loop", `s -> "a"*+ "a"*;`, "never-taken"},
 		{"never taken, however it nests", `s -> (e | "y") / e; e -> "(" e ")" | "x";`, "never-taken"},
 		{"taken when the predicate fails", `s -> (!("x" "y") "x" / "x") "y"?;`, ""},
+		{"left recursion through two scopes", `e -> l "+" r | "n"; l -> e; r -> e; @allow " " in l;`, "ambiguous"},
+		{"two labels on the empty text", `s -> "a"? #x | "b"? #y;`, "ambiguous"},
+		{"one label on the empty text", `s -> "a"? #x | "b"? #x;`, ""},
+		{"ranked labels on the empty text", `s -> "a"? #x / "b"? #y;`, ""},
+		{"labels behind predicates", `s -> t ("a" | "b"); t -> &"a" #x | !"b" #y;`, "ambiguous"},
+		{"labels that predicates tell apart", `s -> t ("a" | "b"); t -> &"a" #x | !"a" #y;`, ""},
+		{"an ambiguity behind a longer token", `s -> i+; i -> w | "**" w "**" | e / "*"; e -> "*" i+ "*"; w: /[a-z]+/;`, "ambiguous"},
 		{"held to two tokens", `@require ll(2); s -> "a" "b" "c" | "a" "b" "d" | "e" "f"?;`, "class"},
 		{"within ll(*)", `@require ll(*); s -> "a"* "b" | "a"* "c";`, ""},
 	} {
 		if _, report := check(t, c.source); codes(report) != c.codes {
 			t.Errorf("%s: got [%s], want [%s]", c.name, codes(report), c.codes)
 		}
+	}
+}
+
+func TestAPanicIsNoPass(t *testing.T) {
+	result, _ := check(t, `s -> "a" | "b";`)
+	result.Network.States = nil
+	if report, err := result.Check(t.Context()); err == nil || report != nil {
+		t.Errorf("got %v, %v", report, err)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"gzl/internal/analysis/facts"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/pattern"
 )
@@ -25,6 +26,7 @@ type speller struct {
 	mu       sync.Mutex
 	found    map[grammar.TokenID][]string
 	patterns map[grammar.TokenID]*pattern.Pattern
+	fusions  sync.Map // from two tokens to whether they fuse
 }
 
 func newSpeller(g *grammar.Grammar) *speller {
@@ -63,6 +65,32 @@ func (s *speller) matches(id grammar.TokenID, text string) bool {
 	defer s.mu.Unlock()
 	token := s.grammar.Tokens[id]
 	return token.Regex != nil && token.Delimiter == nil && s.pattern(token).Matches(text)
+}
+
+// Fuses reports whether the plainest texts of two tokens, side by side, start with a longer token than the first.
+func (s *Sampler) Fuses(a, b grammar.TokenID) bool {
+	fuses, known := s.speller.fusions.Load([2]grammar.TokenID{a, b})
+	if !known {
+		fuses = s.speller.fuses(s.Token(a), s.Token(b), s.paths())
+		s.speller.fusions.Store([2]grammar.TokenID{a, b}, fuses)
+	}
+	return fuses.(bool)
+}
+
+func (s *speller) fuses(left, right string, paths *facts.Paths) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return left != "" && right != "" && slices.ContainsFunc(s.grammar.Tokens, func(t *grammar.Token) bool {
+		if t.Kind != grammar.Regex || len(paths.Shifts(t.ID)) == 0 {
+			return len(t.Text) > len(left) && strings.HasPrefix(left+right, t.Text)
+		}
+		p := s.pattern(t)
+		at := p.Run(pattern.Start, left)
+		return strings.ContainsFunc(right, func(r rune) bool {
+			at = p.Step(at, r)
+			return p.Accepts(at)
+		})
+	})
 }
 
 func (s *speller) pattern(token *grammar.Token) *pattern.Pattern {
