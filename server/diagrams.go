@@ -8,14 +8,9 @@ import (
 	"go.lsp.dev/protocol"
 
 	"gzl/analysis/diag"
+	"gzl/internal/registry"
 	"gzl/internal/workbench/diagram"
 )
-
-func init() {
-	handle("gzl/ambiguities", ambiguities, grammarFile)
-	handle("gzl/railroad", railroads, grammarFile)
-	handle("gzl/lookahead", lookaheads, grammarFile)
-}
 
 type diagramParams struct {
 	Position *protocol.Position `json:"position"`
@@ -51,16 +46,16 @@ type rivalNode struct {
 }
 
 // pointsAt reports whether a position in the grammar file lies within a span.
-func (snap *snapshot) pointsAt(position *protocol.Position, span diag.Span) bool {
-	if position == nil || span.Path() != snap.real {
+func (r *request) pointsAt(position *protocol.Position, span diag.Span) bool {
+	if position == nil || registry.Real(span.Path()) != r.doc.Real {
 		return false
 	}
-	offset := snap.offset(*position)
+	offset := r.offset(*position)
 	return span.Start <= offset && offset <= span.End
 }
 
-func ambiguities(ctx context.Context, snap *snapshot, params *diagramParams) ([]ambiguity, error) {
-	_, report, err := snap.checked(ctx)
+func ambiguities(ctx context.Context, r *request, params *diagramParams) ([]ambiguity, error) {
+	_, report, err := r.checked(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -69,11 +64,11 @@ func ambiguities(ctx context.Context, snap *snapshot, params *diagramParams) ([]
 		if d.Code != diag.Ambiguous || len(d.Trees) == 0 {
 			continue
 		}
-		found := ambiguity{Location: snap.location(d.Span), Message: d.Message, Example: orZero(d.Example)}
+		found := ambiguity{Location: r.location(d.Span), Message: d.Message, Example: orZero(d.Example)}
 		for i, root := range diagram.Rivals(d.Trees...) {
 			found.Trees = append(found.Trees, rivalTree{d.Trees[i].String(), newRivalNode(root), root.SVG()})
 		}
-		if snap.pointsAt(params.Position, d.Span) {
+		if r.pointsAt(params.Position, d.Span) {
 			here = append(here, found)
 		} else {
 			elsewhere = append(elsewhere, found)
@@ -91,12 +86,12 @@ func newRivalNode(n *diagram.Node) *rivalNode {
 }
 
 // chosen returns the definitions that a request names or points at, or else all.
-func (snap *snapshot) chosen(all []diagram.Definition, params *diagramParams) ([]diagram.Definition, error) {
+func (r *request) chosen(all []diagram.Definition, params *diagramParams) ([]diagram.Definition, error) {
 	list := slices.DeleteFunc(slices.Clone(all), func(d diagram.Definition) bool {
 		if params.Rule != "" {
 			return d.Name != params.Rule && (d.Rule == nil || d.Rule.Name != params.Rule)
 		}
-		return !snap.pointsAt(params.Position, d.Whole)
+		return !r.pointsAt(params.Position, d.Whole)
 	})
 	switch {
 	case len(list) > 0:
@@ -108,34 +103,31 @@ func (snap *snapshot) chosen(all []diagram.Definition, params *diagramParams) ([
 	}
 }
 
-func railroads(ctx context.Context, snap *snapshot, params *diagramParams) ([]picture, error) {
-	result, err := snap.compiled(ctx)
+func railroads(ctx context.Context, r *request, params *diagramParams) ([]picture, error) {
+	root, err := r.root(ctx)
 	if err != nil {
 		return nil, err
 	}
-	definitions, err := snap.chosen(diagram.Definitions(result.Grammar), params)
+	definitions, err := r.chosen(diagram.Definitions(root.Result.Grammar), params)
 	var list []picture
 	for _, d := range definitions {
-		list = append(list, picture{Rule: d.Name, Anchor: d.Anchor, Location: snap.location(d.Span), SVG: d.SVG()})
+		list = append(list, picture{Rule: d.Name, Anchor: d.Anchor, Location: r.location(d.Span), SVG: d.SVG()})
 	}
 	return list, err
 }
 
-func lookaheads(ctx context.Context, snap *snapshot, params *diagramParams) ([]picture, error) {
-	result, report, err := snap.checked(ctx)
+func lookaheads(ctx context.Context, r *request, params *diagramParams) ([]picture, error) {
+	result, report, err := r.checked(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if result.Parser == nil {
-		return nil, failed("the grammar has errors")
-	}
-	definitions, err := snap.chosen(diagram.Definitions(result.Grammar), params)
+	definitions, err := r.chosen(diagram.Definitions(result.Grammar), params)
 	var list []picture
 	for _, d := range definitions {
 		for _, decision := range report.Decisions {
 			if d.Rule != nil && decision.Rule == d.Rule.ID && ctx.Err() == nil {
 				svg := diagram.Lookahead(result.Grammar, decision, report.Automaton(decision))
-				list = append(list, picture{Rule: d.Name, Location: snap.location(decision.Span), Class: decision.Class.String(), SVG: svg})
+				list = append(list, picture{Rule: d.Name, Location: r.location(decision.Span), Class: decision.Class.String(), SVG: svg})
 			}
 		}
 	}

@@ -3,42 +3,16 @@ package server
 import (
 	"context"
 	"errors"
-	"reflect"
+	"slices"
 	"strings"
 	"time"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 	"go.uber.org/zap"
+
+	"gzl/internal/workspace"
 )
-
-// A handler answers a request from a snapshot. It runs off the loop.
-type handler func(ctx context.Context, snap *snapshot, params []byte) (any, error)
-
-// handlers holds each method's handler for each kind of document. The init
-// function of a feature's file fills it, through handle.
-var handlers = map[string]map[kind]handler{}
-
-// handle registers the answer to a request about some kinds of document. A method
-// that is in providers is then declared to the client; other kinds are answered null.
-func handle[P, R any](method string, answer func(context.Context, *snapshot, *P) (R, error), kinds ...kind) {
-	if handlers[method] == nil {
-		handlers[method] = map[kind]handler{}
-	}
-	for _, k := range kinds {
-		handlers[method][k] = func(ctx context.Context, snap *snapshot, raw []byte) (any, error) {
-			params, err := decode[P](raw)
-			if err != nil {
-				return nil, err
-			}
-			result, err := answer(ctx, snap, params)
-			if v := reflect.ValueOf(result); v.Kind() == reflect.Pointer && v.IsNil() {
-				return nil, err
-			}
-			return result, err
-		}
-	}
-}
 
 // decode reads params. Absent ones are the zero value.
 func decode[P any](raw []byte) (*P, error) {
@@ -64,107 +38,134 @@ func (s *session) dispatch(ctx context.Context, req *jsonrpc2.Request) (result a
 	}
 	if !req.IsCall() {
 		// An error returned for a notification would end the connection.
-		if err := guard(s.log, func() error { return s.notified(req.Method(), req.Params()) }); err != nil {
-			s.warn(req.Method() + ": " + err.Error())
+		if err := s.tasks.Guard(func() error { return s.notified(req.Method(), req.Params()) }); err != nil {
+			s.Warn(req.Method() + ": " + err.Error())
 		}
 		return nil, nil
 	}
-	err = guard(s.log, func() error {
+	err = s.tasks.Guard(func() error {
 		result, err = s.requested(ctx, req)
 		return err
 	})
-	if _, coded := errors.AsType[*jsonrpc2.Error](err); err == nil || coded {
+	_, coded := errors.AsType[*jsonrpc2.Error](err)
+	switch {
+	case err == nil || coded:
 		return result, err
-	}
-	if errors.Is(err, context.Canceled) {
+	case errors.Is(err, context.Canceled):
 		return nil, protocol.ErrRequestCancelled
+	case errors.Is(err, workspace.ErrSuperseded):
+		return nil, protocol.ErrContentModified // the client asks again
 	}
 	s.log.Error("request failed", zap.String("method", req.Method()), zap.Error(err))
 	return nil, jsonrpc2.NewError(jsonrpc2.InternalError, err.Error())
 }
 
 func (s *session) notified(method string, raw []byte) error {
-	if method == protocol.MethodExit {
+	phase := s.phase.Load()
+	switch {
+	case method == protocol.MethodExit:
 		s.stream.stop()
 		return nil
-	}
-	if method == protocol.MethodCancelRequest {
-		return apply(s, raw, s.cancel)
-	}
-	if p := locked(s, func() phase { return s.phase }); p == starting || p == shutDown {
+	case method == protocol.MethodCancelRequest:
+		return apply(raw, s.cancel)
+	case phase == starting || phase == shutDown:
 		return nil
 	}
 	switch method {
 	case protocol.MethodInitialized:
-		return apply(s, raw, s.initialized)
+		return apply(raw, s.initialized)
 	case protocol.MethodTextDocumentDidOpen:
-		return apply(s, raw, s.didOpen)
+		return apply(raw, s.didOpen)
 	case protocol.MethodTextDocumentDidChange:
-		return apply(s, raw, s.didChange)
+		return apply(raw, s.didChange)
 	case protocol.MethodTextDocumentDidSave:
-		return apply(s, raw, s.didSave)
+		return apply(raw, s.didSave)
 	case protocol.MethodTextDocumentDidClose:
-		return apply(s, raw, s.didClose)
+		return apply(raw, s.didClose)
 	case protocol.MethodWorkspaceDidChangeWatchedFiles:
-		return apply(s, raw, s.didChangeWatchedFiles)
+		return apply(raw, s.didChangeWatchedFiles)
 	case protocol.MethodWorkspaceDidChangeWorkspaceFolders:
-		return apply(s, raw, s.didChangeWorkspaceFolders)
+		return apply(raw, s.didChangeWorkspaceFolders)
 	case protocol.MethodWorkspaceDidChangeConfiguration:
-		return apply(s, raw, s.didChangeConfiguration)
+		return apply(raw, s.didChangeConfiguration)
 	}
 	return nil
 }
 
-// apply decodes a notification and makes its change under the lock.
-func apply[P any](s *session, raw []byte, change func(*P) error) error {
+// apply decodes a notification and makes its change.
+func apply[P any](raw []byte, change func(*P) error) error {
 	params, err := decode[P](raw)
-	if err == nil {
-		s.update(func() { err = change(params) })
+	if err != nil {
+		return err
 	}
-	return err
+	return change(params)
 }
 
 func (s *session) requested(ctx context.Context, req *jsonrpc2.Request) (any, error) {
-	switch p := locked(s, func() phase { return s.phase }); {
-	case p == starting && req.Method() == protocol.MethodInitialize:
+	phase, method := s.phase.Load(), req.Method()
+	switch {
+	case phase == starting && method == protocol.MethodInitialize:
 		return s.initialize(req.Params())
-	case p == starting:
+	case phase == starting:
 		return nil, jsonrpc2.NewError(jsonrpc2.ServerNotInitialized, "the first request must be initialize")
-	case p == shutDown:
+	case phase == shutDown:
 		return nil, jsonrpc2.NewError(jsonrpc2.InvalidRequest, "the server has shut down")
-	case req.Method() == protocol.MethodInitialize:
+	case method == protocol.MethodInitialize:
 		return nil, jsonrpc2.NewError(jsonrpc2.InvalidRequest, "the server is already initialized")
-	case req.Method() == protocol.MethodShutdown:
-		s.update(func() { s.phase = shutDown })
+	case method == protocol.MethodShutdown:
+		s.phase.Store(shutDown)
 		return nil, nil
 	}
-	byKind, ok := handlers[req.Method()]
-	if !ok {
-		return nil, jsonrpc2.Errorf(jsonrpc2.MethodNotFound, "unknown method %.100q", req.Method())
+	i := slices.IndexFunc(s.features, func(f feature) bool { return f.method == method })
+	if i < 0 {
+		return nil, jsonrpc2.Errorf(jsonrpc2.MethodNotFound, "unknown method %.100q", method)
 	}
-	snap, err := s.snapshotFor(req.Params(), byKind[noDocument] == nil)
-	if err != nil || byKind[snap.kind] == nil {
-		return nil, err
+	answer := s.features[i].workspace
+	var doc workspace.Document
+	if answer == nil {
+		var err error
+		if doc, err = s.requestedDocument(req.Params()); err != nil {
+			return nil, err
+		}
+		answer = s.features[i].handlerFor(doc.Kind())
 	}
+	if answer == nil {
+		return nil, nil
+	}
+	r := s.newRequest(doc)
 	work, done := s.detach(ctx, req.ID())
 	defer done()
-	return byKind[snap.kind](work, snap, req.Params())
+	return answer(work, r, req.Params())
+}
+
+// requestedDocument returns the document that params name. A grammar of the workspace need not be open.
+func (s *session) requestedDocument(raw []byte) (workspace.Document, error) {
+	params, err := decode[documentParams](raw)
+	if err != nil {
+		return workspace.Document{}, err
+	}
+	doc, notOpen := s.find(params.TextDocument.URI)
+	if notOpen == nil {
+		return doc, nil
+	}
+	if id, err := identify(params.TextDocument.URI, ""); err == nil {
+		if doc, ok := s.workspace.ClosedGrammar(id); ok {
+			return doc, nil
+		}
+	}
+	return doc, notOpen
 }
 
 // detach lets the loop go on. It returns a context that $/cancelRequest ends.
 func (s *session) detach(ctx context.Context, id jsonrpc2.ID) (work context.Context, done func()) {
 	work, cancel := context.WithCancel(s.ctx)
-	s.mu.Lock()
-	s.requests[id] = cancel
-	s.mu.Unlock()
+	s.requests.Store(id, cancel)
 	s.answering.Add(1)
 	jsonrpc2.Async(ctx)
 	context.AfterFunc(ctx, s.answering.Done) // the connection ends ctx once the answer is written
 	return work, func() {
 		cancel()
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		delete(s.requests, id)
+		s.requests.Delete(id)
 	}
 }
 
@@ -176,8 +177,8 @@ func (s *session) cancel(params *protocol.CancelParams) error {
 	case protocol.String:
 		id = jsonrpc2.NewStringID(string(value))
 	}
-	if cancel := s.requests[id]; cancel != nil {
-		cancel()
+	if cancel, ok := s.requests.Load(id); ok {
+		cancel.(context.CancelFunc)()
 	}
 	return nil
 }

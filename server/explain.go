@@ -10,14 +10,9 @@ import (
 
 	"gzl/highlight"
 	"gzl/internal/markdown"
+	"gzl/internal/workspace"
 	"gzl/parser"
 )
-
-func init() {
-	handle("gzl/explainToken", explainToken, sampleFile, grammarFile)
-	handle(protocol.MethodTextDocumentHover, sampleHover, sampleFile)
-	handle(protocol.MethodTextDocumentDefinition, sampleDefinition, sampleFile)
-}
 
 const (
 	// maxExplainedRules caps the nodes that an explanation lists.
@@ -47,30 +42,30 @@ type attempt struct {
 	Length int    `json:"length"`
 }
 
-func explainToken(ctx context.Context, snap *snapshot, params *protocol.TextDocumentPositionParams) (*explanation, error) {
-	if _, _, err := snap.latestLanguage(ctx); err != nil {
+func explainToken(ctx context.Context, r *request, params *protocol.TextDocumentPositionParams) (*explanation, error) {
+	if _, err := r.latestLanguage(ctx); err != nil {
 		return nil, err
 	}
-	return snap.explain(ctx, params.Position)
+	return r.explain(ctx, params.Position)
 }
 
 // explain returns nil where there is no language or no token.
-func (snap *snapshot) explain(ctx context.Context, position protocol.Position) (*explanation, error) {
-	lang, err := snap.language(ctx)
+func (r *request) explain(ctx context.Context, position protocol.Position) (*explanation, error) {
+	lang, err := r.language(ctx)
 	if lang == nil {
 		return nil, err
 	}
-	g, text, offset := lang.parser, snap.text.Text(), snap.offset(position)
+	g, text, offset := lang.Parser, r.doc.Text().Text(), r.offset(position)
 	found, ok := g.Explain(text, offset)
 	if !ok {
 		return nil, nil
 	}
 	e := &explanation{
-		Range: snap.byteRange(found.Start, found.End), Token: named{Name: g.TokenName(found.Token)},
+		Range: r.byteRange(found.Start, found.End), Token: named{Name: g.TokenName(found.Token)},
 		Reason: found.Reason,
 	}
 	for _, node := range found.Within[:min(len(found.Within), maxExplainedRules)] {
-		e.Rules = append(e.Rules, named{node.Name, snap.ruleLocation(lang, node.Rule)})
+		e.Rules = append(e.Rules, named{node.Name, r.ruleLocation(lang, node.Rule)})
 	}
 	for _, tried := range found.Tried {
 		e.Tried = append(e.Tried, attempt{g.TokenName(tried.Token), tried.Length})
@@ -78,46 +73,46 @@ func (snap *snapshot) explain(ctx context.Context, position protocol.Position) (
 	if found.Style != 0 {
 		e.Style = highlight.StyleName(g.Styles()[found.Style])
 	}
-	if lang.source != nil {
-		e.Token.Location = snap.location(lang.source.Tokens[found.Token].Span)
+	if lang.Source != nil {
+		e.Token.Location = r.location(lang.Source.Tokens[found.Token].Span)
 		if found.Selector >= 0 {
-			span := lang.source.Highlights[found.Selector].Span
-			e.Selector = &named{span.Text(), snap.location(span)}
+			span := lang.Source.Highlights[found.Selector].Span
+			e.Selector = &named{span.Text(), r.location(span)}
 		}
 	}
 	return e, nil
 }
 
-func (m *mapper) ruleLocation(lang *language, rule parser.RuleID) protocol.Location {
-	if lang.source == nil {
+func (m *mapper) ruleLocation(lang *workspace.Language, rule parser.RuleID) protocol.Location {
+	if lang.Source == nil {
 		return protocol.Location{}
 	}
-	return m.location(lang.source.Rules[rule].Span)
+	return m.location(lang.Source.Rules[rule].Span)
 }
 
-func sampleDefinition(ctx context.Context, snap *snapshot, params *protocol.DefinitionParams) ([]protocol.Location, error) {
-	lang, err := snap.language(ctx)
-	if lang == nil || lang.source == nil {
+func sampleDefinition(ctx context.Context, r *request, params *protocol.DefinitionParams) ([]protocol.Location, error) {
+	lang, err := r.language(ctx)
+	if lang == nil || lang.Source == nil {
 		return nil, err
 	}
-	text, err := snap.parsed(ctx)
+	text, err := r.parsed(ctx)
 	if text == nil {
 		return nil, err
 	}
-	rules := slices.DeleteFunc(text.Tree.Path(snap.offset(params.Position)), func(node parser.Node) bool { return node.Kind() != parser.Open })
-	at := snap.ruleLocation(lang, rules[len(rules)-1].Rule()) // the root is always among them
+	rules := slices.DeleteFunc(text.Tree.Path(r.offset(params.Position)), func(node parser.Node) bool { return node.Kind() != parser.Open })
+	at := r.ruleLocation(lang, rules[len(rules)-1].Rule()) // the root is always among them
 	if at.URI == "" {
 		return nil, nil
 	}
 	return []protocol.Location{at}, nil
 }
 
-func sampleHover(ctx context.Context, snap *snapshot, params *protocol.HoverParams) (*protocol.Hover, error) {
-	e, err := snap.explain(ctx, params.Position)
+func sampleHover(ctx context.Context, r *request, params *protocol.HoverParams) (*protocol.Hover, error) {
+	e, err := r.explain(ctx, params.Position)
 	if e == nil {
 		return nil, err
 	}
-	return &protocol.Hover{Contents: &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: e.markdown()}, Range: &e.Range}, nil
+	return r.client.hover(e.markdown(), e.Range), nil
 }
 
 func (e *explanation) markdown() string {

@@ -8,26 +8,26 @@ import (
 	"gzl/analysis/diag"
 )
 
-func init() { handle(protocol.MethodTextDocumentCodeAction, grammarActions, grammarFile) }
-
 // grammarActions offers the fixes for the diagnostics in a range, then the refactorings.
-func grammarActions(ctx context.Context, snap *snapshot, params *protocol.CodeActionParams) ([]protocol.CodeAction, error) {
-	view, err := snap.linkedView(ctx)
+func grammarActions(ctx context.Context, r *request, params *protocol.CodeActionParams) ([]object, error) {
+	view, err := r.linkedView(ctx)
 	if err != nil {
 		return nil, err
 	}
-	var actions []protocol.CodeAction
+	var actions []object
 	offer := func(kind protocol.CodeActionKind, fix diag.Fix, fixed ...protocol.Diagnostic) {
-		actions = append(actions, protocol.CodeAction{Title: fix.Title, Kind: &kind, Diagnostics: fixed, Edit: snap.workspaceEdit(fix.Edits)})
+		if edit, err := r.grammarEdit(fix.Edits); err == nil {
+			actions = append(actions, r.client.action(kind, fix.Title, edit, fixed...))
+		}
 	}
-	start, end := snap.offsets(params.Range)
+	start, end := r.offsets(params.Range)
 	if wantsKind(params, protocol.CodeActionKindQuickFix) {
 		fixes, err := view.QuickFixes(ctx, start, end)
 		if err != nil {
 			return nil, err
 		}
 		for _, fix := range fixes {
-			offer(protocol.CodeActionKindQuickFix, fix.Fix, snap.diagnostic(fix.Diagnostic))
+			offer(protocol.CodeActionKindQuickFix, fix.Fix, r.diagnostic(fix.Diagnostic))
 		}
 	}
 	if wantsKind(params, protocol.CodeActionKindRefactorExtract) {

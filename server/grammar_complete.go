@@ -9,8 +9,6 @@ import (
 	"gzl/internal/workbench"
 )
 
-func init() { handle(protocol.MethodTextDocumentCompletion, complete, grammarFile) }
-
 var completionKinds = map[grammar.SymbolKind]protocol.CompletionItemKind{
 	grammar.RuleSymbol:  protocol.CompletionItemKindFunction,
 	grammar.TokenSymbol: protocol.CompletionItemKindConstant,
@@ -22,13 +20,13 @@ var completionKinds = map[grammar.SymbolKind]protocol.CompletionItemKind{
 	workbench.Style:     protocol.CompletionItemKindValue,
 }
 
-func complete(ctx context.Context, snap *snapshot, params *protocol.CompletionParams) ([]protocol.CompletionItem, error) {
-	view, err := snap.view(ctx)
+func complete(ctx context.Context, r *request, params *protocol.CompletionParams) ([]protocol.CompletionItem, error) {
+	view, err := r.view(ctx)
 	if err != nil {
 		return nil, err
 	}
-	list, word := view.Complete(snap.offset(params.Position))
-	replaced := snap.spanRange(word)
+	list, word := view.Complete(r.offset(params.Position))
+	replaced := r.spanRange(word)
 	return each(list, func(c workbench.Completion) protocol.CompletionItem {
 		item := protocol.CompletionItem{Label: c.Text, Kind: completionKinds[c.Kind], TextEdit: &protocol.TextEdit{Range: replaced, NewText: c.Text}}
 		if c.Detail != "" {

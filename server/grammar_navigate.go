@@ -8,41 +8,35 @@ import (
 	"gzl/internal/analysis/grammar"
 )
 
-func init() {
-	handle(protocol.MethodTextDocumentDefinition, grammarDefinition, grammarFile)
-	handle(protocol.MethodTextDocumentReferences, grammarReferences, grammarFile)
-	handle(protocol.MethodTextDocumentDocumentHighlight, grammarHighlights, grammarFile)
-}
-
-func grammarDefinition(ctx context.Context, snap *snapshot, params *protocol.DefinitionParams) ([]protocol.Location, error) {
-	view, err := snap.view(ctx)
+func grammarDefinition(ctx context.Context, r *request, params *protocol.DefinitionParams) ([]protocol.Location, error) {
+	view, err := r.view(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return each(view.Definition(snap.offset(params.Position)), snap.location), nil
+	return each(view.Definition(r.offset(params.Position)), r.location), nil
 }
 
-func grammarReferences(ctx context.Context, snap *snapshot, params *protocol.ReferenceParams) ([]protocol.Location, error) {
-	view, err := snap.linkedView(ctx)
+func grammarReferences(ctx context.Context, r *request, params *protocol.ReferenceParams) ([]protocol.Location, error) {
+	view, err := r.linkedView(ctx)
 	if err != nil {
 		return nil, err
 	}
 	var locations []protocol.Location
-	for _, m := range view.References(snap.offset(params.Position)) {
+	for _, m := range view.References(r.offset(params.Position)) {
 		if !m.Defines || params.Context.IncludeDeclaration {
-			locations = append(locations, snap.location(m.Span))
+			locations = append(locations, r.location(m.Span))
 		}
 	}
 	return locations, nil
 }
 
-func grammarHighlights(ctx context.Context, snap *snapshot, params *protocol.DocumentHighlightParams) ([]protocol.DocumentHighlight, error) {
-	view, err := snap.view(ctx)
+func grammarHighlights(ctx context.Context, r *request, params *protocol.DocumentHighlightParams) ([]protocol.DocumentHighlight, error) {
+	view, err := r.view(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return each(view.Highlights(snap.offset(params.Position)), func(m grammar.Mention) protocol.DocumentHighlight {
-		highlight := protocol.DocumentHighlight{Range: snap.spanRange(m.Span), Kind: protocol.DocumentHighlightKindRead}
+	return each(view.Highlights(r.offset(params.Position)), func(m grammar.Mention) protocol.DocumentHighlight {
+		highlight := protocol.DocumentHighlight{Range: r.spanRange(m.Span), Kind: protocol.DocumentHighlightKindRead}
 		if m.Defines {
 			highlight.Kind = protocol.DocumentHighlightKindWrite
 		}

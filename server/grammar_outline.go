@@ -7,15 +7,9 @@ import (
 	"go.lsp.dev/protocol"
 
 	"gzl/internal/analysis/grammar"
+	"gzl/internal/ide"
 	"gzl/internal/workbench"
-	"gzl/server/internal/structure"
 )
-
-func init() {
-	handle(protocol.MethodTextDocumentDocumentSymbol, grammarOutline, grammarFile)
-	handle(protocol.MethodWorkspaceSymbol, workspaceSymbols, noDocument)
-	handle(protocol.MethodTextDocumentFoldingRange, grammarFolds, grammarFile)
-}
 
 // maxWorkspaceSymbols caps a search. The client asks again as the query grows.
 const maxWorkspaceSymbols = 1000
@@ -27,12 +21,12 @@ var grammarSymbolKinds = map[grammar.SymbolKind]protocol.SymbolKind{
 	grammar.LabelSymbol: protocol.SymbolKindEnumMember,
 }
 
-func grammarOutline(ctx context.Context, snap *snapshot, _ *protocol.DocumentSymbolParams) (any, error) {
-	view, err := snap.ownView(ctx)
+func grammarOutline(ctx context.Context, r *request, _ *protocol.DocumentSymbolParams) (any, error) {
+	view, err := r.ownView(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return snap.outline(each(view.Outline(), snap.entrySymbol)), nil
+	return r.outline(each(view.Outline(), r.entrySymbol)), nil
 }
 
 func (m *mapper) entrySymbol(e workbench.Entry) protocol.DocumentSymbol {
@@ -42,10 +36,10 @@ func (m *mapper) entrySymbol(e workbench.Entry) protocol.DocumentSymbol {
 	}
 }
 
-func workspaceSymbols(ctx context.Context, snap *snapshot, params *protocol.WorkspaceSymbolParams) ([]protocol.SymbolInformation, error) {
-	all, err := snap.allGrammars(ctx)
+func workspaceSymbols(ctx context.Context, r *request, params *protocol.WorkspaceSymbolParams) ([]protocol.SymbolInformation, error) {
+	all, err := r.allGrammars(ctx)
 	found := workbench.Search(all, params.Query)
-	return each(found[:min(len(found), maxWorkspaceSymbols)], snap.entryInformation), err
+	return each(found[:min(len(found), maxWorkspaceSymbols)], r.entryInformation), err
 }
 
 func (m *mapper) entryInformation(e workbench.Entry) protocol.SymbolInformation {
@@ -55,12 +49,12 @@ func (m *mapper) entryInformation(e workbench.Entry) protocol.SymbolInformation 
 	}
 }
 
-func grammarFolds(ctx context.Context, snap *snapshot, _ *protocol.FoldingRangeParams) ([]protocol.FoldingRange, error) {
-	view, err := snap.ownView(ctx)
+func grammarFolds(ctx context.Context, r *request, _ *protocol.FoldingRangeParams) ([]protocol.FoldingRange, error) {
+	view, err := r.ownView(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return snap.foldingRanges(each(view.Folds(), func(f workbench.Fold) structure.Fold {
-		return structure.Fold{Start: f.Span.Start, End: f.Span.End, Comment: f.Comment}
+	return r.foldingRanges(each(view.Folds(), func(f workbench.Fold) ide.Fold {
+		return ide.Fold{Start: f.Span.Start, End: f.Span.End, Comment: f.Comment}
 	})), nil
 }

@@ -65,6 +65,7 @@ func (s setup) connect(t *testing.T) *editor {
 	e.must(err)
 	core, logs := observer.New(zap.WarnLevel)
 	e.logs, s.options.Log = logs, zap.New(core)
+	s.options.features = testFeatures()
 	done := make(chan error, 1)
 	go func() {
 		done <- Serve(context.Background(), serverIn, serverOut, s.options)
@@ -85,7 +86,11 @@ func (e *editor) greet(changes object) {
 	e.t.Helper()
 	params := object{
 		"workspaceFolders": []object{e.folder("")},
-		"capabilities":     object{"workspace": object{"semanticTokens": object{"refreshSupport": true}}},
+		"capabilities": object{
+			"workspace":    object{"semanticTokens": object{"refreshSupport": true}},
+			"textDocument": object{"codeAction": object{"codeActionLiteralSupport": object{"codeActionKind": object{"valueSet": []string{}}}}},
+		},
+		"initializationOptions": object{"notifications": true},
 	}
 	maps.Copy(params, changes)
 	var err error
@@ -163,7 +168,7 @@ func (e *editor) colours(doc *lsptest.Document) string {
 	e.must(err)
 	var list []string
 	for _, token := range lsptest.Decode(doc.Data) {
-		list = append(list, fmt.Sprintf("%d:%d+%d %s", token.Line, token.Character, token.Length, tokenTypes[token.Type]))
+		list = append(list, fmt.Sprintf("%d:%d+%d %s", token.Line, token.Character, token.Length, tokenTypes()[token.Type]))
 	}
 	return strings.Join(list, ", ")
 }

@@ -4,114 +4,84 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"syscall"
 	"time"
 
 	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
 
-	"gzl/highlight"
+	"gzl/internal/registry"
+	"gzl/internal/tasks"
+	"gzl/internal/workspace"
 )
 
-type phase uint8
-
+// The phases of a session.
 const (
-	starting phase = iota // until initialize
-	greeted               // until initialized: the server may not call the client yet
+	starting = iota // until initialize
+	greeted         // until initialized: the server may not call the client yet
 	running
 	shutDown
 )
-
-// settings are the options of docs/protocol.md.
-type settings struct {
-	Bundled             []string `json:"bundled"`
-	DynamicRegistration bool     `json:"dynamicRegistration"`
-}
-
-// client says what the client can do.
-type client struct {
-	encoding highlight.Encoding
-	dynamic  bool // it wants each glob registered
-	pulls    bool // it asks for diagnostics
-	progress bool
-	outlines bool            // it takes nested symbols
-	maxFolds int             // 0 if it has no limit
-	refresh  map[string]bool // by method
-}
 
 func (s *session) initialize(raw []byte) (any, error) {
 	params, err := decode[protocol.InitializeParams](raw)
 	if err != nil {
 		return nil, err
 	}
-	options := &settings{}
-	if params.InitializationOptions.Kind() == '{' { // Lua writes an empty table as []
-		if options, err = decode[settings](params.InitializationOptions); err != nil {
-			return nil, err
+	options := settings{loneCR: true}
+	for _, mistake := range options.read(members(params.InitializationOptions)) {
+		s.alert(mistake)
+	}
+	s.settings.Store(&options)
+	s.client = describeClient(params.Capabilities, options)
+	config := workspace.Options{Encoding: s.client.encoding, Tasks: s.tasks, Listener: s, Hooks: s.opts.hooks}
+	if s.opts.UserDir != "" {
+		config.UserDir = registry.FSPath(s.opts.UserDir)
+	}
+	s.workspace = workspace.New(s.ctx, config)
+	for _, folder := range firstFolders(params) {
+		if folder.IsFile() {
+			s.folders = append(s.folders, pathOf(folder))
 		}
 	}
-	s.update(func() {
-		s.phase = greeted
-		s.client = describe(params.Capabilities)
-		s.client.dynamic, s.bundled = options.DynamicRegistration, options.Bundled
-		s.addFolders(firstFolders(params))
-	})
-	s.tasks.spawn(s.watcher.run)
+	s.scan()
+	s.phase.Store(greeted)
 	if params.ProcessID != nil {
-		s.tasks.spawn(func() { s.followParent(int(*params.ProcessID)) })
+		s.tasks.Spawn(func() { s.followParent(int(*params.ProcessID)) })
 	}
 	return object{
-		"capabilities": s.client.capabilities(),
+		"capabilities": s.capabilities(),
 		"serverInfo":   object{"name": "gzl", "version": s.opts.Version},
 	}, nil
 }
 
-func (s *session) initialized(*struct{}) error {
-	s.phase = running
-	s.announceLanguages()
-	return nil
+func firstFolders(params *protocol.InitializeParams) []uri.URI {
+	var list []uri.URI
+	folders, _ := params.WorkspaceFolders.Get()
+	for _, f := range folders {
+		list = append(list, f.URI)
+	}
+	//nolint:staticcheck // Clients without workspace folders send only these.
+	rootURI, rootPath := params.RootURI, params.RootPath
+	if len(list) == 0 && rootURI != nil {
+		list = append(list, *rootURI)
+	}
+	if root, _ := rootPath.Get(); len(list) == 0 && root != "" {
+		list = append(list, uri.File(root))
+	}
+	return list
 }
 
-func (s *session) didChangeConfiguration(params *protocol.DidChangeConfigurationParams) error {
-	if params.Settings.Kind() != '{' {
+func (s *session) initialized(*struct{}) error {
+	if !s.phase.CompareAndSwap(greeted, running) {
 		return nil
 	}
-	all, err := decode[struct {
-		Gzl settings `json:"gzl"`
-	}](params.Settings)
-	if err == nil && all.Gzl.Bundled != nil {
-		s.bundled = all.Gzl.Bundled
-		s.announceLanguages()
+	close(s.ready)
+	s.LanguagesChanged()
+	if s.client.watches && !workspace.WatchesEveryFolder {
+		s.tasks.Spawn(s.registerWatcher)
 	}
-	return err
-}
-
-// orZero follows a pointer to something that the client may have left out.
-func orZero[T any](p *T) (value T) {
-	if p != nil {
-		value = *p
-	}
-	return value
-}
-
-func describe(caps protocol.ClientCapabilities) client {
-	text, workspace := orZero(caps.TextDocument), orZero(caps.Workspace)
-	c := client{
-		encoding: highlight.UTF16,
-		pulls:    text.Diagnostic != nil,
-		progress: orZero(orZero(caps.Window).WorkDoneProgress),
-		outlines: orZero(orZero(text.DocumentSymbol).HierarchicalDocumentSymbolSupport),
-		maxFolds: int(orZero(orZero(text.FoldingRange).RangeLimit)),
-		refresh: map[string]bool{
-			protocol.MethodWorkspaceSemanticTokensRefresh: orZero(orZero(workspace.SemanticTokens).RefreshSupport),
-			protocol.MethodWorkspaceDiagnosticRefresh:     orZero(orZero(workspace.Diagnostics).RefreshSupport),
-			protocol.MethodWorkspaceInlayHintRefresh:      orZero(orZero(workspace.InlayHint).RefreshSupport),
-		},
-	}
-	if slices.Contains(orZero(caps.General).PositionEncodings, protocol.PositionEncodingKindUTF8) {
-		c.encoding = highlight.UTF8
-	}
-	return c
+	return nil
 }
 
 // parentInterval is how often the client's process is looked for.
@@ -123,7 +93,7 @@ func (s *session) followParent(pid int) {
 	if pid <= 0 || !alive(pid) {
 		return
 	}
-	for sleep(s.ctx, parentInterval) {
+	for tasks.Sleep(s.ctx, parentInterval) {
 		if !alive(pid) {
 			s.end(fmt.Errorf("the client's process %d has ended", pid))
 		}

@@ -19,19 +19,18 @@ import (
 	"gzl/internal/dev/testenv"
 )
 
-// Requests that only tests make.
-func init() {
-	handle("test/panic", func(context.Context, *snapshot, *struct{}) (any, error) { panic("on purpose") }, noDocument)
-	handle("test/block", func(ctx context.Context, _ *snapshot, _ *struct{}) (any, error) {
-		<-ctx.Done()
-		return nil, ctx.Err()
-	}, noDocument)
-	handle("test/parsed", func(_ context.Context, snap *snapshot, _ *struct{}) (int, error) {
-		return snap.text.Parsed(), nil
-	}, sampleFile)
-	handle("test/text", func(_ context.Context, snap *snapshot, _ *struct{}) (string, error) {
-		return string(snap.text.Text()), nil
-	}, grammarFile, sampleFile)
+// testFeatures are requests that only tests make.
+func testFeatures() []feature {
+	text := on(func(_ context.Context, r *request, _ *struct{}) (string, error) { return string(r.text.Text()), nil })
+	return []feature{
+		{method: "test/panic", workspace: on(func(context.Context, *request, *struct{}) (any, error) { panic("on purpose") })},
+		{method: "test/block", workspace: on(func(ctx context.Context, _ *request, _ *struct{}) (any, error) {
+			<-ctx.Done()
+			return nil, ctx.Err()
+		})},
+		{method: "test/parsed", sample: on(func(_ context.Context, r *request, _ *struct{}) (int, error) { return r.text.Parsed(), nil })},
+		{method: "test/text", grammar: text, sample: text},
+	}
 }
 
 func (e *editor) text(doc *lsptest.Document) (text string) {
@@ -197,13 +196,11 @@ func TestEveryRequestOnEveryDocument(t *testing.T) {
 			docs = append(docs, e.open(strings.Replace(name, ".", fmt.Sprintf(".%d.", i), 1), text))
 		}
 	}
-	for method := range handlers {
+	for _, f := range allFeatures() {
+		method := f.method
 		for _, doc := range docs {
 			for _, r := range []*lsptest.Range{between(0, 0, 0, 0), between(0, 8, 0, 2), between(1, 1, 900, 900), between(900, 0, 900, 9)} {
-				if strings.HasPrefix(method, "test/") {
-					continue
-				}
-				params := object{"position": r.Start, "positions": []any{r.Start, r.End}, "range": r, "newName": "x", "context": object{}}
+				params := object{"position": r.Start, "positions": []any{r.Start, r.End}, "range": r, "focus": r.End, "newName": "x", "context": object{}}
 				if err := e.Call(method, doc.Params(params), nil); err != nil && codeOf(err) != -32803 {
 					t.Errorf("%s on %s at %v: %v", method, e.short(doc.URI), r, err)
 				}
@@ -215,7 +212,7 @@ func TestEveryRequestOnEveryDocument(t *testing.T) {
 func TestBrokenFramingEndsCleanly(t *testing.T) {
 	testenv.Cap(t, 128)
 	for input, want := range map[string]string{
-		fmt.Sprintf("Content-Length: %d\r\n\r\n", MaxMessage+1): "a message of 268435457 bytes passes the limit of 256 MiB",
+		fmt.Sprintf("Content-Length: %d\r\n\r\n", maxMessage+1): "a message of 268435457 bytes passes the limit of 256 MiB",
 		"Content-Length: 99999999999999999999999\r\n\r\n":       "a message of 99999999999999999999999 bytes passes the limit of 256 MiB",
 		"Content-Length: -1\r\n\r\n":                            `the Content-Length "-1" is not a length`,
 		"Content-Type: x\r\n\r\n":                               `expected a Content-Length header, found ""`,
@@ -230,7 +227,7 @@ func TestBrokenFramingEndsCleanly(t *testing.T) {
 		e.equal(e.ended(), want)
 	}
 	e := openEditor(t)
-	e.sendRaw(fmt.Sprintf("Content-Length: %d\r\n\r\n{", MaxMessage))
+	e.sendRaw(fmt.Sprintf("Content-Length: %d\r\n\r\n{", maxMessage))
 	e.must(e.Close())
 	e.equal(e.ended(), "the input ended inside a message: unexpected EOF")
 }

@@ -7,7 +7,8 @@ import (
 	"testing"
 
 	"gzl/internal/dev/testenv"
-	"gzl/server/internal/structure"
+	"gzl/internal/ide"
+	"gzl/internal/workspace"
 )
 
 func TestLongAnswersAreCut(t *testing.T) {
@@ -22,8 +23,8 @@ func TestLongAnswersAreCut(t *testing.T) {
 	var symbols []struct{}
 	e.must(e.Call("workspace/symbol", object{"query": "unused"}, &symbols))
 	e.equal(len(symbols), maxWorkspaceSymbols)
-	e.ask(e.open("a.b", strings.Repeat("let a = b;\n", structure.MaxSymbols+1)), "textDocument/documentSymbol", nil, &symbols)
-	e.equal(len(symbols), structure.MaxSymbols)
+	e.ask(e.open("a.b", strings.Repeat("let a = b;\n", ide.MaxSymbols+1)), "textDocument/documentSymbol", nil, &symbols)
+	e.equal(len(symbols), ide.MaxSymbols)
 
 	var tree parseTreeResult
 	long := e.open("long.json", `"`+strings.Repeat("a", maxLeafText+1)+`"`)
@@ -74,7 +75,7 @@ func TestDeepAnswersAreCut(t *testing.T) {
 	for step := &list[0]; step != nil; step = step.Parent {
 		depth++
 	}
-	e.equal(depth, structure.MaxSelections)
+	e.equal(depth, ide.MaxSelections)
 
 	var found struct{ Rules []struct{} }
 	e.ask(doc, "gzl/explainToken", object{"position": innermost}, &found)
@@ -84,7 +85,7 @@ func TestDeepAnswersAreCut(t *testing.T) {
 func TestAHugeGrammarIsNotReadWhole(t *testing.T) {
 	testenv.Cap(t, 512)
 	e := setup{files: []string{"huge.gzl", ""}}.connect(t)
-	e.must(os.Truncate(e.path("huge.gzl"), 16*maxGrammarFile))
+	e.must(os.Truncate(e.path("huge.gzl"), 16*workspace.MaxGrammarFile))
 	e.greet(nil)
 	e.awaitCodes(e.uri("huge.gzl"), 0, "limit")
 }

@@ -10,26 +10,28 @@ import (
 	"gzl/analysis/diag"
 	"gzl/highlight"
 	"gzl/internal/registry"
+	"gzl/internal/workspace"
 )
 
 // A mapper converts between byte offsets and LSP's positions: in one document, and
-// in any grammar file that a span names. It is not safe for concurrent use, nor
-// to be used under the session's lock.
+// in any grammar file that a span names. It is not safe for concurrent use.
 type mapper struct {
-	s      *session
-	text   *highlight.Document
-	mapped map[*diag.File]*mappedFile
+	client   client
+	snapshot *workspace.Snapshot
+	text     positions
+	mapped   map[*diag.File]*mappedFile
 }
 
 type mappedFile struct {
-	uri  uri.URI
-	text *highlight.Document
-	skip int // the byte order mark of a closed file, which an editor drops on opening it
+	uri     uri.URI
+	version *int32 // nil if it is closed
+	text    positions
+	skip    int // the byte order mark of a closed file, which an editor drops on opening it
 }
 
 // offset returns the byte offset of a position in the document, clamped to the text.
 func (m *mapper) offset(p protocol.Position) int {
-	return m.text.Offset(highlight.Position{Line: int(p.Line), Character: int(p.Character)})
+	return m.text.offset(highlight.Position{Line: int(p.Line), Character: int(p.Character)})
 }
 
 // offsets returns the ends of a range in the document, in order.
@@ -47,9 +49,9 @@ func (m *mapper) lines(r protocol.Range) (start, end int) {
 // byteRange converts a range of bytes in the document.
 func (m *mapper) byteRange(start, end int) protocol.Range { return rangeIn(m.text, start, end) }
 
-func rangeIn(text *highlight.Document, start, end int) protocol.Range {
+func rangeIn(text positions, start, end int) protocol.Range {
 	position := func(offset int) protocol.Position {
-		p := text.Position(offset)
+		p := text.position(offset)
 		return protocol.Position{Line: uint32(p.Line), Character: uint32(p.Character)}
 	}
 	return protocol.Range{Start: position(start), End: position(end)}
@@ -71,37 +73,17 @@ func (m *mapper) file(f *diag.File) *mappedFile {
 	if file := m.mapped[f]; file != nil {
 		return file
 	}
-	real, file := registry.Real(f.Path), &mappedFile{}
-	open := locked(m.s, func() bool {
-		file.uri = m.s.uriOf(real)
-		return m.s.buffers[real] != nil
-	})
-	if !open && strings.HasPrefix(f.Text, diag.ByteOrderMark) {
+	real := registry.Real(f.Path)
+	file := &mappedFile{uri: uriOf(m.snapshot, real)}
+	if open := m.snapshot.Buffers(real); len(open) > 0 {
+		file.version = new(open[0].Version)
+	} else if strings.HasPrefix(f.Text, diag.ByteOrderMark) {
 		file.skip = len(diag.ByteOrderMark)
 	}
-	file.text = highlight.DocumentOwning(nil, []byte(f.Text[file.skip:]), m.s.client.encoding)
+	file.text = m.client.positionsOf(highlight.DocumentOwning(nil, []byte(f.Text[file.skip:]), m.client.encoding))
 	if m.mapped == nil {
 		m.mapped = map[*diag.File]*mappedFile{}
 	}
 	m.mapped[f] = file
 	return file
-}
-
-// textEdits converts edits to one file.
-func (m *mapper) textEdits(edits []diag.Edit) []protocol.TextEdit {
-	list := make([]protocol.TextEdit, len(edits))
-	for i, e := range edits {
-		list[i] = protocol.TextEdit{Range: m.spanRange(e.Span), NewText: e.Text}
-	}
-	return list
-}
-
-// workspaceEdit converts edits to any files.
-func (m *mapper) workspaceEdit(edits []diag.Edit) *protocol.WorkspaceEdit {
-	changes := map[uri.URI][]protocol.TextEdit{}
-	for _, e := range edits {
-		at := m.location(e.Span)
-		changes[at.URI] = append(changes[at.URI], protocol.TextEdit{Range: at.Range, NewText: e.Text})
-	}
-	return &protocol.WorkspaceEdit{Changes: changes}
 }

@@ -7,25 +7,22 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"gzl/internal/ide"
 	"gzl/parser"
-	"gzl/server/internal/structure"
 )
 
-func init() { handle("gzl/parseTree", parseTree, sampleFile, grammarFile) }
-
-// The bounds of a tree. A panel stays quick up to some thousands of rows, and
-// Neovim's JSON decoder stops at a depth of 1,000, of which a level takes two.
+// The bounds of a tree. A panel stays quick up to some thousands of rows.
 const (
 	defaultTreeNodes = 5_000
 	maxTreeNodes     = 200_000
-	maxTreeDepth     = 200
 	maxLeafText      = 200
 )
 
 type parseTreeParams struct {
-	Range    *protocol.Range `json:"range"`
-	MaxNodes int             `json:"maxNodes"`
-	Trivia   bool            `json:"trivia"`
+	Range    *protocol.Range    `json:"range"`
+	Focus    *protocol.Position `json:"focus"`
+	MaxNodes int                `json:"maxNodes"`
+	Trivia   bool               `json:"trivia"`
 }
 
 type parseTreeResult struct {
@@ -53,68 +50,98 @@ type treeNode struct {
 	Omitted  int            `json:"omitted,omitzero"`
 }
 
-var nodeKinds = map[parser.EventKind]string{
-	parser.Open: "rule", parser.Token: "token", parser.Trivia: "trivia", parser.Missing: "missing", parser.Skipped: "skipped",
+func parseTree(ctx context.Context, r *request, params *parseTreeParams) (*parseTreeResult, error) {
+	lang, err := r.latestLanguage(ctx)
+	if err != nil {
+		return nil, err
+	}
+	text, err := ide.Parse(ctx, lang.Parser, r.doc.Text().Text())
+	if err != nil {
+		return nil, err
+	}
+	window := params.window(r.text.Len())
+	if params.Range != nil {
+		window.Within.Start, window.Within.End = r.offsets(*params.Range)
+	}
+	w := treeWriter{place: r.byteRange, marksGaps: params.Focus != nil}
+	var root *ide.Branch
+	if params.Focus != nil {
+		root = text.ViewAround(window, r.offset(*params.Focus))
+	} else {
+		root = text.View(window)
+	}
+	result := w.write(root, text.Errors)
+	result.Language, result.Version = r.doc.Entry.Name, r.doc.Version
+	if g := r.snapshot.Grammar(r.doc.Entry.Path); g != nil {
+		result.Grammar, result.Stale = uriOf(r.snapshot, g.Entry.Path), g.Stale()
+	}
+	return result, nil
 }
 
-func parseTree(ctx context.Context, snap *snapshot, params *parseTreeParams) (*parseTreeResult, error) {
-	lang, entry, err := snap.latestLanguage(ctx)
-	if err != nil {
-		return nil, err
+func (p *parseTreeParams) window(length int) ide.Window {
+	window := ide.Window{Within: ide.Range{End: length}, MaxNodes: defaultTreeNodes, Trivia: p.Trivia}
+	if p.MaxNodes > 0 {
+		window.MaxNodes = min(p.MaxNodes, maxTreeNodes)
 	}
-	text, err := structure.Parse(ctx, lang.parser, snap.text.Text())
-	if err != nil {
-		return nil, err
-	}
-	w := treeWriter{mapper: snap.mapper, end: snap.text.Len(), trivia: params.Trivia, room: defaultTreeNodes}
-	if params.MaxNodes > 0 {
-		w.room = min(params.MaxNodes, maxTreeNodes)
-	}
-	if params.Range != nil {
-		w.start, w.end = snap.offsets(*params.Range)
-	}
-	result := &parseTreeResult{Language: entry.Name, Version: snap.version, Root: w.node(text.Tree.Root(), 1)}
-	result.Truncated = w.truncated
-	for _, fault := range text.Errors[:min(len(text.Errors), maxDiagnostics)] {
-		result.Errors = append(result.Errors, treeError{snap.byteRange(int(fault.Start), int(fault.End)), fault.Message})
-	}
-	return locked(snap.s, func() *parseTreeResult {
-		if u := snap.s.units[entry.Path]; u != nil {
-			result.Grammar, result.Stale = snap.s.uriOf(entry.Path), u.stale()
-		}
-		return result
-	}), nil
+	return window
 }
 
 type treeWriter struct {
-	*mapper
-	start, end int
-	trivia     bool
-	room       int
-	truncated  bool
+	place     func(start, end int) protocol.Range
+	marksGaps bool // as children of the kind "more", and not by a count
+	truncated bool
 }
 
-func (w *treeWriter) node(n parser.Node, depth int) *treeNode {
-	w.room--
-	node := &treeNode{Kind: nodeKinds[n.Kind()], Name: n.Name(), Range: w.byteRange(n.Range())}
+func (w *treeWriter) write(root *ide.Branch, faults []*parser.Error) *parseTreeResult {
+	result := &parseTreeResult{Root: w.node(root)}
+	result.Truncated = w.truncated
+	for _, fault := range faults[:min(len(faults), maxDiagnostics)] {
+		result.Errors = append(result.Errors, treeError{w.place(int(fault.Start), int(fault.End)), fault.Message})
+	}
+	return result
+}
+
+func (w *treeWriter) node(b *ide.Branch) *treeNode {
+	n := b.Node
+	node := &treeNode{Kind: kindName(n.Kind()), Name: n.Name(), Range: w.place(n.Range())}
 	if n.Named() {
 		node.Slot = n.Slot()
 	}
 	if n.Kind() != parser.Open {
 		node.Text = new(excerpt(n.Text()))
-		return node
 	}
-	for child := range n.Children() {
-		switch start, end := child.Range(); {
-		case child.IsTrivia() && !w.trivia:
-		case w.room <= 0 || depth >= maxTreeDepth || end < w.start || start > w.end:
-			node.Omitted++
-			w.truncated = true
-		default:
-			node.Children = append(node.Children, w.node(child, depth+1))
-		}
+	w.addGap(node, b.Before)
+	for _, child := range b.Children {
+		node.Children = append(node.Children, w.node(child))
 	}
+	w.addGap(node, b.After)
 	return node
+}
+
+func (w *treeWriter) addGap(node *treeNode, gap ide.Gap) {
+	if gap.Count == 0 {
+		return
+	}
+	w.truncated = true
+	if w.marksGaps {
+		node.Children = append(node.Children, &treeNode{Kind: "more", Range: w.place(gap.Start, gap.End), Omitted: gap.Count})
+	} else {
+		node.Omitted += gap.Count
+	}
+}
+
+func kindName(kind parser.EventKind) string {
+	switch kind {
+	case parser.Open:
+		return "rule"
+	case parser.Trivia:
+		return "trivia"
+	case parser.Missing:
+		return "missing"
+	case parser.Skipped:
+		return "skipped"
+	}
+	return "token"
 }
 
 // excerpt returns the start of a token's text, as valid UTF-8.

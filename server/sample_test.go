@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"gzl/internal/dev/lsptest"
+	"gzl/internal/ide"
 )
 
 const blocks = `@language blocks "*.b";
@@ -136,7 +137,7 @@ func TestParseTree(t *testing.T) {
 
 	doc = e.open("deep.json", strings.Repeat("[", 5000)+strings.Repeat("]", 5000))
 	deep := tree(nil)
-	e.equal([]any{deep.Truncated, strings.Count(deep.Root.String(), "value")}, []any{true, maxTreeDepth / 2})
+	e.equal([]any{deep.Truncated, strings.Count(deep.Root.String(), "value")}, []any{true, ide.MaxTreeDepth / 2})
 
 	err := e.Call("gzl/parseTree", e.open("a.txt", "").Params(nil), nil)
 	e.equal(err, "no grammar claims a.txt; name it in a grammar's @language")

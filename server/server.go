@@ -1,34 +1,35 @@
 // Package server is the language server, and the only code that knows LSP.
 //
-// One loop reads messages. Notifications change the session there and then, so
-// edits apply in order. A request takes a snapshot on the loop and is answered
-// off it. One mutex guards the session, and is never held while compiling,
-// parsing or writing to the client. docs/server.md says how to add a feature.
+// One loop reads messages. Notifications change the workspace there and then, so
+// edits apply in order. A request takes its document and a snapshot of the workspace
+// on the loop, and is answered off it. docs/server.md says how to add a feature.
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"go.lsp.dev/jsonrpc2"
-	"go.lsp.dev/uri"
 	"go.uber.org/zap"
 
-	"gzl/internal/registry"
+	"gzl/internal/tasks"
+	"gzl/internal/workspace"
 )
 
 // Options configure a server.
 type Options struct {
 	Version string
-	UserDir string      // a [registry.FSPath] of the user's own grammars, or ""
+	UserDir string      // the folder of the user's own grammars, or ""
 	Log     *zap.Logger // nil logs nothing
 
-	// These let a test run out of watches, and make a grammar slow.
-	addWatch    watchFunc
-	beforeCheck func(ctx context.Context, path string)
+	// Only tests set these.
+	hooks    workspace.Hooks
+	features []feature
 }
 
 // ErrNoShutdown says that the client left without the request shutdown, for
@@ -39,45 +40,43 @@ var ErrNoShutdown = errors.New("the client left without asking the server to shu
 // and then for cancelled work. Editors kill a server that takes two seconds.
 const grace = 750 * time.Millisecond
 
-// A session is the state of one connection.
+// A session is one connection: what the client can do, and what it has been told.
 type session struct {
-	opts    Options
-	log     *zap.Logger
-	ctx     context.Context // ends with the session
-	end     context.CancelCauseFunc
-	stream  *stream
-	conn    jsonrpc2.Conn
-	tasks   *tasks
-	watcher *watcher
-	client  client // set once, by initialize
+	opts     Options
+	log      *zap.Logger
+	ctx      context.Context // ends with the session
+	end      context.CancelCauseFunc
+	stream   *stream
+	conn     jsonrpc2.Conn
+	tasks    *tasks.Group
+	features []feature
 
-	announced announced
+	// initialize sets these once.
+	client    client
+	workspace *workspace.Workspace
+
+	phase    atomic.Int32
+	ready    chan struct{} // closed once the client may be written to
+	settings atomic.Pointer[settings]
+	folders  []string // only the loop uses them
+
+	requests  sync.Map       // from the id of a request in flight to its context.CancelFunc
 	answering sync.WaitGroup // requests off the loop
-	slots     slots
+	serial    atomic.Int64   // the last number given to a result or a progress report
 
-	mu       sync.Mutex
-	wake     chan struct{} // closed and replaced whenever something that await may wait for changes
-	phase    phase
-	requests map[jsonrpc2.ID]context.CancelFunc
-	bundled  []string // the languages that the user turned on
-	folders  []folder
-	scans    struct{ wanted, done int }
-
-	documents map[uri.URI]*document // by canonical URI
-	buffers   map[string]*document  // the open grammars, by real path
-	units     map[string]*unit      // by real path
-	languages registry.Set
-	builtin   map[string]*language // the bundled languages in use
-
-	published map[string][]uri.URI // where a grammar file has diagnostics, by real path
-	refreshes int                  // how often the client was told to drop its tokens
-	serial    int                  // the last number given to a result or a progress report
+	announced   announced
+	statusURIs  sync.Map // from a grammar's real path to its uri.URI, as last announced
+	published   sync.Map // from a grammar file's real path to the []uri.URI at which it has diagnostics
+	sentColours sentColours
 }
 
 // Serve speaks LSP until the client exits or ctx ends. It returns nil after an
 // orderly shutdown. It closes in, and writes nothing but messages to out.
 func Serve(ctx context.Context, in io.ReadCloser, out io.Writer, opts Options) error {
-	s := newSession(ctx, opts)
+	s := &session{opts: opts, log: cmp.Or(opts.Log, zap.NewNop()), ready: make(chan struct{})}
+	s.features = append(allFeatures(), opts.features...)
+	s.ctx, s.end = context.WithCancelCause(ctx)
+	s.tasks = tasks.NewGroup(s.ctx, s.log)
 	s.stream = newStream(in, out, s.endOfInput)
 	s.conn = jsonrpc2.NewConn(s.stream, jsonrpc2.WithCodec(codec{}))
 	s.conn.Go(context.WithoutCancel(ctx), s.dispatch) // cancelled requests are still answered
@@ -88,7 +87,7 @@ func Serve(ctx context.Context, in io.ReadCloser, out io.Writer, opts Options) e
 		s.end(s.conn.Err())
 	}
 	_ = in.Close() // only to wake the reader
-	if !within(grace, s.tasks.stop) {
+	if !within(grace, s.tasks.Stop) {
 		s.log.Warn("work was still running at the end of the session")
 	}
 
@@ -98,33 +97,10 @@ func Serve(ctx context.Context, in io.ReadCloser, out io.Writer, opts Options) e
 	if !errors.Is(err, io.EOF) {
 		return err
 	}
-	if locked(s, func() phase { return s.phase }) != shutDown {
+	if s.phase.Load() != shutDown {
 		return ErrNoShutdown
 	}
 	return nil
-}
-
-func newSession(ctx context.Context, opts Options) *session {
-	s := &session{
-		opts:      opts,
-		log:       opts.Log,
-		slots:     newSlots(),
-		wake:      make(chan struct{}),
-		requests:  map[jsonrpc2.ID]context.CancelFunc{},
-		documents: map[uri.URI]*document{},
-		buffers:   map[string]*document{},
-		units:     map[string]*unit{},
-		languages: registry.BundledSet(),
-		published: map[string][]uri.URI{},
-		builtin:   map[string]*language{},
-	}
-	if s.log == nil {
-		s.log = zap.NewNop()
-	}
-	s.ctx, s.end = context.WithCancelCause(ctx)
-	s.tasks = newTasks(s.ctx, s.log)
-	s.watcher = newWatcher(s)
-	return s
 }
 
 // endOfInput runs on the loop before the connection learns that input has ended,
@@ -138,45 +114,14 @@ func (s *session) endOfInput(err error) {
 // within runs wait and reports whether it returned in time.
 func within(limit time.Duration, wait func()) bool {
 	done := make(chan struct{})
-	go func() { defer close(done); wait() }()
+	go func() {
+		defer close(done)
+		wait()
+	}()
 	select {
 	case <-done:
 		return true
 	case <-time.After(limit):
 		return false
-	}
-}
-
-// locked returns what read returns under the session's lock.
-func locked[T any](s *session, read func() T) T {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return read()
-}
-
-// update runs change under the session's lock, and wakes whoever awaits a change.
-func (s *session) update(change func()) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	change()
-	close(s.wake)
-	s.wake = make(chan struct{})
-}
-
-// await calls ready under the session's lock after each update, until it holds.
-func (s *session) await(ctx context.Context, ready func() bool) error {
-	for {
-		wake := locked(s, func() chan struct{} {
-			if ready() {
-				return nil
-			}
-			return s.wake
-		})
-		if wake == nil {
-			return nil
-		}
-		if err := waitFor(ctx, wake); err != nil {
-			return err
-		}
 	}
 }

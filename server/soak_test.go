@@ -58,7 +58,7 @@ func (s *soak) churn() {
 			s.must(s.Notify("$/cancelRequest", object{"id": p.ID}))
 		}
 		if step == 30 {
-			s.write("w.gzl", words(tokenTypes[s.rng.IntN(4)]))
+			s.write("w.gzl", words(tokenTypes()[s.rng.IntN(4)]))
 		}
 	}
 	for _, p := range pending {

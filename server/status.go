@@ -3,82 +3,69 @@ package server
 import (
 	"context"
 
+	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"gzl/analysis/diag"
+	"gzl/internal/workspace"
 )
-
-const methodStatus = "gzl/status"
-
-func init() { handle(methodStatus, documentStatus, grammarFile, testFile, sampleFile) }
 
 type status struct {
 	Grammar  uri.URI `json:"grammar"`
-	Language string  `json:"language,omitempty"`
-	State    string  `json:"state"`
-	Stale    bool    `json:"stale"`
-	Errors   int     `json:"errors"`
-	Warnings int     `json:"warnings"`
-	Class    string  `json:"class,omitempty"`
+	Importer uri.URI `json:"importer,omitzero"`
+	workspace.Status
 }
 
-// stale reports whether the unit does not compile, and an earlier version colours.
-func (u *unit) stale() bool {
-	return u.compiled && u.language != nil && (u.build.err != nil || u.build.result.Parser == nil)
-}
-
-func (s *session) statusOf(u *unit) *status {
-	st := &status{Grammar: s.uriOf(u.entry.Path), Language: u.entry.Name, State: "compiling", Stale: u.stale()}
-	if s.units[u.entry.Path] != u {
-		st.Grammar, st.State = u.uri, "removed"
-		return st
-	}
-	if !u.compiled {
-		return st
-	}
-	b := u.build
-	checked := isClosed(b.checked)
-	for _, d := range b.diagnostics() {
-		if d.Code.Severity() == diag.Error {
-			st.Errors++
-		} else {
-			st.Warnings++
-		}
-	}
-	switch {
-	case st.Errors > 0:
-		st.State = "error"
-	case checked:
-		st.State = "ok"
-	default:
-		st.State = "checking"
-	}
-	if checked && b.report != nil && b.result.Parser != nil {
-		st.Class = b.report.Class.String()
+func statusOf(snapshot *workspace.Snapshot, real string) *status {
+	st := &status{Grammar: uriOf(snapshot, real), Status: snapshot.Status(real)}
+	if st.Root != real {
+		st.Importer = uriOf(snapshot, st.Root)
 	}
 	return st
 }
 
-func (s *session) announceStatus(u *unit) {
-	if s.units[u.entry.Path] == u {
-		u.uri = s.uriOf(u.entry.Path)
+// StatusChanged sends the status of a grammar, if the client has asked for that.
+func (s *session) StatusChanged(real string) {
+	if !s.client.notifications {
+		return
 	}
-	s.tasks.schedule("status "+u.entry.Path, 0, func() {
-		s.notify(methodStatus, locked(s, func() *status { return s.statusOf(u) }))
+	s.tasks.Schedule("status "+real, 0, func() {
+		if !s.mayWrite() {
+			return
+		}
+		st := statusOf(s.workspace.Snapshot(), real)
+		if st.State != workspace.Removed {
+			s.statusURIs.Store(real, st.Grammar)
+		} else if last, ok := s.statusURIs.LoadAndDelete(real); ok {
+			st.Grammar = last.(uri.URI) // a closed untitled buffer has no other
+		}
+		s.notify(methodStatus, st)
 	})
 }
 
-func documentStatus(ctx context.Context, snap *snapshot, _ *documentParams) (*status, error) {
-	s, doc := snap.s, snap.doc
-	var st *status
-	err := s.await(ctx, func() bool {
-		name := map[kind]string{grammarFile: doc.real, testFile: doc.uses, sampleFile: doc.entry.Path}[doc.kind]
-		if u := s.units[name]; u != nil {
-			st = s.statusOf(u)
-		} else if doc.language != nil {
-			st = &status{Language: doc.entry.Name, State: "ok"}
+// HintsChanged has the client ask again for inlay hints.
+func (s *session) HintsChanged() { s.refresh(protocol.MethodWorkspaceInlayHintRefresh) }
+
+func documentStatus(ctx context.Context, r *request, _ *documentParams) (*status, error) {
+	real := r.doc.Real
+	switch r.doc.Kind() {
+	case workspace.GrammarFile:
+		if _, err := r.root(ctx); err != nil { // until then its importer may not be known
+			return nil, err
 		}
-		return st != nil || s.settled(doc)
-	})
-	return st, err
+	case workspace.TestFile:
+		test, err := r.session.workspace.Test(ctx, r.doc)
+		if test.Build == nil || err != nil {
+			return nil, err
+		}
+		real = test.Build.Path()
+	case workspace.SampleFile:
+		if _, err := r.language(ctx); err != nil || r.doc.Entry.Name == "" {
+			return nil, err
+		}
+		real = r.doc.Entry.Path
+	}
+	if real == "" {
+		return &status{Status: workspace.Status{Language: r.doc.Entry.Name, State: workspace.OK}}, nil
+	}
+	return statusOf(r.session.workspace.Snapshot(), real), nil
 }

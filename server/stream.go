@@ -17,9 +17,9 @@ import (
 )
 
 const (
-	// MaxMessage caps a message from the client. VS Code sends no file over
+	// maxMessage caps a message from the client. VS Code sends no file over
 	// 50 MiB, and escaping a text for JSON seldom doubles it.
-	MaxMessage = 256 << 20
+	maxMessage = 256 << 20
 
 	// bufferSize is the size of a pipe's buffer. It caps a header line, and the
 	// buffers that are kept between messages.
@@ -122,8 +122,8 @@ func (s *stream) readHeader() (int, error) {
 
 func parseLength(value string) (int, error) {
 	length, err := strconv.ParseUint(value, 10, 64)
-	if length > MaxMessage {
-		return 0, jsonrpc2.Errorf(jsonrpc2.InvalidRequest, "a message of %.40s bytes passes the limit of %d MiB", value, MaxMessage>>20)
+	if length > maxMessage {
+		return 0, jsonrpc2.Errorf(jsonrpc2.InvalidRequest, "a message of %.40s bytes passes the limit of %d MiB", value, maxMessage>>20)
 	}
 	if err != nil {
 		return 0, jsonrpc2.Errorf(jsonrpc2.ParseError, "the Content-Length %.40q is not a length", value)

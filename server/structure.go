@@ -5,43 +5,28 @@ import (
 	"context"
 
 	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
 
-	"gzl/server/internal/structure"
+	"gzl/internal/ide"
 )
 
-func init() {
-	handle(protocol.MethodTextDocumentFoldingRange, sampleFolds, sampleFile)
-	handle(protocol.MethodTextDocumentDocumentSymbol, sampleOutline, sampleFile)
-	handle(protocol.MethodTextDocumentSelectionRange, selectionRanges, sampleFile, grammarFile)
-}
-
-// parsed returns the whole document's tree, or nil if it has no language. An open
-// document keeps no tree, so this costs a parse.
-func (snap *snapshot) parsed(ctx context.Context) (*structure.Text, error) {
-	lang, err := snap.language(ctx)
-	if lang == nil {
-		return nil, err
-	}
-	return structure.Parse(ctx, lang.parser, snap.text.Text())
-}
-
-func sampleFolds(ctx context.Context, snap *snapshot, _ *protocol.FoldingRangeParams) ([]protocol.FoldingRange, error) {
-	text, err := snap.parsed(ctx)
+func sampleFolds(ctx context.Context, r *request, _ *protocol.FoldingRangeParams) ([]protocol.FoldingRange, error) {
+	text, err := r.parsed(ctx)
 	if text == nil {
 		return nil, err
 	}
-	return snap.foldingRanges(text.Folds()), nil
+	return r.foldingRanges(text.Folds()), nil
 }
 
 // foldingRanges converts as many folds as the client takes.
-func (snap *snapshot) foldingRanges(folds []structure.Fold) []protocol.FoldingRange {
-	if limit := snap.s.client.maxFolds; limit > 0 && len(folds) > limit {
-		folds = structure.Largest(folds, limit)
+func (r *request) foldingRanges(folds []ide.Fold) []protocol.FoldingRange {
+	if limit := r.client.maxFolds; limit > 0 && len(folds) > limit {
+		folds = ide.Largest(folds, limit)
 	}
 	list := make([]protocol.FoldingRange, len(folds))
 	for i, fold := range folds {
-		r := snap.byteRange(fold.Start, fold.End)
-		list[i] = protocol.FoldingRange{StartLine: r.Start.Line, EndLine: r.End.Line}
+		at := r.byteRange(fold.Start, fold.End)
+		list[i] = protocol.FoldingRange{StartLine: at.Start.Line, EndLine: at.End.Line}
 		if fold.Comment {
 			list[i].Kind = protocol.FoldingRangeKindComment
 		}
@@ -49,16 +34,16 @@ func (snap *snapshot) foldingRanges(folds []structure.Fold) []protocol.FoldingRa
 	return list
 }
 
-func selectionRanges(ctx context.Context, snap *snapshot, params *protocol.SelectionRangeParams) ([]*protocol.SelectionRange, error) {
-	text, err := snap.parsed(ctx)
+func selectionRanges(ctx context.Context, r *request, params *protocol.SelectionRangeParams) ([]*protocol.SelectionRange, error) {
+	text, err := r.parsed(ctx)
 	if text == nil {
 		return nil, err
 	}
 	list := make([]*protocol.SelectionRange, len(params.Positions))
 	for i, position := range params.Positions {
 		link := &list[i]
-		for _, r := range text.Selections(snap.offset(position)) {
-			*link = &protocol.SelectionRange{Range: snap.byteRange(r.Start, r.End)}
+		for _, at := range text.Selections(r.offset(position)) {
+			*link = &protocol.SelectionRange{Range: r.byteRange(at.Start, at.End)}
 			link = &(*link).Parent
 		}
 		if list[i] == nil {
@@ -77,16 +62,16 @@ var symbolKinds = map[string]protocol.SymbolKind{
 	"constant": protocol.SymbolKindConstant, "operator": protocol.SymbolKindOperator, "string": protocol.SymbolKindKey,
 }
 
-func sampleOutline(ctx context.Context, snap *snapshot, _ *protocol.DocumentSymbolParams) (any, error) {
-	text, err := snap.parsed(ctx)
+func sampleOutline(ctx context.Context, r *request, _ *protocol.DocumentSymbolParams) (any, error) {
+	text, err := r.parsed(ctx)
 	if text == nil {
 		return nil, err
 	}
 	symbols, err := text.Outline(ctx)
-	return snap.outline(snap.documentSymbols(symbols)), err
+	return r.outline(r.documentSymbols(symbols)), err
 }
 
-func (m *mapper) documentSymbols(symbols []*structure.Symbol) []protocol.DocumentSymbol {
+func (m *mapper) documentSymbols(symbols []*ide.Symbol) []protocol.DocumentSymbol {
 	var list []protocol.DocumentSymbol
 	for _, symbol := range symbols {
 		list = append(list, protocol.DocumentSymbol{
@@ -101,8 +86,8 @@ func (m *mapper) documentSymbols(symbols []*structure.Symbol) []protocol.Documen
 }
 
 // outline returns symbols in the form that the client takes: nested, or else flat.
-func (snap *snapshot) outline(symbols []protocol.DocumentSymbol) any {
-	if snap.s.client.outlines {
+func (r *request) outline(symbols []protocol.DocumentSymbol) any {
+	if r.client.outlines {
 		return symbols
 	}
 	var flat []protocol.SymbolInformation
@@ -111,7 +96,7 @@ func (snap *snapshot) outline(symbols []protocol.DocumentSymbol) any {
 		for _, symbol := range symbols {
 			flat = append(flat, protocol.SymbolInformation{
 				BaseSymbolInformation: protocol.BaseSymbolInformation{Name: symbol.Name, Kind: symbol.Kind, ContainerName: container},
-				Location:              protocol.Location{URI: snap.uri, Range: symbol.Range},
+				Location:              protocol.Location{URI: uri.URI(r.doc.URI), Range: symbol.Range},
 			})
 			add(symbol.Children, &symbol.Name)
 		}

@@ -2,53 +2,89 @@ package server
 
 import (
 	"context"
-	"io/fs"
+	"path"
 
 	"go.lsp.dev/protocol"
 
 	"gzl/analysis/diag"
-	"gzl/internal/grammartest"
-	"gzl/internal/registry"
+	"gzl/highlight"
+	"gzl/internal/ide"
+	"gzl/parser"
 )
 
-// testFailures runs a test file against its grammar as it stands in the editor.
-// While the grammar is broken its own diagnostics say enough, and no case fails.
-func (snap *snapshot) testFailures(ctx context.Context) ([]diag.Diagnostic, error) {
-	s := snap.s
-	file := &diag.File{Path: snap.real, Text: string(snap.text.Text())}
-	suite, faults := grammartest.Parse(file)
-	var fsys fs.FS = locked(s, s.openGrammars)
-	name, err := suite.GrammarPath(fsys)
+func (r *request) testFailures(ctx context.Context) ([]diag.Diagnostic, error) {
+	test, err := r.session.workspace.Test(ctx, r.doc)
 	if err != nil {
-		return append(faults, diag.Diagnostic{Code: grammartest.Failed, Span: file.Line(1), Message: err.Error()}), nil
+		return nil, err
 	}
-	entry := registry.Entry{Path: registry.Real(name)}
-	var b *build
-	s.update(func() {
-		if snap.doc.ctx.Err() == nil {
-			b = s.use(snap.doc, entry).build
-		}
-	})
-	if b == nil {
-		return nil, context.Canceled
-	}
-	result, err := b.wait(ctx)
-	if err != nil || result.Parser == nil {
-		return faults, ctx.Err()
-	}
-	failures, err := suite.Run(ctx, result.Parser, nil)
-	return append(faults, failures...), err
+	return test.Failures(ctx)
 }
 
 func (m *mapper) testDiagnostic(d diag.Diagnostic) protocol.Diagnostic {
 	return newDiagnostic(m.byteRange(d.Span.Start, d.Span.End), d)
 }
 
-// retest runs the open test files again, after a grammar came, went or changed.
-func (s *session) retest() {
-	for _, doc := range s.documents {
-		if doc.kind == testFile {
-			s.invalidate(doc)
+// testUpdates offers to accept the actual result of each failing case in a range.
+func testUpdates(ctx context.Context, r *request, params *protocol.CodeActionParams) ([]object, error) {
+	if !wantsKind(params, protocol.CodeActionKindQuickFix) {
+		return nil, nil
+	}
+	failures, err := r.testFailures(ctx)
+	start, end := r.lines(params.Range)
+	var actions []object
+	for _, failure := range failures {
+		if failure.Span.End < start || failure.Span.Start > end {
+			continue
+		}
+		for _, fix := range failure.Fixes {
+			edit := r.documentEdit(r.textEdits(fix.Edits))
+			actions = append(actions, r.client.action(protocol.CodeActionKindQuickFix, fix.Title, edit, r.testDiagnostic(failure)))
 		}
 	}
+	return actions, err
+}
+
+// testTokens answers every request for the colours of a test file with all of them, which LSP allows.
+func testTokens(ctx context.Context, r *request, _ *struct{}) (any, error) {
+	test, err := r.session.workspace.Test(ctx, r.doc)
+	if err != nil {
+		return nil, err
+	}
+	spans, styles, err := test.Colours(ctx, test.Parser)
+	tokens := each(spans, func(span parser.Span) highlight.Token {
+		start, end := r.text.Position(int(span.Start)), r.text.Position(int(span.End))
+		return highlight.Token{Line: start.Line, Character: start.Character, Length: end.Character - start.Character, Style: span.Style}
+	})
+	w := tokenWriter{out: rawJSON("{"), palette: func() []parser.Style { return styles }, text: r.text}
+	w.writeData(highlight.Token{}, oneRun(tokens))
+	return append(w.out, '}'), err
+}
+
+// testTree gives the tree of the input at the focus, with ranges in the test file.
+func testTree(ctx context.Context, r *request, params *parseTreeParams) (*parseTreeResult, error) {
+	test, err := r.session.workspace.Test(ctx, r.doc)
+	if err != nil {
+		return nil, err
+	}
+	focus := r.offset(orZero(params.Focus))
+	input := test.InputAt(focus)
+	switch {
+	case test.Build == nil:
+		return nil, failed(`the grammar of %s was not found; name it on a first line "grammar: PATH"`, path.Base(r.doc.Path))
+	case test.Parser == nil:
+		return nil, failed("the grammar %s has errors", path.Base(test.Build.Path()))
+	case input == nil:
+		return nil, failed(`%s has no case yet; one starts at a line "=== name"`, path.Base(r.doc.Path))
+	}
+	text, err := ide.Parse(ctx, test.Parser, input.Text)
+	if err != nil {
+		return nil, err
+	}
+	w := treeWriter{marksGaps: true, place: func(start, end int) protocol.Range {
+		at := input.Place(start, end)
+		return r.byteRange(at.Start, at.End)
+	}}
+	result := w.write(text.ViewAround(params.window(len(input.Text)), input.Offset(focus)), text.Errors)
+	result.Language, result.Version, result.Grammar = test.Parser.Language().Name, r.doc.Version, uriOf(r.snapshot, test.Build.Path())
+	return result, nil
 }

@@ -1,7 +1,6 @@
 package server
 
 import (
-	"net/url"
 	"path"
 	"path/filepath"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"gzl/internal/registry"
+	"gzl/internal/workspace"
 )
 
 // canonical returns the one spelling of a URI, for use as a key.
@@ -24,11 +24,25 @@ func canonical(spelled string) (uri.URI, error) {
 	return u, nil
 }
 
-// pathOf returns a document's path in registry.Files. One that is not a file
-// gets a path that no file has, and that still ends with its name.
+func identify(spelled, languageID string) (workspace.Identity, error) {
+	key, err := canonical(spelled)
+	if err != nil {
+		return workspace.Identity{}, err
+	}
+	id := workspace.Identity{URI: spelled, Key: string(key), Path: pathOf(key), LanguageID: languageID}
+	id.Real = registry.Real(id.Path)
+	if key.Scheme() == "untitled" {
+		id.Storage = workspace.Unsaved
+	} else if !key.IsFile() {
+		id.Storage = workspace.Elsewhere
+	}
+	return id, nil
+}
+
+// pathOf returns a document's path in registry.Files.
 func pathOf(u uri.URI) string {
 	if !u.IsFile() {
-		return path.Join(u.Scheme()+":"+url.QueryEscape(u.Authority()+u.Query()+u.Fragment()), path.Clean("/"+u.Path()))
+		return workspace.VirtualPath(u.Scheme()+":"+u.Authority()+u.Query()+u.Fragment(), path.Clean("/"+u.Path()))
 	}
 	osPath := u.FsPath()
 	if !filepath.IsAbs(osPath) {
@@ -37,27 +51,10 @@ func pathOf(u uri.URI) string {
 	return registry.FSPath(osPath)
 }
 
-// A folder is a workspace folder.
-type folder struct {
-	path string // as the client knows it
-	real string
-}
-
-// alias returns the path by which the client knows a real path: through the
-// workspace folder, if that is a link.
-func (s *session) alias(real string) string {
-	for _, f := range s.folders {
-		if rest, ok := registry.Within(f.real, real); ok {
-			return path.Join(f.path, rest)
-		}
-	}
-	return real
-}
-
 // uriOf returns the URI by which the client knows a grammar file.
-func (s *session) uriOf(real string) uri.URI {
-	if doc := s.buffers[real]; doc != nil {
-		return doc.uri
+func uriOf(s *workspace.Snapshot, real string) uri.URI {
+	if open := s.Buffers(real); len(open) > 0 {
+		return uri.URI(open[0].URI)
 	}
-	return uri.File(registry.OSPath(s.alias(real)))
+	return uri.File(registry.OSPath(s.Alias(real)))
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -14,7 +15,7 @@ import (
 
 	"gzl/internal/analysis/pipeline"
 	"gzl/internal/dev/lsptest"
-	"gzl/internal/registry"
+	"gzl/internal/workspace"
 )
 
 const (
@@ -95,7 +96,7 @@ func TestGrammarsOnDisk(t *testing.T) {
 func TestClosedGrammarsHaveDiagnostics(t *testing.T) {
 	e := openEditor(t, "bad.gzl", "\uFEFFs -> t;", "junk.gzc", "junk")
 	e.equal(showRange(e.awaitCodes(e.uri("bad.gzl"), 0, "undefined")[0].Range), "0:5-0:6")
-	e.awaitCodes(e.uri("junk.gzc"), 0, "unsupported")
+	e.awaitCodes(e.uri("junk.gzc"), 0, "unreadable")
 	e.must(os.Remove(e.path("bad.gzl")))
 	e.awaitCodes(e.uri("bad.gzl"), 0, "")
 	e.awaitStatus("bad.gzl", "removed")
@@ -134,7 +135,7 @@ func TestPrecedenceAndFolders(t *testing.T) {
 	user := t.TempDir() + "/gzl"
 	e := setup{
 		files:   []string{"one/x", "", "two/w.gzl", forJSON("macro")},
-		options: Options{UserDir: registry.FSPath(user)},
+		options: Options{UserDir: user},
 	}.connect(t)
 	e.greet(object{"workspaceFolders": nil, "rootUri": e.uri("one")})
 	sample := e.open("one/a.json", "null")
@@ -213,7 +214,7 @@ func TestExhaustedWatches(t *testing.T) {
 	t.Parallel()
 	e := setup{
 		files:   []string{"w.gzl", words("type")},
-		options: Options{addWatch: func(*fsnotify.Watcher, string) error { return syscall.ENOSPC }},
+		options: Options{hooks: workspace.Hooks{AddWatch: func(*fsnotify.Watcher, string) error { return syscall.ENOSPC }}},
 	}.start(t)
 	sample := e.open("a.w", "one")
 	e.equal(e.colours(sample), asType)
@@ -229,7 +230,7 @@ func TestSlowScanDelaysNothingAndShowsProgress(t *testing.T) {
 	e := setup{
 		files:   []string{"w.gzl", words("type")},
 		params:  object{"capabilities": object{"window": object{"workDoneProgress": true}}},
-		options: Options{addWatch: func(w *fsnotify.Watcher, dir string) error { <-release; return w.Add(dir) }},
+		options: Options{hooks: workspace.Hooks{AddWatch: func(w *fsnotify.Watcher, dir string) error { <-release; return w.Add(dir) }}},
 	}.start(t)
 	sample := e.open("a.w", "one")
 	waiting := sample.RequestTokens()
@@ -258,7 +259,7 @@ func TestSlowGrammarBlocksNoOtherFile(t *testing.T) {
 			stalled <- "cancelled"
 		}
 	}
-	s := setup{options: Options{beforeCheck: slow}, files: []string{"later/w.gzl", words("type")}}
+	s := setup{options: Options{hooks: workspace.Hooks{BeforeCheck: slow}}, files: []string{"later/w.gzl", words("type")}}
 	for i := range 20 {
 		s.files = append(s.files, fmt.Sprintf("idle/slow%d.gzl", i), `s -> "x";`)
 	}
@@ -331,14 +332,29 @@ func TestDynamicRegistration(t *testing.T) {
 		params: object{"initializationOptions": object{"dynamicRegistration": true}},
 	}.start(t)
 	e.equal([]any{e.capabilities["textDocumentSync"], e.capabilities["semanticTokensProvider"]}, []any{nil, nil})
-	type change struct{ Registrations, Unregisterations []struct{ ID string } }
-	has := func(id string) func(change) bool {
-		return func(c change) bool {
-			return slices.Contains(append(c.Registrations, c.Unregisterations...), struct{ ID string }{id})
+	type change struct {
+		Registrations, Unregisterations []struct {
+			Method          string
+			RegisterOptions struct{ DocumentSelector []struct{ Pattern string } }
 		}
 	}
-	added := awaitMessage(e, "client/registerCapability", has("textDocument/semanticTokens **/*.w"))
-	e.equal([]bool{has("textDocument/didChange **/*.w")(added), has("textDocument/didOpen **/*")(added)}, []bool{true, false})
+	// live applies changes as a client does, until the hover has these globs. It returns those of didOpen.
+	globs := map[string][]string{}
+	live := func(hover string) []string {
+		for fmt.Sprint(globs["textDocument/hover"]) != hover {
+			for _, r := range awaitMessage(e, "client/registerCapability", func(change) bool { return true }).Registrations {
+				if globs[r.Method] != nil && !strings.HasPrefix(r.Method, "textDocument/did") {
+					awaitMessage(e, "client/unregisterCapability", func(c change) bool { return c.Unregisterations[0].Method != "textDocument/didOpen" })
+					maps.DeleteFunc(globs, func(method string, _ []string) bool { return !strings.HasPrefix(method, "textDocument/did") })
+				}
+				for _, filter := range r.RegisterOptions.DocumentSelector {
+					globs[r.Method] = append(globs[r.Method], strings.Fields(filter.Pattern)...)
+				}
+			}
+		}
+		return slices.Sorted(slices.Values(globs["textDocument/didOpen"]))
+	}
+	e.equal(live("[**/*.gzl **/*.w]"), "[**/*.gzl **/*.gzltest **/*.w]")
 
 	doc := e.open("a.w", "")
 	for range 2 { // as for a file that two globs match
@@ -347,8 +363,8 @@ func TestDynamicRegistration(t *testing.T) {
 	}
 	e.equal(e.text(doc), "x")
 
-	e.must(os.Remove(e.path("w.gzl")))
-	awaitMessage(e, "client/unregisterCapability", has("textDocument/semanticTokens **/*.w"))
+	e.write("w.gzl", strings.Replace(words("type"), `"*.w"`, `"*.{w,x}" "a.*"`, 1))
+	e.equal(live("[**/*.gzl **/*.{w,x} **/a.*]"), "[**/*.gzl **/*.gzltest **/*.w **/*.{w,x} **/a.*]")
 }
 
 func TestTestFiles(t *testing.T) {

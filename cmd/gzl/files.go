@@ -115,7 +115,10 @@ func expandFolders(ctx context.Context, paths []string, extension string) ([]str
 			continue
 		}
 		folder := registry.Real(registry.FSPath(path))
-		found := registry.Walk(ctx, folder, extension)
+		found, err := registry.Walk(ctx, folder, extension)
+		if err != nil {
+			return nil, err
+		}
 		if len(found) == 0 {
 			return nil, fmt.Errorf("there is no %s file under %s", extension, path)
 		}

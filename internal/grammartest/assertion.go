@@ -31,6 +31,7 @@ func (r *reader) readAssertion(c *Case, line diag.Span) bool {
 	if m == nil {
 		return false
 	}
+	r.comments = append(r.comments, line)
 	if len(c.inputs) == 0 || len(c.inputs[len(c.inputs)-1].lines) == 0 {
 		r.fault(line, "an assertion goes below the line that it speaks of")
 		return true
@@ -63,13 +64,13 @@ func (a assertion) holds(got parser.Style) bool {
 }
 
 // checkColors returns a failure for each assertion of the input that does not hold.
-func (c *Case) checkColors(g *parser.Grammar, in *input) (failures []diag.Diagnostic) {
+func (c *Case) checkColors(g *parser.Grammar, in *Input) (failures []diag.Diagnostic) {
 	if len(in.assertions) == 0 {
 		return nil
 	}
-	styleAt := make([]parser.StyleID, len(in.text))
+	styleAt := make([]parser.StyleID, len(in.Text))
 	// With Recover, only a sink's error stops a parse.
-	_ = g.Run(in.text, parser.Spans, parser.Options{Recover: true}, func(b *parser.Batch) error {
+	_ = g.Run(in.Text, parser.Spans, parser.Options{Recover: true}, func(b *parser.Batch) error {
 		for _, span := range b.Spans {
 			for i := span.Start; i < span.End; i++ {
 				styleAt[b.Offset+int64(i)] = span.Style
@@ -88,10 +89,10 @@ func (c *Case) checkColors(g *parser.Grammar, in *input) (failures []diag.Diagno
 				continue
 			}
 			end := at + 1
-			for end < a.end && (styleAt[end] == styleAt[at] || !utf8.RuneStart(in.text[end])) {
+			for end < a.end && (styleAt[end] == styleAt[at] || !utf8.RuneStart(in.Text[end])) {
 				end++
 			}
-			message := fmt.Sprintf("%q is coloured %s; the test says %s", in.text[at:end], highlight.StyleName(got), a.written)
+			message := fmt.Sprintf("%q is coloured %s; the test says %s", in.Text[at:end], highlight.StyleName(got), a.written)
 			failures = append(failures, c.failure(in.span(at, end), message))
 			break
 		}

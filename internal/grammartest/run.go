@@ -32,15 +32,15 @@ func (s *Suite) Run(ctx context.Context, g *parser.Grammar, coverage *Coverage) 
 
 // A result is what became of an input.
 type result struct {
-	*input
+	*Input
 	tree   *parser.Tree
 	errors []*parser.Error
 }
 
-func parse(ctx context.Context, g *parser.Grammar, in *input, coverage *Coverage) (result, error) {
-	r, builder := result{input: in}, g.NewBuilder(in.text)
+func parse(ctx context.Context, g *parser.Grammar, in *Input, coverage *Coverage) (result, error) {
+	r, builder := result{Input: in}, g.NewBuilder(in.Text)
 	var taken []alternative
-	err := g.Run(in.text, parser.Events, parser.Options{Recover: true}, func(b *parser.Batch) error {
+	err := g.Run(in.Text, parser.Events, parser.Options{Recover: true}, func(b *parser.Batch) error {
 		builder.Add(b.Offset, b.Events)
 		r.errors = append(r.errors, b.Errors...)
 		for _, e := range b.Events {

@@ -23,7 +23,8 @@ type Suite struct {
 	File  *diag.File
 	Cases []*Case
 
-	grammar diag.Span // the path on a "grammar:" line
+	grammar  diag.Span   // the path on a "grammar:" line
+	comments []diag.Span // the lines that are remarks or assertions
 }
 
 // A Case is a "===" line and what follows it.
@@ -31,7 +32,7 @@ type Case struct {
 	Name   string
 	Header diag.Span
 
-	inputs []*input
+	inputs []*Input
 	ending ending
 	marker diag.Span // the "---" line
 	body   diag.Span // from the end of the marker to the end of the last line that is not blank
@@ -47,9 +48,9 @@ const (
 	isRejected ending = "--- reject"
 )
 
-// An input is a text to parse.
-type input struct {
-	text       []byte
+// An Input is a text to parse.
+type Input struct {
+	Text       []byte
 	lines      []inputLine
 	assertions []assertion
 	whole      diag.Span // where a fault in the whole input is reported
@@ -71,7 +72,8 @@ var (
 )
 
 type reader struct {
-	faults []diag.Diagnostic
+	faults   []diag.Diagnostic
+	comments []diag.Span
 }
 
 func (r *reader) fault(span diag.Span, format string, args ...any) {
@@ -95,6 +97,8 @@ func Parse(file *diag.File) (*Suite, []diag.Diagnostic) {
 	for _, line := range groups[0] {
 		if m := grammarPattern.FindStringSubmatchIndex(line.Text()); m != nil {
 			suite.grammar = diag.Span{File: file, Start: line.Start + m[2], End: line.Start + m[3]}
+		} else {
+			r.comments = append(r.comments, line)
 		}
 	}
 	for _, lines := range groups[1:] {
@@ -106,6 +110,7 @@ func Parse(file *diag.File) (*Suite, []diag.Diagnostic) {
 	if len(groups) == 1 {
 		r.fault(file.Line(1), `there is no case here; one starts at a line "=== name"`)
 	}
+	suite.comments = r.comments
 	return suite, r.faults
 }
 
@@ -133,13 +138,13 @@ func (r *reader) readCase(lines []diag.Span) *Case {
 		lines = lines[:at]
 	}
 	if !eachLine {
-		c.inputs = []*input{{whole: c.Header}}
+		c.inputs = []*Input{{whole: c.Header}}
 	}
 	for _, line := range lines {
 		switch {
 		case (eachLine || quoted) && isBlank(line), r.readAssertion(c, line):
 		case eachLine:
-			c.inputs = append(c.inputs, &input{whole: line})
+			c.inputs = append(c.inputs, &Input{whole: line})
 			fallthrough
 		default:
 			r.addLine(c.inputs[len(c.inputs)-1], line, quoted)
@@ -187,7 +192,7 @@ func (r *reader) readEnding(c *Case, lines []diag.Span) {
 	}
 }
 
-func (r *reader) addLine(in *input, line diag.Span, quoted bool) {
+func (r *reader) addLine(in *Input, line diag.Span, quoted bool) {
 	text := line.Text()
 	if quoted {
 		var err error
@@ -195,14 +200,14 @@ func (r *reader) addLine(in *input, line diag.Span, quoted bool) {
 			r.fault(line, "each line of a quoted case is one string in double quotes")
 		}
 	} else if len(in.lines) > 0 {
-		in.text = append(in.text, '\n')
+		in.Text = append(in.Text, '\n')
 	}
-	in.lines = append(in.lines, inputLine{len(in.text), line, quoted})
-	in.text = append(in.text, text...)
+	in.lines = append(in.lines, inputLine{len(in.Text), line, quoted})
+	in.Text = append(in.Text, text...)
 }
 
 // span returns the place in the test file of a range of the input, cut at the end of its first line.
-func (in *input) span(start, end int) diag.Span {
+func (in *Input) span(start, end int) diag.Span {
 	for _, line := range slices.Backward(in.lines) {
 		if line.offset > start {
 			continue

@@ -49,7 +49,7 @@ func TestInputs(t *testing.T) {
 		var got []string
 		for _, c := range suite.Cases {
 			for _, in := range c.inputs {
-				got = append(got, string(in.text))
+				got = append(got, string(in.Text))
 			}
 		}
 		if !slices.Equal(got, want) || len(faults) > 0 {

@@ -9,17 +9,17 @@ import (
 	"sync"
 )
 
-// UserDir returns the user's own folder of grammars, or "" if there is no home.
+// UserDir returns the system's path of the user's own folder of grammars, or "" if there is no home.
 // $GZL_CONFIG_DIR overrides it.
 func UserDir() string {
 	if dir := os.Getenv("GZL_CONFIG_DIR"); dir != "" {
-		return FSPath(dir)
+		return dir
 	}
 	dir, err := os.UserConfigDir()
 	if err != nil {
 		return ""
 	}
-	return FSPath(filepath.Join(dir, "gzl"))
+	return filepath.Join(dir, "gzl")
 }
 
 // Nearby returns the languages whose grammars stand in dir or in a folder above it.
@@ -71,7 +71,8 @@ type Finder struct {
 func NewFinder(ctx context.Context, dir string) *Finder {
 	f := &Finder{dir: dir, folders: folders{}, entries: map[string]Entry{}, near: map[string]Set{}}
 	if user := UserDir(); user != "" {
-		f.user = readAll(Scan(ctx, []string{user}, nil), User)
+		names, _ := Scan(ctx, []string{FSPath(user)}, nil)
+		f.user = readAll(names, User)
 	}
 	return f
 }
@@ -97,7 +98,8 @@ func (f *Finder) All(ctx context.Context) Set {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.all == nil {
-		f.all = f.set(append(Scan(ctx, []string{f.dir}, nil), f.above(Real(f.dir))...))
+		names, _ := Scan(ctx, []string{f.dir}, nil)
+		f.all = f.set(append(names, f.above(Real(f.dir))...))
 	}
 	return f.all
 }

@@ -14,7 +14,7 @@ func TestAScanEnds(t *testing.T) {
 		roots[i] = "no-such-folder-" + strconv.Itoa(i) // it counts too, and need not be made
 	}
 	entered := 0
-	if Scan(t.Context(), roots, func(string) { entered++ }); entered != maxFolders {
+	if _, err := Scan(t.Context(), roots, func(string) { entered++ }); entered != maxFolders || err == nil {
 		t.Errorf("it entered %d folders", entered)
 	}
 }

@@ -30,8 +30,11 @@ const (
 
 // IsGrammar reports whether a file is named like a grammar, compiled or not.
 func IsGrammar(name string) bool {
-	return strings.HasSuffix(name, SourceExt) || strings.HasSuffix(name, CompiledExt)
+	return HasExt(name, SourceExt) || HasExt(name, CompiledExt)
 }
+
+// HasExt reports whether a file's name ends with an extension, in any case.
+func HasExt(name, ext string) bool { return strings.EqualFold(path.Ext(name), ext) }
 
 // Origin says where a grammar was found.
 type Origin uint8
@@ -40,10 +43,11 @@ type Origin uint8
 const (
 	Workspace Origin = iota
 	User
+	Packaged // by gzl package, and installed in an editor
 	Bundled
 )
 
-func (o Origin) String() string { return [...]string{"workspace", "user", "bundled"}[o] }
+func (o Origin) String() string { return [...]string{"workspace", "user", "package", "bundled"}[o] }
 
 // An Entry is a grammar with what its @language says.
 type Entry struct {
@@ -56,7 +60,7 @@ type Entry struct {
 // if there is none. Faults elsewhere in the grammar do not matter.
 func Read(fsys fs.FS, name string, origin Origin) (Entry, error) {
 	entry := Entry{Path: name, Origin: origin}
-	if path.Ext(name) == CompiledExt {
+	if HasExt(name, CompiledExt) {
 		data, err := fs.ReadFile(fsys, name)
 		if err != nil {
 			return entry, err
@@ -72,12 +76,12 @@ func Read(fsys fs.FS, name string, origin Origin) (Entry, error) {
 	}
 	defer func() { _ = file.Close() }()
 	data, err := io.ReadAll(io.LimitReader(file, syntax.MaxFileSize))
-	entry.Language = declared(&diag.File{Path: name, Text: string(data)})
+	entry.Language = Declared(&diag.File{Path: name, Text: string(data)})
 	return entry, err
 }
 
-// declared returns a grammar file's first @language, without any glob that is not valid.
-func declared(file *diag.File) (language parser.Language) {
+// Declared returns a grammar file's first @language, without any glob that is not valid.
+func Declared(file *diag.File) (language parser.Language) {
 	if !strings.Contains(file.Text, "@language") {
 		return language
 	}
@@ -98,7 +102,7 @@ func declared(file *diag.File) (language parser.Language) {
 
 // Claims reports whether one of the entry's globs matches a file.
 func (e Entry) Claims(name string) bool {
-	relative := e.Path != ""
+	relative := e.hasFolder()
 	return slices.ContainsFunc(e.Globs, func(glob string) bool {
 		if !strings.Contains(glob, "/") {
 			return doublestar.MatchUnvalidated(glob, path.Base(name))
@@ -112,12 +116,15 @@ func (e Entry) Claims(name string) bool {
 	})
 }
 
+// hasFolder reports whether the entry's globs with a "/" start from its own folder, and not from any.
+func (e Entry) hasFolder() bool { return e.Path != "" && e.Origin != Packaged }
+
 // Anchors splits each glob into the folder that it starts from and the rest.
 // The folder is empty for a glob that matches anywhere.
 func (e Entry) Anchors() []Anchor {
 	var list []Anchor
 	for _, glob := range e.Globs {
-		if e.Path == "" || !strings.Contains(glob, "/") {
+		if !e.hasFolder() || !strings.Contains(glob, "/") {
 			list = append(list, Anchor{Glob: "**/" + glob})
 			continue
 		}

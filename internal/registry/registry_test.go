@@ -102,7 +102,8 @@ func TestScanSkipsAndSurvivesLoops(t *testing.T) {
 			t.Skip(err)
 		}
 	}
-	got := relative(root, Scan(t.Context(), []string{root}, nil))
+	found, _ := Scan(t.Context(), []string{root}, nil)
+	got := relative(root, found)
 	if want := "a.gzl b.gzc sub/c.gzl " + outside + "/g.gzl"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
@@ -118,7 +119,8 @@ func TestIgnoreAgreesWithGit(t *testing.T) {
 		files = append(files, name+".gzl", "")
 	}
 	root := tree(t, files...)
-	got := relative(root, Walk(t.Context(), root, SourceExt))
+	found, _ := Walk(t.Context(), root, SourceExt)
+	got := relative(root, found)
 	if want := "a.gzl doc/k.gzl gen_keep.gzl local.gzl sub/gen1.gzl sub/top.gzl x/z/a.gzl"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}

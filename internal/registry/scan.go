@@ -2,6 +2,7 @@ package registry
 
 import (
 	"context"
+	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -15,31 +16,32 @@ const maxFolders = 200_000
 
 // Scan returns the real paths of the grammars below some folders, sorted. It
 // skips what [Walk] skips, and a .gzc file that has its source beside it. enter,
-// unless nil, is called with each folder before it is read.
-func Scan(ctx context.Context, roots []string, enter func(dir string)) []string {
+// unless nil, is called with each folder before it is read. The error says that
+// the scan stopped at its limit; what was found until then is still returned.
+func Scan(ctx context.Context, roots []string, enter func(dir string)) ([]string, error) {
 	var found []string
-	walk(ctx, roots, enter, func(dir string, entries []fs.DirEntry, rules *ignore) {
+	err := walk(ctx, roots, enter, func(dir string, entries []fs.DirEntry, rules *ignore) {
 		for _, name := range grammarsIn(dir, entries, rules) {
 			found = append(found, Real(name))
 		}
 	})
 	slices.Sort(found)
-	return slices.Compact(found)
+	return slices.Compact(found), err
 }
 
-// Walk returns the files below a folder that have an extension, sorted, with
+// Walk returns the files below a folder that have an extension, or all for "", sorted, with
 // their folders' real paths. It skips hidden folders, node_modules and whatever a
 // .gitignore in or below root names, and follows links, to each folder once.
-func Walk(ctx context.Context, root, ext string) []string {
+func Walk(ctx context.Context, root, ext string) ([]string, error) {
 	var found []string
-	walk(ctx, []string{root}, nil, func(dir string, entries []fs.DirEntry, rules *ignore) {
+	err := walk(ctx, []string{root}, nil, func(dir string, entries []fs.DirEntry, rules *ignore) {
 		found = append(found, filesIn(dir, entries, rules, ext)...)
 	})
 	slices.Sort(found)
-	return found
+	return found, err
 }
 
-func walk(ctx context.Context, roots []string, enter func(string), visit func(string, []fs.DirEntry, *ignore)) {
+func walk(ctx context.Context, roots []string, enter func(string), visit func(string, []fs.DirEntry, *ignore)) (err error) {
 	type folder struct {
 		path  string
 		rules *ignore
@@ -47,7 +49,13 @@ func walk(ctx context.Context, roots []string, enter func(string), visit func(st
 	var queue []folder
 	seen := map[string]bool{}
 	add := func(dir string, rules *ignore) {
-		if !seen[dir] && len(seen) < maxFolders {
+		switch {
+		case seen[dir]:
+		case len(seen) >= maxFolders:
+			if err == nil {
+				err = fmt.Errorf("the search stopped at its limit of %d folders, before %s; name in .gitignore what need not be searched", maxFolders, OSPath(dir))
+			}
+		default:
 			seen[dir] = true
 			queue = append(queue, folder{dir, rules})
 		}
@@ -74,6 +82,7 @@ func walk(ctx context.Context, roots []string, enter func(string), visit func(st
 			add(name, rules)
 		}
 	}
+	return err
 }
 
 // SkipsFolder reports whether scans pass over every folder with this name.
@@ -94,7 +103,7 @@ func typeOf(name string, entry fs.DirEntry) fs.FileMode {
 func filesIn(dir string, entries []fs.DirEntry, rules *ignore, ext string) []string {
 	var found []string
 	for _, entry := range entries {
-		if !strings.HasSuffix(entry.Name(), ext) {
+		if ext != "" && !HasExt(entry.Name(), ext) {
 			continue
 		}
 		if name := path.Join(dir, entry.Name()); typeOf(name, entry).IsRegular() && !rules.matches(name, false) {
@@ -107,7 +116,7 @@ func filesIn(dir string, entries []fs.DirEntry, rules *ignore, ext string) []str
 func grammarsIn(dir string, entries []fs.DirEntry, rules *ignore) []string {
 	found := filesIn(dir, entries, rules, SourceExt)
 	for _, name := range filesIn(dir, entries, rules, CompiledExt) {
-		if !slices.Contains(found, strings.TrimSuffix(name, CompiledExt)+SourceExt) {
+		if !slices.Contains(found, strings.TrimSuffix(name, path.Ext(name))+SourceExt) {
 			found = append(found, name)
 		}
 	}

@@ -1,6 +1,7 @@
-// Package structure derives folds, an outline and nested selections from the
-// parse of a text in any language. Places are byte offsets.
-package structure
+// Package ide holds the editor features for a file in any language: folds, an
+// outline, nested selections and a view of its tree. Places are byte offsets.
+// The features for writing a grammar are in package workbench.
+package ide
 
 import (
 	"context"

@@ -1,4 +1,4 @@
-package structure
+package ide
 
 import (
 	"cmp"
@@ -97,7 +97,8 @@ func nest(symbols []*Symbol) []*Symbol {
 		if symbol.Type == "variable" && slices.ContainsFunc(open, (*Symbol).isFunction) {
 			continue
 		}
-		if count++; count > MaxSymbols {
+		count++
+		if count > MaxSymbols {
 			break
 		}
 		parent := open[len(open)-1]

@@ -1,4 +1,4 @@
-package structure
+package ide
 
 import (
 	"bytes"
@@ -102,7 +102,8 @@ func (t *Text) inner(root parser.Node) Range {
 	for child := range root.Children() {
 		if !child.IsTrivia() {
 			extent := t.extent(child)
-			if r.End = extent.End; r.Start < 0 {
+			r.End = extent.End
+			if r.Start < 0 {
 				r.Start = extent.Start
 			}
 		}

@@ -1,0 +1,173 @@
+package workspace
+
+import (
+	"context"
+	"path"
+	"reflect"
+	"slices"
+
+	"gzl/grammars"
+	"gzl/internal/analysis/grammar"
+	"gzl/internal/registry"
+	"gzl/parser"
+)
+
+// A Language is one version of a grammar that can parse. It never changes.
+type Language struct {
+	Parser *parser.Grammar
+	Source *grammar.Grammar // nil if it is bundled or came compiled
+}
+
+func (l *Language) parser() *parser.Grammar {
+	if l == nil {
+		return nil
+	}
+	return l.Parser
+}
+
+// assignLanguages sorts out the languages after a grammar came, went or changed.
+func (w *Workspace) assignLanguages() {
+	previous := w.languages
+	w.languages = w.registered()
+	if !reflect.DeepEqual(previous, w.languages) {
+		w.opts.Listener.LanguagesChanged()
+		for name, g := range w.grammars {
+			if g.shown != nil && len(previous.Conflicts(g.Entry))+len(w.languages.Conflicts(g.Entry)) > 0 {
+				w.opts.Listener.VerdictChanged(name, w.buffers[name] != nil)
+			}
+		}
+	}
+	for _, doc := range w.documents {
+		if doc.Kind() == SampleFile && w.assignLanguage(doc) && doc.served {
+			w.opts.Listener.ColoursChanged()
+			w.opts.Listener.ErrorsChanged(doc.Identity)
+		}
+	}
+}
+
+// registered lists the languages. The open tab of a grammar whose file is gone yields to
+// any other grammar with its name or one of its globs, since the file was most likely renamed.
+func (w *Workspace) registered() registry.Set {
+	entries := slices.Clone(registry.BundledSet())
+	var deleted []registry.Entry
+	for _, g := range w.grammars {
+		if g.deleted {
+			deleted = append(deleted, g.Entry)
+		} else if !g.hidden {
+			entries = append(entries, g.Entry)
+		}
+	}
+	present := registry.NewSet(entries...)
+	for _, entry := range deleted {
+		namesake, named := present.Named(entry.Name)
+		if !(named && namesake.Origin == entry.Origin) && len(present.Conflicts(entry)) == 0 {
+			entries = append(entries, entry)
+		}
+	}
+	return registry.NewSet(entries...)
+}
+
+// assignLanguage finds a document's language, and reports whether it changed.
+func (w *Workspace) assignLanguage(doc *openDocument) bool {
+	switch doc.Kind() {
+	case GrammarFile:
+		doc.Entry, _ = registry.BundledSet().Named(GrammarLanguage)
+	case SampleFile:
+		doc.Entry, _ = claiming(w.languages, doc.Identity, "")
+	}
+	lang := w.languageOf(doc.Entry)
+	if lang == doc.Language && doc.parsing != nil {
+		return false
+	}
+	doc.setLanguage(w.ctx, lang)
+	return true
+}
+
+func claiming(languages registry.Set, id Identity, firstLine string) (registry.Entry, bool) {
+	entry, found := languages.Claiming(id.Path, id.Real)
+	if !found && id.Storage != OnDisk {
+		return languages.Named(id.LanguageID)
+	}
+	return entry, found
+}
+
+// Claiming returns the language that a document would have if it were opened.
+func (s *Snapshot) Claiming(id Identity, firstLine string) (registry.Entry, bool) {
+	if id.Kind() != SampleFile {
+		return registry.BundledSet().Named(GrammarLanguage)
+	}
+	languages := s.Languages
+	if isOutside(s.folders, id) {
+		languages = registry.NewSet(slices.Concat(languages, registry.Nearby(path.Dir(id.Real)))...)
+	}
+	return claiming(languages, id, firstLine)
+}
+
+func (w *Workspace) languageOf(entry registry.Entry) *Language {
+	if g := w.grammars[entry.Path]; g != nil {
+		g.Build.hurry()
+		return g.language
+	}
+	if entry.Origin != registry.Bundled {
+		return nil
+	}
+	return w.bundledLanguage(entry.Name)
+}
+
+func (w *Workspace) bundledLanguage(name string) *Language {
+	if w.bundled[name] == nil {
+		g, err := grammars.Load(name)
+		if err != nil {
+			w.opts.Listener.Warn(err.Error())
+			return nil
+		}
+		w.bundled[name] = &Language{Parser: g}
+	}
+	return w.bundled[name]
+}
+
+// settled reports whether a document's language is known, and ready if it ever will be.
+func (w *Workspace) settled(doc *openDocument) bool {
+	if doc.Kind() != SampleFile || doc.closed {
+		return true
+	}
+	g := w.grammars[doc.Entry.Path]
+	return !w.scanning() && !doc.searching && (g == nil || g.installed || g.language != nil)
+}
+
+// isOutside reports whether a document is a file that no folder of the workspace holds.
+func isOutside(folders []Folder, id Identity) bool {
+	return id.Storage == OnDisk && !slices.ContainsFunc(folders, func(f Folder) bool {
+		_, inside := registry.Within(f.Real, id.Real)
+		return inside
+	})
+}
+
+// searchNearby looks beside and above a file outside the workspace for its grammar.
+func (w *Workspace) searchNearby(doc *openDocument) {
+	if !isOutside(w.folders, doc.Identity) {
+		return
+	}
+	doc.searching = true
+	id := doc.Identity
+	w.opts.Tasks.Spawn(func() {
+		defer w.update(func() { doc.searching = false })
+		if entry, ok := claiming(registry.Nearby(path.Dir(id.Real)), id, ""); ok {
+			_, _ = w.keep(doc, entry) // if it was closed, nothing waits for the grammar
+		}
+	})
+}
+
+// keep follows a grammar for as long as a document is open, and returns its build.
+func (w *Workspace) keep(doc *openDocument, entry registry.Entry) (b *Build, err error) {
+	entry.Path = registry.Real(entry.Path)
+	w.update(func() {
+		if doc.closed {
+			err = context.Canceled
+			return
+		}
+		doc.served = true
+		b = w.use(doc, entry).Build
+	})
+	return b, err
+}

@@ -1,0 +1,119 @@
+package server
+
+import (
+	"context"
+	"path/filepath"
+	"reflect"
+	"strings"
+
+	"go.lsp.dev/uri"
+
+	"gzl/internal/grammartest"
+	"gzl/internal/registry"
+	"gzl/internal/workspace"
+)
+
+// The language of .gzl files, and the globs of the files that are always served.
+const (
+	grammarLanguage = workspace.GrammarLanguage
+	grammarGlob     = "**/*" + registry.SourceExt
+	testGlob        = "**/*" + grammartest.Extension
+)
+
+type languageList struct {
+	Languages []languageInfo `json:"languages"`
+}
+
+type languageInfo struct {
+	Name    string   `json:"name"`
+	Globs   []string `json:"globs"`
+	Origin  string   `json:"origin"`
+	Grammar uri.URI  `json:"grammar,omitzero"`
+	Enabled bool     `json:"enabled"`
+}
+
+// announced is what the client has been told. Only the task of LanguagesChanged uses it.
+type announced struct {
+	list      languageList
+	synced    map[string]bool     // the globs that are registered for text sync
+	selectors map[string][]object // of the registered features, by method
+}
+
+func listLanguages(ctx context.Context, r *request, _ *struct{}) (languageList, error) {
+	err := r.awaitScan(ctx)
+	return r.session.describeLanguages(r.snapshot), err
+}
+
+type claimsParams struct {
+	Documents []struct {
+		URI        string `json:"uri"`
+		LanguageID string `json:"languageId"`
+		FirstLine  string `json:"firstLine"`
+	} `json:"documents"`
+}
+
+// claims returns, for each document, the language for which the client should open it, or nil.
+func claims(ctx context.Context, r *request, params *claimsParams) ([]*languageInfo, error) {
+	if err := r.awaitScan(ctx); err != nil {
+		return nil, err
+	}
+	list := make([]*languageInfo, len(params.Documents))
+	for i, doc := range params.Documents {
+		id, err := identify(doc.URI, doc.LanguageID)
+		if err != nil {
+			continue // one odd name must not keep the others from being served
+		}
+		if entry, ok := r.snapshot.Claiming(id, doc.FirstLine); ok && r.session.settings.Load().enables(entry) {
+			list[i] = new(r.session.describeLanguage(r.snapshot, entry))
+		}
+	}
+	return list, nil
+}
+
+func (s *session) describeLanguages(snapshot *workspace.Snapshot) languageList {
+	return languageList{each(snapshot.Languages, func(entry registry.Entry) languageInfo { return s.describeLanguage(snapshot, entry) })}
+}
+
+func (s *session) describeLanguage(snapshot *workspace.Snapshot, entry registry.Entry) languageInfo {
+	info := languageInfo{Name: entry.Name, Origin: entry.Origin.String(), Enabled: s.settings.Load().enables(entry)}
+	for _, anchor := range entry.Anchors() {
+		if anchor.Dir != "" {
+			anchor.Glob = folderGlob(filepath.ToSlash(registry.OSPath(snapshot.Alias(anchor.Dir)))) + anchor.Glob
+		}
+		info.Globs = append(info.Globs, anchor.Glob)
+	}
+	if entry.Origin != registry.Bundled {
+		info.Grammar = uriOf(snapshot, entry.Path)
+	} else if entry.Name == grammarLanguage {
+		info.Globs = append(info.Globs, testGlob)
+	}
+	return info
+}
+
+// folderGlob returns the start of a glob for the paths below a folder. It quotes in the one
+// way that LSP's globs have, and takes a drive letter in either case, since editors differ.
+func folderGlob(dir string) string {
+	glob := strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]", "{", "[{]", "}", "[}]").Replace(strings.TrimSuffix(dir, "/")) + "/"
+	if len(glob) > 1 && glob[0] != '/' && glob[1] == ':' {
+		return "[" + strings.ToLower(glob[:1]) + strings.ToUpper(glob[:1]) + "]" + glob[1:]
+	}
+	return glob
+}
+
+// LanguagesChanged tells the client which files to send, if that has changed.
+func (s *session) LanguagesChanged() {
+	s.tasks.Schedule(methodLanguages, 0, func() {
+		if !s.mayWrite() {
+			return
+		}
+		snapshot := s.workspace.Snapshot()
+		list := s.describeLanguages(snapshot)
+		if s.client.dynamic {
+			s.register(list)
+		}
+		if s.client.notifications && !snapshot.Scanning && !reflect.DeepEqual(list, s.announced.list) {
+			s.announced.list = list
+			s.notify(methodLanguages, list)
+		}
+	})
+}
