@@ -31,12 +31,12 @@ func grammarActions(ctx context.Context, r *request, params *protocol.CodeAction
 		}
 	}
 	if wantsKind(params, protocol.CodeActionKindRefactorExtract) {
-		if fix, ok := view.Extract(start, end); ok {
+		if fix, ok := view.Extract(ctx, start, end); ok {
 			offer(protocol.CodeActionKindRefactorExtract, fix)
 		}
 	}
 	if wantsKind(params, protocol.CodeActionKindRefactorInline) {
-		if fix, ok := view.Inline(start); ok {
+		if fix, ok := view.Inline(ctx, start); ok {
 			offer(protocol.CodeActionKindRefactorInline, fix)
 		}
 	}

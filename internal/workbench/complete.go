@@ -102,7 +102,8 @@ func (v *View) completeRule(before []syntax.Token) []Completion {
 
 func (v *View) completeDirective(before []syntax.Token) []Completion {
 	last := before[len(before)-1]
-	switch wantsOperand := last.Kind == syntax.Directive || last.Kind == syntax.Sign; before[0].Text {
+	wantsOperand := last.Kind == syntax.Directive || last.Kind == syntax.Sign
+	switch before[0].Text {
 	case "@highlight":
 		return v.completeHighlight(before)
 	case "@start", "@assume":
@@ -145,7 +146,8 @@ func (v *View) completeHighlight(before []syntax.Token) []Completion {
 	for styleEnd < len(before) && before[styleEnd].Is(".") {
 		styleEnd += 2
 	}
-	switch last := before[len(before)-1]; {
+	last := before[len(before)-1]
+	switch {
 	case len(before) == 1:
 		return words(Style, grammar.HighlightTypes)
 	case len(before) < styleEnd:

@@ -1,8 +1,10 @@
 package workbench
 
 import (
+	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"gzl/analysis/diag"
 	"gzl/internal/analysis/grammar"
@@ -10,11 +12,12 @@ import (
 )
 
 // Extract returns the change that makes a new rule of the selected part of one,
-// if that is a whole term, or neighbours in a sequence or choice.
-func (v *View) Extract(start, end int) (diag.Fix, bool) {
+// if that is a whole term, or neighbours in a sequence or choice. The new rule is
+// hidden if a node for it would come between a selector and what it matches.
+func (v *View) Extract(ctx context.Context, start, end int) (diag.Fix, bool) {
 	selection, ok := v.trim(start, end)
 	rule, inRule := v.statementAt(selection.Start).(*syntax.Rule)
-	if !ok || !inRule {
+	if !ok || !inRule || !v.compiles() {
 		return diag.Fix{}, false
 	}
 	parts := selectedParts(rule.Body, selection)
@@ -27,15 +30,46 @@ func (v *View) Extract(start, end int) (diag.Fix, bool) {
 			params = append(params, param.Text)
 		}
 	}
-	name, body := v.freshName(rule.Name.Text+"_part"), selection.Text()
+	body := selection.Text()
 	if only := parts[0]; len(parts) == 1 && only.Op == syntax.Group {
-		body = only.Kids[0].Span.Text()
+		body = v.inside(only)
 	} else if only.Token.Kind == syntax.Bare {
 		body = syntax.Quote(body)
 	}
-	head := withArguments(name, params)
-	edits := []diag.Edit{replace(selection, head), insertAfter(v.file, rule, head+" -> "+body+";")}
-	return diag.Fix{Title: "Extract the rule " + name, Edits: edits}, v.harmless(edits)
+	base := rule.Name.Text + "_part"
+	for _, base := range slices.Compact([]string{base, "_" + strings.TrimPrefix(base, "_")}) {
+		name := v.freshName(base)
+		head := withArguments(name, params)
+		edits := []diag.Edit{replace(selection, head), v.define(rule, head+" -> "+body+";")}
+		if v.keepsMeaning(ctx, edits, name) {
+			return diag.Fix{Title: "Extract the rule " + name, Edits: edits}, true
+		}
+	}
+	return diag.Fix{}, false
+}
+
+// inside returns the text between the parentheses of a group, ready for a ";".
+func (v *View) inside(group *syntax.Expr) string {
+	inner := v.span(group.Span.Start+1, group.Span.End-1)
+	if last := v.file.Tokens[v.file.TokenFrom(inner.End)-1]; last.Kind == syntax.Comment && strings.HasPrefix(last.Text, "//") {
+		return strings.TrimSpace(inner.Text()) + v.file.LineEnd()
+	}
+	return strings.TrimSpace(inner.Text())
+}
+
+// define returns the edit that adds a rule below a statement, or below the start rule if it would take that one's place.
+func (v *View) define(after syntax.Statement, text string) diag.Edit {
+	at := after.Head().Span
+	if v.grammar.Start == grammar.NoRule || v.file != v.grammar.Syntax[0] || namesStart(v.file) {
+		return v.file.InsertAfter(at, text)
+	}
+	start := v.grammar.Rules[v.grammar.Start]
+	if start.Whole.File != v.File() {
+		text += v.file.LineEnd() + "@start " + start.Name + ";"
+	} else if start.Whole.End > at.End {
+		at = start.Whole
+	}
+	return v.file.InsertAfter(at, text)
 }
 
 // trim narrows a range to the tokens that lie wholly in it, comments at its ends aside.
@@ -118,10 +152,4 @@ func (v *View) freshName(base string) string {
 		name = fmt.Sprint(base, n)
 	}
 	return name
-}
-
-// harmless reports whether edits leave this grammar with no more diagnostics, and the others with no more errors.
-func (v *View) harmless(edits []diag.Edit) bool {
-	after, ok := v.resolvesAsWell(v.grammar, edits)
-	return ok && len(after.Diagnostics) <= len(v.grammar.Diagnostics) && v.sparesOthers(edits)
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"gzl/analysis/diag"
-	"gzl/internal/analysis/pipeline"
 )
 
 // maxFixed is how many diagnostics one request offers fixes for. Each fix is a
@@ -41,12 +40,12 @@ func (v *View) QuickFixes(ctx context.Context, start, end int) ([]QuickFix, erro
 
 // mends compiles the grammar after a fix, as far as the stage that found d, or for a sure one only as far as a parser.
 func (v *View) mends(ctx context.Context, fix diag.Fix, d diag.Diagnostic) bool {
-	files, ok := v.edited(v.grammar, fix.Edits)
+	result, ok := v.recompile(ctx, v.grammar, fix.Edits)
 	if !ok {
 		return false
 	}
-	result, err := pipeline.Compile(ctx, files, v.grammar.Files[0].Path)
-	if err != nil {
+	// A syntax error may hide a rule or a comment, and an unused definition takes its own comments with it.
+	if d.Code != diag.Syntax && (!keepsStart(v.grammar, result.Grammar) || d.Code != diag.Unused && !keepsComments(v.grammar, result.Grammar)) {
 		return false
 	}
 	before, after := v.result.Diagnostics, result.Diagnostics
@@ -93,13 +92,13 @@ func moved(span diag.Span, edits []diag.Edit) (start int, kept bool) {
 	return start, true
 }
 
-// sparesOthers reports whether the other grammars that read the edited files still resolve.
+// sparesOthers reports whether the other grammars that read the edited files still resolve, and languages keep their start rules.
 func (v *View) sparesOthers(edits []diag.Edit) bool {
 	for _, g := range v.affected(edits) {
 		if g == v.grammar || v.file.Broken {
 			continue
 		}
-		if _, ok := v.resolvesAsWell(g, edits); !ok {
+		if after, ok := v.reload(g, edits); !ok || !keepsStart(g, after) && g.Language.Name != "" {
 			return false
 		}
 	}

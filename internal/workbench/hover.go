@@ -52,7 +52,7 @@ func (v *View) describe(symbol *grammar.Symbol) []string {
 		return []string{fmt.Sprintf("%s: a %s of %s", markdown.Code(symbol.Name), symbol.Kind, markdown.Code(rule.Name.Text))}
 	}
 	parts := []string{block("gzl", head.Span.Text()), markdown.Text(cut(head.Doc, maxHoverText))}
-	if v.result.Parser == nil {
+	if !v.compiles() {
 		return parts
 	}
 	switch {

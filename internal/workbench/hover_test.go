@@ -73,7 +73,7 @@ func BenchmarkRequests(b *testing.B) {
 		{"references", func(at, _ int) { f.References(at) }},
 		{"rename", func(at, _ int) { _, _ = f.Rename(at, "renamed") }},
 		{"complete", func(_, end int) { f.Complete(end - 1) }},
-		{"inline", func(at, _ int) { f.Inline(at) }},
+		{"inline", func(at, _ int) { f.Inline(b.Context(), at) }},
 		{"outline", func(_, _ int) { f.Outline(); f.Folds() }},
 	} {
 		b.Run(request.name, func(b *testing.B) {

@@ -1,6 +1,7 @@
 package workbench
 
 import (
+	"context"
 	"slices"
 
 	"gzl/analysis/diag"
@@ -14,32 +15,49 @@ type use struct {
 	parent, term *syntax.Expr
 }
 
-// Inline returns the change that writes a rule's body in place of the use at offset,
-// or on the rule's definition, of all its uses. A rule left with no use is removed.
-func (v *View) Inline(offset int) (diag.Fix, bool) {
+// Inline returns the change that writes a rule's body in place of the use at offset, or on the
+// rule's definition, of all its uses. A rule left with no use is removed, and its comments go to the first.
+func (v *View) Inline(ctx context.Context, offset int) (diag.Fix, bool) {
 	at, ok := v.mentionAt(offset)
-	if !ok || at.Symbol.Kind != grammar.RuleSymbol || !v.inlinable(at.Symbol) {
+	if !ok || !v.compiles() || at.Symbol.Kind != grammar.RuleSymbol || !v.inlinable(at.Symbol) {
 		return diag.Fix{}, false
 	}
 	def := at.Symbol.Statement.(*syntax.Rule)
-	var edits []diag.Edit
-	for _, u := range v.uses(def.Name.Text) {
-		if !at.Defines && u.term.Token.Span != at.Span {
-			continue
-		}
-		if slices.ContainsFunc(u.rule.Params, func(param syntax.Token) bool { return names(def.Body, param.Text) && !hasParam(def, param.Text) }) ||
-			len(u.term.Kids) != len(def.Params) {
-			return diag.Fix{}, false
-		}
-		edits = append(edits, replace(u.term.Span, fit(def.Body, instantiate(def, u.term.Kids), u.parent)))
-	}
-	if len(edits) == 0 {
+	uses := slices.DeleteFunc(v.uses(def.Name.Text), func(u use) bool { return !at.Defines && u.term.Token.Span != at.Span })
+	if len(uses) == 0 || slices.ContainsFunc(uses, func(u use) bool { return !u.fits(def) }) {
 		return diag.Fix{}, false
 	}
-	if len(edits)+1 == len(v.mentionsOf(at.Symbol, at.Span)) && !slices.Contains(at.Symbol.Rules, v.grammar.Start) {
-		edits = append(edits, remove(def))
+	var edits []diag.Edit
+	var comments []syntax.Token
+	if len(uses)+1 == len(v.mentionsOf(at.Symbol, at.Span)) && !slices.Contains(at.Symbol.Rules, v.grammar.Start) {
+		whole := withComments(v.fileOf(def.Span), def)
+		edits, comments = []diag.Edit{removeLines(whole)}, v.commentsAround(whole, def.Body)
 	}
-	return diag.Fix{Title: "Inline the rule " + def.Name.Text, Edits: edits}, v.harmless(edits)
+	for _, u := range uses {
+		var passed []*syntax.Expr
+		for i, arg := range u.term.Kids {
+			if names(def.Body, def.Params[i].Text) {
+				passed = append(passed, arg)
+			}
+		}
+		comments = append(comments, v.commentsAround(u.term.Span, passed...)...)
+		text := writeComments(v.fileOf(u.term.Span), u.term.Span.Start, comments) + fit(def.Body, instantiate(def, u.term.Kids), u.parent)
+		edits, comments = append(edits, replace(u.term.Span, text)), nil
+	}
+	return diag.Fix{Title: "Inline the rule " + def.Name.Text, Edits: edits}, v.keepsMeaning(ctx, edits, def.Name.Text)
+}
+
+// fits reports whether a use gives a rule all its arguments, and has no parameter that would hide a name in the rule's body.
+func (u use) fits(def *syntax.Rule) bool {
+	hides := func(param syntax.Token) bool { return names(def.Body, param.Text) && !hasParam(def, param.Text) }
+	return len(u.term.Kids) == len(def.Params) && !slices.ContainsFunc(u.rule.Params, hides)
+}
+
+// commentsAround returns the comments of a span that lie in none of some parts of it.
+func (v *View) commentsAround(span diag.Span, parts ...*syntax.Expr) []syntax.Token {
+	return slices.DeleteFunc(v.fileOf(span).Comments(span), func(comment syntax.Token) bool {
+		return slices.ContainsFunc(parts, func(part *syntax.Expr) bool { return holds(part.Span, comment.Span) })
+	})
 }
 
 // inlinable reports whether a rule's body means the same elsewhere: it is not recursive, has
@@ -109,9 +127,9 @@ func fit(e *syntax.Expr, text string, parent *syntax.Expr) string {
 		e = e.Kids[0]
 	}
 	var bare bool
-	switch whole := parent.Op == syntax.Group || parent.Op == syntax.Term; {
+	switch {
 	case text == "":
-	case whole:
+	case parent.Op == syntax.Group || parent.Op == syntax.Term:
 		bare = true
 	case e.Op == syntax.Choice || e.Op == syntax.Priority:
 	case parent.Op == syntax.Sequence:

@@ -22,7 +22,7 @@ func (v *View) remedies(d diag.Diagnostic) []diag.Fix {
 		return nil
 	}
 	if s, ok := statement.(*syntax.Highlight); ok {
-		edits := removeSelectors(s, func(selector syntax.Selector) bool { return selector.Span == d.Span })
+		edits := v.removeSelectors(s, func(selector syntax.Selector) bool { return selector.Span == d.Span })
 		return []diag.Fix{{Title: "Remove this selector", Edits: edits}}
 	}
 	if m, ok := v.mentionAt(d.Span.Start); ok {
@@ -35,7 +35,7 @@ func (v *View) remedies(d diag.Diagnostic) []diag.Fix {
 func (v *View) creations(user syntax.Statement, use diag.Span) []diag.Fix {
 	name := use.Text()
 	create := func(title, text string) diag.Fix {
-		return diag.Fix{Title: title + name, Edits: []diag.Edit{insertAfter(v.file, user, text)}}
+		return diag.Fix{Title: title + name, Edits: []diag.Edit{v.file.InsertAfter(user.Head().Span, text)}}
 	}
 	if v.tokenAt(use.Start).Kind == syntax.Level {
 		return []diag.Fix{create("Declare the level ", "@precedence "+name+" left;")}
@@ -52,7 +52,8 @@ func (v *View) creations(user syntax.Statement, use diag.Span) []diag.Fix {
 			}
 		})
 	}
-	return []diag.Fix{create("Create the rule ", head+" -> "+body+";"), create("Create the token ", name+": /"+name+"/;")}
+	rule := diag.Fix{Title: "Create the rule " + name, Edits: []diag.Edit{v.define(user, head+" -> "+body+";")}}
+	return []diag.Fix{rule, create("Create the token ", name+": /"+name+"/;")}
 }
 
 func withArguments(name string, arguments []string) string {
@@ -64,20 +65,20 @@ func withArguments(name string, arguments []string) string {
 
 // removal returns the edits that delete a definition, and the selectors of this file that name it.
 func (v *View) removal(symbol *grammar.Symbol) []diag.Edit {
+	// A label can have the rule's name, and then its selectors still have a use.
 	mentions := v.mentionsOf(symbol, symbol.Span)
-	edits := []diag.Edit{remove(symbol.Statement)}
+	if slices.ContainsFunc(v.grammar.Symbols, func(s *grammar.Symbol) bool { return s.Kind == grammar.LabelSymbol && s.Name == symbol.Name }) {
+		mentions = nil
+	}
+	edits := []diag.Edit{removeLines(withComments(v.file, symbol.Statement))}
 	for _, statement := range v.file.Statements {
 		if s, ok := statement.(*syntax.Highlight); ok {
-			edits = append(edits, removeSelectors(s, func(selector syntax.Selector) bool {
+			edits = append(edits, v.removeSelectors(s, func(selector syntax.Selector) bool {
 				return slices.ContainsFunc(mentions, func(m grammar.Mention) bool { return holds(selector.Span, m.Span) })
 			})...)
 		}
 	}
 	return separate(edits)
-}
-
-func holds(outer, inner diag.Span) bool {
-	return outer.File == inner.File && outer.Start <= inner.Start && inner.End <= outer.End
 }
 
 // separate trims deletions that claim the same white space.
@@ -89,22 +90,25 @@ func separate(deletions []diag.Edit) []diag.Edit {
 	return deletions
 }
 
-// removeSelectors deletes some selectors with their commas, or the statement if none is left.
-func removeSelectors(s *syntax.Highlight, doomed func(syntax.Selector) bool) []diag.Edit {
+// removeSelectors deletes some selectors with their commas, or the statement if none is left. Comments stay.
+func (v *View) removeSelectors(s *syntax.Highlight, doomed func(syntax.Selector) bool) []diag.Edit {
 	var edits []diag.Edit
 	keptLater := false
 	for i, selector := range slices.Backward(s.Selectors) {
-		switch span := selector.Span; {
+		span := selector.Span
+		switch {
 		case !doomed(selector):
 			keptLater = true
 		case keptLater:
 			span.End = s.Selectors[i+1].Span.Start
-			edits = append(edits, diag.Edit{Span: span})
-		case i == 0:
-			return []diag.Edit{remove(s)}
-		default:
+			edits = append(edits, removeCode(v.file, span))
+		case i > 0:
 			span.Start = s.Selectors[i-1].Span.End
-			edits = append(edits, diag.Edit{Span: span})
+			edits = append(edits, removeCode(v.file, span))
+		case len(v.file.Comments(s.Span)) > 0:
+			return []diag.Edit{removeCode(v.file, s.Span)}
+		default:
+			return []diag.Edit{removeLines(s.Span)}
 		}
 	}
 	return edits

@@ -59,6 +59,9 @@ func (p place) compare(q place) int {
 	return cmp.Or(cmp.Compare(p.path, q.path), cmp.Compare(p.start, q.start))
 }
 
+// compiles reports whether the grammar has a parser, and so has examples and verdicts.
+func (v *View) compiles() bool { return v.result.Parser != nil }
+
 // File returns the file that is viewed.
 func (v *View) File() *diag.File { return v.file.Source }
 
@@ -124,4 +127,13 @@ func (v *View) global(name string) *grammar.Symbol {
 		}
 	}
 	return nil
+}
+
+// fileOf returns the tree of the file that holds a span of the view's grammar.
+func (v *View) fileOf(span diag.Span) *syntax.File {
+	return v.grammar.Syntax[slices.Index(v.grammar.Files, span.File)]
+}
+
+func holds(outer, inner diag.Span) bool {
+	return outer.File == inner.File && outer.Start <= inner.Start && inner.End <= outer.End
 }

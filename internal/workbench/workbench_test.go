@@ -130,6 +130,11 @@ func TestRename(t *testing.T) {
 		{`‸t -> ; ¶ @import "a.gzl"; u -> t;`, "u", "u already has a meaning in b.gzl"},
 		{`s -> l<"a">; l<x> -> x ‸t; t -> ;`, "x", "x already has a meaning in a.gzl"},
 		{`s -> t "a" #‸l; t: "t";`, "t", "t already has a meaning in a.gzl"},
+		{`s -> .‸x="a" r; r -> "b"; @highlight type s.x;`, "r", "with the name r, a selector in a.gzl would match other children, and colours would change"},
+		{`s -> .x="a" ‸_r; _r -> .x="b"; @highlight type s.x;`, "r", "with the name r, a selector in a.gzl would match other children, and colours would change"},
+		{`s -> ‸string; string: /'/;`, "text", "string is coloured as a string only because of its name; first write @highlight string string;"},
+		{`s -> ‸string; string: /'/; @highlight string string;`, "text", `s -> text; text: /'/; @highlight string text;`},
+		{`s -> .‸n=/1/;`, "number", "a slot named number is coloured as a number by default; first write @highlight number s.n; or @highlight none s.n;"},
 		{`‸s -> ;`, "1x", `"1x" is not a name: start with a letter or _, and go on with letters, digits or _`},
 		{`s -> ‸"a";`, "x", "there is no name here to rename"},
 	} {
@@ -201,10 +206,14 @@ func TestQuickFixes(t *testing.T) {
 			"Create the rule exrp: s -> exrp expr; // c\r\nexrp -> \"exrp\";\r\nexpr -> 'e';",
 			"Create the token exrp: s -> exrp expr; // c\r\nexrp: /exrp/;\r\nexpr -> 'e';",
 		},
-		`s -> ‸l<"a", "b">;`:      {"Create the rule l: s -> l<\"a\", \"b\">;\nl<item1, item2> -> item1 item2;"},
-		`s -> /${‸u}/;`:           {"Create the token u: s -> /${u}/;\nu: /u/;"},
-		`s -> s "+" s %‸p | "n";`: {"Declare the level p: s -> s \"+\" s %p | \"n\";\n@precedence p left;"},
-		"s -> a‸\nt -> b;":        {"Insert \";\": s -> a;\nt -> b;"},
+		`s -> ‸l<"a", "b">;`:                                 {"Create the rule l: s -> l<\"a\", \"b\">;\nl<item1, item2> -> item1 item2;"},
+		"@allow ‸gap in s;\ns -> 'a';":                       {"Create the rule gap: @allow gap in s;\ns -> 'a';\ngap -> \"gap\";", "Create the token gap: @allow gap in s;\ngap: /gap/;\ns -> 'a';"},
+		`@import "b.gzl"; @assume ‸zzz; ¶ s -> "a";`:         {"Create the rule zzz: @import \"b.gzl\"; @assume zzz;\nzzz -> \"zzz\";\n@start s; ¶ s -> \"a\";"},
+		`s -> "a"; @highlight type ‸"b" /* c */, "a";`:       {`Remove this selector: s -> "a"; @highlight type /* c */ "a";`},
+		"s -> \"a\";\n// Colours\n@highlight type ‸\"b\";\n": {"Remove this selector: s -> \"a\";\n// Colours\n"},
+		`s -> /${‸u}/;`:                                      {"Create the token u: s -> /${u}/;\nu: /u/;"},
+		`s -> s "+" s %‸p | "n";`:                            {"Declare the level p: s -> s \"+\" s %p | \"n\";\n@precedence p left;"},
+		"s -> a‸\nt -> b;":                                   {"Insert \";\": s -> a;\nt -> b;"},
 		"s -> ;\n\n// doc\n‸a -> b; // c\n\nb -> ;\n@highlight type a, s, s a;\n@highlight type a;": {
 			"Remove the rule a: s -> ;\n\nb -> ;\n@highlight type s;\n",
 		},
@@ -258,33 +267,46 @@ func checkRefactoring(t *testing.T, refactor func(fixture) (diag.Fix, bool), cas
 }
 
 func TestExtract(t *testing.T) {
-	checkRefactoring(t, func(f fixture) (diag.Fix, bool) { return f.Extract(f.start, f.end) }, map[string]string{
-		`s -> "a"‸ "b" "c"* ‸"d";`:                     "s -> \"a\" s_part \"d\";\ns_part -> \"b\" \"c\"*;",
-		`s -> "a"‸("b" | "c")‸i2; i2 -> "i";`:          "s -> \"a\" s_part i2;\ns_part -> \"b\" | \"c\"; i2 -> \"i\";",
-		`s -> "a" | ‸"b" #x | s_part‸; s_part -> ;`:    "s -> \"a\" | s_part2;\ns_part2 -> \"b\" #x | s_part; s_part -> ;",
-		`s -> l<"a", "b">; l<x, y> -> x ‸y "c"‸;`:      "s -> l<\"a\", \"b\">; l<x, y> -> x l_part<y>;\nl_part<y> -> y \"c\";",
-		`s -> "a" *(‸,‸);`:                             "s -> \"a\" *(s_part);\ns_part -> \",\";",
-		`@precedence p left; e -> e ‸"+"‸ e %p | "n";`: "@precedence p left; e -> e e_part e %p | \"n\";\ne_part -> \"+\";",
-		`@precedence p left; e -> e ‸"+" e‸ %p | "n";`: "",
-		`s -> "a" ‸"b" | "c"‸;`:                        "",
-		`s -> "a" ‸‸"b";`:                              "",
-		`s -> "a" ‸.x="b"‸; @highlight type s.x;`:      "",
+	checkRefactoring(t, func(f fixture) (diag.Fix, bool) { return f.Extract(t.Context(), f.start, f.end) }, map[string]string{
+		`s -> "a"‸ "b" "c"* ‸"d";`:                                                         "s -> \"a\" s_part \"d\";\ns_part -> \"b\" \"c\"*;",
+		`s -> "a"‸("b" | "c")‸i2; i2 -> "i";`:                                              "s -> \"a\" s_part i2;\ns_part -> \"b\" | \"c\"; i2 -> \"i\";",
+		`s -> "a" | ‸"b" #x | s_part‸; s_part -> ;`:                                        "s -> \"a\" | s_part2;\ns_part2 -> \"b\" #x | s_part; s_part -> ;",
+		`s -> l<"a", "b">; l<x, y> -> x ‸y "c"‸;`:                                          "s -> l<\"a\", \"b\">; l<x, y> -> x l_part<y>;\nl_part<y> -> y \"c\";",
+		`s -> "a" *(‸,‸);`:                                                                 "s -> \"a\" *(s_part);\ns_part -> \",\";",
+		`@precedence p left; e -> e ‸"+"‸ e %p | "n";`:                                     "@precedence p left; e -> e e_part e %p | \"n\";\ne_part -> \"+\";",
+		`@precedence p left; e -> e ‸"+" e‸ %p | "n";`:                                     "",
+		`s -> "a" ‸"b" | "c"‸;`:                                                            "",
+		`s -> "a" ‸‸"b";`:                                                                  "",
+		`s -> "a" ‸.x="b"‸; @highlight type s.x;`:                                          "s -> \"a\" _s_part;\n_s_part -> .x=\"b\"; @highlight type s.x;",
+		`s -> ‸.n=id "(" ")"‸ | .n=id; id: /i/; @highlight function s.n;`:                  "s -> _s_part | .n=id;\n_s_part -> .n=id \"(\" \")\"; id: /i/; @highlight function s.n;",
+		`s -> .string=(‸"a" "b"‸);`:                                                        "",
+		`@precedence neg > sum left; e -> "-" e ‸("as" "t")?+‸ %neg | e "+" e %sum | "n";`: "",
+		`s -> (‸"x"*‸)*;`:                                                                  "",
+		"s -> \"a\" ‸( /* l */ \"b\" // r\n )‸; // end":                                    "s -> \"a\" s_part; // end\ns_part -> /* l */ \"b\" // r\n;",
+		"l<x> -> x ‸\"b\"‸;\ns -> l<\"a\">;":                                               "l<x> -> x l_part;\ns -> l<\"a\">;\nl_part -> \"b\";",
+		`s -> "a" ‸.x="b"‸ | .x="c"; ¶ @import "a.gzl"; @highlight type s.x;`:              "s -> \"a\" _s_part | .x=\"c\";\n_s_part -> .x=\"b\"; ¶ @import \"a.gzl\"; @highlight type s.x;",
+		`s -> ‸"a"‸ gone;`:                                                                 "",
 	})
 }
 
 func TestInline(t *testing.T) {
-	checkRefactoring(t, func(f fixture) (diag.Fix, bool) { return f.Inline(f.start) }, map[string]string{
-		"s -> r r* \"c\"*r;\n‸r -> \"a\" \"b\";\n":        "s -> \"a\" \"b\" (\"a\" \"b\")* \"c\"* \"a\" \"b\";\n",
-		`s -> ‸r "c" r; r -> "a" | "b";`:                  `s -> ("a" | "b") "c" r; r -> "a" | "b";`,
-		`s -> "c" ‸r; r -> /a/;`:                          `s -> "c" (/a/); `,
-		`s -> ‸r("c"); r -> "a"*;`:                        `s -> "a"* ("c"); `,
-		`s -> ‸l<"a" "b", /c/>?; l<x, y> -> x +(y) y;`:    `s -> (("a" "b") +(/c/) (/c/))?; `,
-		`s -> ‸l<"a" | "b"> "c"; l<x> -> x;`:              `s -> ("a" | "b") "c"; `,
-		`s -> ‸r; r -> "a"; ¶ @import "a.gzl"; t -> r s;`: ``,
-		`s -> ‸r; r -> "a" r?;`:                           ``,
-		`s -> ‸r; r -> "a" #l;`:                           ``,
-		`s -> ‸r; r -> "a" "b"; @allow " " in s ... r;`:   ``,
-		`s -> l<"b">; l<x> -> x ‸r; r -> x; x: "x";`:      ``,
+	checkRefactoring(t, func(f fixture) (diag.Fix, bool) { return f.Inline(t.Context(), f.start) }, map[string]string{
+		"s -> r r* \"c\"*r;\n‸r -> \"a\" \"b\";\n":                           "s -> \"a\" \"b\" (\"a\" \"b\")* \"c\"* \"a\" \"b\";\n",
+		`s -> ‸r "c" r; r -> "a" | "b";`:                                     `s -> ("a" | "b") "c" r; r -> "a" | "b";`,
+		`s -> "c" ‸r; r -> /a/;`:                                             `s -> "c" (/a/); `,
+		`s -> ‸r("c"); r -> "a"*;`:                                           `s -> "a"* ("c"); `,
+		`s -> ‸l<"a" "b", /c/>?; l<x, y> -> x +(y) y;`:                       `s -> (("a" "b") +(/c/) (/c/))?; `,
+		`s -> ‸l<"a" | "b"> "c"; l<x> -> x;`:                                 `s -> ("a" | "b") "c"; `,
+		`s -> ‸r; r -> "a"; ¶ @import "a.gzl"; t -> r s;`:                    ``,
+		"s -> \"a\" ‸r;\n// doc\nr /* 1 */ -> /* 2 */ \"b\" /* 3 */; // 4\n": "s -> \"a\" // doc\n         /* 1 */ /* 2 */ /* 3 */ // 4\n         \"b\";\n",
+		`s -> ‸l<"a" /* 1 */, "b" /* 2 */ "c">; l<x, y> -> x;`:               `s -> /* 1 */ /* 2 */ "a"; `,
+		`s -> ‸r r; r -> "a" "b"; @highlight type r;`:                        ``,
+		`s -> ‸string; string -> "'" "'";`:                                   ``,
+		`s -> .x="c" ‸r; r -> .x="a"; @highlight type s.x;`:                  ``,
+		`s -> ‸r; r -> "a" r?;`:                                              ``,
+		`s -> ‸r; r -> "a" #l;`:                                              ``,
+		`s -> ‸r; r -> "a" "b"; @allow " " in s ... r;`:                      ``,
+		`s -> l<"b">; l<x> -> x ‸r; r -> x; x: "x";`:                         ``,
 	})
 }
 
@@ -305,10 +327,10 @@ func TestBrokenGrammars(t *testing.T) {
 			f.Highlights(at)
 			edits, _ := f.Rename(at, "renamed")
 			changes := []diag.Fix{{Edits: edits}}
-			if fix, ok := f.Extract(at, end); ok {
+			if fix, ok := f.Extract(t.Context(), at, end); ok {
 				changes = append(changes, fix)
 			}
-			if fix, ok := f.Inline(at); ok {
+			if fix, ok := f.Inline(t.Context(), at); ok {
 				changes = append(changes, fix)
 			}
 			fixes, _ := f.QuickFixes(t.Context(), at, at)

@@ -120,7 +120,7 @@ func (e *explanation) choice(fork graph.Fork) {
 	}
 	e.Help = `put "/" between them to prefer the one before it, or make them match different texts`
 	if fork.Expr.Op == grammar.Choice {
-		e.rankings = rankChoice(fork.Expr, fork.Ways)
+		e.rankings = rankChoice(e.g, fork.Expr, fork.Ways)
 	}
 }
 

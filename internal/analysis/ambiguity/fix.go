@@ -8,6 +8,7 @@ import (
 	"gzl/analysis/diag"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/phrase"
+	"gzl/internal/analysis/syntax"
 )
 
 // A ranking is a fix that makes one of an example's two parses win.
@@ -39,29 +40,39 @@ func markGreed(repetition diag.Span, mark string) diag.Edit {
 
 // addStatement puts a statement on a line after a rule; before it, it would take the rule's comment.
 func addStatement(g *grammar.Grammar, rule *grammar.Rule, statement string) diag.Edit {
-	file := g.Syntax[slices.Index(g.Files, rule.Whole.File)]
-	return insertAfter(rule.Whole, file.LineEnd()+statement)
+	return fileOf(g, rule.Whole).InsertAfter(rule.Whole, statement)
+}
+
+func fileOf(g *grammar.Grammar, span diag.Span) *syntax.File {
+	return g.Syntax[slices.Index(g.Files, span.File)]
 }
 
 // rankChoice ranks two options of a choice either way, moving the later one next to the earlier.
-func rankChoice(choice *grammar.Expr, ways [2]int) []ranking {
-	first, second := min(ways[0], ways[1]), max(ways[0], ways[1])
-	side := slices.Index(ways[:], first)
-	a, b := optionSpan(choice, first), optionSpan(choice, second)
-	removal := diag.Edit{Span: diag.Span{File: b.File, Start: optionSpan(choice, second-1).End, End: b.End}}
-	keep := diag.Fix{Title: prefer(a, b), Edits: []diag.Edit{{Span: choice.Marks[first], Text: "/"}}}
-	if between := b.File.Text[removal.Span.Start:b.Start]; strings.TrimSpace(between) != "|" {
-		// Moving it would lose a comment, or an option that needs a $never in this expansion.
-		if second == first+1 {
-			return []ranking{{keep, side}}
-		}
+func rankChoice(g *grammar.Grammar, lowered *grammar.Expr, ways [2]int) []ranking {
+	choice := writtenChoice(g, lowered)
+	if choice == nil {
 		return nil
 	}
-	if second > first+1 {
-		keep.Edits = []diag.Edit{insertAfter(a, " / "+b.Text()), removal}
+	written := []int{writtenWay(choice, lowered, ways[0]), writtenWay(choice, lowered, ways[1])}
+	first, second := slices.Min(written), slices.Max(written)
+	if first < 0 {
+		return nil
+	}
+	side := slices.Index(written, first)
+	a, b := choice.Kids[first].Span, choice.Kids[second].Span
+	removal := diag.Edit{Span: diag.Span{File: b.File, Start: choice.Kids[second-1].Span.End, End: b.End}}
+	if len(fileOf(g, b).Comments(diag.Span{Start: removal.Span.Start, End: b.Start})) > 0 {
+		removal.Text = strings.TrimRight(b.File.Text[removal.Span.Start:choice.Marks[second-1].Start]+b.File.Text[choice.Marks[second-1].End:b.Start], " \t")
 	}
 	if a.Text() == b.Text() {
 		return []ranking{{diag.Fix{Title: "Remove the second " + phrase.Source(b), Edits: []diag.Edit{removal}}, side}}
+	}
+	keep := diag.Fix{Title: prefer(a, b), Edits: []diag.Edit{{Span: choice.Marks[first], Text: "/ "}}}
+	if strings.HasPrefix(b.File.Text[choice.Marks[first].End:], " ") {
+		keep.Edits[0].Text = "/"
+	}
+	if second > first+1 {
+		keep.Edits = []diag.Edit{insertAfter(a, " / "+b.Text()), removal}
 	}
 	swap := diag.Fix{Title: prefer(b, a), Edits: []diag.Edit{insertBefore(a, b.Text()+" / "), removal}}
 	return []ranking{{keep, side}, {swap, 1 - side}}
@@ -71,19 +82,36 @@ func prefer(winner, loser diag.Span) string {
 	return fmt.Sprintf("Prefer %s to %s", phrase.Source(winner), phrase.Source(loser))
 }
 
-// optionSpan returns one option of a choice with any parentheses or slot round it, which its own span leaves out.
-func optionSpan(choice *grammar.Expr, way int) diag.Span {
-	span, outer := choice.Kids[way].Span, choice.Span
+// writtenChoice returns a choice as it is written, with its parentheses, its slots and the options that $never dropped.
+func writtenChoice(g *grammar.Grammar, lowered *grammar.Expr) (choice *syntax.Expr) {
+	if len(lowered.Marks) != len(lowered.Kids)-1 {
+		return nil
+	}
+	for _, statement := range fileOf(g, lowered.Marks[0]).Statements {
+		if rule, ok := statement.(*syntax.Rule); ok {
+			rule.Body.Walk(func(e *syntax.Expr) {
+				if e.Op == syntax.Choice && slices.Contains(e.Marks, lowered.Marks[0]) {
+					choice = e
+				}
+			})
+		}
+	}
+	return choice
+}
+
+// writtenWay returns the place of an option among the written ones, or -1.
+func writtenWay(choice *syntax.Expr, lowered *grammar.Expr, way int) int {
 	if way > 0 {
-		outer.Start = choice.Marks[way-1].End
+		if mark := slices.Index(choice.Marks, lowered.Marks[way-1]); mark >= 0 {
+			return mark + 1
+		}
+		return -1
 	}
-	if way < len(choice.Marks) {
-		outer.End = choice.Marks[way].Start
+	if choice.Marks[0] == lowered.Marks[0] {
+		return 0
 	}
-	if choice.Kids[way].Op == grammar.Alternative || strings.Contains(outer.Text(), "//") {
-		return span
-	}
-	outer.End = outer.Start + len(strings.TrimRight(outer.Text(), " \t\r\n"))
-	outer.Start = outer.End - len(strings.TrimLeft(outer.Text(), " \t\r\n"))
-	return outer
+	span := lowered.Kids[0].Span
+	return slices.IndexFunc(choice.Kids, func(kid *syntax.Expr) bool {
+		return kid.Span.File == span.File && kid.Span.Start <= span.Start && span.End <= kid.Span.End
+	})
 }

@@ -12,9 +12,9 @@ import (
 
 const (
 	// exampleAttempts bounds the derivations drawn for one example.
-	exampleAttempts = 240
+	exampleAttempts = 400
 	// attemptsPerToken is how many are drawn before they may be one token longer.
-	attemptsPerToken = 24
+	attemptsPerToken = 80
 )
 
 // An Example is a short text of a rule.
@@ -40,28 +40,42 @@ func (s *Sampler) Example(rule grammar.RuleID) (Example, bool) {
 		machines = inInput
 	}
 	rng := rand.New(rand.NewPCG(0, 0))
+	var best Example
+	found := false
 	for attempt := 0; attempt < exampleAttempts && len(machines) > 0; attempt++ {
+		// The first attempt is the shortest derivation. After it, the plainest of one length wins.
+		if found && (attempt == 1 || attempt%attemptsPerToken == 0) {
+			break
+		}
 		spare := attempt / attemptsPerToken
 		w := walker{paths: s.paths(), rng: rng, choices: min(attempt, 1+spare) * stepsPerToken}
-		machine := machines[attempt%len(machines)]
-		var returns []graph.StateID
-		if len(inInput) > 0 {
-			returns = w.enter(machine, spare)
+		example, ok := s.drawExample(&w, machines[attempt%len(machines)], spare)
+		if ok && (!found || plainer(example.Text, best.Text) < 0) {
+			best, found = example, true
 		}
-		from := len(w.Tokens)
-		w.walk(s.net.Machines[machine].Start, spare)
-		to := len(w.Tokens)
-		for _, state := range slices.Backward(returns) {
-			w.walk(state, rng.IntN(spare+1)/2)
-		}
-		for _, spacing := range []spacing{tidy, otherSpacings[0]} {
-			example := Example{Text: s.write(w.Tokens[from:to], w.Gaps[from:to], s.Token, spacing)}
-			if len(inInput) > 0 {
-				example.Input = s.write(withoutEOF(w.Tokens), w.Gaps, s.Token, spacing)
-			}
-			if len(inInput) == 0 && w.Tests == 0 || len(inInput) > 0 && s.readsAs(example.Input, withoutEOF(w.Tokens), node{rule, from, to}) {
-				return example, true
-			}
+	}
+	return best, found
+}
+
+// drawExample derives a text of a machine within an input, and reports whether the runtime reads it so.
+func (s *Sampler) drawExample(w *walker, m graph.MachineID, spare int) (Example, bool) {
+	machine := s.net.Machines[m]
+	if w.paths.Root(m) != s.net.States[s.net.Start].Machine {
+		w.walk(machine.Start, spare)
+		return Example{Text: s.write(w.Tokens, w.Gaps, s.Token, tidy)}, w.Tests == 0
+	}
+	returns := w.enter(m, spare)
+	from := len(w.Tokens)
+	w.walk(machine.Start, spare)
+	to := len(w.Tokens)
+	for _, state := range slices.Backward(returns) {
+		w.walk(state, w.rng.IntN(spare+1)/2)
+	}
+	tokens := withoutEOF(w.Tokens)
+	for _, spacing := range []spacing{tidy, otherSpacings[0]} {
+		input := s.write(tokens, w.Gaps, s.Token, spacing)
+		if r := s.Read(input, tokens, parser.Options{}); r != nil && slices.Contains(r.nodes, node{machine.Rule, from, to}) {
+			return Example{s.write(tokens[from:to], w.Gaps[from:to], s.Token, spacing), input}, true
 		}
 	}
 	return Example{}, false
@@ -96,10 +110,4 @@ func (w *walker) lead(to graph.StateID) {
 	if o := w.paths.Option(edge); o.Kind == graph.Call {
 		w.walk(w.paths.Net.Machines[o.Machine].Start, 0)
 	}
-}
-
-// readsAs reports whether the runtime accepts text as exactly these tokens, with such a node.
-func (s *Sampler) readsAs(text string, want []grammar.TokenID, sought node) bool {
-	r := s.Read(text, want, parser.Options{})
-	return r != nil && slices.Contains(r.nodes, sought)
 }

@@ -25,19 +25,27 @@ func (b *builder) style(kind string, modifiers []string) table.StyleID {
 
 var wordPattern = regexp.MustCompile(`[A-Z]+[a-z]*|[a-z]+`)
 
-// defaultFor returns the style that a name suggests. Its last word counts, so
-// line_comment and stringLiteral have one, and string_list has none.
-func (b *builder) defaultFor(name string) table.StyleID {
+// DefaultType returns the highlight type that a name suggests, or "". Its last word
+// counts, so line_comment and stringLiteral have one, and string_list has none.
+func DefaultType(name string) string {
 	for _, word := range slices.Backward(wordPattern.FindAllString(name, -1)) {
-		switch word = strings.ToLower(word); word {
+		word = strings.ToLower(word)
+		switch word {
 		case "comment", "string", "number", "escape":
-			return b.style(word, nil)
+			return word
 		case "integer", "float":
-			return b.style("number", nil)
+			return "number"
 		case "literal", "lit", "sequence", "token":
 		default:
-			return 0
+			return ""
 		}
+	}
+	return ""
+}
+
+func (b *builder) defaultFor(name string) table.StyleID {
+	if kind := DefaultType(name); kind != "" {
+		return b.style(kind, nil)
 	}
 	return 0
 }
