@@ -17,11 +17,11 @@ import (
 // client says what the client can do, and what it has asked for.
 type client struct {
 	encoding       highlight.Encoding
-	loneCR         bool // it ends a line at a lone CR, as LSP says
-	dynamic        bool // it wants the globs registered
-	notifications  bool // it wants gzl's own
-	pulls          bool // it asks for diagnostics, and can be told when to ask again
-	watches        bool // it can be asked to watch files
+	loneCR         bool     // it ends a line at a lone CR, as LSP says
+	dynamic        bool     // it wants the globs registered
+	notifications  []string // those of gzl's own that it wants
+	pulls          bool     // it asks for diagnostics, and can be told when to ask again
+	watches        bool     // it can be asked to watch files
 	progress       bool
 	outlines       bool // it takes nested symbols
 	plainHovers    bool
@@ -46,7 +46,7 @@ func describeClient(caps protocol.ClientCapabilities, options settings) client {
 	formats := orZero(text.Hover).ContentFormat
 	c := client{
 		encoding:      highlight.UTF16,
-		loneCR:        options.loneCR,
+		loneCR:        !options.loneCRIsText,
 		dynamic:       options.dynamicRegistration,
 		notifications: options.notifications,
 		// VS Code drops what it pulled when a tab closes, though the document stays open.

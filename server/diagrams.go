@@ -33,9 +33,10 @@ type ambiguity struct {
 }
 
 type rivalTree struct {
-	Sexp string     `json:"sexp"`
-	Root *rivalNode `json:"root"`
-	SVG  string     `json:"svg"`
+	Caption string     `json:"caption,omitempty"`
+	Sexp    string     `json:"sexp"`
+	Root    *rivalNode `json:"root"`
+	SVG     string     `json:"svg"`
 }
 
 type rivalNode struct {
@@ -66,7 +67,11 @@ func ambiguities(ctx context.Context, r *request, params *diagramParams) ([]ambi
 		}
 		found := ambiguity{Location: r.location(d.Span), Message: d.Message, Example: orZero(d.Example)}
 		for i, root := range diagram.Rivals(d.Trees...) {
-			found.Trees = append(found.Trees, rivalTree{d.Trees[i].String(), newRivalNode(root), root.SVG()})
+			tree := rivalTree{Sexp: d.Trees[i].String(), Root: newRivalNode(root), SVG: root.SVG()}
+			if i < len(d.Captions) {
+				tree.Caption = d.Captions[i]
+			}
+			found.Trees = append(found.Trees, tree)
 		}
 		if r.pointsAt(params.Position, d.Span) {
 			here = append(here, found)

@@ -90,7 +90,7 @@ func (e *editor) greet(changes object) {
 			"workspace":    object{"semanticTokens": object{"refreshSupport": true}},
 			"textDocument": object{"codeAction": object{"codeActionLiteralSupport": object{"codeActionKind": object{"valueSet": []string{}}}}},
 		},
-		"initializationOptions": object{"notifications": true},
+		"initializationOptions": object{"notifications": []string{"gzl/languages", "gzl/status"}},
 	}
 	maps.Copy(params, changes)
 	var err error

@@ -4,6 +4,7 @@ import (
 	"context"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 
 	"go.lsp.dev/uri"
@@ -111,7 +112,7 @@ func (s *session) LanguagesChanged() {
 		if s.client.dynamic {
 			s.register(list)
 		}
-		if s.client.notifications && !snapshot.Scanning && !reflect.DeepEqual(list, s.announced.list) {
+		if slices.Contains(s.client.notifications, methodLanguages) && !snapshot.Scanning && !reflect.DeepEqual(list, s.announced.list) {
 			s.announced.list = list
 			s.notify(methodLanguages, list)
 		}

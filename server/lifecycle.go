@@ -28,7 +28,7 @@ func (s *session) initialize(raw []byte) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	options := settings{loneCR: true}
+	var options settings
 	for _, mistake := range options.read(members(params.InitializationOptions)) {
 		s.alert(mistake)
 	}

@@ -200,7 +200,7 @@ func TestEveryRequestOnEveryDocument(t *testing.T) {
 		method := f.method
 		for _, doc := range docs {
 			for _, r := range []*lsptest.Range{between(0, 0, 0, 0), between(0, 8, 0, 2), between(1, 1, 900, 900), between(900, 0, 900, 9)} {
-				params := object{"position": r.Start, "positions": []any{r.Start, r.End}, "range": r, "focus": r.End, "newName": "x", "context": object{}}
+				params := object{"position": r.Start, "positions": []any{r.Start, r.End}, "range": r, "around": r.End, "newName": "x", "context": object{}}
 				if err := e.Call(method, doc.Params(params), nil); err != nil && codeOf(err) != -32803 {
 					t.Errorf("%s on %s at %v: %v", method, e.short(doc.URI), r, err)
 				}

@@ -20,9 +20,14 @@ const (
 
 type parseTreeParams struct {
 	Range    *protocol.Range    `json:"range"`
-	Focus    *protocol.Position `json:"focus"`
-	MaxNodes int                `json:"maxNodes"`
-	Trivia   bool               `json:"trivia"`
+	Around   *protocol.Position `json:"around"`
+	Path     []int              `json:"path"`
+	Children struct {
+		From int `json:"from"`
+		To   int `json:"to"`
+	} `json:"children"`
+	MaxNodes int  `json:"maxNodes"`
+	Trivia   bool `json:"trivia"`
 }
 
 type parseTreeResult struct {
@@ -41,13 +46,14 @@ type treeError struct {
 }
 
 type treeNode struct {
-	Kind     string         `json:"kind"`
-	Name     string         `json:"name"`
-	Slot     string         `json:"slot,omitempty"`
-	Range    protocol.Range `json:"range"`
-	Text     *string        `json:"text,omitzero"`
-	Children []*treeNode    `json:"children,omitempty"`
-	Omitted  int            `json:"omitted,omitzero"`
+	Kind          string         `json:"kind"`
+	Name          string         `json:"name"`
+	Slot          string         `json:"slot,omitempty"`
+	Range         protocol.Range `json:"range"`
+	Text          *string        `json:"text,omitzero"`
+	Children      []*treeNode    `json:"children,omitempty"`
+	Omitted       int            `json:"omitted,omitzero"`
+	OmittedBefore int            `json:"omittedBefore,omitzero"`
 }
 
 func parseTree(ctx context.Context, r *request, params *parseTreeParams) (*parseTreeResult, error) {
@@ -63,14 +69,13 @@ func parseTree(ctx context.Context, r *request, params *parseTreeParams) (*parse
 	if params.Range != nil {
 		window.Within.Start, window.Within.End = r.offsets(*params.Range)
 	}
-	w := treeWriter{place: r.byteRange, marksGaps: params.Focus != nil}
-	var root *ide.Branch
-	if params.Focus != nil {
-		root = text.ViewAround(window, r.offset(*params.Focus))
-	} else {
-		root = text.View(window)
+	if params.Around != nil {
+		window.Focus = r.offset(*params.Around)
 	}
-	result := w.write(root, text.Errors)
+	result, err := writeTree(text, window, r.byteRange)
+	if err != nil {
+		return nil, err
+	}
 	result.Language, result.Version = r.doc.Entry.Name, r.doc.Version
 	if g := r.snapshot.Grammar(r.doc.Entry.Path); g != nil {
 		result.Grammar, result.Stale = uriOf(r.snapshot, g.Entry.Path), g.Stale()
@@ -79,55 +84,44 @@ func parseTree(ctx context.Context, r *request, params *parseTreeParams) (*parse
 }
 
 func (p *parseTreeParams) window(length int) ide.Window {
-	window := ide.Window{Within: ide.Range{End: length}, MaxNodes: defaultTreeNodes, Trivia: p.Trivia}
+	window := ide.Window{
+		Path: p.Path, From: p.Children.From, To: p.Children.To,
+		Within: ide.Range{End: length}, Focus: -1, MaxNodes: defaultTreeNodes, Trivia: p.Trivia,
+	}
 	if p.MaxNodes > 0 {
 		window.MaxNodes = min(p.MaxNodes, maxTreeNodes)
 	}
 	return window
 }
 
-type treeWriter struct {
-	place     func(start, end int) protocol.Range
-	marksGaps bool // as children of the kind "more", and not by a count
-	truncated bool
-}
-
-func (w *treeWriter) write(root *ide.Branch, faults []*parser.Error) *parseTreeResult {
-	result := &parseTreeResult{Root: w.node(root)}
-	result.Truncated = w.truncated
-	for _, fault := range faults[:min(len(faults), maxDiagnostics)] {
-		result.Errors = append(result.Errors, treeError{w.place(int(fault.Start), int(fault.End)), fault.Message})
+// writeTree converts what a window shows. place converts a range of the parsed text.
+func writeTree(text *ide.Text, window ide.Window, place func(start, end int) protocol.Range) (*parseTreeResult, error) {
+	root := text.View(window)
+	if root == nil {
+		return nil, failed("the tree has changed, and that node is gone")
 	}
-	return result
-}
-
-func (w *treeWriter) node(b *ide.Branch) *treeNode {
-	n := b.Node
-	node := &treeNode{Kind: kindName(n.Kind()), Name: n.Name(), Range: w.place(n.Range())}
-	if n.Named() {
-		node.Slot = n.Slot()
+	result := &parseTreeResult{}
+	var convert func(b *ide.Branch) *treeNode
+	convert = func(b *ide.Branch) *treeNode {
+		n := b.Node
+		node := &treeNode{
+			Kind: kindName(n.Kind()), Name: n.Name(), Range: place(n.Range()),
+			Children: each(b.Children, convert), Omitted: b.Before + b.After, OmittedBefore: b.Before,
+		}
+		if n.Named() {
+			node.Slot = n.Slot()
+		}
+		if n.Kind() != parser.Open {
+			node.Text = new(excerpt(n.Text()))
+		}
+		result.Truncated = result.Truncated || node.Omitted > 0
+		return node
 	}
-	if n.Kind() != parser.Open {
-		node.Text = new(excerpt(n.Text()))
+	result.Root = convert(root)
+	for _, fault := range text.Errors[:min(len(text.Errors), maxDiagnostics)] {
+		result.Errors = append(result.Errors, treeError{place(int(fault.Start), int(fault.End)), fault.Message})
 	}
-	w.addGap(node, b.Before)
-	for _, child := range b.Children {
-		node.Children = append(node.Children, w.node(child))
-	}
-	w.addGap(node, b.After)
-	return node
-}
-
-func (w *treeWriter) addGap(node *treeNode, gap ide.Gap) {
-	if gap.Count == 0 {
-		return
-	}
-	w.truncated = true
-	if w.marksGaps {
-		node.Children = append(node.Children, &treeNode{Kind: "more", Range: w.place(gap.Start, gap.End), Omitted: gap.Count})
-	} else {
-		node.Omitted += gap.Count
-	}
+	return result, nil
 }
 
 func kindName(kind parser.EventKind) string {

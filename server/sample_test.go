@@ -209,3 +209,45 @@ func TestDiagrams(t *testing.T) {
 	e.ask(g, "gzl/status", nil, &st)
 	e.equal([]any{st.State, st.Errors, st.Stale}, "[error 1 false]")
 }
+
+func (n *treeNode) leaves() (texts []string) {
+	n.each(func(n *treeNode) {
+		if n.Text != nil {
+			texts = append(texts, *n.Text)
+		}
+	})
+	return texts
+}
+
+func TestALargeTreeIsSeenThroughWindows(t *testing.T) {
+	e := openEditor(t, "w.gzl", words("type"))
+	doc := e.open("a.w", "a b c d e f g h i j")
+	view := func(params object) string {
+		t.Helper()
+		var result parseTreeResult
+		e.ask(doc, "gzl/parseTree", params, &result)
+		return fmt.Sprint(result.Root.OmittedBefore, result.Root.leaves(), result.Root.Omitted-result.Root.OmittedBefore)
+	}
+	e.equal(view(object{"around": at(0, 8), "maxNodes": 6}), "2 [c d e f g] 3")
+	e.equal(view(object{"around": at(0, 0), "maxNodes": 6}), "0 [a b c d e] 5")
+	e.equal(view(object{"around": at(9, 0), "maxNodes": 6}), "5 [f g h i j] 0")
+	e.equal(view(object{"around": at(0, 16), "maxNodes": 11}), "0 [a b c d e f g h i j] 0")
+	e.equal(view(object{"children": object{"from": 7, "to": 10}, "maxNodes": 3}), "7 [h i] 1")
+	e.equal(view(object{"children": object{"from": 0, "to": 5}, "around": at(0, 10), "maxNodes": 3}), "3 [d e] 5")
+	e.equal(view(object{"path": []int{2}}), "0 [c] 0")
+	e.equal(e.Call("gzl/parseTree", doc.Params(object{"path": []int{10}}), nil), "the tree has changed, and that node is gone")
+
+	// Whatever the window, its leaves are one run of the text that holds the cursor.
+	const text = `[[1,[2,3]],[[4]],5,[6,[7,[8,9]]]]`
+	doc = e.open("a.json", text)
+	for offset := range len(text) {
+		for _, room := range []int{1, 20, 30, 1000} {
+			var result parseTreeResult
+			e.ask(doc, "gzl/parseTree", object{"around": at(0, offset), "maxNodes": room}, &result)
+			shown := strings.Join(result.Root.leaves(), "")
+			if !strings.Contains(text, shown) || !strings.Contains(shown, text[offset:offset+1]) || result.Truncated == (shown == text) {
+				t.Errorf("%d nodes around %d show %s", room, offset, shown)
+			}
+		}
+	}
+}

@@ -19,8 +19,8 @@ type settings struct {
 
 	// Only initialize sets these.
 	dynamicRegistration bool
-	notifications       bool
-	loneCR              bool
+	notifications       []string
+	loneCRIsText        bool
 }
 
 // read takes in the options of a JSON object. Each one that is wrong gives a message and changes nothing.
@@ -33,8 +33,8 @@ func (o *settings) read(options map[string]json.RawMessage) (mistakes []string) 
 		"bundled":             {into(&o.bundled), list},
 		"packages":            {into(&o.packages), list},
 		"dynamicRegistration": {into(&o.dynamicRegistration), flag},
-		"notifications":       {into(&o.notifications), flag},
-		"loneCR":              {into(&o.loneCR), flag},
+		"notifications":       {into(&o.notifications), list},
+		"loneCRIsText":        {into(&o.loneCRIsText), flag},
 	}
 	for _, name := range slices.Sorted(maps.Keys(options)) {
 		option, ok := known[name]

@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"slices"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -25,7 +26,7 @@ func statusOf(snapshot *workspace.Snapshot, real string) *status {
 
 // StatusChanged sends the status of a grammar, if the client has asked for that.
 func (s *session) StatusChanged(real string) {
-	if !s.client.notifications {
+	if !slices.Contains(s.client.notifications, methodStatus) {
 		return
 	}
 	s.tasks.Schedule("status "+real, 0, func() {

@@ -66,7 +66,7 @@ func testTree(ctx context.Context, r *request, params *parseTreeParams) (*parseT
 	if err != nil {
 		return nil, err
 	}
-	focus := r.offset(orZero(params.Focus))
+	focus := r.offset(orZero(params.Around))
 	input := test.InputAt(focus)
 	switch {
 	case test.Build == nil:
@@ -80,11 +80,15 @@ func testTree(ctx context.Context, r *request, params *parseTreeParams) (*parseT
 	if err != nil {
 		return nil, err
 	}
-	w := treeWriter{marksGaps: true, place: func(start, end int) protocol.Range {
+	window := params.window(len(input.Text))
+	window.Focus = input.Offset(focus)
+	result, err := writeTree(text, window, func(start, end int) protocol.Range {
 		at := input.Place(start, end)
 		return r.byteRange(at.Start, at.End)
-	}}
-	result := w.write(text.ViewAround(params.window(len(input.Text)), input.Offset(focus)), text.Errors)
+	})
+	if err != nil {
+		return nil, err
+	}
 	result.Language, result.Version, result.Grammar = test.Parser.Language().Name, r.doc.Version, uriOf(r.snapshot, test.Build.Path())
 	return result, nil
 }

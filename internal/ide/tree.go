@@ -1,6 +1,7 @@
 package ide
 
 import (
+	"math"
 	"slices"
 	"sort"
 
@@ -14,127 +15,128 @@ const MaxTreeDepth = 200
 type Branch struct {
 	Node          parser.Node
 	Children      []*Branch
-	Before, After Gap
-}
-
-// A Gap is a run of children that a view leaves out.
-type Gap struct {
-	Count int
-	Range
+	Before, After int // how many children are left out
 }
 
 // A Window says which part of a tree to show.
 type Window struct {
+	Path     []int // the index of each child on the way to the node that the view starts from
+	From, To int   // that node's children to show; To is not included, and 0 stands for their end
 	Within   Range // only the nodes that touch it
+	Focus    int   // the nodes that hold this offset are shown, then the nearest on both sides; negative for document order
 	MaxNodes int
-	Trivia   bool
+	Trivia   bool // whether it is shown and counted
 }
 
-// View returns the nodes of the window in document order, until it is full.
-func (t *Text) View(w Window) *Branch { return w.grow(t.Tree.Root(), 1, false) }
-
-// ViewAround returns the nodes that hold an offset, and the others that are nearest to it on both sides.
-func (t *Text) ViewAround(w Window, focus int) *Branch {
-	type level struct {
-		branch   *Branch
-		children []parser.Node
-		index    int // of the child that leads to the focus
-	}
-	root := &Branch{Node: t.Tree.Root()}
-	var levels []level
-	inner := root
-	for len(levels) < MaxTreeDepth-1 {
-		children := childrenOf(inner.Node, w.Trivia)
-		if len(children) == 0 {
-			break
+// View returns the part of the tree that a window shows, or nil if the path leads to no node.
+func (t *Text) View(w Window) *Branch {
+	node := t.Tree.Root()
+	for _, index := range w.Path {
+		children := childrenOf(node, w.Trivia)
+		if index < 0 || index >= len(children) {
+			return nil
 		}
-		index := sort.Search(len(children)-1, func(i int) bool {
-			_, end := children[i].Range()
-			return end > focus
-		})
-		levels = append(levels, level{inner, children, index})
-		inner.Children = []*Branch{{Node: children[index]}}
-		inner = inner.Children[0]
+		node = children[index]
 	}
-	inner.After = gapOf(childrenOf(inner.Node, w.Trivia))
-
-	// side returns each level's children on one side of the focus, and how many nodes they have.
-	side := func(backward bool, room int) ([][]*Branch, int) {
-		part, runs := w, make([][]*Branch, len(levels))
-		part.MaxNodes = room
-		for depth, l := range slices.Backward(levels) {
-			siblings := l.children[l.index+1:]
-			if backward {
-				siblings = l.children[:l.index]
-			}
-			runs[depth] = part.growAll(siblings, depth+2, backward)
-		}
-		return runs, room - part.MaxNodes
+	if w.To == 0 {
+		w.To = math.MaxInt
 	}
-	room := w.MaxNodes - len(levels) - 1
-	_, used := side(false, room/2)
-	before, used := side(true, room-used)
-	after, _ := side(false, room-used)
-	for depth, l := range levels {
-		l.branch.Children = slices.Concat(before[depth], l.branch.Children, after[depth])
-		l.branch.setGaps(l.children, l.index-len(before[depth]))
+	root, children := w.branch(node, w.From, w.To)
+	w.MaxNodes--
+	if w.Focus < 0 {
+		root.add(w.grow(children, 2, false), false)
+	} else {
+		w.growAround(root, children)
 	}
 	return root
 }
 
-// grow returns a node with its descendants, the first ones or the last, and takes their number from MaxNodes.
-func (w *Window) grow(n parser.Node, depth int, backward bool) *Branch {
-	w.MaxNodes--
-	b, children := &Branch{Node: n}, childrenOf(n, w.Trivia)
+// branch returns a node with no children yet, and those among some of its children that the window may show.
+// The caller adds a run of them, from the first.
+func (w *Window) branch(n parser.Node, from, to int) (*Branch, []parser.Node) {
+	children := childrenOf(n, w.Trivia)
 	first := sort.Search(len(children), func(i int) bool {
 		_, end := children[i].Range()
-		return end >= w.Within.Start
+		return i >= from && end >= w.Within.Start
 	})
 	last := sort.Search(len(children), func(i int) bool {
 		start, _ := children[i].Range()
-		return start > w.Within.End
+		return i >= to || start > w.Within.End
 	})
-	last = max(first, last)
-	if depth < MaxTreeDepth {
-		b.Children = w.growAll(children[first:last], depth+1, backward)
-	}
-	if backward {
-		first = last - len(b.Children)
-	}
-	b.setGaps(children, first)
-	return b
+	return &Branch{Node: n, Before: first, After: len(children) - first}, children[first:max(first, last)]
 }
 
-func (w *Window) growAll(nodes []parser.Node, depth int, backward bool) []*Branch {
-	order := slices.All(nodes)
+// skip moves the start of a branch's run, while it is empty, past some children.
+func (b *Branch) skip(n int) { b.Before, b.After = b.Before+n, b.After-n }
+
+// add extends a branch's run at its end, or else at its start.
+func (b *Branch) add(run []*Branch, backward bool) {
 	if backward {
-		order = slices.Backward(nodes)
+		b.Children, b.Before = append(run, b.Children...), b.Before-len(run)
+	} else {
+		b.Children, b.After = append(b.Children, run...), b.After-len(run)
 	}
-	var branches []*Branch
+}
+
+// grow returns the first of some siblings, or the last, with their descendants, and takes their number from MaxNodes.
+func (w *Window) grow(siblings []parser.Node, depth int, backward bool) []*Branch {
+	order := slices.All(siblings)
+	if backward {
+		order = slices.Backward(siblings)
+	}
+	var run []*Branch
 	for _, n := range order {
-		if w.MaxNodes <= 0 {
+		if w.MaxNodes <= 0 || depth > MaxTreeDepth {
 			break
 		}
-		branches = append(branches, w.grow(n, depth, backward))
+		w.MaxNodes--
+		b, children := w.branch(n, 0, math.MaxInt)
+		if backward {
+			b.skip(len(children))
+		}
+		b.add(w.grow(children, depth+1, backward), backward)
+		run = append(run, b)
 	}
 	if backward {
-		slices.Reverse(branches)
+		slices.Reverse(run)
 	}
-	return branches
+	return run
 }
 
-// setGaps notes which of all its children a branch lacks, given the index of the first that it has.
-func (b *Branch) setGaps(all []parser.Node, first int) {
-	b.Before, b.After = gapOf(all[:first]), gapOf(all[first+len(b.Children):])
-}
-
-func gapOf(nodes []parser.Node) Gap {
-	if len(nodes) == 0 {
-		return Gap{}
+// growAround adds the nodes that hold the focus, and then shares the room between the two sides of it.
+func (w *Window) growAround(b *Branch, children []parser.Node) {
+	type level struct {
+		branch        *Branch
+		before, after []parser.Node
 	}
-	start, _ := nodes[0].Range()
-	_, end := nodes[len(nodes)-1].Range()
-	return Gap{len(nodes), Range{start, end}}
+	var levels []level
+	for len(children) > 0 && len(levels) < MaxTreeDepth-1 {
+		index := sort.Search(len(children)-1, func(i int) bool {
+			_, end := children[i].Range()
+			return end > w.Focus
+		})
+		levels = append(levels, level{b, children[:index], children[index+1:]})
+		inner, next := w.branch(children[index], 0, math.MaxInt)
+		b.skip(index)
+		b.add([]*Branch{inner}, false)
+		b, children = inner, next
+	}
+	room := w.MaxNodes - len(levels)
+
+	// A trial finds how much of its half the side after the focus needs.
+	w.MaxNodes = room / 2
+	for depth, l := range slices.Backward(levels) {
+		w.grow(l.after, depth+2, false)
+	}
+	reserved := room/2 - w.MaxNodes
+	w.MaxNodes = room - reserved
+	for depth, l := range slices.Backward(levels) {
+		l.branch.add(w.grow(l.before, depth+2, true), true)
+	}
+	w.MaxNodes += reserved
+	for depth, l := range slices.Backward(levels) {
+		l.branch.add(w.grow(l.after, depth+2, false), false)
+	}
 }
 
 func childrenOf(n parser.Node, trivia bool) []parser.Node {
