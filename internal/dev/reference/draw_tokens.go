@@ -1,0 +1,141 @@
+package reference
+
+import (
+	"fmt"
+	"slices"
+)
+
+// define names a token, and lets the rules use it.
+func (d *drawer) define(patterns ...string) string {
+	name := fmt.Sprint("t", len(d.tokens))
+	if d.uses("default colours", 3) {
+		name += d.pick("_number", "_string")
+	}
+	d.state("%s: %s", name, d.pick(patterns...))
+	d.tokens = slices.Insert(d.tokens, d.IntN(len(d.tokens)+1), name)
+	return name
+}
+
+func (d *drawer) drawTokens() {
+	d.tokens = []string{`"a"`, `"b"`, `"c"`}
+	if len(d.allowed) > plainFeatures {
+		d.tokens = []string{d.pick(`"a"`, `"a"`, `"1"`), d.pick(`"b"`, `"("`, `"-"`), `"+"`}
+	}
+	if d.uses("overlapping tokens", 1) {
+		d.tokens = append(d.tokens, d.pick(`"ab"`, `"++"`, `"+a"`, `"+ "`, `"aa"`, `"é"`))
+		for range 1 + d.IntN(2) {
+			d.define(`/a+/`, `/[ab]+/`, `/[+b] b*/`, `/a b? | \+\+/`, `/\p{L}+/`, `/[a1] 1*/`, `/(ab)+/`, `/[^ab\s]/`, `"+"`, `"a"`)
+		}
+	}
+	if d.uses("lazy tokens", 1) {
+		d.define(`/< .*? >/`, `/< .*? > | a+/`, `/< (\+> | .)*? >/`, `/a+? b?/`, `/< [ab]+? b/`, `/< .*? >/ !/[a>]/`)
+	}
+	if d.uses("!follow", 1) {
+		d.define(`/a+/ !/b/`, `/[ab]+/ !"+"`, `"-" !/[-a]/`, `/1+/ !/\s* \(/`, `/b+/ !/b | a\+/`)
+	}
+	if d.uses("ignoring case", 1) {
+		d.tokens = append(d.tokens, d.pick(`"a"i`, `"ab"i`, `"É"i`))
+		if d.oneIn(2) {
+			d.define(`/b a?/i`, `"B"i`)
+		}
+	}
+	if d.uses("empty tokens", 3) {
+		d.define(`/c*/`, `/a?/`)
+	}
+	if d.uses("delimited tokens", 1) {
+		d.define(`/< (?<tag> a*) < .*? > \k<tag> >/`, `/\+ (?<tag> [ab]) .*? \k<tag>/`, `/< (?<tag> [AB]+) .*? \n \k<tag>/ !/[^\n]/`)
+	}
+	d.drawTokenRules()
+	d.drawEnders()
+}
+
+func (d *drawer) drawTokenRules() {
+	if d.uses("@reserve", 1) {
+		d.state("@reserve %s %s", d.define(`/[a-c]+/`, `/[ab] b*/`), d.pick(`"a"`, `"ab"`, `"a", "b"`, `"ab"i "aa"`))
+	}
+	if d.uses("@word", 1) {
+		d.state("@word %s", d.define(`/[a-z] [a-z+]*/`, `/a+/`, `/[ab] (-? [ab1])*/`))
+	}
+	if d.uses("@prefer", 1) {
+		d.define(`/[ab1]+/`, `/\+ [ab+]?/`)
+		order := d.Perm(len(d.tokens))
+		for i := range 1 + d.IntN(2) {
+			d.state("@prefer %s > %s", d.tokens[order[i]], d.tokens[order[i+1]])
+		}
+	}
+}
+
+func (d *drawer) drawEnders() {
+	if d.uses("$eol", 1) {
+		d.enders = append(d.enders, "$eol")
+	}
+	if d.uses("@insert after", 1) {
+		d.state("@insert stop after %s", d.pick(d.token(), d.tokens[0]+", "+d.tokens[1]))
+		d.enders = append(d.enders, "stop")
+	}
+	if d.uses("@insert before", 1) {
+		d.state("@insert fill before %s", d.pick("$break, $eof", `$break, ")", $eof`, "$break", d.token()+", $eof"))
+		d.enders = append(d.enders, "fill")
+	}
+}
+
+// allow lets a trivium stand everywhere, or in a scope.
+func (d *drawer) allow(trivium string) {
+	d.used["trivia"] = true
+	d.extras = append(d.extras, trivium)
+	if !d.uses("scopes", 1) {
+		d.state("@allow %s in top", trivium)
+		return
+	}
+	in, stop := d.pick("top", "top", d.pick(d.rules...)), d.pick(d.rules...)
+	if in == stop || in == "top" && stop == d.rules[0] {
+		d.state("@allow %s in %s", trivium, stop)
+		return
+	}
+	d.state("@allow %s in %s ... %s", trivium, in, stop)
+	if last := d.rules[len(d.rules)-1]; last != stop && last != in && d.oneIn(3) {
+		d.state("@allow %s in %s", trivium, last)
+	}
+}
+
+func (d *drawer) drawTrivia() {
+	lines := d.allowed["$eol"] || d.allowed["$indent"]
+	breaks := d.allowed["$break"] || d.allowed["@insert after"] || d.allowed["@insert before"]
+	if d.allowed["trivia"] || d.allowed["scopes"] || d.allowed["@word"] || lines || breaks {
+		switch {
+		case lines && !d.oneIn(5):
+			d.state(`space: /[ \t]+/`)
+		case breaks:
+			d.state("space: %s", d.pick(`/[ \n]+/`, `/\s+/`, `/[ \n]/`))
+		default:
+			d.state("space: %s", d.pick(`" "`, `/[ ]+/`, `/\s+/`))
+		}
+		d.allow("space")
+	}
+	if d.uses("trivia", 2) {
+		d.state("comment: %s", d.pick(`/# [^\n]*/`, `/\+ b/`, `/# .*? #/`, `/# (?<tag> a*) # .*? \k<tag> #/`))
+		d.allow("comment")
+	}
+	if d.uses("token as trivia", 1) {
+		trivium := d.pick(d.token(), `"\n"`, "")
+		if trivium == "" {
+			trivium = d.define(`/\n/`, `/[ ]+/`, `/-+/`)
+		} else if !slices.Contains(d.tokens, trivium) {
+			d.tokens = append(d.tokens, trivium)
+		}
+		d.allow(trivium)
+	}
+	if d.allowed["trivia rules"] || d.allowed["token starts a trivia rule"] {
+		d.drawTriviaRule()
+	}
+}
+
+func (d *drawer) drawTriviaRule() {
+	d.used["trivia rules"] = true
+	name, first := d.pick("note", "note", "doc_comment"), `"["`
+	if d.uses("token starts a trivia rule", 1) {
+		first = d.token()
+	}
+	d.state("%s -> %s %s", name, first, d.pick(`"]"`, d.token()+`* "]"`, "("+name+` | "1")* "]"`, d.token()+"?", `("1" "]")?`, `"\n"`))
+	d.allow(name)
+}

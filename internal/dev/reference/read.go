@@ -1,0 +1,367 @@
+package reference
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+)
+
+// A lexeme is a token as read, or a trivia rule's node.
+type lexeme struct {
+	span
+	token  *token
+	node   *derivation
+	trivia []*lexeme // the gap before it
+}
+
+// ErrEndless says that reading a text does not end: a predicate depends on itself, or a token keeps matching nothing.
+var ErrEndless = errors.New("reading the text does not end")
+
+// maxIdle is more tokens without text than any drawn grammar needs in a row.
+const maxIdle = 40
+
+// An input is a text being read, with what was noticed on the way.
+type input struct {
+	*Grammar
+	text    string
+	answers map[question]bool
+	asking  map[question]bool
+	Reading
+}
+
+// A question is a predicate at a place.
+type question struct {
+	term    *rule
+	in      scope
+	pos     int
+	broke   bool
+	pending *token
+	layout  layout
+}
+
+// A goal says how much of the text a rule must match.
+type goal int
+
+const (
+	wholeText  goal = iota
+	anyPrefix       // a predicate
+	mostTokens      // a trivia rule
+)
+
+// A reader cuts the text into tokens for one rule.
+type reader struct {
+	*input
+	goal   goal
+	root   *call
+	pos    int
+	layout layout
+	index  int
+	kernel []*item // the parses just after the last token
+	open   *column // what can follow them if every predicate holds
+	gap    gap
+	idle   int
+	result []link // the ends of the parses, once the rule has matched
+}
+
+// A gap is what has happened since the last token.
+type gap struct {
+	trivia  []*lexeme
+	used    scope
+	broke   bool
+	closed  bool     // it takes no trivia
+	refused []*token // by predicates, at this position
+}
+
+// A candidate is a token that may be read next, with its length if it matches.
+type candidate struct {
+	token  *token
+	trivia scope // the trivia that it is or begins; none for a real token
+	bare   bool  // it may be the front of a longer word
+	length int
+}
+
+// blankLine is the trivium that $eol is at the start of a line. Every scope has it.
+const blankLine scope = 1 << 63
+
+func always(*expr, scope) bool { return true }
+
+// newReader begins an anonymous rule.
+func (in *input) newReader(r *rule, within scope, goal goal, pos int) *reader {
+	root := &call{rule: r, scope: within, origin: -1}
+	return &reader{input: in, goal: goal, root: root, pos: pos, kernel: []*item{{call: root, at: r.start}}, gap: gap{closed: goal != wholeText}}
+}
+
+// run reads tokens until the goal is met, and reports whether it was. A predicate may be given its first, which has no text.
+func (r *reader) run(first *token) bool {
+	for r.result == nil {
+		r.open = r.fill(r.index, r.kernel, always)
+		if r.goal == anyPrefix && len(r.open.accepts) > 0 && len(r.fill(r.index, r.kernel, func(*expr, scope) bool { return false }).accepts) > 0 {
+			return true
+		}
+		if r.index == 0 && first != nil {
+			if !r.take(first, 0) {
+				return false
+			}
+		} else if !r.readToken() {
+			return false
+		}
+	}
+	return true
+}
+
+func (r *reader) admits(in scope) bool { return r.gap.used&^in == 0 }
+
+func (r *reader) expects(t *token) bool {
+	if t == r.end {
+		return len(r.open.accepts) > 0 && r.admits(r.root.scope)
+	}
+	return slices.ContainsFunc(r.open.shifts, func(l link) bool { return l.move.to.term.token == t && r.admits(r.open.gap(l.from)) })
+}
+
+// readToken reads a gap and the token after it.
+func (r *reader) readToken() bool {
+	for {
+		atEnd := r.pos == len(r.text)
+		if forced := r.layout.forced; forced != nil && (r.gap.broke || atEnd) {
+			return r.take(forced, 0)
+		}
+		winner, found := r.choose(r.candidates())
+		if found && winner.trivia != 0 {
+			if !r.skip(winner) {
+				return false
+			}
+			continue
+		}
+		if block, ok := r.measure(); block != nil || !ok {
+			return ok && r.take(block, 0)
+		}
+		if atEnd && r.endsLine() {
+			return r.take(r.eol, 0)
+		}
+		if atEnd && (!found || r.expects(r.end)) && r.take(r.end, 0) {
+			return true
+		}
+		if found && winner.token.closing != "" {
+			if winner.length = winner.token.close(r.text[r.pos:], winner.length); winner.length < 0 {
+				return false
+			}
+		}
+		if found && r.take(winner.token, winner.length) {
+			return true
+		}
+		if fallback := r.fallback(); fallback != nil {
+			return r.take(fallback, 0)
+		}
+		if !found {
+			return r.goal != wholeText && r.take(r.end, 0)
+		}
+		r.gap.refused = append(r.gap.refused, winner.token)
+	}
+}
+
+// candidates returns the tokens that some parse could take next, whatever its predicates say, and the trivia that it allows.
+func (r *reader) candidates() (all []candidate) {
+	var allowed scope
+	if r.expects(r.end) {
+		allowed = r.root.scope
+	}
+	for _, l := range r.open.shifts {
+		t, between := l.move.to.term.token, r.open.gap(l.from)
+		if !r.admits(between) {
+			continue
+		}
+		allowed |= between
+		if !slices.Contains(r.gap.refused, t) {
+			all = addCandidate(all, candidate{token: t, bare: l.from.scope == 0 && t.isWord()})
+		}
+	}
+	if r.gap.closed {
+		return all
+	}
+	for i, t := range r.trivia {
+		if allowed>>i&1 == 0 {
+			continue
+		}
+		for _, first := range r.firstTokens(t) {
+			all = addCandidate(all, candidate{token: first, trivia: 1 << i, bare: true})
+		}
+	}
+	if allowed != 0 && r.layout.lineStart {
+		all = slices.DeleteFunc(all, func(c candidate) bool { return c.token == r.eol })
+		all = append(all, candidate{token: r.eol, trivia: blankLine})
+	}
+	return all
+}
+
+func addCandidate(all []candidate, c candidate) []candidate {
+	i := slices.IndexFunc(all, func(d candidate) bool { return d.token == c.token && (d.trivia == 0) == (c.trivia == 0) })
+	if i < 0 {
+		return append(all, c)
+	}
+	all[i].bare = all[i].bare || c.bare
+	all[i].trivia |= c.trivia
+	return all
+}
+
+func (r *reader) firstTokens(t *trivium) (tokens []*token) {
+	if t.token != nil {
+		return []*token{t.token}
+	}
+	for _, l := range r.fill(0, r.newReader(t.rule, 0, mostTokens, 0).kernel, always).shifts {
+		tokens = append(tokens, l.move.to.term.token)
+	}
+	return tokens
+}
+
+func (r *reader) lengthOf(c candidate) int {
+	n := c.token.match(r.text[r.pos:])
+	if n >= 0 && !c.bare && r.cutsWord(c.token, n) {
+		return -1
+	}
+	return n
+}
+
+// cutsWord reports whether a literal here is the front of a longer word.
+func (r *reader) cutsWord(t *token, n int) bool {
+	return t.isWord() && length(r.word.regex, r.text[r.pos:]) > n
+}
+
+func flag(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// compareCandidates puts the longer first, then a real token, a literal, and one that heeds case.
+func (r *reader) compareCandidates(a, b candidate) int {
+	return cmp.Or(
+		b.length-a.length,
+		flag(a.trivia != 0)-flag(b.trivia != 0),
+		flag(b.token.isLiteral())-flag(a.token.isLiteral()),
+		flag(a.token.isLiteral() && a.token.folds())-flag(b.token.isLiteral() && b.token.folds()),
+		flag(b.token == r.eol)-flag(a.token == r.eol),
+	)
+}
+
+// choose returns the candidate that wins here.
+func (r *reader) choose(candidates []candidate) (winner candidate, found bool) {
+	var matches, unbeaten []candidate
+	for _, c := range candidates {
+		if c.length = r.lengthOf(c); c.length > 0 || c.length == 0 && c.trivia == 0 {
+			matches = append(matches, c)
+		}
+	}
+	for _, c := range matches {
+		if !slices.ContainsFunc(matches, func(d candidate) bool { return d.token.outranks(c.token) }) {
+			unbeaten = append(unbeaten, c)
+		}
+	}
+	if len(unbeaten) == 0 {
+		return winner, false
+	}
+	slices.SortStableFunc(unbeaten, r.compareCandidates)
+	if len(unbeaten) > 1 && r.compareCandidates(unbeaten[0], unbeaten[1]) == 0 {
+		r.Tie = true
+		r.Conflict = r.Conflict || r.goal == wholeText && unbeaten[0].trivia == 0 && unbeaten[0].length > 0
+	}
+	return unbeaten[0], true
+}
+
+// skip adds to the gap the trivium that a candidate is or begins.
+func (r *reader) skip(c candidate) bool {
+	item, used := r.readTrivium(c)
+	if item == nil {
+		return false
+	}
+	r.gap.trivia = append(r.gap.trivia, item)
+	r.gap.used |= used
+	r.gap.broke = r.gap.broke || strings.ContainsAny(r.text[item.start:item.end], "\r\n")
+	r.gap.refused, r.pos = nil, item.end
+	return true
+}
+
+func (r *reader) readTrivium(c candidate) (*lexeme, scope) {
+	if c.token.closing != "" {
+		if c.length = c.token.close(r.text[r.pos:], c.length); c.length < 0 {
+			return nil, 0
+		}
+	}
+	leaf := &lexeme{span: span{r.pos, r.pos + c.length}, token: c.token}
+	if c.trivia == blankLine {
+		return leaf, 0
+	}
+	for i, t := range r.trivia {
+		if c.trivia>>i&1 == 0 || t.rule == nil {
+			continue
+		}
+		inner := r.newReader(t.rule, 0, mostTokens, r.pos)
+		if inner.run(nil) && inner.pos > r.pos {
+			return &lexeme{span: span{r.pos, inner.pos}, node: r.soleWinner(inner.result)}, 1 << i
+		}
+	}
+	for i, t := range r.trivia {
+		if c.trivia>>i&1 != 0 && t.token != nil {
+			return leaf, 1 << i
+		}
+	}
+	return nil, 0
+}
+
+// take moves the parses that can over a token, and reports whether there were any.
+func (r *reader) take(t *token, length int) bool {
+	c := r.open
+	if c.tested {
+		c = r.fill(r.index, r.kernel, func(predicate *expr, in scope) bool { return r.holds(predicate, in, t, length) != predicate.negate })
+	}
+	read := &lexeme{span: span{r.pos, r.pos + length}, token: t, trivia: r.gap.trivia}
+	if len(c.accepts) > 0 && r.admits(r.root.scope) && (t == r.end || r.goal == anyPrefix) {
+		r.result = c.accepts
+		for i := range r.result {
+			r.result[i].lexeme = read
+		}
+		return true
+	}
+	var next column
+	for _, l := range c.shifts {
+		if l.move.to.term.token == t && r.admits(c.gap(l.from)) && (l.from.scope == 0 || !r.cutsWord(t, length)) {
+			l.lexeme = read
+			next.reach(l)
+		}
+	}
+	if next.items == nil {
+		return false
+	}
+	if r.idle = (r.idle + 1) * flag(length == 0); r.idle > maxIdle {
+		panic(ErrEndless)
+	}
+	r.pass(t, length)
+	r.index, r.kernel, r.pos, r.gap = r.index+1, next.items, read.end, gap{}
+	return true
+}
+
+// holds reports whether a predicate's term matches before the token that is about to be taken.
+func (r *reader) holds(predicate *expr, in scope, next *token, length int) bool {
+	switch predicate.op {
+	case opBreak:
+		return r.gap.broke
+	case opEnd:
+		return r.pos == len(r.text)
+	}
+	q := question{predicate.rule, in, r.pos, r.gap.broke, nil, layout{blocks: r.layout.blocks, ended: r.layout.ended}}
+	if length == 0 && next != r.end && next.written == nil && !next.isFallback() {
+		q.pending = next
+	}
+	if answer, known := r.answers[q]; known {
+		return answer
+	}
+	if r.asking[q] {
+		panic(ErrEndless)
+	}
+	r.asking[q] = true
+	inner := r.newReader(q.term, in, anyPrefix, r.pos)
+	inner.gap.broke, inner.layout = q.broke, q.layout
+	r.answers[q] = inner.run(q.pending)
+	return r.answers[q]
+}

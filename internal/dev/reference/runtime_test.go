@@ -1,0 +1,189 @@
+package reference_test
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gzl/highlight"
+	"gzl/internal/dev/reference"
+	"gzl/parser"
+)
+
+// judgeRuntime tries each text with tables that the others have filled, and some in every other way too.
+func (t *trial) judgeRuntime() *fault {
+	samples := slices.DeleteFunc(slices.Clone(t.samples), func(s sample) bool { return s.Tie })
+	for _, s := range samples {
+		if f := t.judgeText("", t.Parser, s, 0); f != nil {
+			return f
+		}
+	}
+	for i, s := range samples {
+		if f := t.judgeText(" when warm, in chunks", t.Parser, s, 1+i%3); f != nil {
+			return f
+		}
+		if i >= len(t.given) && i != len(samples)-1-int(t.seed%2) {
+			continue
+		}
+		cold, err := parser.Load(t.Parser.Encode())
+		if err != nil {
+			return faultf("unloadable", s.text, "%v", err)
+		}
+		if f := t.judgeText(" when cold", cold, s, int(t.seed/2%2)); f != nil {
+			return f
+		}
+	}
+	return t.judgeEdits(samples)
+}
+
+// stream parses a text in chunks of a size, or whole if that is 0.
+func stream(g *parser.Grammar, out parser.Output, text string, size int, sink func(*parser.Batch)) error {
+	each := func(b *parser.Batch) error {
+		sink(b)
+		return nil
+	}
+	if size == 0 {
+		return g.Run([]byte(text), out, parser.Options{}, each)
+	}
+	p := g.NewParser(out, parser.Options{}, each)
+	for chunk := range slices.Chunk([]byte(text), size) {
+		if _, err := p.Write(chunk); err != nil {
+			break
+		}
+	}
+	return p.Close()
+}
+
+// gaveUp reports whether the runtime met a cycle that reads nothing, which is an error in the grammar.
+func (t *trial) gaveUp(err error) bool {
+	stop, _ := errors.AsType[*parser.Error](err)
+	return stop != nil && stop.Limit && t.reference.Cyclic()
+}
+
+func (t *trial) judgeText(how string, g *parser.Grammar, s sample, chunk int) *fault {
+	t.current = s.text
+	builder := g.NewBuilder([]byte(s.text))
+	treeErr := stream(g, parser.Events, s.text, chunk, func(b *parser.Batch) { builder.Add(b.Offset, b.Events) })
+	var colours []reference.Colour
+	colourErr := stream(g, parser.Spans, s.text, chunk, func(b *parser.Batch) {
+		for _, span := range b.Spans {
+			start, end := int(b.Offset)+int(span.Start), int(b.Offset)+int(span.End)
+			colours = append(colours, reference.Colour{Start: start, End: end, Style: highlight.StyleName(g.Styles()[span.Style])})
+		}
+	})
+	err := cmp.Or(treeErr, colourErr)
+	switch {
+	case t.gaveUp(err):
+		t.counts["parses given up in a cycle"]++
+		return nil
+	case s.Accepted && err != nil:
+		return faultf("wrongly refused"+how, s.text, "the runtime says %v; want %v", err, detailed(s.Allowed))
+	case !s.Accepted && treeErr == nil:
+		return faultf("wrongly accepted"+how, s.text, "the runtime gives %s", describe(builder.Tree().Root()))
+	case !s.Accepted && colourErr == nil:
+		return faultf("wrongly accepted"+how, s.text, "only when it colours")
+	case s.Allowed == nil:
+		return nil
+	}
+	if got, want := describe(builder.Tree().Root()), detailed(s.Allowed); !slices.Contains(want, got) {
+		return faultf("wrong tree"+how, s.text, " got %s\nwant %s", got, strings.Join(want, "\n  or "))
+	}
+	if !slices.ContainsFunc(s.Allowed, func(p *reference.Parse) bool { return slices.Equal(p.Colours(), colours) }) {
+		return faultf("wrong colours"+how, s.text, " got %v\nwant %v\n  of %s", colours, s.Allowed[0].Colours(), s.Allowed[0].Detailed())
+	}
+	return nil
+}
+
+func detailed(parses []*reference.Parse) (trees []string) {
+	for _, p := range parses {
+		trees = append(trees, p.Detailed())
+	}
+	return trees
+}
+
+// describe writes a tree as Parse.Detailed does.
+func describe(n parser.Node) string {
+	text := strconv.Quote(string(n.Text()))
+	if n.Kind() == parser.Open {
+		parts := []string{n.Name()}
+		for child := range n.Children() {
+			if child.Name() != "$bom" {
+				parts = append(parts, describe(child))
+			}
+		}
+		text = "(" + strings.Join(parts, " ") + ")"
+	} else if !strings.ContainsAny(n.Name()[:1], `"'/`) {
+		text = n.Name() + ":" + text
+	}
+	switch {
+	case n.IsTrivia():
+		return "~" + text
+	case n.Named():
+		return n.Slot() + "=" + text
+	default:
+		return text
+	}
+}
+
+// judgeEdits takes one document from each text to the next by the least edit. Repairs are slow, so few are broken.
+func (t *trial) judgeEdits(samples []sample) *fault {
+	doc, old, broken := highlight.NewDocument(t.Parser, nil, highlight.UTF8), "", 0
+	for _, s := range samples {
+		if broken += count(!s.Accepted); !s.Accepted && broken > 1 {
+			continue
+		}
+		front, back := 0, 0
+		for front < min(len(old), len(s.text)) && old[front] == s.text[front] {
+			front++
+		}
+		for front+back < min(len(old), len(s.text)) && old[len(old)-1-back] == s.text[len(s.text)-1-back] {
+			back++
+		}
+		doc.Edit(front, len(old)-back, []byte(s.text[front:len(s.text)-back]))
+		old, t.current = s.text, s.text
+		if f := t.judgeDocument(doc, s); f != nil {
+			return f
+		}
+	}
+	return nil
+}
+
+func (t *trial) judgeDocument(doc *highlight.Document, s sample) *fault {
+	tokens, err := doc.Tokens(t.ctx, 0, doc.Len())
+	found, errorsErr := doc.Errors(t.ctx)
+	switch {
+	case err != nil || errorsErr != nil:
+		return faultf("failed after an edit", s.text, "%v", cmp.Or(err, errorsErr))
+	case len(found) > 0 && t.gaveUp(found[0]):
+		return nil
+	case s.Accepted != (len(found) == 0):
+		return faultf("wrong errors after an edit", s.text, "the document has the errors %v", found)
+	case s.Allowed == nil:
+		return nil
+	}
+	var got []reference.Colour
+	for _, token := range tokens {
+		start := doc.Offset(highlight.Position{Line: token.Line, Character: token.Character})
+		got = append(got, reference.Colour{Start: start, End: start + token.Length, Style: highlight.StyleName(t.Parser.Styles()[token.Style])})
+	}
+	if !slices.ContainsFunc(s.Allowed, func(p *reference.Parse) bool { return slices.Equal(byLine(s.text, p.Colours()), got) }) {
+		return faultf("wrong colours after an edit", s.text, " got %v\nwant %v", got, byLine(s.text, s.Allowed[0].Colours()))
+	}
+	return nil
+}
+
+// byLine cuts colours at line breaks, as an editor wants them.
+func byLine(text string, colours []reference.Colour) (cut []reference.Colour) {
+	for _, c := range colours {
+		for c.Start < c.End {
+			n := strings.IndexAny(text[c.Start:c.End]+"\n", "\r\n")
+			if n > 0 {
+				cut = append(cut, reference.Colour{Start: c.Start, End: c.Start + n, Style: c.Style})
+			}
+			c.Start += n + 1
+		}
+	}
+	return cut
+}

@@ -1,0 +1,114 @@
+package reference_test
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"runtime/debug"
+	"slices"
+
+	"gzl/analysis"
+	"gzl/internal/dev/reference"
+)
+
+const (
+	sentences    = 12 // for each grammar, and a mutant of each
+	maxTextBytes = 60
+)
+
+// A trial sets one grammar, compiled and checked, beside the reference.
+type trial struct {
+	ctx    context.Context
+	source string
+	seed   uint64
+	given  []string // texts to try before the random ones
+	checks bool     // judge the verdicts too
+	brief  bool     // try no random texts
+	counts tally
+
+	*analysis.Result
+	reference *reference.Grammar
+	samples   []sample
+	current   string // the text being tried
+}
+
+// A sample is a text with what the reference makes of it.
+type sample struct {
+	text string
+	reference.Reading
+	reference.Ranking
+}
+
+func (t *trial) compiled() bool { return t.Result != nil && t.Parser != nil }
+
+func (t *trial) run() (f *fault) {
+	defer func() {
+		if caught := recover(); caught != nil {
+			f = faultf("panic", t.current, "%v\n%s", caught, debug.Stack())
+		}
+	}()
+	var err error
+	if t.reference, err = reference.New(t.source); err != nil {
+		return faultf("unreadable", "", "%v", err)
+	}
+	if t.Result, err = analysis.CompileText(t.ctx, t.source); err != nil {
+		return faultf("unreadable", "", "%v", err)
+	}
+	if t.Parser == nil {
+		return t.judgeRefusal()
+	}
+	t.drawSamples()
+	if f := t.judgeRuntime(); f != nil || !t.checks {
+		return f
+	}
+	return t.judgeVerdicts()
+}
+
+func (t *trial) drawSamples() {
+	texts := slices.Clone(t.given)
+	rng := rand.New(rand.NewPCG(t.seed, 0))
+	for i := range sentences * count(!t.brief) {
+		sentence := t.reference.Sentence(rng, 2+i*3/2)
+		texts = append(texts, sentence, reference.Mutate(rng, sentence))
+		if i == sentences/2 {
+			texts = append(texts, "\uFEFF"+sentence)
+		}
+	}
+	for i, text := range texts {
+		if slices.Contains(texts[:i], text) || len(text) > maxTextBytes && i >= len(t.given) {
+			continue
+		}
+		if s, ok := read(t.reference, text); ok {
+			t.samples = append(t.samples, s)
+			t.counts["texts"]++
+			t.counts["texts accepted"] += count(s.Accepted)
+			t.counts["texts with a tie of tokens"] += count(s.Tie)
+			t.counts["texts with too many parses to rank"] += count(s.Accepted && s.Parses == nil)
+		}
+	}
+}
+
+func read(g *reference.Grammar, text string) (sample, bool) {
+	reading, err := g.Read(text)
+	return sample{text, reading, reference.Rank(reading.Parses)}, err == nil
+}
+
+// shrink describes the smallest grammar and text that have a fault of the same kind.
+func (t *trial) shrink(f *fault) string {
+	small, smallSource := f, t.source
+	reference.Shrink(t.source, f.text, func(source, text string) bool {
+		again := &trial{ctx: t.ctx, source: source, seed: t.seed, given: []string{text}, checks: t.checks && isVerdict(f), counts: tally{}}
+		again.brief = source == smallSource
+		same := again.run()
+		if same == nil || same.kind != f.kind {
+			return false
+		}
+		small, smallSource = same, source
+		return true
+	})
+	// Another text may have kept the grammar failing.
+	if small.text != f.text && len(small.text) > 3 && smallSource != t.source {
+		return (&trial{ctx: t.ctx, source: smallSource, seed: t.seed, checks: t.checks}).shrink(small)
+	}
+	return fmt.Sprintf("%s on %q\n%s%s", small.kind, small.text, smallSource, small.detail)
+}

@@ -1,0 +1,140 @@
+package reference_test
+
+import (
+	"slices"
+	"strings"
+
+	"gzl/analysis/diag"
+	"gzl/internal/dev/reference"
+)
+
+const verdictPrefix = "verdict: "
+
+func isVerdict(f *fault) bool { return strings.HasPrefix(f.kind, verdictPrefix) }
+
+func wrongVerdict(kind, text, format string, args ...any) *fault {
+	return faultf(verdictPrefix+kind, text, format, args...)
+}
+
+func says(list []diag.Diagnostic, codes ...diag.Code) bool {
+	return slices.ContainsFunc(list, func(d diag.Diagnostic) bool { return slices.Contains(codes, d.Code) })
+}
+
+// judgeRefusal looks at a grammar that did not compile.
+func (t *trial) judgeRefusal() *fault {
+	first := t.Diagnostics[slices.IndexFunc(t.Diagnostics, func(d diag.Diagnostic) bool { return d.Code.Severity() == diag.Error })]
+	t.counts["not compiled: "+string(first.Code)]++
+	if first.Code == diag.EmptyToken || first.Code == diag.Unproductive || first.Code == "unsupported" {
+		return nil
+	}
+	return faultf("not compiled: "+string(first.Code)+" "+first.Message, "", "%v", first)
+}
+
+func (t *trial) judgeVerdicts() *fault {
+	report, err := t.Check(t.ctx)
+	if err != nil {
+		return wrongVerdict("unfinished", "", "%v", err)
+	}
+	verdict := "unambiguous"
+	for _, code := range []diag.Code{diag.Unproven, diag.Ambiguous, diag.Limit} {
+		if says(report.Diagnostics, code) {
+			verdict = string(code)
+		}
+	}
+	t.counts["verdict "+verdict]++
+	for _, s := range t.samples {
+		switch {
+		case s.Conflict && !says(report.Diagnostics, diag.TokenConflict):
+			return wrongVerdict("missed token-conflict", s.text, "")
+		case verdict == "unambiguous" && !s.Tie && (s.Unranked || s.Endless):
+			return wrongVerdict("missed ambiguity", s.text, "%s", strings.Join(detailed(s.Parses), "\n"))
+		}
+	}
+	for _, d := range report.Diagnostics {
+		judge := judges[d.Code]
+		if judge == nil {
+			continue
+		}
+		t.counts["judged "+string(d.Code)]++
+		if f := judge(t, d); f != nil {
+			return f
+		}
+	}
+	return nil
+}
+
+// judges look for a text that belies a diagnostic.
+var judges = map[diag.Code]func(*trial, diag.Diagnostic) *fault{
+	diag.Ambiguous:           (*trial).judgeAmbiguous,
+	diag.IneffectiveOperator: (*trial).judgeIneffective,
+	diag.NeverTaken:          (*trial).judgeNeverTaken,
+	diag.Unused:              (*trial).judgeUnused,
+}
+
+func (t *trial) judgeAmbiguous(d diag.Diagnostic) *fault {
+	if d.Example == nil || len(d.Trees) != 2 {
+		return wrongVerdict("no example", "", "%v", d)
+	}
+	s, ok := read(t.reference, *d.Example)
+	switch {
+	case !ok || s.Tie || s.Accepted && s.Parses == nil:
+		return nil
+	case len(s.Parses) < 2:
+		return wrongVerdict("false ambiguity", "", "%v\n%q has the parses %v", d, s.text, s.Parses)
+	}
+	for _, a := range s.Parses {
+		for _, b := range s.Parses {
+			if a != b && a.String() == d.Trees[0].String() && b.String() == d.Trees[1].String() && a.Compare(b) == reference.Unranked {
+				return nil
+			}
+		}
+	}
+	return wrongVerdict("wrong pair of trees", "", "%v\n%q: %s are not an unranked pair among %v", d, s.text, d.Trees, s.Parses)
+}
+
+// judgeIneffective takes the operator out, and expects the same winners of every text.
+func (t *trial) judgeIneffective(d diag.Diagnostic) *fault {
+	mark, plain := d.Span.Text(), ""
+	if mark == "/" {
+		plain = "|"
+	}
+	without, err := reference.New(t.source[:d.Span.Start] + plain + t.source[d.Span.End:])
+	if err != nil {
+		return wrongVerdict("not an operator", "", "%v: %v", d, err)
+	}
+	for _, s := range t.samples {
+		if len(s.Parses) < 2 || s.Tie {
+			continue
+		}
+		other, _ := read(without, s.text)
+		got, want := detailed(other.Winners), detailed(s.Winners)
+		if !slices.Equal(got, want) {
+			return wrongVerdict("effective operator", s.text, "%v\nwithout it the winners are %s, not %s", d, got, want)
+		}
+	}
+	return nil
+}
+
+// soleWinners returns the first text whose one winning parse has a property.
+func (t *trial) soleWinner(has func(*reference.Parse) bool) (sample, bool) {
+	for _, s := range t.samples {
+		if !s.Tie && len(s.Allowed) == 1 && has(s.Allowed[0]) {
+			return s, true
+		}
+	}
+	return sample{}, false
+}
+
+func (t *trial) judgeNeverTaken(d diag.Diagnostic) *fault {
+	if s, found := t.soleWinner(func(p *reference.Parse) bool { return p.Uses(d.Span.Start, d.Span.End) }); found {
+		return wrongVerdict("taken after all", s.text, "%v\n%s", d, s.Allowed[0])
+	}
+	return nil
+}
+
+func (t *trial) judgeUnused(d diag.Diagnostic) *fault {
+	if s, found := t.soleWinner(func(p *reference.Parse) bool { return p.Selects(d.Span.Start) }); found {
+		return wrongVerdict("selector used after all", s.text, "%v\n%s", d, s.Allowed[0])
+	}
+	return nil
+}
