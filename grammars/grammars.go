@@ -11,7 +11,7 @@ import (
 	"gzl/parser"
 )
 
-//go:generate go run gzl/internal/dev/gzcgen */*.gzl
+//go:generate go run gzl/internal/dev/gzcgen *
 
 //go:embed */*.gz[cl]
 var files embed.FS
@@ -60,6 +60,9 @@ func Source(name string) (string, error) {
 func Files(name string) (fsys fs.FS, path string) {
 	return files, name + "/" + name + ".gzl"
 }
+
+// Sources holds the files of the bundled grammars. A language's own is NAME/NAME.gzl.
+func Sources() fs.FS { return files }
 
 func read(name, extension string) ([]byte, error) {
 	data, err := files.ReadFile(name + "/" + name + extension)

@@ -9,7 +9,7 @@ import (
 )
 
 // Version is the format that Encode writes.
-const Version = 1
+const Version = 2
 
 const magic = "\x89GZC\r\n"
 
@@ -17,12 +17,12 @@ var errDamaged = errors.New("the compiled grammar is damaged")
 
 // Encode returns g as a .gzc file. Equal grammars give equal bytes.
 func Encode(g *Grammar) []byte {
-	c := codec{data: append([]byte(magic), Version)}
+	c := codec{data: append([]byte(magic), Version), version: Version}
 	c.grammar(g)
 	return binary.LittleEndian.AppendUint32(c.data, crc32.ChecksumIEEE(c.data))
 }
 
-// Decode reads a .gzc file. The result still has to pass Validate.
+// Decode reads a .gzc file of this or an earlier format. The result still has to pass Validate.
 func Decode(data []byte) (*Grammar, error) {
 	c, err := newReader(data)
 	if err != nil {
@@ -34,10 +34,13 @@ func Decode(data []byte) (*Grammar, error) {
 	if c.bad || len(c.data) != crc32.Size || binary.LittleEndian.Uint32(data[sum:]) != crc32.ChecksumIEEE(data[:sum]) {
 		return nil, errDamaged
 	}
+	if !migrate(g, c.delimiters) {
+		return nil, errDamaged
+	}
 	return g, nil
 }
 
-// DecodeLanguage reads only the name and globs of a .gzc file.
+// DecodeLanguage reads only the Language of a .gzc file.
 func DecodeLanguage(data []byte) (Language, error) {
 	var l Language
 	c, err := newReader(data)
@@ -55,6 +58,10 @@ type codec struct {
 	data    []byte
 	reading bool
 	bad     bool
+	version byte
+	depth   int // of the guest being read
+
+	delimiters []delimiter
 }
 
 func newReader(data []byte) (*codec, error) {
@@ -62,15 +69,19 @@ func newReader(data []byte) (*codec, error) {
 	if !ok || len(rest) == 0 {
 		return nil, errors.New("not a compiled grammar")
 	}
-	if rest[0] != Version {
-		return nil, fmt.Errorf("the compiled grammar has format %d, and this gzl reads format %d", rest[0], Version)
+	if rest[0] == 0 || rest[0] > Version {
+		return nil, fmt.Errorf("the compiled grammar has format %d, and this gzl reads formats 1 to %d", rest[0], Version)
 	}
-	return &codec{data: rest[1:], reading: true}, nil
+	return &codec{data: rest[1:], reading: true, version: rest[0]}, nil
 }
 
 func (c *codec) language(l *Language) {
 	c.text(&l.Name)
 	list(c, &l.Globs, c.text)
+	if c.version > 1 {
+		list(c, &l.Aliases, c.text)
+		c.text(&l.FirstLine)
+	}
 }
 
 func (c *codec) grammar(g *Grammar) {
@@ -91,7 +102,42 @@ func (c *codec) grammar(g *Grammar) {
 		list(c, &s.Path, func(s *Step) { number(c, &s.Token); number(c, &s.Name); number(c, &s.Slot) })
 		number(c, &s.Next)
 		number(c, &s.Style)
+		if c.version > 1 {
+			c.pattern(&s.Text)
+		}
 	})
+	if c.version == 1 {
+		return
+	}
+	list(c, &g.Competitors, func(group *[]TokenID) { numbers(c, group) })
+	list(c, &g.Embeds, c.embed)
+	list(c, &g.Editor, func(s *Setting) { c.text(&s.Key); list(c, &s.Values, c.text) })
+	list(c, &g.Guests, c.guest)
+}
+
+func (c *codec) guest(g **Grammar) {
+	if c.reading && (c.bad || c.depth == MaxGuestDepth) {
+		c.bad, c.data = true, nil
+		return
+	}
+	if c.reading {
+		*g = new(Grammar)
+	}
+	c.depth++
+	c.grammar(*g)
+	c.depth--
+}
+
+func (c *codec) embed(e *Embed) {
+	number(c, &e.Token)
+	number(c, &e.Node)
+	number(c, &e.Slot)
+	c.text(&e.Language)
+	number(c, &e.NameSlot)
+	number(c, &e.Guest)
+	number(c, &e.Branch)
+	number(c, &e.BranchEnd)
+	c.flags(&e.Quiet)
 }
 
 func (c *codec) token(t *Token) {
@@ -106,8 +152,34 @@ func (c *codec) token(t *Token) {
 	c.text(&t.Open)
 	c.text(&t.Before)
 	c.text(&t.After)
+	if c.version == 1 && t.Open != "" {
+		c.delimiters = append(c.delimiters, delimiter{t, t.Open, t.Before, t.After})
+	}
 	numbers(c, &t.InsertAfter)
 	numbers(c, &t.InsertBefore)
+	if c.version == 1 {
+		return
+	}
+	numbers(c, &t.InsertFor)
+	numbers(c, &t.Ties)
+	numbers(c, &t.NotAfter)
+	number(c, &t.Layout)
+	number(c, &t.Ends)
+	maybe(c, &t.Capture, func(p *Capture) { number(c, &p.Name); c.pattern(&p.Before); c.pattern(&p.Group); c.pattern(&p.After) })
+	maybe(c, &t.Recall, func(p *Recall) { number(c, &p.Name); c.pattern(&p.Before); c.pattern(&p.After) })
+}
+
+// maybe codes a flag, and if it is set, a value.
+func maybe[T any](c *codec, p **T, value func(*T)) {
+	present := *p != nil
+	c.flags(&present)
+	if !present {
+		return
+	}
+	if c.reading {
+		*p = new(T)
+	}
+	value(*p)
 }
 
 func (c *codec) pattern(p *Pattern) {

@@ -2,6 +2,8 @@
 // encoding. docs/gzc.md describes both for other runtimes.
 package table
 
+import "encoding/binary"
+
 // Indexes into a Grammar's lists.
 type (
 	RuleID    int32
@@ -27,8 +29,9 @@ const (
 
 // Limits of the format.
 const (
-	MaxTrivia = 64        // the trivia in a gap are one machine word
-	MaxStyles = 1<<16 - 1 // a span keeps its style in half a word while it waits for the next token
+	MaxTrivia     = 64        // classes of trivia; those in a gap are one machine word
+	MaxGuestDepth = 16        // private guests within private guests; real languages have one or two
+	MaxStyles     = 1<<16 - 1 // a span keeps its style in half a word while it waits for the next token
 )
 
 // A Grammar is everything that the runtime needs.
@@ -102,9 +105,9 @@ type Rule struct {
 type Token struct {
 	Display   string // for messages
 	Text      string // of a literal
-	Fold      bool   // a literal that ignores case
+	Fold      bool   // a literal, or the text that a Recall matches again, ignores case
 	Word      bool   // a literal that may not match the front of a longer word
-	Lazy      bool   // it ends at its first match
+	Lazy      bool   // it has a lazy quantifier, so the order of its forks decides where it ends
 	Default   StyleID
 	Pattern   Pattern // empty for a token that matches no text
 	NotBefore Pattern
@@ -166,7 +169,7 @@ type Inst struct {
 
 // Values of Inst.Class that read nothing.
 const (
-	Fork  = -1 // go to both Next and Alt
+	Fork  = -1 // go to both Next and Alt; a lazy token prefers Next
 	Match = -2
 )
 
@@ -246,4 +249,25 @@ type Step struct {
 	Token TokenID
 	Name  NameID // if Token is None
 	Slot  NameID
+}
+
+// TriviaClasses numbers the trivia from 0 so that two share a number if they are in
+// exactly the same scopes. It also returns how many numbers there are.
+func (g *Grammar) TriviaClasses() (classes []int, count int) {
+	scopes := make([][]byte, len(g.Trivia))
+	for id, scope := range g.Scopes {
+		for _, t := range scope {
+			scopes[t] = binary.AppendUvarint(scopes[t], uint64(id))
+		}
+	}
+	numbers := map[string]int{}
+	for _, key := range scopes {
+		class, known := numbers[string(key)]
+		if !known {
+			class = len(numbers)
+			numbers[string(key)] = class
+		}
+		classes = append(classes, class)
+	}
+	return classes, len(numbers)
 }

@@ -12,15 +12,23 @@ func Validate(g *Grammar) error {
 	v := validator{g: g}
 	v.require(len(g.Tokens) > int(Dedent) && len(g.Names) > 0 && len(g.Styles) > 0, "built-in entries")
 	v.require(len(g.Scopes) > 0 && len(g.Scopes[0]) == 0, "the empty scope")
-	v.require(len(g.Trivia) <= MaxTrivia && len(g.Styles) <= MaxStyles, "counts")
+	v.require(len(g.Styles) <= MaxStyles, "counts")
 	v.tokens()
 	v.network()
 	v.colours()
+	v.embeds()
 	if v.fault == "" {
+		_, classes := g.TriviaClasses()
+		v.require(classes <= MaxTrivia, "counts")
 		v.recursion()
 	}
 	if v.fault != "" {
 		return fmt.Errorf("%w (%s)", errDamaged, v.fault)
+	}
+	for _, guest := range g.Guests {
+		if err := Validate(guest); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -45,20 +53,54 @@ func optional[I ~int32, T any](list []T, i I) bool { return i == None || within(
 func (v *validator) tokens() {
 	g := v.g
 	for _, class := range g.Classes {
-		v.require(len(class)%2 == 0 && slices.IsSorted(class), "a class of runes")
+		v.class(class)
+	}
+	for _, group := range g.Competitors {
+		v.require(within(g.Tokens, group...), "a list of tokens")
 	}
 	v.pattern(g.Word)
 	for id, t := range g.Tokens {
 		v.pattern(t.Pattern)
 		v.pattern(t.NotBefore)
 		v.require(within(g.Styles, t.Default), "a token's style")
-		v.require(within(g.Tokens, slices.Concat(t.Reserved, t.Beats, t.InsertAfter, t.InsertBefore)...), "a list of tokens")
-		textless := len(t.InsertAfter)+len(t.InsertBefore) > 0 || t.InsertAtBreak || id <= int(Dedent) && id != int(EOL)
-		v.require(!textless || len(t.Pattern) == 0, "an inserted token")
+		v.require(within(g.Tokens, slices.Concat(t.Reserved, t.Beats, t.Ties, t.InsertAfter, t.InsertBefore, t.InsertFor)...), "a list of tokens")
+		textless := len(t.InsertAfter)+len(t.InsertBefore)+len(t.InsertFor) > 0 || t.InsertAtBreak ||
+			t.Layout == Align || t.Layout == Margin || id <= int(Dedent) && id != int(EOL)
+		v.require(!textless || len(t.Pattern) == 0 && t.Capture == nil && t.Recall == nil, "an inserted token")
+		v.require(t.Layout < Prefix || t.Layout == Prefix && len(t.Pattern) > 0, "a token's layout")
+		v.class(t.NotAfter)
+		v.captures(&t)
 		if t.Open != "" {
 			open, err := regexp.Compile(t.Open)
 			v.require(err == nil && open.NumSubexp() == 1, "a delimited token")
 		}
+	}
+}
+
+func (v *validator) class(class []rune) {
+	v.require(len(class)%2 == 0 && slices.IsSorted(class), "a class of runes")
+}
+
+func (v *validator) captures(t *Token) {
+	v.require(within(v.g.Names, t.Ends), "a capture")
+	if c := t.Capture; c != nil {
+		v.require(within(v.g.Names, c.Name), "a capture")
+		v.pattern(c.Before)
+		v.pattern(c.Group)
+		v.pattern(c.After)
+	}
+	if r := t.Recall; r != nil {
+		v.require(within(v.g.Names, r.Name), "a capture")
+		v.pattern(r.Before)
+		v.pattern(r.After)
+	}
+}
+
+func (v *validator) embeds() {
+	g := v.g
+	for _, e := range g.Embeds {
+		v.require(optional(g.Tokens, e.Token) && within(g.Names, e.Node, e.Slot, e.NameSlot), "an embedding")
+		v.require(optional(g.Guests, e.Guest) && optional(g.Tokens, e.Branch) && optional(g.Tokens, e.BranchEnd), "an embedding")
 	}
 }
 
@@ -99,7 +141,7 @@ func (v *validator) network() {
 			case Close:
 				v.require(within(g.Rules, s.Rule), "a node")
 			default:
-				v.require(o.Kind <= Return, "an option")
+				v.require(o.Kind <= Adjacent, "an option")
 			}
 		}
 	}
@@ -112,6 +154,7 @@ func (v *validator) colours() {
 	}
 	for _, s := range g.Selectors {
 		v.require(len(s.Path) > 0 && optional(g.Tokens, s.Next) && within(g.Styles, s.Style), "a selector")
+		v.pattern(s.Text)
 		for _, step := range s.Path {
 			v.require(optional(g.Tokens, step.Token) && within(g.Names, step.Name, step.Slot), "a selector")
 		}

@@ -59,7 +59,10 @@ func headOf(file *syntax.File, roles []role, statement syntax.Statement) (head, 
 			return h, false
 		}
 	}
-	h.rule = file.Tokens[h.arrow].Is("->")
+	h.rule = file.Tokens[h.arrow].IsArrow()
+	if h.rule {
+		h.width += len(file.Tokens[h.arrow].Text) - len("->") // so that the arrows end in one column
+	}
 	return h, h.width <= maxAligned && !breaks(file, roles, h.arrow+1)
 }
 

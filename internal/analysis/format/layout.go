@@ -79,7 +79,7 @@ func (p *printer) separate(i int) {
 	case p.endsLine(i):
 	case last.Is(":"):
 		p.add(spaces(1 + p.pads[i-1]))
-	case t.Is("->"):
+	case t.IsArrow():
 		p.add(spaces(1 + p.pads[i]))
 	case t.Kind == syntax.Comment, t.Is(";") && last.OpensTerm():
 		p.add(" ")
@@ -109,8 +109,8 @@ func (p *printer) indentation(i int) int {
 	switch t := p.file.Tokens[i]; {
 	case t.Is("|") || t.Is("/"):
 		return m.items - len("| ")
-	case t.Is("->"):
-		return m.items - len("-> ")
+	case t.IsArrow():
+		return m.items - len(t.Text+" ")
 	case p.roles[i]&closes != 0 && !comment:
 		return m.closer
 	default:

@@ -46,14 +46,31 @@ func (r roles) statement(statement syntax.Statement) {
 	switch s := statement.(type) {
 	case *syntax.Rule:
 		s.Body.Walk(r.repeat)
-	case *syntax.Highlight, *syntax.Require:
-		for i := first; i < end; i++ {
-			if t := r.file.Tokens[i]; t.Is(".") || t.Is("(") {
-				r.of[i] |= tightBefore
-			}
-		}
+	case *syntax.Highlight, *syntax.Require, *syntax.Branches:
+		r.tightenSteps(first, end)
+	case *syntax.Embed:
+		r.tightenSteps(first, end)
+		r.joinNames(s.Guest)
 	case *syntax.Language:
-		first, end := r.tokens(s.Name.Span)
+		r.joinNames(s.Name)
+	case *syntax.Alias:
+		r.joinNames(s.Names...)
+	}
+}
+
+// tightenSteps leaves no space before the "." and "(" of a directive.
+func (r roles) tightenSteps(first, end int) {
+	for i := first; i < end; i++ {
+		if t := r.file.Tokens[i]; t.Is(".") || t.Is("(") {
+			r.of[i] |= tightBefore
+		}
+	}
+}
+
+// joinNames keeps together the tokens of a language's name, such as objective-c.
+func (r roles) joinNames(names ...syntax.Token) {
+	for _, name := range names {
+		first, end := r.tokens(name.Span)
 		for i := first + 1; i < end; i++ {
 			r.of[i] = tightBefore
 		}
@@ -65,7 +82,7 @@ var signRoles = map[string]role{
 	".": tightAfter, "&": tightAfter, "!": tightAfter,
 	"(": tightAfter | opens, ")": tightBefore | closes,
 	"<": tightBefore | tightAfter | opens, ">": tightBefore | closes,
-	"->": arrow, ":": tightBefore | arrow,
+	"->": arrow, "|->": arrow, "/->": arrow, ":": tightBefore | arrow,
 }
 
 func (r roles) repeat(e *syntax.Expr) {

@@ -13,7 +13,7 @@ import (
 )
 
 // Builtins lists the names that start with "$".
-var Builtins = []string{"$break", "$dedent", "$eof", "$eol", "$indent", "$never"}
+var Builtins = []string{"$adjacent", "$align", "$any", "$bol", "$break", "$dedent", "$eof", "$eol", "$indent", "$margin", "$never"}
 
 // maxCorrections is how many undefined names get a suggestion. Each compares with
 // every name in the grammar, and nobody reads further than this.
@@ -27,20 +27,32 @@ const maxSlotOwners = 100
 func (r *resolver) bind() {
 	for _, statement := range r.statements {
 		r.binding = statement
+		if name, _ := definedName(statement); r.replaced[statement] {
+			r.bindAll("", name)
+		}
 		switch s := statement.(type) {
 		case *syntax.Rule:
 			r.bindRule(s)
 		case *syntax.TokenDef:
-			r.bindPattern(s.Pattern, r.globals[s.Name.Text])
-			r.bindPattern(s.Follow, r.globals[s.Name.Text])
+			for _, pattern := range []syntax.Token{s.NotAfter, s.Pattern, s.Follow} {
+				r.bindPattern(pattern, r.user(s, s.Name))
+			}
+		case *syntax.FirstLine:
+			r.bindPattern(s.Pattern, &r.directives)
+		case *syntax.Tie:
+			r.bindAll(TokenSymbol, s.Tokens...)
+		case *syntax.Prefix:
+			r.bindAll(TokenSymbol, s.Tokens...)
+		case *syntax.Compete:
+			r.bindTerms(&r.directives, TokenSymbol, s.Tokens...)
 		case *syntax.Start:
 			r.bindAll(RuleSymbol, s.Rule)
 		case *syntax.Word:
-			r.roots = append(r.roots, r.bindAll(TokenSymbol, s.Token)...)
+			r.bindParts(&r.directives, s.Token)
 		case *syntax.Assume:
 			r.bindAll(RuleSymbol, s.Rules...)
 		case *syntax.Allow:
-			r.roots = append(r.roots, r.bindAll("", s.Trivia...)...)
+			r.bindTerms(&r.directives, "", s.Trivia...)
 			r.bindAll(RuleSymbol, slices.Concat(s.In, s.Stop)...)
 		case *syntax.Prefer:
 			r.bindAll(TokenSymbol, s.Tokens...)
@@ -51,11 +63,43 @@ func (r *resolver) bind() {
 			r.bindAll(TokenSymbol, s.Tokens...)
 		}
 	}
-	for s := range only[*syntax.Highlight](r.statements) { // last, as slots are sought through what rules use
-		r.binding = s
-		for _, selector := range s.Selectors {
-			r.bindSelector(selector)
+	for _, statement := range r.statements { // last, as slots are sought through what rules use
+		r.binding = statement
+		switch s := statement.(type) {
+		case *syntax.Highlight:
+			for _, selector := range s.Selectors {
+				r.bindSelector(selector)
+			}
+		case *syntax.Embed:
+			r.bindSteps(s.Region, s.By)
+		case *syntax.Branches:
+			r.bindSteps(s.Region)
+			r.bindAll(TokenSymbol, s.Opening, s.Closing)
 		}
+	}
+}
+
+// user returns the symbol that uses what a definition names. A replaced definition uses nothing.
+func (r *resolver) user(definition syntax.Statement, name syntax.Token) *Symbol {
+	if symbol := r.globals[name.Text]; symbol != nil && !r.replaced[definition] {
+		return symbol
+	}
+	return &Symbol{}
+}
+
+// bindTerms binds operands that are read from the input.
+func (r *resolver) bindTerms(user *Symbol, kind SymbolKind, operands ...syntax.Token) {
+	for _, symbol := range r.bindAll(kind, operands...) {
+		symbol.read = true
+		user.uses = append(user.uses, symbol)
+	}
+}
+
+// bindParts binds tokens of which only the pattern is used.
+func (r *resolver) bindParts(user *Symbol, operands ...syntax.Token) {
+	for _, symbol := range r.bindAll(TokenSymbol, operands...) {
+		symbol.part = true
+		user.uses = append(user.uses, symbol)
 	}
 }
 
@@ -116,7 +160,7 @@ func (r *resolver) visible(yield func(string) bool) {
 		for _, param := range s.Params {
 			names = append(names, param.Text)
 		}
-	case *syntax.Highlight:
+	case *syntax.Highlight, *syntax.Embed, *syntax.Branches:
 		names = slices.AppendSeq(names, maps.Keys(r.labels))
 	}
 	slices.Values(names)(yield)
@@ -131,12 +175,15 @@ func explainSlashes(d *diag.Diagnostic, name diag.Span) {
 
 func (r *resolver) bindPattern(pattern syntax.Token, user *Symbol) {
 	for _, piece := range pattern.Pieces() {
-		user.uses = append(user.uses, r.bindAll(TokenSymbol, piece.Reference())...)
+		r.bindParts(user, piece.Reference())
 	}
 }
 
 func (r *resolver) bindRule(rule *syntax.Rule) {
-	user := r.globals[rule.Name.Text]
+	if rule.Extends.Present() {
+		r.bindExtension(rule)
+	}
+	user := r.user(rule, rule.Name)
 	rule.Body.Walk(func(e *syntax.Expr) {
 		if e.Level.Present() {
 			r.bindLevel(e.Level)
@@ -147,10 +194,12 @@ func (r *resolver) bindRule(rule *syntax.Rule) {
 		if param := r.params[scoped{rule, e.Token.Text}]; param != nil && e.Token.Kind == syntax.Name {
 			r.mention(e.Token, param)
 		} else {
-			user.uses = append(user.uses, r.bindAll("", e.Token)...)
+			r.bindTerms(user, "", e.Token)
 			r.bindPattern(e.Token, user)
 		}
-		r.checkArguments(e.Token, len(e.Kids))
+		if !r.replaced[rule] {
+			r.checkArguments(e.Token, len(e.Kids))
+		}
 	})
 }
 
@@ -168,17 +217,29 @@ func (r *resolver) checkArguments(name syntax.Token, given int) {
 	if symbol == nil || len(symbol.Params()) == given {
 		return
 	}
-	takes := fmt.Sprintf("%d arguments", len(symbol.Params()))
-	if len(symbol.Params()) == 1 {
-		takes = "1 argument"
-	}
+	takes := count(len(symbol.Params()), "argument")
 	r.report(diag.Undefined, name.Span, "the %s %s takes %s, but is given %d", symbol.Kind, name.Text, takes, given).Related =
 		[]diag.Related{{Span: symbol.Span, Message: "it is defined here"}}
 	delete(r.bound, name.Span)
 }
 
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
 func (r *resolver) bindSelector(selector syntax.Selector) {
-	for _, step := range selector.Steps {
+	r.bindSteps(selector.Steps...)
+	for _, text := range selector.Texts {
+		r.bindPattern(text, &r.directives)
+	}
+	r.bindAll(TokenSymbol, selector.Next)
+}
+
+func (r *resolver) bindSteps(steps ...syntax.Step) {
+	for _, step := range steps {
 		label := r.labels[step.Name.Text]
 		if label != nil && step.Name.Kind == syntax.Name {
 			r.mention(step.Name, label)
@@ -190,7 +251,6 @@ func (r *resolver) bindSelector(selector syntax.Selector) {
 			r.bindSlot(step)
 		}
 	}
-	r.bindAll(TokenSymbol, selector.Next)
 }
 
 // bindSlot binds the slot of a step to each that is written in the step's rule or a hidden
@@ -201,13 +261,15 @@ func (r *resolver) bindSlot(step syntax.Step) {
 		owners = append(owners, rule)
 	}
 	for _, rule := range r.labelled[step.Name.Text] {
-		owners = append(owners, r.globals[rule.Name.Text])
+		owners = append(owners, r.user(rule, rule.Name))
 	}
 	seen := map[*Symbol]bool{}
 	for i := 0; i < min(len(owners), maxSlotOwners); i++ {
 		rule, _ := owners[i].Statement.(*syntax.Rule)
-		if slot := r.slots[scoped{rule, step.Slot.Text}]; slot != nil {
-			r.mention(step.Slot, slot)
+		for _, rule := range append([]*syntax.Rule{rule}, owners[i].Extensions...) {
+			if slot := r.slots[scoped{rule, step.Slot.Text}]; slot != nil {
+				r.mention(step.Slot, slot)
+			}
 		}
 		for _, used := range owners[i].uses {
 			if isHidden(used.Name) && !seen[used] {

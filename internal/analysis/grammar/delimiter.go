@@ -2,16 +2,14 @@ package grammar
 
 import (
 	resyntax "regexp/syntax"
-	"slices"
-	"strings"
 
 	"gzl/analysis/diag"
+	"gzl/internal/table"
 )
 
-// delimited splits a regex that has a \k<name> into its opening and its closing.
+// delimited splits a regex that has a group and its \k<name> into its opening and its closing.
 func (r *resolver) delimited(s *source) (*resyntax.Regexp, *Delimiter) {
-	back := slices.IndexFunc(s.pieces, isBackReference)
-	name := strings.TrimSuffix(strings.TrimPrefix(s.pieces[back].Text, `\k<`), ">")
+	back, name := s.backReference()
 	refuse := func(message string) (*resyntax.Regexp, *Delimiter) {
 		r.report(diag.Syntax, s.pieces[back].Span, "%s", message).Help =
 			`a delimited token has an opening with one named group, then .*?, then a closing, as in /<(?<tag> \w+)> .*? <\/\k<tag>>/`
@@ -27,10 +25,10 @@ func (r *resolver) delimited(s *source) (*resyntax.Regexp, *Delimiter) {
 	if opening == nil || before == nil || after == nil {
 		return noMatch(), nil
 	}
-	if countCaptures(opening) != 1 {
+	if table.Groups(opening) != 1 {
 		return refuse("the opening must have exactly one group named " + name)
 	}
-	return opening, &Delimiter{Before: before, After: after}
+	return opening, &Delimiter{Name: name, Before: before, After: after}
 }
 
 // delimitedGap returns the index of the ".*?" between the opening and the closing,
@@ -50,15 +48,4 @@ func delimitedGap(s *source, back int) int {
 		}
 	}
 	return gap
-}
-
-func countCaptures(re *resyntax.Regexp) int {
-	count := 0
-	if re.Op == resyntax.OpCapture {
-		count++
-	}
-	for _, sub := range re.Sub {
-		count += countCaptures(sub)
-	}
-	return count
 }

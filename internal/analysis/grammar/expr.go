@@ -19,6 +19,9 @@ const (
 	Ahead                 // &term or !term; Rule holds the term
 	AtBreak               // &$break or !$break
 	AtEnd                 // &$eof or !$eof
+	Adjacent              // &$adjacent or !$adjacent
+
+	anyToken // $any with the exceptions in Kids, until it is expanded
 )
 
 // Greed ranks taking a repetition or option against leaving it.
@@ -43,6 +46,7 @@ type Expr struct {
 	// the sign and then any greediness mark of a repetition, the %level of an Alternative.
 	Marks []diag.Span
 	Greed Greed
+	Any   bool // a Choice that $any stands for
 
 	Token  TokenID
 	Rule   RuleID
@@ -56,6 +60,11 @@ type Expr struct {
 	Index int     // of an Alternative: its place among the rule's written ones, from 0
 	Label string  // of an Alternative: its #label
 	Level LevelID // of an Alternative: its %level, or NoLevel
+}
+
+// IsPredicate reports whether e is a test that matches no text.
+func (e *Expr) IsPredicate() bool {
+	return e.Op == Ahead || e.Op == AtBreak || e.Op == AtEnd || e.Op == Adjacent
 }
 
 // Walk calls visit on e and on everything within it, in written order.

@@ -1,6 +1,7 @@
 package grammar
 
 import (
+	resyntax "regexp/syntax"
 	"slices"
 	"strings"
 
@@ -13,7 +14,7 @@ var HighlightTypes = []string{
 	"namespace", "type", "class", "enum", "interface", "struct", "typeParameter", "parameter",
 	"variable", "property", "enumMember", "event", "function", "method", "macro", "keyword",
 	"modifier", "comment", "string", "number", "regexp", "operator", "decorator",
-	"escape", "constant", "punctuation", "none",
+	"escape", "constant", "punctuation", "tag", "attribute", "heading", "emphasis", "strong", "link", "none",
 }
 
 // HighlightModifiers lists the standard token modifiers of LSP 3.17, then our own.
@@ -59,17 +60,19 @@ func (r *resolver) checkWord(word syntax.Token, known []string, format string) {
 func (r *resolver) lowerSelector(s syntax.Selector) (Highlight, bool) {
 	h, ok := Highlight{Next: NoToken, Span: s.Span}, true
 	for _, written := range s.Steps {
-		step := Step{Token: r.selectorToken(written.Name), Slot: written.Slot.Text}
-		if step.Token == NoToken {
-			step.Name, ok = written.Name.Text, ok && r.bound[written.Name.Span] != nil
-		} else if written.Slot.Present() {
+		step, bound := r.lowerStep(written)
+		if step.Token != NoToken && written.Slot.Present() {
 			r.report(diag.Unused, s.Span, "this selector matches nothing: %s is a token, which has no slots", written.Name.Text)
-			ok = false
-		}
-		if written.Slot.Kind == syntax.Literal {
-			step.Slot = r.Tokens[r.writtenToken(written.Slot)].Display
+			bound = false
 		}
 		h.Path = append(h.Path, step)
+		ok = ok && bound
+	}
+	if len(s.Texts) > 0 {
+		h.Text = &resyntax.Regexp{Op: resyntax.OpAlternate}
+		for _, text := range s.Texts {
+			h.Text.Sub = append(h.Text.Sub, r.plainRegex(text))
+		}
 	}
 	if s.Next.Present() {
 		h.Next = r.selectorToken(s.Next)
@@ -78,9 +81,22 @@ func (r *resolver) lowerSelector(s syntax.Selector) (Highlight, bool) {
 	return h, ok
 }
 
+// lowerStep reports false if the step's name is not defined.
+func (r *resolver) lowerStep(written syntax.Step) (Step, bool) {
+	step := Step{Token: r.selectorToken(written.Name), Slot: written.Slot.Text}
+	if written.Slot.Kind == syntax.Literal {
+		step.Slot = r.Tokens[r.writtenToken(written.Slot)].Display
+	}
+	if step.Token != NoToken {
+		return step, true
+	}
+	step.Name = written.Name.Text
+	return step, r.bound[written.Name.Span] != nil
+}
+
 func (r *resolver) selectorToken(t syntax.Token) TokenID {
 	id := r.operandToken(t)
-	if id == NoToken && slices.Contains(Builtins, t.Text) {
+	if id == NoToken && isBuiltin(t) {
 		r.report(diag.Undefined, t.Span, "%s is not a token, so a selector cannot name it", t.Text)
 	}
 	return id

@@ -26,7 +26,7 @@ const (
 type expansion struct {
 	rule  *Rule
 	def   *syntax.Rule
-	args  map[string]*Expr
+	args  []*Expr
 	depth int
 }
 
@@ -43,14 +43,14 @@ func newExpansions() expansions { return expansions{expanded: map[string]RuleID{
 func (r *resolver) defineRules() {
 	for _, file := range r.Syntax {
 		for def := range only[*syntax.Rule](file.Statements) {
-			if symbol := r.globals[def.Name.Text]; symbol.Statement == def && len(def.Params) == 0 {
+			if symbol := r.globals[def.Name.Text]; symbol != nil && symbol.Statement == def && len(def.Params) == 0 {
 				r.addRule(symbol, &expansion{def: def})
 			}
 		}
 	}
 	for i := 0; i < len(r.queue); i++ {
 		x := r.queue[i]
-		x.rule.Body = r.lower(x, x.def.Body)
+		x.rule.Body = r.lowerRule(x)
 		index := 0
 		x.rule.Body.Walk(func(e *Expr) {
 			if e.Op == Alternative {
@@ -74,9 +74,10 @@ func newExpr(op Op, span diag.Span, kids ...*Expr) *Expr {
 }
 
 var (
-	plainOps  = map[syntax.Op]Op{syntax.Sequence: Sequence, syntax.Choice: Choice, syntax.Priority: Priority, syntax.Alternative: Alternative}
-	repeatOps = map[string]Op{"?": Optional, "*": Star, "+": Plus}
-	greeds    = map[string]Greed{"+": Greedy, "-": NonGreedy}
+	plainOps   = map[syntax.Op]Op{syntax.Sequence: Sequence, syntax.Choice: Choice, syntax.Priority: Priority, syntax.Alternative: Alternative}
+	repeatOps  = map[string]Op{"?": Optional, "*": Star, "+": Plus}
+	builtinOps = map[string]Op{"$never": Choice, "$break": AtBreak, "$eof": AtEnd, "$adjacent": Adjacent}
+	greeds     = map[string]Greed{"+": Greedy, "-": NonGreedy}
 )
 
 // lower translates an expression of x's rule. Until liftPredicates, an Ahead holds its term as a kid.
@@ -122,7 +123,7 @@ func (r *resolver) lower(x *expansion, e *syntax.Expr) *Expr {
 
 func nameSlots(e *Expr, slot string) {
 	e.Walk(func(term *Expr) {
-		if (term.Op == TokenRef || term.Op == RuleRef) && !term.Named {
+		if (term.Op == TokenRef || term.Op == RuleRef || term.Op == anyToken) && !term.Named {
 			term.Slot, term.Named = slot, true
 		}
 	})
@@ -130,7 +131,10 @@ func nameSlots(e *Expr, slot string) {
 
 // lowerTerm gives the empty text for a name that is not bound, which has been reported.
 func (r *resolver) lowerTerm(x *expansion, e *syntax.Expr, args []*Expr) *Expr {
-	switch t, symbol := e.Token, r.bound[e.Token.Span]; {
+	t, symbol := e.Token, r.bound[e.Token.Span]
+	switch {
+	case t.Kind == syntax.Builtin && t.Text == "$any":
+		return newExpr(anyToken, e.Span, args...)
 	case t.Kind == syntax.Builtin:
 		return r.lowerBuiltin(t)
 	case t.Kind != syntax.Name:
@@ -140,7 +144,8 @@ func (r *resolver) lowerTerm(x *expansion, e *syntax.Expr, args []*Expr) *Expr {
 	case symbol.Kind == TokenSymbol:
 		return r.tokenRef(symbol.Token, e.Span)
 	case symbol.Kind == ParamSymbol:
-		return r.substitute(x.args[t.Text], e.Span, 0)
+		at := slices.IndexFunc(x.def.Params, func(param syntax.Token) bool { return param.Text == t.Text })
+		return r.substitute(x.args[at], e.Span, 0)
 	default:
 		ref := newExpr(RuleRef, e.Span)
 		if ref.Rule, ref.Slot = r.expand(symbol, args, x.depth+1, e.Span), symbol.Name; ref.Rule == NoRule {
@@ -151,11 +156,14 @@ func (r *resolver) lowerTerm(x *expansion, e *syntax.Expr, args []*Expr) *Expr {
 }
 
 func (r *resolver) lowerBuiltin(t syntax.Token) *Expr {
-	if op, ok := map[string]Op{"$never": Choice, "$break": AtBreak, "$eof": AtEnd}[t.Text]; ok {
+	if op, ok := builtinOps[t.Text]; ok {
 		return newExpr(op, t.Span)
 	}
-	if id, ok := builtinTokens[t.Text]; ok {
+	if id := r.builtinToken(t.Text); id != NoToken {
 		return r.tokenRef(id, t.Span)
+	}
+	if t.Text == "$bol" {
+		r.report(diag.Syntax, t.Span, "$bol can only stand before the pattern of a named token").Help = `define one, as in marker: $bol "---";`
 	}
 	return unbound(t.Span)
 }
@@ -214,10 +222,9 @@ func (r *resolver) expand(symbol *Symbol, args []*Expr, depth int, call diag.Spa
 	if !r.within(depth <= MaxExpansionDepth, call) {
 		return NoRule
 	}
-	x := &expansion{def: symbol.Statement.(*syntax.Rule), args: map[string]*Expr{}, depth: depth}
+	x := &expansion{def: symbol.Statement.(*syntax.Rule), args: args, depth: depth}
 	shown := make([]string, len(args))
 	for i, arg := range args {
-		x.args[x.def.Params[i].Text] = arg
 		shown[i] = r.Notation(arg)
 		if runes := []rune(shown[i]); len(runes) > maxDisplay {
 			shown[i] = string(runes[:maxDisplay]) + "..."
@@ -259,7 +266,7 @@ func (r *resolver) liftPredicates() {
 			e.Rule, lifted[key] = RuleID(len(r.Rules)), RuleID(len(r.Rules))
 			r.Rules = append(r.Rules, &Rule{
 				ID: e.Rule, Name: owner.Name, Display: owner.Display, Span: e.Span, Whole: e.Span,
-				Predicate: true, Body: newExpr(Alternative, term.Span, term),
+				Predicate: true, Assumed: owner.Assumed, Body: newExpr(Alternative, term.Span, term),
 			})
 		})
 	}

@@ -87,7 +87,8 @@ func simplifyChoice(e *Expr) *Expr {
 
 func simplifyRepeat(e *Expr) *Expr {
 	lone := e.Sep != nil && isNever(e.Sep)
-	switch kid := e.Kids[0]; {
+	kid := e.Kids[0]
+	switch {
 	case e.Op == Plus && (lone || isNever(kid)):
 		return kid
 	case isNever(kid):
@@ -100,8 +101,9 @@ func simplifyRepeat(e *Expr) *Expr {
 
 // simplifyPredicate settles a predicate over () or $never, and merges one over another.
 func simplifyPredicate(e *Expr) *Expr {
-	switch term := e.Kids[0]; {
-	case term.Op == AtBreak || term.Op == AtEnd || term.Op == Ahead:
+	term := e.Kids[0]
+	switch {
+	case term.IsPredicate():
 		term.Negate, term.Span = term.Negate != e.Negate, e.Span
 		return term
 	case !isNever(term) && !isEmpty(term):

@@ -35,7 +35,12 @@ func (g *Grammar) bareNotation(e *Expr) (text string, binds int) {
 		return e.Span.Text(), bindsRepeat
 	}
 	switch e.Op {
+	case anyToken:
+		return slot + e.Span.Text(), bindsRepeat
 	case Choice:
+		if e.Any {
+			return slot + e.Span.Text(), bindsRepeat
+		}
 		return g.joinNotation(e, " | ", "$never", bindsChoice)
 	case Priority:
 		return g.joinNotation(e, " / ", "$never", bindsPriority)
@@ -61,6 +66,8 @@ func (g *Grammar) bareNotation(e *Expr) (text string, binds int) {
 		return sign + g.notation(g.term(e), bindsPredicate), bindsPredicate
 	case AtBreak:
 		return sign + "$break", bindsPredicate
+	case Adjacent:
+		return sign + "$adjacent", bindsPredicate
 	case AtEnd:
 		return sign + "$eof", bindsPredicate
 	default:

@@ -7,7 +7,7 @@ import (
 	"gzl/internal/analysis/syntax"
 )
 
-// MaxOrdered is how many levels, and how many tokens in @prefer, a grammar may have.
+// MaxOrdered is how many levels, and how many tokens in @prefer or in @tie, a grammar may have.
 // Their orders are stored pair by pair; C has 15 levels.
 const MaxOrdered = 500
 
@@ -81,17 +81,24 @@ func (r *resolver) defineLevels() {
 	}
 }
 
-// applyPrefers merges every @prefer into one partial order.
-func (r *resolver) applyPrefers() {
-	ranks := order[TokenID]{}
+// rankTokens merges every @prefer into one partial order, and every @tie into another.
+func (r *resolver) rankTokens() {
+	beats, ties := order[TokenID]{}, order[TokenID]{}
 	for s := range only[*syntax.Prefer](r.statements) {
-		for i := 1; i < len(s.Tokens); i++ {
-			if high, low := r.operandToken(s.Tokens[i-1]), r.operandToken(s.Tokens[i]); high != NoToken && low != NoToken {
-				ranks.put(r, high, low, s.Tokens[i-1], s.Tokens[i])
-			}
-		}
+		r.rank(beats, s.Tokens)
 	}
-	for id := range ranks {
-		r.Tokens[id].Beats = ranks.below(id)
+	for s := range only[*syntax.Tie](r.statements) {
+		r.rank(ties, s.Tokens)
+	}
+	for _, t := range r.Tokens {
+		t.Beats, t.Ties = beats.below(t.ID), ties.below(t.ID)
+	}
+}
+
+func (r *resolver) rank(ranks order[TokenID], tokens []syntax.Token) {
+	for i := 1; i < len(tokens); i++ {
+		if high, low := r.operandToken(tokens[i-1]), r.operandToken(tokens[i]); high != NoToken && low != NoToken {
+			ranks.put(r, high, low, tokens[i-1], tokens[i])
+		}
 	}
 }

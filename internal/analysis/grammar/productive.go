@@ -54,7 +54,7 @@ func (r *resolver) finishing(neverMatches bool) []bool {
 
 // needed returns the kids on which it depends whether e can match.
 func needed(e *Expr) []*Expr {
-	if e.Op == Optional || e.Op == Star || e.Negate {
+	if e.Op == Optional || e.Op == Star || e.Op == anyToken || e.Negate {
 		return nil
 	}
 	return e.Kids

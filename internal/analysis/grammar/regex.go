@@ -26,6 +26,7 @@ type patterns struct {
 	written   map[spelled]TokenID
 	sources   map[diag.Span]*source // by the span of the pattern; nil if it is faulty
 	including map[*Symbol]bool      // the tokens whose ${name} is being written out
+	regexes   []regexToken
 	total     int
 }
 
@@ -38,7 +39,7 @@ type source struct {
 	pieces []syntax.Piece
 	fold   bool
 	whole  diag.Span
-	regex  *resyntax.Regexp // unless it is delimited
+	regex  *resyntax.Regexp // unless it has a \k
 }
 
 func (s *source) text() string {
@@ -73,25 +74,17 @@ func isBackReference(p syntax.Piece) bool { return strings.HasPrefix(p.Text, `\k
 
 func noMatch() *resyntax.Regexp { return &resyntax.Regexp{Op: resyntax.OpNoMatch} }
 
-// tokenRegex returns what a token's regex matches: nothing, if it is faulty.
-func (r *resolver) tokenRegex(pattern syntax.Token) (*resyntax.Regexp, *Delimiter) {
-	switch s := r.source(pattern); {
-	case s == nil:
-		return noMatch(), nil
-	case s.regex == nil:
-		return r.delimited(s)
-	default:
-		return s.regex, nil
-	}
-}
-
-// plainRegex is for a literal or regex that cannot be delimited.
+// plainRegex returns what a literal or regex matches where it is no token: nothing, if it is faulty.
 func (r *resolver) plainRegex(pattern syntax.Token) *resyntax.Regexp {
-	re, delimiter := r.tokenRegex(pattern)
-	if delimiter != nil {
-		r.report(diag.Syntax, pattern.Span, `what follows a token cannot use \k`)
+	s := r.source(pattern)
+	if s == nil {
+		return noMatch()
 	}
-	return re
+	if s.regex == nil {
+		r.report(diag.Syntax, pattern.Span, `only a token's own pattern can use \k`)
+		return noMatch()
+	}
+	return s.regex
 }
 
 // source translates a literal or regex, once. It returns nil for a faulty one.
@@ -118,7 +111,8 @@ func (r *resolver) translate(pattern syntax.Token) *source {
 	}
 	size, sound, quoted := 0, true, false
 	for i, piece := range s.pieces {
-		switch name := piece.Reference(); {
+		name := piece.Reference()
+		switch {
 		case quoted || piece.Text == `\Q`:
 			quoted = piece.Text != `\E`
 		case name.Present():
@@ -126,7 +120,7 @@ func (r *resolver) translate(pattern syntax.Token) *source {
 			sound = sound && s.pieces[i].Text != ""
 		case isAnchor(s.pieces, i):
 			r.report(diag.Syntax, piece.Span, "a regex has no anchors such as %s", piece.Text).Help =
-				`a token always matches where the last one ended; write \^ or \$ for the character, or t: /re/ !/follow/; for what must not follow`
+				`a token always matches where the last one ended; write \^ or \$ for the character, t: $bol /re/; for the start of a line, or t: /re/ !/follow/; for what must not follow`
 			sound = false
 		}
 		size, r.total = size+len(s.pieces[i].Text), r.total+len(s.pieces[i].Text)
@@ -178,7 +172,7 @@ func (r *resolver) include(name syntax.Token) string {
 	case s == nil:
 		return ""
 	case s.regex == nil:
-		r.report(diag.Syntax, name.Span, "%s is a delimited token, which cannot be part of another", name.Text)
+		r.report(diag.Syntax, name.Span, `%s uses \k, so it cannot be part of another token`, name.Text)
 		return ""
 	case s.fold:
 		return "(?i:" + s.text() + ")"
@@ -208,7 +202,8 @@ func (r *resolver) parseRegex(s *source, capture string) *resyntax.Regexp {
 func (r *resolver) reportRegex(s *source, fault *resyntax.Error) {
 	span := s.locate(fault.Expr)
 	d := r.report(diag.Syntax, span, "in this regex: %s", fault.Code)
-	switch rest := span.File.Text[span.Start:]; {
+	rest := span.File.Text[span.Start:]
+	switch {
 	case fault.Code == resyntax.ErrLarge || fault.Code == resyntax.ErrNestingDepth:
 		d.Code = diag.Limit
 	case fault.Code == resyntax.ErrInvalidRepeatSize:
@@ -217,7 +212,7 @@ func (r *resolver) reportRegex(s *source, fault *resyntax.Error) {
 		d.Help = `write a code point as \x{1F600}`
 	case slices.ContainsFunc([]string{"(?=", "(?!", "(?<=", "(?<!"}, func(look string) bool { return strings.HasPrefix(rest, look) }):
 		d.Message = "a regex cannot look ahead or behind"
-		d.Help = "write t: /re/ !/follow/; for what must not follow a token, or use & and ! in a rule"
+		d.Help = "write t: !/before/ /re/ !/follow/; for what must not precede or follow a token, or use & and ! in a rule"
 	}
 }
 

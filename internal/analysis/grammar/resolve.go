@@ -3,7 +3,6 @@ package grammar
 import (
 	"cmp"
 	"fmt"
-	"io/fs"
 	"iter"
 	"slices"
 
@@ -15,7 +14,9 @@ import (
 // each fault is reported once however often its rule is expanded, and lowers them afterwards.
 type resolver struct {
 	*Grammar
-	statements []syntax.Statement // of all files, imported ones first
+	loader     *loader
+	imports    map[string][]string // by the path of the importing file
+	statements []syntax.Statement  // of all files, imported ones first
 	found      []diag.Diagnostic
 	reported   map[fault]bool
 	broken     bool // some text was not understood, so what seems unused may not be
@@ -32,13 +33,16 @@ type fault struct {
 	span diag.Span
 }
 
-func resolve(fsys fs.FS, root *diag.File) (*Grammar, []diag.Diagnostic) {
+func resolve(l *loader, root *diag.File) (*Grammar, []diag.Diagnostic) {
 	r := &resolver{
-		Grammar:  &Grammar{Start: NoRule, Word: NoToken},
+		Grammar: &Grammar{Start: NoRule, Word: NoToken},
+		loader:  l, imports: map[string][]string{},
 		reported: map[fault]bool{},
 		names:    newNames(), patterns: newPatterns(), expansions: newExpansions(),
 	}
-	r.load(fsys, root)
+	l.hosts = append(l.hosts, root.Path)
+	defer func() { l.hosts = l.hosts[:len(l.hosts)-1] }()
+	r.load(root)
 	r.Doc = r.Syntax[0].Doc
 	r.declare()
 	r.bind()
@@ -47,8 +51,12 @@ func resolve(fsys fs.FS, root *diag.File) (*Grammar, []diag.Diagnostic) {
 	r.defineRules()
 	r.chooseStart()
 	r.dropNever()
-	r.liftPredicates()
+	r.linkCaptures()
 	r.applyDirectives()
+	r.expandAny()
+	r.liftPredicates()
+	r.checkBlocks()
+	r.applyEmbeds()
 	r.applyHighlights()
 	if !r.broken {
 		r.reportUnused()
@@ -78,8 +86,10 @@ func (r *resolver) report(code diag.Code, span diag.Span, format string, args ..
 }
 
 // duplicate reports something that was already said at first.
-func (r *resolver) duplicate(span, first diag.Span, format string, args ...any) {
-	r.report(diag.Duplicate, span, format, args...).Related = []diag.Related{{Span: first, Message: "the first is here"}}
+func (r *resolver) duplicate(span, first diag.Span, format string, args ...any) *diag.Diagnostic {
+	d := r.report(diag.Duplicate, span, format, args...)
+	d.Related = []diag.Related{{Span: first, Message: "the first is here"}}
+	return d
 }
 
 func (r *resolver) inRoot(span diag.Span) bool { return span.File == r.Files[0] }

@@ -31,7 +31,11 @@ type Symbol struct {
 	Token TokenID  // of a token
 	Level LevelID  // of a level
 
+	Extensions []*syntax.Rule // of a rule: the statements that add alternatives to it
+
 	uses []*Symbol // the rules and tokens that its definition names
+	part bool      // a token that ${name} or @word names
+	read bool      // a token that a rule, @allow or @compete names
 }
 
 // A Mention is one place where a symbol's name is written.
@@ -66,8 +70,9 @@ type names struct {
 	labelled    map[string][]*syntax.Rule // the rules that use each label
 	params      map[scoped]*Symbol
 	slots       map[scoped]*Symbol
-	bound       map[diag.Span]*Symbol // by the span of each name that was found fit for its place
-	roots       []*Symbol             // used by directives
+	bound       map[diag.Span]*Symbol     // by the span of each name that was found fit for its place
+	replaced    map[syntax.Statement]bool // by an @replace
+	directives  Symbol                    // stands for the directives, as a user of other symbols
 	binding     syntax.Statement
 	corrections int
 }
@@ -76,7 +81,7 @@ func newNames() names {
 	return names{
 		globals: map[string]*Symbol{}, levels: map[string]*Symbol{}, labels: map[string]*Symbol{},
 		labelled: map[string][]*syntax.Rule{}, params: map[scoped]*Symbol{}, slots: map[scoped]*Symbol{},
-		bound: map[diag.Span]*Symbol{}, literals: map[spelled]*Symbol{},
+		bound: map[diag.Span]*Symbol{}, literals: map[spelled]*Symbol{}, replaced: map[syntax.Statement]bool{},
 	}
 }
 
@@ -94,16 +99,17 @@ func define[K comparable](r *resolver, space map[K]*Symbol, key K, kind SymbolKi
 
 // declare makes a symbol for everything that is defined.
 func (r *resolver) declare() {
+	r.findReplaced()
 	for _, statement := range r.statements {
 		switch s := statement.(type) {
 		case *syntax.Rule:
-			r.declareGlobal(RuleSymbol, s.Name, s)
+			r.declareGlobal(RuleSymbol, s)
 			r.declareWithin(s)
 		case *syntax.TokenDef:
-			r.declareGlobal(TokenSymbol, s.Name, s)
+			r.declareGlobal(TokenSymbol, s)
 			r.declareLiteral(s)
 		case *syntax.Insert:
-			r.declareGlobal(TokenSymbol, s.Name, s)
+			r.declareGlobal(TokenSymbol, s)
 		case *syntax.Precedence:
 			for _, rung := range s.Levels {
 				define(r, r.levels, rung.Name.Text, LevelSymbol, rung.Name, s)
@@ -117,18 +123,27 @@ func (r *resolver) declare() {
 	}
 }
 
-func (r *resolver) declareGlobal(kind SymbolKind, name syntax.Token, in syntax.Statement) {
-	if !name.Present() {
+func (r *resolver) declareGlobal(kind SymbolKind, in syntax.Statement) {
+	name, _ := definedName(in)
+	if !name.Present() || r.replaced[in] {
 		return
 	}
-	if first := define(r, r.globals, name.Text, kind, name, in); first.Statement != in {
-		r.duplicate(name.Span, first.Span, "%s is already defined as a %s", name.Text, first.Kind)
+	first := define(r, r.globals, name.Text, kind, name, in)
+	_, inserts := in.(*syntax.Insert)
+	_, inserted := first.Statement.(*syntax.Insert)
+	imported := first.Span.File != name.Span.File
+	if first.Statement == in || inserts && inserted && imported {
+		return
+	}
+	d := r.duplicate(name.Span, first.Span, "%s is already defined as a %s", name.Text, first.Kind)
+	if !inserts && r.isImportedBy(first.Span.File, name.Span.File) {
+		d.Help = "write @replace before it to replace the imported one"
 	}
 }
 
 func (r *resolver) declareLiteral(def *syntax.TokenDef) {
 	symbol := r.globals[def.Name.Text]
-	if def.Pattern.Kind != syntax.Literal || symbol.Statement != def {
+	if def.Pattern.Kind != syntax.Literal || def.Ends.Present() || symbol == nil || symbol.Statement != def {
 		return
 	}
 	if _, taken := r.literals[spell(def.Pattern)]; taken {

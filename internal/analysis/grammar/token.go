@@ -3,8 +3,11 @@ package grammar
 import (
 	resyntax "regexp/syntax"
 	"strings"
+	"unicode"
 
+	"gzl/analysis/diag"
 	"gzl/internal/analysis/syntax"
+	"gzl/internal/table"
 )
 
 // A spelled token is a literal or regex, as far as telling two apart goes.
@@ -31,6 +34,25 @@ func spell(t syntax.Token) spelled {
 
 var builtinTokens = map[string]TokenID{"$eof": EOF, "$eol": EOL, "$indent": Indent, "$dedent": Dedent}
 
+// blockTokens are the built-in tokens that a grammar has only if it names them.
+var blockTokens = map[string]table.Layout{"$align": table.Align, "$margin": table.Margin}
+
+// builtinToken returns the token that a built-in name stands for, or NoToken.
+func (r *resolver) builtinToken(name string) TokenID {
+	if id, ok := builtinTokens[name]; ok {
+		return id
+	}
+	layout, ok := blockTokens[name]
+	if !ok {
+		return NoToken
+	}
+	key := spelled{kind: Builtin, text: name}
+	if _, made := r.written[key]; !made {
+		r.written[key] = r.addToken(&Token{Kind: Builtin, Name: name, Display: name, Layout: layout}).ID
+	}
+	return r.written[key]
+}
+
 func (r *resolver) addToken(t *Token) *Token {
 	t.ID = TokenID(len(r.Tokens))
 	r.Tokens = append(r.Tokens, t)
@@ -56,6 +78,10 @@ func (r *resolver) defineTokens() {
 			continue
 		}
 		r.setPattern(t, def.Pattern)
+		t.Ends = def.Ends.Text
+		if def.NotAfter.Present() {
+			r.setNotAfter(t, def.NotAfter)
+		}
 		if def.Follow.Present() {
 			t.NotBefore = r.plainRegex(def.Follow)
 		}
@@ -96,9 +122,7 @@ func (r *resolver) setPattern(t *Token, pattern syntax.Token) {
 		t.Kind, t.Text, t.Fold, t.Regex = Literal, pattern.Text, pattern.Fold, literalRegex(pattern)
 		return
 	}
-	t.Kind = Regex
-	t.Regex, t.Delimiter = r.tokenRegex(pattern)
-	t.Lazy = isLazy(t.Regex)
+	r.setRegex(t, pattern)
 }
 
 func literalRegex(t syntax.Token) *resyntax.Regexp {
@@ -117,11 +141,27 @@ func (r *resolver) operandToken(t syntax.Token) TokenID {
 	if t.Kind == syntax.Literal {
 		return r.writtenToken(t)
 	}
-	if id, ok := builtinTokens[t.Text]; ok {
-		return id
+	if t.Kind == syntax.Builtin {
+		return r.builtinToken(t.Text)
 	}
 	if symbol := r.bound[t.Span]; symbol != nil {
 		return symbol.Token
 	}
 	return NoToken
+}
+
+// setNotAfter gives a token the class of characters that it cannot follow.
+func (r *resolver) setNotAfter(t *Token, class syntax.Token) {
+	if class.Kind == syntax.Builtin {
+		t.NotAfter = []rune{0, '\n' - 1, '\n' + 1, unicode.MaxRune}
+		return
+	}
+	re := r.plainRegex(class)
+	prog, _ := resyntax.Compile(re) // it never fails
+	first := &prog.Inst[prog.Start]
+	if len(first.Rune) > 0 && prog.Inst[first.Out].Op == resyntax.InstMatch {
+		t.NotAfter = table.ClassOf(first)
+	} else if re.Op != resyntax.OpNoMatch {
+		r.report(diag.Syntax, class.Span, "what must not precede a token is one character").Help = `write a class, as in !/[a-z_]/`
+	}
 }

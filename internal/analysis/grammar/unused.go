@@ -16,7 +16,7 @@ func (r *resolver) reportUnused() {
 			}
 		}
 	}
-	reach(append(r.roots, r.globals[r.Rules[r.Start].Name])...)
+	reach(&r.directives, r.globals[r.Rules[r.Start].Name])
 	named := map[*Symbol]bool{}
 	var candidates []*Symbol
 	for _, symbol := range r.Symbols {

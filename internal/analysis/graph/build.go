@@ -62,6 +62,13 @@ func Build(ctx context.Context, g *grammar.Grammar) (*Network, []diag.Diagnostic
 		}
 	}
 	b.net.Scopes = b.scopes.list
+	for _, guest := range g.Guests {
+		net, faults := Build(ctx, guest)
+		if net == nil {
+			return nil, faults
+		}
+		b.net.Guests = append(b.net.Guests, net)
+	}
 	return b.net, nil
 }
 

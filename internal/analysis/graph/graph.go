@@ -31,6 +31,8 @@ type Network struct {
 	// or Close. Its machine's Rule is grammar.NoRule and its scope the start rule's.
 	Start StateID
 
+	Guests []*Network // of Grammar.Guests
+
 	entries []*junction // by rule
 }
 

@@ -39,7 +39,7 @@ func runsRule(term *grammar.Expr) bool { return term.Op == grammar.RuleRef || te
 func (b *builder) findEmptyTerms() func(*grammar.Expr) bool {
 	empty := make([]bool, len(b.shapes))
 	passes := func(term *grammar.Expr) bool {
-		return isPredicate(term) || term.Op == grammar.RuleRef && empty[term.Rule]
+		return term.IsPredicate() || term.Op == grammar.RuleRef && empty[term.Rule]
 	}
 	users := make([][]int, len(b.shapes))
 	var work []int

@@ -38,11 +38,11 @@ func newShape(rule *grammar.Rule, budget *int) *shape {
 	if *budget < 0 {
 		return nil
 	}
-	s.skim(s.first, isPredicate, func(term *grammar.Expr) {
-		s.places[term].leading = isPredicate(term)
+	s.skim(s.first, (*grammar.Expr).IsPredicate, func(term *grammar.Expr) {
+		s.places[term].leading = term.IsPredicate()
 	})
 	for term, p := range s.places {
-		p.last = term.Op == grammar.RuleRef && s.skim(p.next, isPredicate, func(*grammar.Expr) {})
+		p.last = term.Op == grammar.RuleRef && s.skim(p.next, (*grammar.Expr).IsPredicate, func(*grammar.Expr) {})
 	}
 	return s
 }
@@ -73,8 +73,4 @@ func (s *shape) skim(from *fan, pass func(*grammar.Expr) bool, visit func(*gramm
 		}
 	}
 	return slices.ContainsFunc(fans, (*fan).ends)
-}
-
-func isPredicate(e *grammar.Expr) bool {
-	return e.Op == grammar.Ahead || e.Op == grammar.AtBreak || e.Op == grammar.AtEnd
 }

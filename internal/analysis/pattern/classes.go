@@ -3,8 +3,9 @@ package pattern
 import (
 	"regexp/syntax"
 	"slices"
-	"unicode"
 	"unicode/utf8"
+
+	"gzl/internal/table"
 )
 
 // Readable lists the characters to show in an example, best first.
@@ -77,17 +78,7 @@ func runeSets(prog *syntax.Prog) [][]rune {
 		if !readsRune(inst.Op) {
 			continue
 		}
-		set := inst.Rune
-		if len(set) == 1 {
-			first := set[0]
-			set = []rune{first, first}
-			if syntax.Flags(inst.Arg)&syntax.FoldCase != 0 {
-				for r := unicode.SimpleFold(first); r != first; r = unicode.SimpleFold(r) {
-					set = append(set, r, r)
-				}
-			}
-		}
-		sets = append(sets, set)
+		sets = append(sets, table.ClassOf(inst))
 	}
 	slices.SortFunc(sets, slices.Compare)
 	return slices.CompactFunc(sets, slices.Equal)

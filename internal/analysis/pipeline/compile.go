@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"gzl/analysis/diag"
+	"gzl/grammars"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/graph"
 	"gzl/internal/analysis/tables"
@@ -26,7 +27,7 @@ type Result struct {
 // Compile reads the grammar at path, with its imports. Faults in the grammar are
 // diagnostics; the error says that path is unreadable or that ctx was cancelled.
 func Compile(ctx context.Context, fsys fs.FS, path string) (*Result, error) {
-	g, found, err := grammar.Load(fsys, path)
+	g, found, err := grammar.Load(fsys, grammars.Sources(), path)
 	if err != nil {
 		return nil, err
 	}

@@ -11,9 +11,12 @@ import (
 
 // Directives lists the directives.
 var Directives = []string{
-	"@allow", "@assume", "@highlight", "@import", "@insert", "@language",
-	"@precedence", "@prefer", "@require", "@reserve", "@start", "@word",
+	"@alias", "@allow", "@assume", "@branches", "@compete", "@editor", "@embed", "@first_line", "@highlight", "@import",
+	"@insert", "@language", "@precedence", "@prefer", "@prefix", "@replace", "@require", "@reserve", "@start", "@tie", "@word",
 }
+
+// EditorKeys lists what @editor can set.
+var EditorKeys = []string{"comment", "brackets", "quotes", "indent", "outdent"}
 
 // Classes lists what @require can name.
 var Classes = []string{"ll", "lalr1", "pgm1", "ielr1", "lr1"}
@@ -27,7 +30,26 @@ func Suggest(d *diag.Diagnostic, word diag.Span, correction string) {
 }
 
 func (p *parser) directive() Statement {
-	switch t := p.next(); t.Text {
+	t := p.next()
+	switch t.Text {
+	case "@alias":
+		return p.alias()
+	case "@branches":
+		return p.branches()
+	case "@compete":
+		return &Compete{Tokens: p.operands(",", "a token", Name, Literal, Builtin)}
+	case "@editor":
+		return p.editor()
+	case "@embed":
+		return p.embed()
+	case "@first_line":
+		return &FirstLine{Pattern: p.pattern()}
+	case "@prefix":
+		return &Prefix{Tokens: p.operands(",", "a token", Name, Literal)}
+	case "@replace":
+		return p.replace()
+	case "@tie":
+		return &Tie{Tokens: p.ranking()}
 	case "@allow":
 		return p.allow()
 	case "@assume":
@@ -43,7 +65,7 @@ func (p *parser) directive() Statement {
 	case "@precedence":
 		return p.precedence()
 	case "@prefer":
-		return p.prefer()
+		return &Prefer{Tokens: p.ranking()}
 	case "@require":
 		return p.require()
 	case "@reserve":
@@ -51,7 +73,10 @@ func (p *parser) directive() Statement {
 	case "@start":
 		return &Start{Rule: p.operand("a rule", Name)}
 	case "@word":
-		return &Word{Token: p.operand("a token", Name)}
+		if p.seesWord(Builtin, "$never") {
+			return &Word{Token: p.next()}
+		}
+		return &Word{Token: p.operand("a token or $never", Name)}
 	default:
 		d := p.report(t.Span, t.Text+" is not a directive")
 		d.Help = "the directives are " + strings.Join(Directives, ", ")
@@ -86,9 +111,7 @@ func (p *parser) keyword(words ...string) Token {
 
 func (p *parser) allow() *Allow {
 	s := &Allow{Trivia: p.operands(",", "a token or rule", Name, Literal)}
-	if p.sees(Name) && p.peek(0).Text == "in" {
-		p.next()
-	}
+	p.acceptWord("in")
 	s.In = p.operands(",", "the rule that it is allowed in", Name)
 	if p.accept("...") {
 		s.Stop = p.operands(",", "a rule to stop at", Name)
@@ -115,11 +138,11 @@ func (p *parser) selector() Selector {
 	var s Selector
 	start := p.peek(0).Span.Start
 	for p.sees(Name, Literal, Builtin) {
-		step := Step{Name: p.next()}
-		if step.Name.Kind == Name && p.accept(".") {
-			step.Slot = p.operand("a slot", Name, Literal)
-		}
-		s.Steps = append(s.Steps, step)
+		s.Steps = append(s.Steps, p.step("a selector", Name, Literal, Builtin))
+	}
+	if p.accept("(") {
+		s.Texts = p.operands(",", "a literal or a regex", Literal, Regex)
+		p.expect(")")
 	}
 	if p.accept("&") {
 		s.Next = p.operand("a token", Name, Literal, Builtin)
@@ -128,20 +151,103 @@ func (p *parser) selector() Selector {
 	return s
 }
 
+// step takes an operand and, after a name, any slot.
+func (p *parser) step(what string, kinds ...Kind) Step {
+	step := Step{Name: p.operand(what, kinds...)}
+	if step.Name.Kind == Name && p.accept(".") {
+		step.Slot = p.operand("a slot", Name, Literal)
+	}
+	return step
+}
+
+func (p *parser) region() Step { return p.step("a token, or a rule and its slot", Name, Literal) }
+
+func (p *parser) embed() *Embed {
+	s := &Embed{Region: p.region()}
+	switch {
+	case p.acceptWord("by"):
+		s.By = p.step("a rule and the slot that names the language", Name)
+		if !s.By.Slot.Present() {
+			p.expected(`"." and the slot that names the language`)
+		}
+	case p.sees(Literal):
+		s.Guest = p.next()
+	default:
+		s.Guest = p.languageName(`a language, a path in quotes or "by"`)
+	}
+	s.Quiet = p.acceptWord("quietly")
+	return s
+}
+
+func (p *parser) branches() *Branches {
+	s := &Branches{Opening: p.operand("the token that opens the first branch", Name, Literal)}
+	p.expect(",")
+	s.Region = p.region()
+	p.expect(",")
+	s.Closing = p.operand("the token that ends the last branch", Name, Literal)
+	s.Quiet = p.acceptWord("quietly")
+	return s
+}
+
+func (p *parser) replace() Statement {
+	if p.peek(0).Kind != Name {
+		p.expected("a rule or a token with its new definition")
+		p.skipStatement()
+		return nil
+	}
+	statement := p.definition()
+	switch s := statement.(type) {
+	case *TokenDef:
+		s.Replaces = true
+	case *Rule:
+		s.Replaces = !s.Extends.Present()
+		if !s.Replaces {
+			p.report(s.Extends.Span, Quote(s.Extends.Text)+" adds to a rule, so it cannot follow @replace").Help = `write "->", or leave out @replace`
+		}
+	}
+	return statement
+}
+
+func (p *parser) alias() *Alias {
+	s := &Alias{}
+	for more := true; more; more = p.accept(",") {
+		if p.sees(Literal) {
+			s.Names = append(s.Names, p.next())
+		} else if name := p.languageName("another name for the language"); name.Present() {
+			s.Names = append(s.Names, name)
+		}
+	}
+	return s
+}
+
+func (p *parser) editor() *Editor {
+	s := &Editor{Key: p.keyword(EditorKeys...)}
+	if !p.atStatementEnd() {
+		s.Values = p.words("a text in quotes", Literal)
+	}
+	return s
+}
+
 func (p *parser) insert() *Insert {
 	return &Insert{
 		Name:   p.operand("the new token's name", Name),
-		After:  p.keyword("after", "before").Text == "after",
+		When:   p.keyword("after", "before", "for"),
 		Tokens: p.operands(",", "a token", Name, Literal, Builtin),
 	}
 }
 
-func (p *parser) language() *Language {
-	s := &Language{Name: p.operand("the language's name", Name)}
-	for s.Name.Present() && p.touching() && (p.sees(Name, Number) || p.peek(0).Is("-") || p.peek(0).Is("+")) {
-		s.Name.Span.End = p.next().Span.End // as in objective-c
-		s.Name.Text = s.Name.Span.Text()
+// languageName takes a name that may hold "-" and "+", as objective-c does.
+func (p *parser) languageName(what string) Token {
+	name := p.operand(what, Name)
+	for name.Present() && p.touching() && (p.sees(Name, Number) || p.peek(0).Is("-") || p.peek(0).Is("+")) {
+		name.Span.End = p.next().Span.End
+		name.Text = name.Span.Text()
 	}
+	return name
+}
+
+func (p *parser) language() *Language {
+	s := &Language{Name: p.languageName("the language's name")}
 	if !p.atStatementEnd() {
 		s.Globs = p.words("a glob in quotes", Literal)
 	}
@@ -162,12 +268,13 @@ func (p *parser) precedence() *Precedence {
 	return s
 }
 
-func (p *parser) prefer() *Prefer {
-	s := &Prefer{Tokens: p.operands(">", "a token", Name, Literal)}
-	if len(s.Tokens) == 1 {
+// ranking takes two or more tokens with ">" between them.
+func (p *parser) ranking() []Token {
+	tokens := p.operands(">", "a token", Name, Literal)
+	if len(tokens) == 1 {
 		p.expected(`">" and the token that loses`)
 	}
-	return s
+	return tokens
 }
 
 func (p *parser) require() *Require {

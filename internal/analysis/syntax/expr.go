@@ -185,7 +185,7 @@ func (p *parser) primary() *Expr {
 		return p.nothing()
 	}
 	e := &Expr{Op: Term, Token: t}
-	if t.Kind == Name && p.accept("<") {
+	if (t.Kind == Name || t.Kind == Builtin && t.Text == "$any") && p.accept("<") {
 		p.angles++
 		for more := true; more; more = p.accept(",") {
 			if p.peek(0).Is(",") || p.peek(0).Is(">") {

@@ -116,6 +116,18 @@ func (p *parser) sees(kinds ...Kind) bool {
 	return slices.Contains(kinds, p.peek(0).Kind) && !p.atBoundary()
 }
 
+// seesWord is sees for one name.
+func (p *parser) seesWord(kind Kind, word string) bool { return p.sees(kind) && p.peek(0).Text == word }
+
+// acceptWord takes the next token if it is the given name.
+func (p *parser) acceptWord(word string) bool {
+	ok := p.seesWord(Name, word)
+	if ok {
+		p.at++
+	}
+	return ok
+}
+
 // operand takes a token of one of the kinds, or reports it and returns an absent one.
 func (p *parser) operand(what string, kinds ...Kind) Token {
 	if p.sees(kinds...) {
@@ -147,9 +159,9 @@ func (p *parser) atBoundary() bool {
 			for after++; p.peek(after).Kind == Name || p.peek(after).Is(","); {
 				after++
 			}
-			return p.peek(after).Is(">") && p.peek(after+1).Is("->")
+			return p.peek(after).Is(">") && p.peek(after+1).IsArrow()
 		}
-		return p.peek(after).Is("->") || p.peek(after).Is(":") || p.peek(after).Is("=") && p.startsLine()
+		return p.peek(after).IsArrow() || p.peek(after).Is(":") || p.peek(after).Is("=") && p.startsLine()
 	default:
 		return false
 	}
@@ -213,7 +225,11 @@ func (p *parser) definition() Statement {
 		rule.Params = p.operands(",", "a parameter's name", Name)
 		p.expect(">")
 	}
-	if !p.accept("->") && !p.wrongArrow(rule.Name) {
+	switch {
+	case p.accept("->"):
+	case p.peek(0).IsArrow():
+		rule.Extends = p.next()
+	case !p.wrongArrow(rule.Name):
 		return nil
 	}
 	rule.Body = p.choice(p.alternative)
@@ -224,19 +240,33 @@ func (p *parser) definition() Statement {
 func (p *parser) definesToken() bool {
 	p.at++
 	defer func(colon int) { p.at = colon }(p.at - 1)
+	if p.seesWord(Builtin, "$bol") {
+		return true
+	}
 	if p.sees(Literal, Regex, Invalid) {
 		p.next()
 	}
-	return p.atStatementEnd() || p.peek(0).Is("!") || p.peek(0).Kind == Invalid
+	return p.atStatementEnd() || p.peek(0).Is("!") || p.peek(0).Kind == Invalid || p.seesWord(Name, "ends")
 }
 
 func (p *parser) tokenDef(name Token) *TokenDef {
-	def := &TokenDef{Name: name, Pattern: p.operand("a literal or a regex", Literal, Regex)}
+	def := &TokenDef{Name: name}
+	if p.seesWord(Builtin, "$bol") {
+		def.NotAfter = p.next()
+	} else if p.accept("!") {
+		def.NotAfter = p.pattern()
+	}
+	def.Pattern = p.pattern()
 	if p.accept("!") {
-		def.Follow = p.operand("a literal or a regex", Literal, Regex)
+		def.Follow = p.pattern()
+	}
+	if p.acceptWord("ends") {
+		def.Ends = p.operand("a capture's name", Name)
 	}
 	return def
 }
+
+func (p *parser) pattern() Token { return p.operand("a literal or a regex", Literal, Regex) }
 
 // wrongArrow reports what stands in place of "->", and whether a rule's body follows all the same.
 func (p *parser) wrongArrow(name Token) bool {

@@ -93,7 +93,7 @@ func classLength(text string) int {
 }
 
 // nextStatement matches a ";" that ends its line, and the start of a statement below it.
-var nextStatement = regexp.MustCompile(`^;[ \t]*[\r\n]\s*(?:@[a-z]|/[/*]|[\pL_][\pL\pN_]*\s*(?:->|:\s))`)
+var nextStatement = regexp.MustCompile(`^;[ \t]*[\r\n]\s*(?:@[a-z]|/[/*]|[\pL_][\pL\pN_]*\s*(?:[|/]?->|:\s))`)
 
 // regexEnd returns the offset of the slash that closes the regex at the front of
 // text, or -1. A regex may span lines, but does not run on into the next statement.

@@ -15,7 +15,8 @@ type scanner struct {
 	text   string
 	at     int
 	tokens []Token
-	last   Token // not a comment
+	last   Token    // not a comment
+	before [2]Token // the two that precede last, in order
 }
 
 func scan(r *reporter) []Token {
@@ -54,8 +55,10 @@ func (s *scanner) token() {
 		s.take(Comment, lineLength(rest))
 	case strings.HasPrefix(rest, "/*"):
 		s.blockComment()
-	case c == '/' && s.last.OpensTerm():
+	case c == '/' && s.expectsPattern():
 		s.regex()
+	case (s.last.Kind == Name || s.last.Is(">")) && (strings.HasPrefix(rest, "|->") || strings.HasPrefix(rest, "/->")):
+		s.take(Sign, len("|->"))
 	case c == '/' && s.strayRegex():
 		s.regex()
 		s.explainStrayRegex()
@@ -81,6 +84,20 @@ func (s *scanner) token() {
 	}
 }
 
+// expectsPattern reports whether a "/" here opens a regex.
+func (s *scanner) expectsPattern() bool {
+	switch s.last.Kind {
+	case Builtin:
+		return s.last.Text == "$bol"
+	case Directive:
+		return s.last.Text == "@first_line"
+	case Literal, Regex:
+		return s.before[0].Is(":") && s.before[1].Is("!") // as in close: !/\s/ /\*+/;
+	default:
+		return s.last.OpensTerm()
+	}
+}
+
 // afterRepeat reports whether a "-" here can be a greediness mark, as in list<x*->.
 func (s *scanner) afterRepeat() bool {
 	return s.last.Kind == Sign && s.last.Span.End == s.at && strings.Contains("?*+)", s.last.Text)
@@ -97,6 +114,7 @@ func (s *scanner) take(kind Kind, size int) {
 func (s *scanner) emit(t Token) {
 	s.tokens = append(s.tokens, t)
 	if t.Kind != Comment {
+		s.before = [2]Token{s.before[1], s.last}
 		s.last = t
 	}
 }

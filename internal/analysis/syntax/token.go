@@ -56,8 +56,11 @@ func (t Token) NameSpan() diag.Span {
 
 // OpensTerm reports whether a term must start after the token, so that "/" opens a regex.
 func (t Token) OpensTerm() bool {
-	return t.Kind == Sign && (t.Text == "->" || len(t.Text) == 1 && strings.Contains("|/(=&!:<,", t.Text))
+	return t.IsArrow() || t.Kind == Sign && len(t.Text) == 1 && strings.Contains("|/(=&!:<,", t.Text)
 }
+
+// IsArrow reports whether the token stands between a rule's name and its alternatives.
+func (t Token) IsArrow() bool { return t.Is("->") || t.Is("|->") || t.Is("/->") }
 
 // IsName reports whether text can name a rule, token, slot, label or level.
 func IsName(text string) bool { return text != "" && nameLength(text) == len(text) }

@@ -31,14 +31,66 @@ type (
 	// A Rule is "name<params> -> body;".
 	Rule struct {
 		Header
-		Name   Token
-		Params []Token
-		Body   *Expr // an Alternative, or Choice and Priority over them
+		Replaces bool // it follows @replace
+		Name     Token
+		Params   []Token
+		Extends  Token // the arrow, if it is "|->" or "/->"
+		Body     *Expr // an Alternative, or Choice and Priority over them
 	}
-	// A TokenDef is "name: pattern !follow;".
+	// A TokenDef is "name: !notAfter pattern !follow ends capture;".
 	TokenDef struct {
 		Header
-		Name, Pattern, Follow Token
+		Replaces bool // it follows @replace
+		Name     Token
+		NotAfter Token // a Literal, a Regex or $bol
+
+		Pattern, Follow, Ends Token
+	}
+	// An Alias is "@alias names;".
+	Alias struct {
+		Header
+		Names []Token
+	}
+	// A FirstLine is "@first_line pattern;".
+	FirstLine struct {
+		Header
+		Pattern Token
+	}
+	// An Editor is "@editor key values;".
+	Editor struct {
+		Header
+		Key    Token
+		Values []Token
+	}
+	// A Tie is "@tie a > b;".
+	Tie struct {
+		Header
+		Tokens []Token
+	}
+	// A Compete is "@compete tokens;".
+	Compete struct {
+		Header
+		Tokens []Token
+	}
+	// A Prefix is "@prefix tokens;".
+	Prefix struct {
+		Header
+		Tokens []Token
+	}
+	// An Embed is "@embed region guest quietly;" or "@embed region by step quietly;".
+	Embed struct {
+		Header
+		Region Step
+		Guest  Token // a language's Name, or a Literal that holds a path
+		By     Step
+		Quiet  bool
+	}
+	// A Branches is "@branches opening, region, closing quietly;".
+	Branches struct {
+		Header
+		Opening, Closing Token
+		Region           Step
+		Quiet            bool
 	}
 	// A Language is "@language name globs;".
 	Language struct {
@@ -87,11 +139,11 @@ type (
 		Token Token
 		Words []Token
 	}
-	// An Insert is "@insert name after tokens;" or "@insert name before tokens;".
+	// An Insert is "@insert name when tokens;".
 	Insert struct {
 		Header
 		Name   Token
-		After  bool
+		When   Token // "after", "before" or "for"
 		Tokens []Token
 	}
 	// A Highlight is "@highlight type.modifiers selectors;".
@@ -115,11 +167,12 @@ type Rung struct{ Name, Assoc Token }
 // A Selector picks what an @highlight colours.
 type Selector struct {
 	Span  diag.Span
-	Steps []Step // outermost first
-	Next  Token  // the operand of a trailing &
+	Steps []Step  // outermost first
+	Texts []Token // the literals and regexes in parentheses after the last step
+	Next  Token   // the operand of a trailing &
 }
 
-// A Step is "name" or "name.slot" in a selector.
+// A Step is "name" or "name.slot" in a selector, an @embed or an @branches.
 type Step struct{ Name, Slot Token }
 
 // Op is the form of an expression.

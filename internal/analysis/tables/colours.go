@@ -52,7 +52,7 @@ func (b *builder) defaultFor(name string) table.StyleID {
 
 func (b *builder) addSelectors() {
 	for _, h := range b.g.Highlights {
-		s := table.Selector{Next: table.TokenID(h.Next), Style: b.style(h.Type, h.Modifiers)}
+		s := table.Selector{Text: b.patterns.Pattern(h.Text), Next: table.TokenID(h.Next), Style: b.style(h.Type, h.Modifiers)}
 		for _, step := range h.Path {
 			b.named[step.Name] = step.Name != ""
 			s.Path = append(s.Path, table.Step{Token: table.TokenID(step.Token), Name: b.name(step.Name), Slot: b.name(step.Slot)})

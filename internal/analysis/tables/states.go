@@ -138,6 +138,8 @@ func (j *joiner) option(caller graph.MachineID, o *graph.Option) table.Option {
 		switch o.Term.Op {
 		case grammar.AtBreak:
 			out.Kind = table.AtBreak
+		case grammar.Adjacent:
+			out.Kind = table.Adjacent
 		case grammar.AtEnd:
 			out.Kind = table.AtEnd
 		default:

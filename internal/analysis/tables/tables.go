@@ -18,11 +18,11 @@ type builder struct {
 	g   *grammar.Grammar
 	out *table.Grammar
 
-	names   map[string]table.NameID
-	classes map[string]int32
-	styles  map[string]table.StyleID
-	named   map[string]bool // the rule names and labels that selectors mention
-	lines   map[*diag.File][]int
+	names    map[string]table.NameID
+	patterns *table.Assembler
+	styles   map[string]table.StyleID
+	named    map[string]bool // the rule names and labels that selectors and @embed mention
+	lines    map[*diag.File][]int
 }
 
 // someLabel stands for a label that no selector mentions. It still makes a hidden rule's node visible.
@@ -30,42 +30,79 @@ const someLabel table.NameID = 1
 
 // Build makes the parser for a network.
 func Build(net *graph.Network) (*parser.Grammar, []diag.Diagnostic) {
-	g := net.Grammar
-	b := &builder{
-		net: net, g: g,
-		out: &table.Grammar{
-			Language: table.Language{Name: g.Language.Name, Globs: g.Language.Globs},
-			Names:    make([]table.Name, someLabel+1), Styles: make([]table.Style, 1),
-		},
-		names: map[string]table.NameID{"": 0}, classes: map[string]int32{}, styles: map[string]table.StyleID{},
-		named: map[string]bool{}, lines: map[*diag.File][]int{},
+	out, faults := Compile(net)
+	if out == nil {
+		return nil, faults
 	}
-	if len(net.Trivia) > table.MaxTrivia {
-		message := fmt.Sprintf("the grammar passes the limit of %d kinds of trivia", table.MaxTrivia)
-		return nil, []diag.Diagnostic{{Code: diag.Limit, Span: g.Allows[len(g.Allows)-1].Span, Message: message}}
+	p, err := parser.New(out)
+	if err != nil {
+		return nil, limit(net.Grammar.Rules[net.Grammar.Start].Span, "the runtime refuses this grammar: %v", err)
+	}
+	return p, nil
+}
+
+func limit(span diag.Span, format string, args ...any) []diag.Diagnostic {
+	return []diag.Diagnostic{{Code: diag.Limit, Span: span, Message: fmt.Sprintf(format, args...)}}
+}
+
+// Compile makes the tables of a network and of its private guests. They are nil if there are diagnostics.
+func Compile(net *graph.Network) (*table.Grammar, []diag.Diagnostic) {
+	b := newBuilder(net)
+	g := net.Grammar
+	b.addTrivia()
+	if _, classes := b.out.TriviaClasses(); classes > table.MaxTrivia {
+		return nil, limit(g.Allows[len(g.Allows)-1].Span, "the grammar passes the limit of %d kinds of trivia that differ in where they are allowed", table.MaxTrivia)
 	}
 	for _, s := range net.States {
 		if s.Alt != nil && s.Alt.Index > math.MaxUint16 {
-			message := fmt.Sprintf("%s passes the limit of %d alternatives", g.Rules[s.Rule].Display, math.MaxUint16+1)
-			return nil, []diag.Diagnostic{{Code: diag.Limit, Span: g.Rules[s.Rule].Span, Message: message}}
+			return nil, limit(g.Rules[s.Rule].Span, "%s passes the limit of %d alternatives", g.Rules[s.Rule].Display, math.MaxUint16+1)
 		}
 	}
 	b.addSelectors()
+	b.addEmbeds()
 	b.addRules()
 	b.addTokens()
-	b.addTrivia()
 	b.addLevels()
 	b.addStates()
 	b.markLate()
 	if len(b.out.Styles) > table.MaxStyles {
-		message := fmt.Sprintf("the grammar passes the limit of %d styles", table.MaxStyles-1) // style 0 is no colour
-		return nil, []diag.Diagnostic{{Code: diag.Limit, Span: g.Highlights[len(g.Highlights)-1].Span, Message: message}}
+		// Style 0 is no colour.
+		return nil, limit(g.Highlights[len(g.Highlights)-1].Span, "the grammar passes the limit of %d styles", table.MaxStyles-1)
 	}
-	p, err := parser.New(b.out)
-	if err != nil {
-		return nil, []diag.Diagnostic{{Code: diag.Limit, Span: g.Rules[g.Start].Span, Message: "the runtime refuses this grammar: " + err.Error()}}
+	for _, guest := range net.Guests {
+		tables, faults := Compile(guest)
+		if tables == nil {
+			return nil, faults
+		}
+		b.out.Guests = append(b.out.Guests, tables)
 	}
-	return p, nil
+	return b.out, nil
+}
+
+func newBuilder(net *graph.Network) *builder {
+	l := net.Grammar.Language
+	out := &table.Grammar{
+		Language: table.Language{Name: l.Name, Globs: l.Globs, Aliases: l.Aliases, FirstLine: l.FirstLine},
+		Editor:   net.Grammar.Editor,
+		Names:    make([]table.Name, someLabel+1),
+		Styles:   make([]table.Style, 1),
+	}
+	return &builder{
+		net: net, g: net.Grammar, out: out, patterns: table.NewAssembler(out),
+		names: map[string]table.NameID{"": 0}, styles: map[string]table.StyleID{},
+		named: map[string]bool{}, lines: map[*diag.File][]int{},
+	}
+}
+
+func (b *builder) addEmbeds() {
+	for _, e := range b.g.Embeds {
+		b.named[e.Region.Name] = e.Region.Name != ""
+		b.out.Embeds = append(b.out.Embeds, table.Embed{
+			Token: table.TokenID(e.Region.Token), Node: b.name(e.Region.Name), Slot: b.name(e.Region.Slot),
+			Language: e.Language, NameSlot: b.name(e.NameSlot), Guest: int32(e.Guest),
+			Branch: table.TokenID(e.Branch), BranchEnd: table.TokenID(e.BranchEnd), Quiet: e.Quiet,
+		})
+	}
 }
 
 func (b *builder) name(text string) table.NameID {

@@ -1,9 +1,11 @@
-// Gzcgen compiles each grammar that its glob arguments match to a .gzc file beside
-// it. Packages that embed grammars run it by go:generate. A faulty grammar does
-// not stop the others, and this package's test fails when any .gzc is out of date.
+// Gzcgen compiles each grammar that its glob arguments match to a .gzc file beside it.
+// A folder NAME stands for NAME/NAME.gzl; the other grammar files there are its parts.
+// Packages that embed grammars run it by go:generate. A faulty grammar does not stop the
+// others, and this package's test fails when any .gzc is out of date.
 package main
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -11,9 +13,12 @@ import (
 	"path/filepath"
 	"strings"
 
-	"gzl/analysis"
 	"gzl/analysis/diag"
+	"gzl/internal/analysis/grammar"
+	"gzl/internal/analysis/graph"
+	"gzl/internal/analysis/tables"
 	"gzl/internal/atomicfile"
+	"gzl/internal/table"
 )
 
 func main() {
@@ -26,37 +31,64 @@ func main() {
 func generate(patterns []string) error {
 	var failures []error
 	for _, pattern := range patterns {
-		sources, err := filepath.Glob(pattern)
+		files, _ := filepath.Glob(pattern) // a bad pattern matches nothing
+		var sources []string
+		for _, file := range files {
+			own, _ := filepath.Glob(filepath.Join(file, filepath.Base(file)+".gzl"))
+			sources = append(sources, own...)
+			if filepath.Ext(file) == ".gzl" {
+				sources = append(sources, file)
+			}
+		}
 		if len(sources) == 0 {
-			failures = append(failures, fmt.Errorf("%s matches nothing", pattern), err)
+			failures = append(failures, fmt.Errorf("%s matches nothing", pattern))
 		}
 		for _, source := range sources {
-			data, err := compile(source)
-			if err == nil {
-				err = atomicfile.Write(strings.TrimSuffix(source, ".gzl")+".gzc", data)
-			}
-			failures = append(failures, err)
+			failures = append(failures, update(source))
 		}
 	}
 	return errors.Join(failures...)
 }
 
-// compile runs only the quick stage. The tests of each grammar run the slow one.
+// update writes a grammar's compiled file, unless that is up to date.
+func update(source string) error {
+	data, err := compile(source)
+	if err != nil {
+		return err
+	}
+	target := strings.TrimSuffix(source, ".gzl") + ".gzc"
+	if old, _ := os.ReadFile(target); bytes.Equal(old, data) {
+		return nil
+	}
+	return atomicfile.Write(target, data)
+}
+
+// compile runs only the quick stage; the tests of each grammar run the slow one. It does not
+// use the pipeline package, which embeds the files that are written here.
 func compile(source string) ([]byte, error) {
-	// The root is one folder up, so that a grammar can import from the folders beside its own.
-	folder, err := filepath.Abs(filepath.Dir(source))
+	source, err := filepath.Abs(source)
 	if err != nil {
 		return nil, err
 	}
-	result, err := analysis.Compile(context.Background(), os.DirFS(filepath.Dir(folder)), filepath.Base(folder)+"/"+filepath.Base(source))
+	folder := filepath.Dir(source)
+	family := os.DirFS(filepath.Dir(folder))
+	g, found, err := grammar.Load(family, family, filepath.Base(folder)+"/"+filepath.Base(source))
 	if err != nil {
 		return nil, err
 	}
-	if result.Parser != nil {
-		return result.Parser.Encode(), nil
+	var net *graph.Network
+	var compiled *table.Grammar
+	if !diag.HasErrors(found) {
+		net, found = graph.Build(context.Background(), g)
+	}
+	if net != nil {
+		compiled, found = tables.Compile(net)
+	}
+	if compiled != nil {
+		return table.Encode(compiled), table.Validate(compiled)
 	}
 	var report strings.Builder
-	for _, d := range result.Diagnostics {
+	for _, d := range found {
 		report.WriteString(diag.Renderer{}.Render(d))
 	}
 	return nil, fmt.Errorf("%s%s does not compile", report.String(), source)
