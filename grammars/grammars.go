@@ -61,9 +61,6 @@ func Files(name string) (fsys fs.FS, path string) {
 	return files, name + "/" + name + ".gzl"
 }
 
-// Sources holds the files of the bundled grammars. A language's own is NAME/NAME.gzl.
-func Sources() fs.FS { return files }
-
 func read(name, extension string) ([]byte, error) {
 	data, err := files.ReadFile(name + "/" + name + extension)
 	if err != nil {

@@ -51,7 +51,7 @@ func (v *View) reload(g *grammar.Grammar, edits []diag.Edit) (*grammar.Grammar, 
 	if !ok {
 		return nil, false
 	}
-	after, found, err := grammar.Load(files, g.Files[0].Path)
+	after, found, err := pipeline.Load(files, g.Files[0].Path)
 	return after, err == nil && !moreErrors(g.Diagnostics, found, func(diag.Code) bool { return true })
 }
 

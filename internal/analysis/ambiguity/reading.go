@@ -34,6 +34,8 @@ func (r *reading) holds(test *graph.Option, token int) bool {
 	switch test.Term.Op {
 	case grammar.AtBreak:
 		return broken != test.Term.Negate
+	case grammar.Adjacent:
+		return (r.Tokens[from].Gap == next.Start) != test.Term.Negate
 	case grammar.AtEnd:
 		return (next.Token == grammar.EOF) != test.Term.Negate
 	}

@@ -67,6 +67,7 @@ func (n *Net) newCondition() *condition {
 func (n *Net) newPredicate(key predicateKey) *condition {
 	c, term := n.newCondition(), n.States[key.term]
 	switch {
+	case key.op == grammar.Adjacent: // either outcome can go with any token
 	case key.op == grammar.AtBreak && key.negate:
 		c.broken = Unbroken
 	case key.op == grammar.AtBreak:

@@ -22,13 +22,12 @@ func newSpelling(g *grammar.Grammar) *spelling {
 	s := &spelling{g: g, patterns: make([]*pattern.Pattern, len(g.Tokens)), textless: facts.NewTokens(g)}
 	s.overlaps, s.unseen = map[[2]grammar.TokenID]bool{}, facts.NewTokens(g)
 	for id, t := range g.Tokens {
-		empty := t.Kind == grammar.Inserted || t.ID == grammar.Indent || t.ID == grammar.Dedent ||
-			t.Kind == grammar.Literal && t.Text == ""
+		empty := t.Textless() || t.Kind == grammar.Literal && t.Text == ""
 		if t.Kind == grammar.Regex {
 			s.patterns[id] = pattern.Of(t)
 			empty = s.patterns[id].Matches("")
 		}
-		if t.Insert != nil && len(t.Insert.After) == 0 {
+		if t.Insert != nil && len(t.Insert.After)+len(t.Insert.For) == 0 {
 			s.unseen.Add(t.ID)
 		}
 		if empty {

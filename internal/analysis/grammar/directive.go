@@ -185,9 +185,11 @@ func (r *resolver) applyCompete(s *syntax.Compete) {
 		case t.Kind != syntax.Builtin:
 			group = append(group, r.textToken(t))
 		case t.Text == "$any":
-			group = append(group, r.wholeTokens()...)
+			group = append(append(group, EOF), r.wholeTokens()...)
+		case t.Text == "$eof":
+			group = append(group, EOF)
 		case isBuiltin(t):
-			r.report(diag.Syntax, t.Span, "%s cannot stand in this list", t.Text).Help = "@compete takes tokens that match text, or $any"
+			r.report(diag.Syntax, t.Span, "%s cannot stand in this list", t.Text).Help = "@compete takes tokens that match text, $eof and $any"
 		}
 	}
 	group = slices.DeleteFunc(group, func(id TokenID) bool { return id == NoToken })

@@ -108,7 +108,7 @@ func TestDiagnostics(t *testing.T) {
 		{`s -> /^a\b/;`, `syntax «^» a regex has no anchors such as ^; syntax «\b» a regex has no anchors such as \b`},
 		{`s -> /a(?!b)/;`, `syntax «(?!» a regex cannot look ahead or behind`},
 		{`s -> /(?<a>x) \k<a>/;`, `syntax «\k<a>» \k must stand once, after .*?, and outside every group and choice`},
-		{`s -> /(?<a>x) .*? \k<b>/;`, `syntax «\k<b>» the opening must have exactly one group named b`},
+		{`s -> /(?<a>x) .*? \k<b>/;`, `undefined «b» no token captures b`},
 		{`@highlight strng.statik s; s -> ;`, `undefined «strng» strng is not a highlight type; undefined «statik» statik is not a highlight modifier`},
 		{`@highlight string "z", s.y, a s, a.x "b", t.x, t &"z", u; s -> a "b"; a -> .x=t; t: /t/;`,
 			`unused «"z"» this selector matches nothing: "z" never stands in a tree; unused «s.y» this selector matches nothing: s has no slot y; ` +

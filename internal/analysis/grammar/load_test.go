@@ -22,7 +22,7 @@ func load(t *testing.T, files ...string) (*grammar.Grammar, string) {
 	for file := range slices.Chunk(files, 2) {
 		fsys[file[0]] = &fstest.MapFile{Data: []byte(file[1])}
 	}
-	g, found, err := grammar.Load(fsys, files[0])
+	g, found, err := grammar.Load(fsys, nil, files[0])
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -55,7 +55,7 @@ func TestImportFaults(t *testing.T) {
 	if found != want || g.Missing[0] != "gone.gzl" {
 		t.Errorf("got %s; missing %v", found, g.Missing)
 	}
-	if _, _, err := grammar.Load(fstest.MapFS{}, "root.gzl"); !errors.Is(err, fs.ErrNotExist) {
+	if _, _, err := grammar.Load(fstest.MapFS{}, nil, "root.gzl"); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("a missing root gives %v", err)
 	}
 }

@@ -5,48 +5,61 @@ import (
 
 	"gzl/analysis/diag"
 	"gzl/internal/analysis/syntax"
+	"gzl/internal/bitset"
 )
 
 // MaxOrdered is how many levels, and how many tokens in @prefer or in @tie, a grammar may have.
-// Their orders are stored pair by pair; C has 15 levels.
-const MaxOrdered = 500
+// Their orders are stored pair by pair. C has 15 levels, and an imported lexer may rank some hundred tokens.
+const MaxOrdered = 1000
 
-// An order is a strict partial order, kept transitive: each element maps to all those below it.
-type order[ID ~int32] map[ID]map[ID]bool
+// An order is a strict partial order, kept transitive.
+type order[ID ~int32] struct {
+	ids   []ID
+	index map[ID]int
+	lower []bitset.Set[int] // for each of ids, the indexes of all those below it
+}
+
+func newOrder[ID ~int32]() *order[ID] { return &order[ID]{index: map[ID]int{}} }
 
 // put ranks high above low, and reports why not if that cannot be.
-func (o order[ID]) put(r *resolver, high, low ID, highName, lowName syntax.Token) {
+func (o *order[ID]) put(r *resolver, high, low ID, highName, lowName syntax.Token) {
 	for _, id := range []ID{high, low} {
-		if o[id] == nil && len(o) >= MaxOrdered {
+		if _, known := o.index[id]; known {
+			continue
+		}
+		if len(o.ids) == MaxOrdered {
 			r.report(diag.Limit, lowName.Span, "more than %d levels or tokens are ranked", MaxOrdered)
 			return
 		}
-		if o[id] == nil {
-			o[id] = map[ID]bool{}
-		}
+		o.index[id] = len(o.ids)
+		o.ids = append(o.ids, id)
+		o.lower = append(o.lower, bitset.New[int](MaxOrdered))
 	}
+	upper, under := o.index[high], o.index[low]
 	switch {
 	case high == low:
 		r.report(diag.Duplicate, lowName.Span, "%s cannot rank above itself", lowName.Span.Text())
-	case o[low][high]:
+	case o.lower[under].Has(upper):
 		r.report(diag.Duplicate, lowName.Span, "%s already ranks above %s, so this makes a cycle", lowName.Span.Text(), highName.Span.Text())
 	default:
-		for id, below := range o {
-			if !below[low] && (id == high || below[high]) {
-				below[low] = true
-				for lower := range o[low] {
-					below[lower] = true
-				}
+		for i, lower := range o.lower {
+			if !lower.Has(under) && (i == upper || lower.Has(upper)) {
+				lower.Add(under)
+				lower.AddAll(o.lower[under])
 			}
 		}
 	}
 }
 
 // below returns what ranks below id, in ascending order.
-func (o order[ID]) below(id ID) []ID {
+func (o *order[ID]) below(id ID) []ID {
+	at, ranked := o.index[id]
+	if !ranked {
+		return nil
+	}
 	var ids []ID
-	for low := range o[id] {
-		ids = append(ids, low)
+	for i := range o.lower[at].All() {
+		ids = append(ids, o.ids[i])
 	}
 	slices.Sort(ids)
 	return ids
@@ -56,7 +69,7 @@ var associativities = map[string]Associativity{"left": Left, "right": Right}
 
 // defineLevels merges every @precedence into one partial order.
 func (r *resolver) defineLevels() {
-	ranks, said := order[LevelID]{}, map[*Level]syntax.Token{}
+	ranks, said := newOrder[LevelID](), map[*Level]syntax.Token{}
 	for s := range only[*syntax.Precedence](r.statements) {
 		for i, rung := range s.Levels {
 			symbol := r.levels[rung.Name.Text]
@@ -83,7 +96,7 @@ func (r *resolver) defineLevels() {
 
 // rankTokens merges every @prefer into one partial order, and every @tie into another.
 func (r *resolver) rankTokens() {
-	beats, ties := order[TokenID]{}, order[TokenID]{}
+	beats, ties := newOrder[TokenID](), newOrder[TokenID]()
 	for s := range only[*syntax.Prefer](r.statements) {
 		r.rank(beats, s.Tokens)
 	}
@@ -95,7 +108,7 @@ func (r *resolver) rankTokens() {
 	}
 }
 
-func (r *resolver) rank(ranks order[TokenID], tokens []syntax.Token) {
+func (r *resolver) rank(ranks *order[TokenID], tokens []syntax.Token) {
 	for i := 1; i < len(tokens); i++ {
 		if high, low := r.operandToken(tokens[i-1]), r.operandToken(tokens[i]); high != NoToken && low != NoToken {
 			ranks.put(r, high, low, tokens[i-1], tokens[i])

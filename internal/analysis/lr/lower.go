@@ -134,7 +134,7 @@ func (l *lowered) add(left automaton.Symbol, right []automaton.Symbol, p path) {
 }
 
 func isPredicate(term *grammar.Expr) bool {
-	return term.Op == grammar.Ahead || term.Op == grammar.AtBreak || term.Op == grammar.AtEnd
+	return term.IsPredicate()
 }
 
 func (l *lowered) findPoints() {

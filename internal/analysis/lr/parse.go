@@ -258,6 +258,8 @@ func (r *run) sees(term *grammar.Expr, next parser.Lexeme) bool {
 	switch term.Op {
 	case grammar.AtBreak:
 		return next.Break
+	case grammar.Adjacent:
+		return len(next.Trivia) == 0
 	case grammar.AtEnd:
 		return next.Start == len(r.text)
 	}

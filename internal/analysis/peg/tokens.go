@@ -83,6 +83,8 @@ func (r *run) test(o *graph.Option, at *position) bool {
 	switch o.Term.Op {
 	case grammar.AtBreak:
 		holds = at.next.Break
+	case grammar.Adjacent:
+		holds = len(at.next.Trivia) == 0
 	case grammar.AtEnd:
 		holds = at.next.Start == len(r.text)
 	default:

@@ -27,11 +27,17 @@ type Result struct {
 // Compile reads the grammar at path, with its imports. Faults in the grammar are
 // diagnostics; the error says that path is unreadable or that ctx was cancelled.
 func Compile(ctx context.Context, fsys fs.FS, path string) (*Result, error) {
-	g, found, err := grammar.Load(fsys, grammars.Sources(), path)
+	g, found, err := Load(fsys, path)
 	if err != nil {
 		return nil, err
 	}
 	return compile(ctx, g, found)
+}
+
+// Load resolves the grammar at path, whose imports may name bundled grammars.
+func Load(fsys fs.FS, path string) (*grammar.Grammar, []diag.Diagnostic, error) {
+	bundled, _ := grammars.Files("")
+	return grammar.Load(fsys, bundled, path)
 }
 
 // CompileText is Compile for a grammar that imports nothing.

@@ -48,7 +48,7 @@ func TestAGrammarPastALimitIsRefused(t *testing.T) {
 		{"expansions", `s -> r0<"a">; r501<x> -> x;` + numbered(grammar.MaxExpansionDepth+1, "r#<x> -> r##<x>;", ""), "expand without end", 64},
 		{"states", scopes + "long -> " + strings.Repeat(`"x"`, graph.MaxStates/40) + ";", "limit of 400000 states", 1024},
 		{"alternatives", "s -> " + numbered(1<<16+1, `"<#>"`, "|") + ";", "limit of 65536 alternatives", 512},
-		{"trivia", `s -> "x"; @allow ` + numbered(table.MaxTrivia+1, `"<#>"`, ",") + " in s;", "limit of 64 kinds of trivia", 64},
+		{"trivia", "s -> " + numbered(table.MaxTrivia+1, "r#", " ") + ";" + numbered(table.MaxTrivia+1, `r# -> "x"; @allow "<#>" in r#;`, ""), "limit of 64 kinds of trivia", 64},
 		{"styles", `s -> "1";` + styles.String(), "limit of 65534 styles", 512},
 		{"LR steps", subsets, "limit of 200000000 steps", 2048},
 	} {

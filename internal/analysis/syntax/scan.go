@@ -88,7 +88,7 @@ func (s *scanner) token() {
 func (s *scanner) expectsPattern() bool {
 	switch s.last.Kind {
 	case Builtin:
-		return s.last.Text == "$bol"
+		return s.last.Text == "$bol" && s.before[1].Is(":")
 	case Directive:
 		return s.last.Text == "@first_line"
 	case Literal, Regex:

@@ -120,7 +120,7 @@ func (t *tracer) enter(e *grammar.Expr, r route) {
 		}
 		t.enter(e.Kids[0], r.with(e, first))
 		t.exit(e, r.with(e, leave))
-	case grammar.Ahead, grammar.AtBreak, grammar.AtEnd:
+	case grammar.Ahead, grammar.AtBreak, grammar.AtEnd, grammar.Adjacent:
 		t.exit(e, r.with(e, take))
 	default:
 		if len(e.Kids) == 0 {

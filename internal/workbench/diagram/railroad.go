@@ -152,6 +152,8 @@ func tokenBox(token *grammar.Token) box {
 func (r railroad) predicate(e *grammar.Expr, room int) piece {
 	var term piece
 	switch {
+	case e.Op == grammar.Adjacent:
+		term = station(box{class: "special", text: "$adjacent", round: true})
 	case e.Op == grammar.AtBreak:
 		term = station(box{class: "special", text: "$break", round: true})
 	case e.Op == grammar.AtEnd:
