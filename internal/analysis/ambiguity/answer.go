@@ -89,6 +89,7 @@ func (c *checker) answerSlowly(q question) answer {
 	if c.separatedByLR(q) {
 		return answer{proven: true}
 	}
+	c.fine.spent = c.fine.spent || c.coarse.spent // the finer ones would cost still more
 	a := c.try(q, method{budget: proofBudget, repeats: deepRepeats, summaries: c.fine}, method{budget: longSearch})
 	if a.open() && a.spoilt {
 		// The shortest runs of tokens may all be read as longer tokens, as "*" "*" is as "**".

@@ -19,6 +19,8 @@ const (
 	// two rules that need more have stacks that multiply without end.
 	summaryBudget   = 600_000
 	maxSummaryPairs = 3000
+	// outlineBudget bounds the comparison of two outlines, which stands in for such a summary.
+	outlineBudget = 60_000
 
 	// A small grammar gets less: so much for each of its states.
 	stepsPerState = 600
@@ -39,6 +41,8 @@ const (
 	// maxExample is the most tokens in an example.
 	maxExample = 2_000
 
+	// slowOperatorBudget bounds the slow steps on ranked pairs, where all that is at stake is whether an operator is of use.
+	slowOperatorBudget = 150_000
 	// maxOperatorTries is how many open questions one operator gets before it is taken to be of use.
 	maxOperatorTries = 4
 )

@@ -44,8 +44,9 @@ func (c *checker) judgeOperators(ranked, unsettled []question) {
 			open = append(open, q)
 		}
 	}
+	limit := c.steps + c.fine.steps + slowOperatorBudget
 	for _, q := range open {
-		if c.ambiguous > 0 || !c.wanting(q, 1) {
+		if c.ambiguous > 0 || !c.wanting(q, 1) || c.steps+c.fine.steps > limit {
 			c.doubt(q)
 		} else if a := c.answerSlowly(q); a.witness != nil {
 			c.resolve(q, a.witness)

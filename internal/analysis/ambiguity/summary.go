@@ -94,8 +94,8 @@ func (s *summaries) stop(sum *summary) {
 	if sum.failed {
 		return
 	}
-	bound := s.brackets.Overlap(sum.callees[0], sum.callees[1], s.net.Guard(sum.guard).Allow)
-	s.steps += bound.Steps
+	bound, finished := s.brackets.Overlap(sum.callees[0], sum.callees[1], s.net.Guard(sum.guard).Allow, outlineBudget)
+	s.steps, sum.failed = s.steps+bound.Steps, !finished
 	for side, overhang := range bound.Overhang {
 		sum.overhang[side].AddAll(overhang)
 	}

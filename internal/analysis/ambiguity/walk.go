@@ -155,16 +155,34 @@ func (w *walker) readNothing(it item, side int, stack flat.Stack) {
 func (w *walker) shiftBoth(it item, stacks [2]flat.Stack) {
 	left, _ := w.net.States[stacks[0].Top].Shifts()
 	right, _ := w.net.States[stacks[1].Top].Shifts()
-	for j, a := range slices.Backward(left) {
-		for len(right) > 0 && right[len(right)-1].Token > a.Token {
-			right = right[:len(right)-1]
+	matched := 0
+	for len(left) > 0 && len(right) > 0 {
+		j := len(left) - 1
+		a := left[j]
+		if last := right[len(right)-1].Token; last != a.Token {
+			left, right = upTo(left, last), upTo(right, a.Token)
+			continue
 		}
 		for i := len(right) - 1; i >= 0 && right[i].Token == a.Token; i-- {
 			if i == 0 || j == 0 || !w.standsIn(it, [2]flat.Move{left[j-1], right[i-1]}, [2]flat.Move{a, right[i]}, stacks) {
 				w.shift(it, a, right[i], stacks)
 			}
 		}
+		left, matched = left[:j], matched+1
 	}
+	w.steps += matched / 32
+}
+
+// upTo drops the Shifts of tokens after one. A list of keywords can have thousands.
+func upTo(shifts []flat.Move, token grammar.TokenID) []flat.Move {
+	for range 4 { // most lists are nearly alike
+		if len(shifts) == 0 || shifts[len(shifts)-1].Token <= token {
+			return shifts
+		}
+		shifts = shifts[:len(shifts)-1]
+	}
+	end, _ := slices.BinarySearchFunc(shifts, token+1, func(m flat.Move, t grammar.TokenID) int { return int(m.Token - t) })
+	return shifts[:end]
 }
 
 // standsIn reports whether an earlier token leads to the same pair as a later one. Only the first

@@ -1,12 +1,10 @@
 package flat
 
 import (
-	"cmp"
-	"slices"
-
 	"gzl/internal/analysis/facts"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/graph"
+	"gzl/internal/bitset"
 )
 
 // An outline is a finite automaton that matches all that a rule does, and more:
@@ -44,12 +42,24 @@ type outlineNode struct {
 	ends  facts.Tokens // the tokens before which the rule can end here, or nil
 }
 
+// An outlineEdge reads any one of some tokens. If they open a bracket, it reads on to the closer.
 type outlineEdge struct {
-	token, closer grammar.TokenID
-	to            int
+	tokens facts.Tokens
+	closer grammar.TokenID // or grammar.NoToken
+	to     int
 }
 
-func compareLabels(a, b outlineEdge) int { return cmp.Or(int(a.token-b.token), int(a.closer-b.closer)) }
+func (n *outlineNode) connect(token, closer grammar.TokenID, to int) {
+	i := len(n.edges) - 1
+	for i >= 0 && (n.edges[i].to != to || n.edges[i].closer != closer) {
+		i--
+	}
+	if i < 0 {
+		i, n.edges = len(n.edges), append(n.edges, outlineEdge{make(facts.Tokens, len(n.next)), closer, to})
+	}
+	n.edges[i].tokens.Add(token)
+	n.next.Add(token)
+}
 
 func (b *Brackets) outline(entry StateID) *outline {
 	if o := b.outlines[entry]; o != nil {
@@ -92,8 +102,6 @@ func (o *outline) node(number int) *outlineNode {
 	if o.nodes[number] == nil {
 		node := &outlineNode{next: facts.NewTokens(o.net.Graph.Grammar)}
 		o.gather(node, o.configs[number], o.net.all, map[config]facts.Tokens{})
-		slices.SortFunc(node.edges, func(a, b outlineEdge) int { return cmp.Or(compareLabels(a, b), a.to-b.to) })
-		node.edges = slices.Compact(node.edges)
 		o.nodes[number] = node
 	}
 	return o.nodes[number]
@@ -116,10 +124,12 @@ func (o *outline) gather(node *outlineNode, at config, allow facts.Tokens, seen 
 			o.gather(node, config{m.To, at.call}, allow.Common(o.net.predicate(m).allow), seen)
 		case m.Kind == graph.Call:
 			o.gather(node, o.enter(at, m), allow, seen)
-		case allow.Has(m.Token):
-			node.next.Add(m.Token)
-			for _, last := range o.over(m) {
-				node.edges = append(node.edges, outlineEdge{m.Token, last.Token, o.numbers[config{last.To, at.call}]})
+		case !allow.Has(m.Token):
+		case o.Change(m.Token) <= 0:
+			node.connect(m.Token, grammar.NoToken, o.numbers[config{m.To, at.call}])
+		default:
+			for _, last := range o.Closes(m) {
+				node.connect(m.Token, last.Token, o.numbers[config{last.To, at.call}])
 			}
 		}
 	}
@@ -145,13 +155,14 @@ type Overlap struct {
 }
 
 // Overlap compares the outlines of two entries, on the texts that start with one of the given tokens.
-func (b *Brackets) Overlap(first, second StateID, start facts.Tokens) Overlap {
+// It gives up after budget steps.
+func (b *Brackets) Overlap(first, second StateID, start facts.Tokens, budget int) (_ Overlap, finished bool) {
 	g := b.net.Graph.Grammar
 	b.steps = 0
 	x, y := b.outline(first), b.outline(second)
 	result := Overlap{Overhang: [2]facts.Tokens{facts.NewTokens(g), facts.NewTokens(g)}}
-	seen := map[int][]bool{}
-	for work, allow := [][2]int{{0, 0}}, start; len(work) > 0; work, allow = work[1:], b.net.all {
+	seen := make([]bitset.Set[int], len(x.configs))
+	for work, allow := [][2]int{{0, 0}}, start; len(work) > 0 && b.steps <= budget; work, allow = work[1:], b.net.all {
 		p, q := x.node(work[0][0]), y.node(work[0][1])
 		result.Together = result.Together || p.ends != nil && q.ends != nil
 		if q.ends != nil {
@@ -160,22 +171,24 @@ func (b *Brackets) Overlap(first, second StateID, start facts.Tokens) Overlap {
 		if p.ends != nil {
 			result.Overhang[1].AddCommon(q.next, p.ends)
 		}
-		b.steps += 1 + (len(p.edges)+len(q.edges))/16
-		rest := q.edges
+		compared := len(p.edges)
 		for _, e := range p.edges {
-			for len(rest) > 0 && compareLabels(rest[0], e) < 0 {
-				rest = rest[1:]
+			if !e.tokens.MeetsBoth(q.next, allow) {
+				continue
 			}
-			for i := 0; i < len(rest) && compareLabels(rest[i], e) == 0 && allow.Has(e.token); i++ {
-				if seen[e.to] == nil {
-					seen[e.to] = make([]bool, len(y.configs))
-				}
-				if !seen[e.to][rest[i].to] {
-					seen[e.to][rest[i].to], work = true, append(work, [2]int{e.to, rest[i].to})
+			if seen[e.to] == nil {
+				seen[e.to] = bitset.New[int](len(y.configs))
+			}
+			compared += len(q.edges)
+			for _, f := range q.edges {
+				if e.closer == f.closer && !seen[e.to].Has(f.to) && e.tokens.MeetsBoth(f.tokens, allow) {
+					seen[e.to].Add(f.to)
+					work = append(work, [2]int{e.to, f.to})
 				}
 			}
 		}
+		b.steps += 1 + compared*(4+len(allow))/256
 	}
 	result.Steps = b.steps
-	return result
+	return result, b.steps <= budget
 }

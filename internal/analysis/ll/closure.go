@@ -33,7 +33,7 @@ func (b *builder) step(c config, state *flat.State, below flat.StackID, at *node
 		next := c
 		switch m.Kind {
 		case graph.Shift:
-			if b.contested.Has(m.Token) {
+			if *b.budget > 0 && b.contested.Has(m.Token) {
 				b.shift(c, m, below)
 			}
 		case graph.Test:

@@ -217,6 +217,9 @@ func (b *builder) expand(at *node, work *[]*node) {
 			b.leave(c, at)
 		}
 	}
+	if *b.budget <= 0 && len(b.shifted) > mostBudget {
+		return // build gives up, and sorting them all would tell it little
+	}
 	slices.SortFunc(b.shifted, func(x, y shifted) int { return int(x.token - y.token) })
 	for rest := b.shifted; len(rest) > 0 && (b.failure == succeeded || b.patient); {
 		count := 1
