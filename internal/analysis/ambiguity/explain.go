@@ -188,7 +188,14 @@ func (e *explanation) grouping(q question) {
 	}
 	a, b := wrap.alt.Level, outer.alt.Level
 	switch {
-	case a == grammar.NoLevel || b == grammar.NoLevel:
+	case a == grammar.NoLevel && b == grammar.NoLevel:
+	case a == grammar.NoLevel:
+		e.Help = fmt.Sprintf("%s has no level: end it with a %%level, and order that and %s with @precedence", phrase.Code(wrap.alt.Kids[0].Span), e.g.Levels[b].Name)
+	case b == grammar.NoLevel:
+		e.Help = fmt.Sprintf("%s can end in %s, so it is an operator too, but it has no level: end it with a %%level, and put that below %s in @precedence to make it reach as far right as it can",
+			phrase.Code(outer.alt.Kids[0].Span), operand.Display, e.g.Levels[a].Name)
+	case e.net.Bind(a, b) != graph.Unranked:
+		e.Help = fmt.Sprintf("%%%s applies only to the last term of its alternative, and here a rule that can be empty comes after the %s; make that rule match some text, and write ? after it", e.g.Levels[b].Name, operand.Display)
 	case a == b:
 		e.Help = fmt.Sprintf("write left or right after %s in its @precedence", e.g.Levels[a].Name)
 	default:

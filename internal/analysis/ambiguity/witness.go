@@ -173,7 +173,30 @@ type extent struct {
 }
 
 // node returns the node that one parse is in once it has parted from the other.
+// Where that ends there, and only passes its operand's level on, it returns the node whose level that is.
 func (w *witness) node(side int) extent {
+	var calls []*facts.Step // those that are open at the parting
+	for _, s := range w.parses[side][:w.parted] {
+		switch s.Option.Kind {
+		case graph.Call:
+			calls = append(calls, s)
+		case graph.Return:
+			calls = calls[:len(calls)-1]
+		}
+	}
+	node, parting := w.ancestor(side, 0), w.parses[side][w.parted]
+	for up := 1; parting.Option.Kind == graph.Return && up < len(calls) && calls[len(calls)-up].Option.Inherit; up++ {
+		parent := w.ancestor(side, up)
+		if parent.to != parting.From.Token {
+			break
+		}
+		node = parent
+	}
+	return node
+}
+
+// ancestor returns the node so many levels above the one that a parse is in once it has parted.
+func (w *witness) ancestor(side, up int) extent {
 	var starts []int
 	closed, depth := 0, 0
 	for i, s := range w.parses[side] {
@@ -184,7 +207,7 @@ func (w *witness) node(side int) extent {
 			starts = append(starts, closed)
 		}
 		if i == w.parted {
-			depth = len(starts)
+			depth = len(starts) - up
 		}
 		if s.Option.Kind == graph.Close {
 			closed = starts[len(starts)-1]

@@ -122,6 +122,20 @@ func TestAPanicIsNoPass(t *testing.T) {
 	}
 }
 
+func TestHelpNamesTheOperatorWithNoLevel(t *testing.T) {
+	const sums = `@precedence p left > s left > f; sum -> sum "+" prod %s | prod; prod -> prod "*" atom %p | atom;`
+	for source, want := range map[string]string{
+		sums + `atom -> "fn" sum | "n";`:                     "`\"fn\" sum` can end in prod, so it is an operator too, but it has no level",
+		sums + `atom -> "fn" sum tail %f | "n"; tail -> ();`: "%f applies only to the last term",
+		`@precedence f; e -> e "!" | "-" e %f | "n";`:        "`e \"!\"` has no level",
+	} {
+		_, report := check(t, source)
+		if !slices.ContainsFunc(report.Diagnostics, func(d diag.Diagnostic) bool { return strings.HasPrefix(d.Help, want) }) {
+			t.Errorf("%s: got %#v", source, report.Diagnostics)
+		}
+	}
+}
+
 func TestDanglingElseMessage(t *testing.T) {
 	_, report := check(t, "@allow ws in stmt;\nstmt -> \"if\" n \"then\" stmt (\"else\" stmt)? | n;\nn: /\\d+/; ws: /\\s+/;")
 	want := `grammar.gzl:2:28: error[ambiguous]: "else" can belong to either "if"
