@@ -23,5 +23,6 @@ var manual = map[string]topic{
 	"$eof":    {"$eof", "Holds at the end of the input. It consumes nothing."},
 	"$eol":    {"$eol", "The end of a line that holds a token. Blank lines after it are skipped."},
 	"$indent": {"$indent", "An empty token that opens a block, where a line is indented more than the last."},
+	"$rest":   {"@precedence sum left > $rest;", "Lets the operators before it extend their operand wherever no other order says."},
 	"$never":  {"$never", "Matches nothing. As an argument it drops whatever needs that parameter."},
 }

@@ -171,7 +171,7 @@ func (e *explanation) grouping(q question) {
 	e.labels = [2]string{"extending the " + operand.Display, "ending it"}
 	if outer.alt == nil || outer.to != e.parses[1][e.parted].From.Token || !slices.ContainsFunc(e.lead(1), isWrap) {
 		e.Message = fmt.Sprintf("%s can extend the %s before it, or belong to what follows", e.next(), operand.Display)
-		e.Help = fmt.Sprintf("write !%s after the %s that it should extend, or put a token between the two", e.next(), operand.Display)
+		e.Help = fmt.Sprintf("%s or else put a token between the two", e.offerRest(operand, wrap.alt))
 		if after := e.lead(1); len(after) == 2 && len(e.net.States[after[1].From.State].Options) == 1 {
 			// The token must come next, as the "and" of SQL's "between" does, so a predicate would leave no parse.
 			e.Related = []diag.Related{{Span: after[1].Option.Term.Span, Message: "it also belongs here"}}
@@ -202,6 +202,20 @@ func (e *explanation) grouping(q question) {
 		e.Help = fmt.Sprintf("write @precedence %s > %s; or the other way round", e.g.Levels[a].Name, e.g.Levels[b].Name)
 	}
 	e.rankings = rankOperators(e.net, q.state, wrap.alt, outer.alt)
+}
+
+// offerRest adds the fix that lets an alternative extend its operand wherever it can, and says the same in words.
+func (e *explanation) offerRest(rule *grammar.Rule, alt *grammar.Expr) (help string) {
+	title := fmt.Sprintf("Extend %s as far as possible", rule.Display)
+	if alt.Level == grammar.NoLevel {
+		name := (&leveller{g: e.g, rule: rule}).unusedName(strings.TrimLeft(rule.Name, "_")+"_level", nil)
+		edits := []diag.Edit{insertAfter(alt.Span, " %"+name), addStatement(e.g, rule, "@precedence "+name+" left > $rest;")}
+		e.rankings = append(e.rankings, ranking{diag.Fix{Title: title, Edits: edits}, 0})
+		return fmt.Sprintf("to extend it, end %s with %%%s and write @precedence %[2]s left > $rest;", phrase.Code(alt.Kids[0].Span), name)
+	}
+	statement := "@precedence " + e.g.Levels[alt.Level].Name + " > $rest;"
+	e.rankings = append(e.rankings, ranking{diag.Fix{Title: title, Edits: []diag.Edit{addStatement(e.g, rule, statement)}}, 0})
+	return "to extend it, write " + statement
 }
 
 func isWrap(s *facts.Step) bool { return s.Option.Kind == graph.Wrap }

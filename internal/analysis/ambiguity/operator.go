@@ -3,6 +3,7 @@ package ambiguity
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"gzl/analysis/diag"
 	"gzl/internal/analysis/grammar"
@@ -105,7 +106,7 @@ func (c *checker) listOperators() (marks []diag.Span) {
 			continue
 		}
 		rule.Body.Walk(func(e *grammar.Expr) {
-			for _, mark := range operatorsOf(e) {
+			for _, mark := range c.operatorsOf(e) {
 				if c.operators[mark] == nil {
 					c.operators[mark], marks = &operator{expr: e, rule: rule.ID}, append(marks, mark)
 				}
@@ -118,8 +119,11 @@ func (c *checker) listOperators() (marks []diag.Span) {
 	return marks
 }
 
-func operatorsOf(e *grammar.Expr) []diag.Span {
+func (c *checker) operatorsOf(e *grammar.Expr) []diag.Span {
+	levels := c.net.Graph.Grammar.Levels
 	switch {
+	case e.Op == grammar.Alternative && e.Level != grammar.NoLevel && levels[e.Level].Rest.File != nil:
+		return append(slices.Clip(e.Marks), levels[e.Level].Rest)
 	case e.Op == grammar.Priority, e.Op == grammar.Alternative:
 		return e.Marks
 	case e.Greed != grammar.Unmarked:
@@ -161,11 +165,17 @@ func (c *checker) ineffective(mark diag.Span, e *grammar.Expr) diag.Diagnostic {
 	d := diag.Diagnostic{Code: diag.IneffectiveOperator, Span: mark}
 	edit := diag.Edit{Span: mark}
 	var title string
-	switch e.Op {
-	case grammar.Priority:
+	switch {
+	case mark.Text() == "$rest":
+		d.Message = "this $rest ranks nothing: the levels before it settle all that their operators can do"
+		d.Help, title = "remove it", "Remove $rest"
+		if before := strings.TrimRight(mark.File.Text[:mark.Start], " \t\r\n"); strings.HasSuffix(before, ">") {
+			edit.Span.Start = len(strings.TrimRight(before[:len(before)-1], " \t"))
+		}
+	case e.Op == grammar.Priority:
 		d.Message = `this "/" ranks nothing: no text can be parsed by the options on both sides of it`
 		d.Help, title, edit.Text = `write "|"; the parser looks ahead as far as it must`, `Replace "/" with "|"`, "|"
-	case grammar.Alternative:
+	case e.Op == grammar.Alternative:
 		d.Message = fmt.Sprintf("%s ranks nothing: no text can be grouped in two ways by this alternative", mark.Text())
 		d.Help, title = "remove it", "Remove "+mark.Text()
 		for text := mark.File.Text; edit.Span.Start > 0 && (text[edit.Span.Start-1] == ' ' || text[edit.Span.Start-1] == '\t'); {

@@ -251,6 +251,10 @@ func (l *leveller) levelName(r rung, taken []string) string {
 	if first.conventional() && !slices.ContainsFunc(r.operations, func(o *operation) bool { return o.usual != first.usual }) {
 		base = conventions[first.usual].name
 	}
+	return l.unusedName(base, taken)
+}
+
+func (l *leveller) unusedName(base string, taken []string) string {
 	name := base
 	declared := func(level *grammar.Level) bool { return level.Name == name }
 	for n := 2; slices.Contains(taken, name) || slices.ContainsFunc(l.g.Levels, declared); n++ {

@@ -74,6 +74,9 @@ func (c *checker) rankByLevel(q *question) {
 	if context.Operand != nil {
 		q.marks = slices.Concat(q.marks, context.Operand.Marks)
 	}
+	if c.net.Graph.BindsByRest(wrap.Level, context.Level()) {
+		q.marks = append(slices.Clip(q.marks), c.net.Graph.Grammar.Levels[wrap.Level].Rest)
+	}
 	switch c.net.Graph.Bind(wrap.Level, context.Level()) {
 	case graph.WrapWins:
 		q.ranked = true

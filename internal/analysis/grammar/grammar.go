@@ -200,6 +200,7 @@ type Level struct {
 	Span    diag.Span
 	Assoc   Associativity
 	Tighter []LevelID // the levels that it binds tighter than; transitive
+	Rest    diag.Span // the $rest that it binds tighter than, if any
 }
 
 // An Allow lets one token or rule stand as trivia below some rules.

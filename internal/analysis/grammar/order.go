@@ -78,6 +78,9 @@ func (r *resolver) defineLevels() {
 				r.Levels = append(r.Levels, &Level{ID: symbol.Level, Name: symbol.Name, Span: symbol.Span})
 			}
 			level := r.Levels[symbol.Level]
+			if level.Rest.File == nil && s.Rest.Present() {
+				level.Rest = s.Rest.Span
+			}
 			if first := said[level]; !first.Present() {
 				level.Assoc, said[level] = associativities[rung.Assoc.Text], rung.Assoc
 			} else if rung.Assoc.Present() && rung.Assoc.Text != first.Text {

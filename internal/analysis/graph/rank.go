@@ -19,6 +19,19 @@ const (
 // Bind ranks a Wrap of one level against the Return of its corner, in a call
 // that is an operand at another. Either level may be grammar.NoLevel.
 func (n *Network) Bind(wrap, operand grammar.LevelID) Binding {
+	binding := n.bindByOrder(wrap, operand)
+	if binding == Unranked && wrap != grammar.NoLevel && wrap != operand && n.Grammar.Levels[wrap].Rest.File != nil {
+		return WrapWins
+	}
+	return binding
+}
+
+// BindsByRest reports whether only a $rest ranks the two.
+func (n *Network) BindsByRest(wrap, operand grammar.LevelID) bool {
+	return n.Bind(wrap, operand) != n.bindByOrder(wrap, operand)
+}
+
+func (n *Network) bindByOrder(wrap, operand grammar.LevelID) Binding {
 	if wrap == grammar.NoLevel || operand == grammar.NoLevel {
 		return Unranked
 	}

@@ -257,6 +257,10 @@ func (p *parser) language() *Language {
 func (p *parser) precedence() *Precedence {
 	s := &Precedence{}
 	for more := true; more; more = p.accept(">") {
+		if len(s.Levels) > 0 && p.seesWord(Builtin, "$rest") {
+			s.Rest = p.next()
+			break
+		}
 		rung := Rung{Name: p.operand("a level's name", Name)}
 		if p.sees(Name) {
 			rung.Assoc = p.keyword("left", "right")

@@ -127,6 +127,7 @@ type (
 	Precedence struct {
 		Header
 		Levels []Rung
+		Rest   Token // the $rest that may end it
 	}
 	// A Prefer is "@prefer a > b;".
 	Prefer struct {
