@@ -49,6 +49,9 @@ type language struct {
 	// asBody puts a whole file, for %s, inside a function. It is empty if a file cannot stand there.
 	asBody string
 
+	// closer is the token whose loss must be reported, if it is not "}".
+	closer string
+
 	// laxer is the share of mutants that may disagree beyond the usual, where docs/languages.md says why.
 	laxer float64
 }

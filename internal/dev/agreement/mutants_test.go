@@ -1,6 +1,7 @@
 package agreement
 
 import (
+	"cmp"
 	"flag"
 	"math/rand/v2"
 	"slices"
@@ -55,6 +56,31 @@ func TestMutants(t *testing.T) {
 		if total == 0 || share < leastAgreement-tr.laxer {
 			t.Errorf("want %.0f%% agreement", 100*(leastAgreement-tr.laxer))
 		}
+	})
+}
+
+// TestDeletedClosers deletes closing braces, one at a time. Each loss that the language's own parser reports must be reported.
+func TestDeletedClosers(t *testing.T) {
+	const triesPerFile = 3
+	eachLanguage(t, func(t *testing.T, tr trial) {
+		random := rand.New(rand.NewPCG(3, 3))
+		var total, reported int
+		for src := range tr.sources(t) {
+			closers := slices.DeleteFunc(mutable(tr.grammar, src), func(tok token) bool {
+				return string(src.text[tok.Start:tok.End]) != cmp.Or(tr.closer, "}")
+			})
+			for range min(triesPerFile, len(closers)) {
+				closer := closers[random.IntN(len(closers))]
+				text := mutate(src.text, closer, closer, false)
+				total++
+				if tr.grammar.Run(text, parser.Spans, parser.Options{}, nil) != nil {
+					reported++
+				} else if theirs := tr.judge(text, false).Error; theirs != "" {
+					t.Errorf("accepted: %s:%s\n\t%s", src.path, lineAt(text, closer.Start), theirs)
+				}
+			}
+		}
+		t.Logf("%d of %d deleted closers are reported", reported, total)
 	})
 }
 

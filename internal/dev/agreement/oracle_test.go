@@ -2,9 +2,11 @@ package agreement
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"os/exec"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -12,7 +14,8 @@ import (
 )
 
 // A token is a stretch of text that a reference tokenizer found. Its Kind is
-// string, comment, number, regexp, keyword, contextual (a keyword or a name) or other.
+// string, comment, number, regexp, keyword, contextual (a keyword or a name),
+// name (a string that is coloured as a name, like a key of JSON) or other.
 type token struct {
 	Start, End int
 	Kind       string
@@ -73,6 +76,29 @@ func startOracle(t *testing.T, program string, args ...string) oracle {
 func script(program string, args ...string) func(*testing.T) oracle {
 	return func(t *testing.T) oracle { return startOracle(t, program, args...) }
 }
+
+// needIfInstalled skips the test without a program that .ci/install leaves out, even in CI.
+func needIfInstalled(t *testing.T, program string) {
+	t.Helper()
+	if _, err := exec.LookPath(program); err != nil {
+		t.Skip(err)
+	}
+}
+
+// withComments serves a tokenizer that drops comments. Each line of text between two of its tokens is taken for one.
+func withComments(text []byte, tokens []token) (all []token) {
+	end := len(text) - len(bytes.TrimPrefix(text, []byte("\ufeff")))
+	for _, tok := range append(tokens, token{Start: len(text)}) {
+		for _, line := range trimmedLine.FindAllIndex(text[end:tok.Start], -1) {
+			all = append(all, token{end + line[0], end + line[1], "comment"})
+		}
+		all = append(all, tok)
+		end = tok.End
+	}
+	return all[:len(all)-1]
+}
+
+var trimmedLine = regexp.MustCompile(`\S([^\r\n]*\S)?`)
 
 // anyOf accepts what any of the oracles accepts, with the tokens of the first that does.
 func anyOf(starts ...func(*testing.T) oracle) func(*testing.T) oracle {

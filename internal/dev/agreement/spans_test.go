@@ -30,6 +30,9 @@ func TestRealFiles(t *testing.T) {
 			tokens += len(src.tokens)
 			agreed += len(src.tokens) - len(wrong)
 		}
+		if files == 0 {
+			t.Error("the oracle accepts no file")
+		}
 		t.Logf("%d of %d valid files parse; %d of %d tokens agree", parsed, files, agreed, tokens)
 	})
 }
@@ -74,7 +77,7 @@ func kindOfStyle(name string, modifiers []string) string {
 
 func agree(a, b string) bool {
 	isWord := func(kind string) bool { return kind == "keyword" || kind == "other" }
-	return a == b || a == "contextual" && isWord(b) || b == "contextual" && isWord(a)
+	return a == b || b == "name" && a != "comment" || a == "contextual" && isWord(b) || b == "contextual" && isWord(a)
 }
 
 func disagreements(src source, kinds []string) (wrong []token) {

@@ -15,7 +15,15 @@ export function inBytes(text, tokens) {
     .map(({ start, end, kind }) => ({ start: advance(start), end: advance(end), kind }));
 }
 
-// Answers each text on standard input with judge(text, withTokens).
+function attempt(judge, text, withTokens) {
+  try {
+    return judge(text, withTokens);
+  } catch (error) {
+    return { error: String(error) };
+  }
+}
+
+// Answers each text on standard input with judge(text, withTokens), which may refuse the text by throwing.
 export async function serve(judge) {
   console.log("{}");
   let pending = Buffer.alloc(0);
@@ -24,7 +32,7 @@ export async function serve(judge) {
     const start = pending.indexOf("\n") + 1;
     const [size, wanted] = pending.toString("utf8", 0, start).trim().split(" ");
     if (start > 0 && pending.length === start + Number(size)) {
-      console.log(JSON.stringify(judge(pending.toString("utf8", start), wanted === "true")));
+      console.log(JSON.stringify(attempt(judge, pending.toString("utf8", start), wanted === "true")));
       pending = Buffer.alloc(0);
     }
   }
