@@ -101,19 +101,29 @@ func Declared(file *diag.File) (language parser.Language) {
 }
 
 // Claims reports whether one of the entry's globs matches a file.
-func (e Entry) Claims(name string) bool {
-	relative := e.hasFolder()
-	return slices.ContainsFunc(e.Globs, func(glob string) bool {
-		if !strings.Contains(glob, "/") {
-			return doublestar.MatchUnvalidated(glob, path.Base(name))
+func (e Entry) Claims(name string) bool { return e.exactness(name) >= 0 }
+
+// exactness counts the characters other than "*" in the most exact glob that matches a file. It is -1 if none does.
+func (e Entry) exactness(name string) int {
+	most := -1
+	for _, glob := range e.Globs {
+		if e.matches(glob, name) {
+			most = max(most, len(glob)-strings.Count(glob, "*"))
 		}
-		if !relative {
-			return doublestar.MatchUnvalidated("**/"+glob, name)
-		}
-		dir, glob := e.anchor(glob)
-		rest, ok := Within(dir, name)
-		return ok && doublestar.MatchUnvalidated(glob, rest)
-	})
+	}
+	return most
+}
+
+func (e Entry) matches(glob, name string) bool {
+	if !strings.Contains(glob, "/") {
+		return doublestar.MatchUnvalidated(glob, path.Base(name))
+	}
+	if !e.hasFolder() {
+		return doublestar.MatchUnvalidated("**/"+glob, name)
+	}
+	dir, glob := e.anchor(glob)
+	rest, ok := Within(dir, name)
+	return ok && doublestar.MatchUnvalidated(glob, rest)
 }
 
 // hasFolder reports whether the entry's globs with a "/" start from its own folder, and not from any.
@@ -170,20 +180,19 @@ var BundledSet = sync.OnceValue(func() Set {
 })
 
 // Claiming returns the language of a file, which may go by several paths. Within
-// one origin, the grammar that shares the most folders with the file wins.
+// one origin, the grammar that shares the most folders with the file wins, and
+// then the one with the more exact glob: "tsconfig.json" beats "*.json".
 func (s Set) Claiming(names ...string) (Entry, bool) {
 	var best Entry
-	bestShared := -1
+	bestShared, bestExactness := -1, -1
 	for _, e := range s {
 		if bestShared >= 0 && e.Origin != best.Origin {
 			break
 		}
 		for _, name := range names {
-			if !e.Claims(name) {
-				continue
-			}
-			if shared := closeness(e.Path, name); shared > bestShared {
-				best, bestShared = e, shared
+			shared, exactness := closeness(e.Path, name), e.exactness(name)
+			if exactness >= 0 && cmp.Or(shared-bestShared, exactness-bestExactness) > 0 {
+				best, bestShared, bestExactness = e, shared, exactness
 			}
 		}
 	}

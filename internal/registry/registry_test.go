@@ -72,6 +72,8 @@ func TestOverlayHidesDisk(t *testing.T) {
 func TestClaiming(t *testing.T) {
 	set := NewSet(
 		entry("bundled", "", Bundled, "*.json", "*.x", ".config/tool"),
+		entry("wide", "", Bundled, "*.y"),
+		entry("exact", "", Bundled, "settings.x.y", ".tool/*.y"),
 		entry("user", "cfg/u.gzl", User, "*.json", "*.u"),
 		entry("deep", "w/a/deep/g.gzl", Workspace, "*.x"),
 		entry("far", "w/b/g.gzl", Workspace, "*.x", "../shared/*.s"),
@@ -82,6 +84,7 @@ func TestClaiming(t *testing.T) {
 		"w/a/f.x": "near", "w/a/deep/f.x": "deep", "w/b/c/f.x": "far", "z/Makefile": "near",
 		"w/f.json": "user", "h/.config/tool": "bundled", "w/shared/f.s": "far", "w/b/shared/f.s": "",
 		"w/[1]/data/p/q.e": "odd", "w/1/data/q.e": "", "w/[1]/here": "odd", "w/[1]/p/here": "",
+		"w/f.y": "wide", "w/settings.x.y": "exact", "w/.tool/f.y": "exact",
 	} {
 		if got, _ := set.Claiming(name); got.Name != want {
 			t.Errorf("%s is claimed by %q, want %q", name, got.Name, want)
