@@ -2,6 +2,7 @@ package reference
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -10,6 +11,7 @@ import (
 type selector struct {
 	span
 	path  []selectorStep
+	texts []*regexp.Regexp // one of which is the whole text of the token
 	next  *token
 	style string
 }
@@ -31,17 +33,37 @@ func (g *Grammar) highlight(words []*expr) {
 	for words = words[1:]; len(words) > 1 && words[0].op == opName && words[0].text == "."; words = words[2:] {
 		style += "." + words[1].text
 	}
-	for _, written := range split(words, ",") {
+	for _, written := range splitSelectors(words) {
 		parts := split(written, "&")
-		if len(parts[0]) == 0 {
+		asked := append(split(parts[0], "("), nil)
+		if len(asked[0]) == 0 {
 			failf("a selector is empty")
 		}
-		s := &selector{span: span{written[0].start, written[len(written)-1].end}, style: style, path: g.selectorPath(parts[0])}
+		s := &selector{span: span{written[0].start, written[len(written)-1].end}, style: style, path: g.selectorPath(asked[0])}
+		for _, w := range asked[1] {
+			if w.op != opName {
+				s.texts = append(s.texts, anchored(`(?:`+g.patternOf(w)+`)\z`, false))
+			}
+		}
 		if len(parts) > 1 && len(parts[1]) > 0 {
 			s.next = g.tokenOf(parts[1][0])
 		}
 		g.selectors = append(g.selectors, s)
 	}
+}
+
+// splitSelectors cuts at the commas that stand outside parentheses.
+func splitSelectors(words []*expr) (all [][]*expr) {
+	open := false
+	for _, part := range split(words, ",") {
+		if open {
+			all[len(all)-1] = append(all[len(all)-1], part...)
+		} else {
+			all = append(all, part)
+		}
+		open = len(split(all[len(all)-1], "(")) > len(split(all[len(all)-1], ")"))
+	}
+	return all
 }
 
 func (g *Grammar) selectorPath(words []*expr) (path []selectorStep) {
@@ -151,10 +173,10 @@ func stops(leaf *node) [][]*node {
 }
 
 // style returns the style of a token, given the next real one.
-func (g *Grammar) style(leaf *node, next *token) string {
+func (in *input) style(leaf *node, next *token) string {
 	all := stops(leaf)
 	for _, stop := range all {
-		if s := g.bestSelector(stop, next); s != nil {
+		if s := in.bestSelector(leaf, stop, next); s != nil {
 			return s.style
 		}
 	}
@@ -167,21 +189,25 @@ func (g *Grammar) style(leaf *node, next *token) string {
 }
 
 // bestSelector prefers a slot to a name to a token, then the outer node, the selector that asks more, and the later one.
-func (g *Grammar) bestSelector(stop []*node, next *token) (best *selector) {
+func (in *input) bestSelector(leaf *node, stop []*node, next *token) (best *selector) {
 	var bestScore []int
 	for depth, n := range stop {
-		for i, s := range g.selectors {
-			if s.next != nil && s.next != next || !matches(s.path, n) {
+		for i, s := range in.selectors {
+			if s.next != nil && s.next != next || !s.allowsText(in.text[leaf.start:leaf.end]) || !matches(s.path, n) {
 				continue
 			}
 			last := s.path[len(s.path)-1]
-			score := []int{flag(last.slot != ""), flag(last.token == nil), -depth, len(s.path) + flag(s.next != nil), i}
+			score := []int{flag(last.slot != ""), flag(last.token == nil), -depth, len(s.path) + flag(s.next != nil) + flag(s.texts != nil), i}
 			if slices.Compare(score, bestScore) > 0 {
 				best, bestScore = s, score
 			}
 		}
 	}
 	return best
+}
+
+func (s *selector) allowsText(text string) bool {
+	return s.texts == nil || slices.ContainsFunc(s.texts, func(re *regexp.Regexp) bool { return re.MatchString(text) })
 }
 
 func (n *node) defaultStyle() string {
@@ -239,7 +265,7 @@ func (p *Parse) Colours() (all []Colour) {
 func (p *Parse) Selects(offset int) (found bool) {
 	p.leaves(func(leaf *node, next *token) {
 		for _, stop := range stops(leaf) {
-			s := p.in.bestSelector(stop, next)
+			s := p.in.bestSelector(leaf, stop, next)
 			found = found || s != nil && s.start <= offset && offset < s.end
 		}
 	})

@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"gzl/internal/dev/oracle"
 	"gzl/internal/dev/reference"
 )
 
@@ -19,11 +21,19 @@ var (
 	verdicts  = flag.Bool("verdicts", false, "run the checks too, and not only the parser")
 	perKind   = flag.Int("per-kind", 2, "how many disagreements of each kind to shrink and print")
 	onlyKind  = flag.String("kind", "", "print only the disagreements whose kind holds this text")
-	without   = flag.String("without", "", "pass over the grammars that use one of these features, with commas between them")
+	without   = flag.String("without", notYet, "draw none of these features, with commas between them")
+	with      = flag.String("with", "", "try only the grammars that use this feature")
 	patience  = flag.Duration("patience", time.Minute, "how long one grammar may take before the run ends with its source and a stack")
 	oneFile   = flag.String("grammar", "", "the file of a grammar for TestOneGrammar")
 	oneText   = flag.String("text", "", "a text for it")
 )
+
+// TestMain spares the collector, which would take half the time: trials make much garbage and keep none.
+func TestMain(m *testing.M) {
+	debug.SetGCPercent(-1)
+	debug.SetMemoryLimit(256 << 20)
+	m.Run()
+}
 
 // A fault is a disagreement with the reference. Shrinking keeps its kind.
 type fault struct{ kind, text, detail string }
@@ -48,8 +58,7 @@ func compare(t *testing.T, draw func(uint64) reference.Drawn, known []uint64) ta
 	counts, failed := tally{}, map[string][]uint64{}
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		drawn := draw(seed)
-		unwanted := func(f reference.Feature) bool { return slices.Contains(strings.Split(*without, ","), string(f)) }
-		if slices.Contains(known, seed) || slices.ContainsFunc(drawn.Uses, unwanted) {
+		if slices.Contains(known, seed) || *with != "" && !slices.Contains(drawn.Uses, reference.Feature(*with)) {
 			continue
 		}
 		trial := &trial{ctx: t.Context(), source: drawn.Source, seed: seed, checks: *verdicts, counts: counts}
@@ -87,11 +96,14 @@ func count(b bool) int {
 }
 
 func TestMixedGrammars(t *testing.T) {
-	counts := compare(t, reference.Draw, knownMixed())
-	if *without != "" || *seeds < 400 {
+	features := slices.DeleteFunc(slices.Clone(reference.Features), func(f reference.Feature) bool {
+		return slices.Contains(strings.Split(*without, ","), string(f))
+	})
+	counts := compare(t, func(seed uint64) reference.Drawn { return reference.Draw(seed, features) }, knownMixed())
+	if *with != "" || *seeds < 400 {
 		return
 	}
-	for _, feature := range reference.Features {
+	for _, feature := range features {
 		if counts["grammars with "+string(feature)] == 0 {
 			t.Errorf("no grammar had %s", feature)
 		}
@@ -101,9 +113,17 @@ func TestMixedGrammars(t *testing.T) {
 	}
 }
 
+func drawPlain(seed uint64) reference.Drawn {
+	g := oracle.Seeded(seed)
+	if seed%4 == 3 { // or few grammars would have ambiguities and rank them all
+		g.RankAll(seed)
+	}
+	return reference.Drawn{Source: g.String()}
+}
+
 // A grammar is settled if it is shown to be ambiguous or proven not to be.
 func TestPlainGrammars(t *testing.T) {
-	counts := compare(t, reference.DrawPlain, knownPlain())
+	counts := compare(t, drawPlain, knownPlain())
 	share := float64(counts["verdict ambiguous"]+counts["verdict unambiguous"]) / float64(counts["grammars"])
 	t.Logf("settled: %.2f%%", 100*share)
 	if *verdicts && *seeds >= 400 && share < leastSettled {

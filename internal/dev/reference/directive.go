@@ -46,11 +46,25 @@ func (g *Grammar) direct(st *statement) {
 		for i, t := range ranked {
 			t.beats = append(t.beats, ranked[i+1:]...)
 		}
+	case "@tie":
+		ranked := g.tokensOf(slices.Concat(split(st.words, ">")...))
+		for i, t := range ranked {
+			t.ties = append(t.ties, ranked[i+1:]...)
+		}
+	case "@prefix":
+		for _, t := range g.tokensOf(withoutCommas(st.words)) {
+			t.prefix = true
+		}
+	case "@compete":
+		g.compete(withoutCommas(st.words))
 	case "@reserve":
 		listed := g.tokensOf(withoutCommas(st.words))
 		listed[0].reserved = append(listed[0].reserved, listed[1:]...)
 	case "@word":
-		g.word = g.tokenOf(st.words[0])
+		g.word = &token{regex: anchored("", false)}
+		if st.words[0].text != "$never" {
+			g.word = g.tokenOf(st.words[0])
+		}
 	case "@insert":
 		g.insert(withoutCommas(st.words))
 	case "@highlight":
@@ -104,12 +118,15 @@ func (g *Grammar) orderLevels(levels [][]*expr) {
 			g.associativity[level[0].text] = level[1].text
 		}
 		for _, tighter := range levels[:i] {
+			if level[0].text == "$rest" {
+				g.aboveRest = append(g.aboveRest, tighter[0].text)
+			}
 			g.tighter[[2]string{tighter[0].text, level[0].text}] = true
 		}
 	}
 }
 
-// closeOrders makes the orders of @precedence and @prefer transitive.
+// closeOrders makes the orders of @precedence, @prefer and @tie transitive.
 func (g *Grammar) closeOrders() {
 	for size := -1; size != len(g.tighter); {
 		size = len(g.tighter)
@@ -126,8 +143,29 @@ func (g *Grammar) closeOrders() {
 			if slices.Contains(t.beats, middle) {
 				t.beats = append(t.beats, middle.beats...)
 			}
+			if slices.Contains(t.ties, middle) {
+				t.ties = append(t.ties, middle.ties...)
+			}
+			if slices.Contains(t.beats, t) || slices.Contains(t.ties, t) {
+				failf("a token ranks above itself")
+			}
 		}
 	}
+}
+
+func (g *Grammar) compete(words []*expr) {
+	var group []*token
+	for _, w := range words {
+		switch {
+		case w.op == opName && w.text == "$any":
+			group = append(group, nil)
+		case w.op == opName && w.text == "$eof":
+			group = append(group, g.end)
+		default:
+			group = append(group, g.tokenOf(w))
+		}
+	}
+	g.groups = append(g.groups, group)
 }
 
 func (g *Grammar) insert(words []*expr) {
@@ -139,6 +177,8 @@ func (g *Grammar) insert(words []*expr) {
 		switch {
 		case words[1].text == "after":
 			t.after = append(t.after, g.tokenOf(w))
+		case words[1].text == "for":
+			g.tokenOf(w).owes = t
 		case w.op == opName && w.text == "$break":
 			t.atBreak = true
 		case w.op == opName && w.text == "$eof":

@@ -11,7 +11,7 @@ import (
 // A Feature is a part of the notation that a drawn grammar may use.
 type Feature string
 
-// Features lists them all. The first five need no tokens but single letters.
+// Features lists them all.
 var Features = []Feature{
 	"repetitions", "ranks", "levels", "levels across rules", "hidden left recursion",
 	"slots", "labels", "hidden rules", "parameters", "$never",
@@ -20,9 +20,8 @@ var Features = []Feature{
 	"trivia", "scopes", "token as trivia", "trivia rules", "token starts a trivia rule",
 	"predicates", "$break", "$eof", "$eol", "$indent", "@insert after", "@insert before",
 	"selectors", "default colours",
+	"not after", "captures", "@insert for", "@tie", "@compete", "$adjacent", "$any", "selectors by text", "$rest", "$align", "@prefix",
 }
-
-const plainFeatures = 5
 
 // A Drawn grammar is likely to compile. It may be ambiguous, or have any other fault that a check finds.
 type Drawn struct {
@@ -30,23 +29,26 @@ type Drawn struct {
 	Uses   []Feature
 }
 
-// Draw returns the grammar of a seed, with a random mixture of all features.
-func Draw(seed uint64) Drawn {
+// Draw returns the grammar of a seed, with a random mixture of some features.
+// It keeps few of those that have a cycle, since most of their texts have endless parses.
+func Draw(seed uint64, features []Feature) Drawn {
 	rng := rand.New(rand.NewPCG(seed, 1))
-	return draw(rng, Features, []float64{0.12, 0.2, 0.3, 0.5}[rng.IntN(4)])
-}
-
-// DrawPlain returns a grammar of rules over single letters.
-func DrawPlain(seed uint64) Drawn {
-	return draw(rand.New(rand.NewPCG(seed, 2)), Features[:plainFeatures], 0.35)
-}
-
-func draw(rng *rand.Rand, features []Feature, share float64) Drawn {
-	d := &drawer{Rand: rng, allowed: map[Feature]bool{}, used: map[Feature]bool{}}
+	share := []float64{0.08, 0.12, 0.2, 0.3}[rng.IntN(4)]
+	allowed := map[Feature]bool{}
 	for _, f := range features {
-		d.allowed[f] = rng.Float64() < share
+		allowed[f] = rng.Float64() < share
 	}
-	d.allowed["repetitions"] = !d.oneIn(3)
+	allowed["repetitions"] = rng.IntN(3) > 0 && slices.Contains(features, "repetitions")
+	for {
+		drawn := (&drawer{Rand: rng, allowed: allowed, used: map[Feature]bool{}}).grammar()
+		g, err := New(drawn.Source)
+		if err == nil && g.Productive() && (!g.Cyclic() || rng.IntN(8) == 0) {
+			return drawn
+		}
+	}
+}
+
+func (d *drawer) grammar() Drawn {
 	d.rankAll = d.allowed["ranks"] && d.oneIn(2)
 	d.nameRules()
 	d.drawTokens()
@@ -67,6 +69,7 @@ type drawer struct {
 	labels     []string
 	slots      []string // as selectors write them
 	enders     []string // the tokens without text that end a statement
+	brackets   []string // formats that put tokens with effects around a sequence
 	bodies     []string
 	directives []string
 
@@ -98,7 +101,7 @@ func (d *drawer) nameRules() {
 		case i > 0 && d.uses("hidden rules", 2):
 			name = "_" + name
 		case !slices.Contains(d.rules, "string") && d.uses("default colours", 3):
-			name = "string"
+			name = d.pick("string", fmt.Sprint("r", i, "_string"))
 		}
 		d.rules = append(d.rules, name)
 	}
@@ -158,6 +161,8 @@ func (d *drawer) choice(options ...string) string {
 func (d *drawer) drawTop() {
 	first := d.rules[0]
 	switch {
+	case d.allowed["$align"] || d.allowed["@prefix"]:
+		d.drawBlocks(first)
 	case d.uses("$indent", 1):
 		d.state("top -> line%s", d.pick("*", "+"))
 		d.state(`line -> %s $eol | %s $eol $indent line+ $dedent`, first, d.pick(`":"`, first+` ":"`, first))
@@ -172,6 +177,23 @@ func (d *drawer) drawTop() {
 		return
 	}
 	d.state("@start top")
+}
+
+func (d *drawer) drawBlocks(first string) {
+	if d.uses("@prefix", 1) {
+		d.state("mark: %s", d.pick(`/> [ ]?/`, `">"`, `/[ ]? >/`))
+		d.state("@prefix mark")
+		d.state("top -> line*")
+		line := first + ` "\n" | mark line* $dedent`
+		if d.uses("$align", 1) {
+			line += ` | ":" $align line* $dedent`
+		}
+		d.state("line -> %s", line+d.pick("", ` | "\n"`, ` | "[" ("\n" !"]" "[")* "\n" &"]" "]"`))
+		return
+	}
+	d.uses("$align", 1)
+	d.state("top -> %s", d.pick("$align line ($margin line)* $dedent", "line ($margin line)*"))
+	d.state(`line -> %s | ":" %s$align line ($margin line)* $dedent %s`, first, d.pick("", "", "&"+d.token()+" "), d.pick("", "", `";"`))
 }
 
 // replaceTop makes the directives that were drawn for the rule of statements speak of another.
@@ -202,6 +224,8 @@ func (d *drawer) guarded(term string) string {
 		predicate = d.pick("&", "!", "!") + d.lookahead()
 	case d.uses("$break", 5):
 		predicate = d.pick("$break", "!$break", "&$break", "!$break")
+	case d.uses("$adjacent", 5):
+		predicate = d.pick("$adjacent", "!$adjacent")
 	case d.uses("$eof", 8):
 		return d.pick(term+" !$eof", "("+term+" | $eof)", term+" $eof", "!$eof "+term)
 	default:
@@ -248,6 +272,10 @@ func (d *drawer) term(depth int) string {
 		return d.slotted(d.expansion())
 	case depth > 0 && d.uses("$never", 10):
 		return d.pick("("+d.token()+" $never)?", "("+d.token()+" | $never "+d.token()+")", "!$never "+d.token(), "&() "+d.token())
+	case d.uses("$any", 6):
+		return d.slotted(d.pick("$any", "$any<"+d.token()+">", "$any<"+d.token()+", "+d.token()+">"))
+	case depth > 0 && len(d.brackets) > 0 && d.oneIn(4):
+		return fmt.Sprintf(d.pick(d.brackets...), d.sequence(depth-1))
 	case len(d.enders) > 0 && d.oneIn(12):
 		return d.pick(d.enders...)
 	case d.oneIn(4):
@@ -307,7 +335,7 @@ func (d *drawer) addRecursion(alternatives []string) []string {
 		}
 		alternatives = append(alternatives, front+" "+d.slotted(self)+" "+d.token())
 	}
-	if d.uses("levels", 1) || d.uses("levels across rules", 1) {
+	if d.uses("levels", 1) || d.allowed["$rest"] || d.uses("levels across rules", 1) {
 		if !d.oneIn(3) {
 			alternatives = []string{d.pick(alternatives[0], d.tokens[0], d.tokens[0])}
 		}
@@ -318,7 +346,14 @@ func (d *drawer) addRecursion(alternatives []string) []string {
 
 // operators declares some levels, and returns infix, prefix and postfix alternatives for them.
 func (d *drawer) operators(self string) (alternatives []string) {
-	order, right := "@precedence", self
+	order, left, right := "@precedence", self, self
+	if d.uses("levels across rules", 5) {
+		left = "left"
+		d.state("left -> %s", self)
+		if d.uses("scopes", 1) {
+			d.state(`@allow " " in left`)
+		}
+	}
 	if d.uses("levels across rules", 3) {
 		right = d.pick("operand", "_operand")
 		d.state("%s -> %s", right, self)
@@ -330,7 +365,7 @@ func (d *drawer) operators(self string) (alternatives []string) {
 		}
 		order += " " + level + d.pick(" left", " left", " left", " right", " right", "")
 		for k := range 1 + d.IntN(4)/3 {
-			a, op, b := d.slotted(self), d.guarded(sign), d.guarded(d.slotted(right))
+			a, op, b := d.slotted(left), d.guarded(sign), d.guarded(d.slotted(right))
 			if strings.HasSuffix(b, right) && d.oneIn(2) {
 				b = d.slotted(right)
 			}
@@ -344,14 +379,18 @@ func (d *drawer) operators(self string) (alternatives []string) {
 			alternatives = append(alternatives, alternative)
 		}
 	}
+	if d.uses("$rest", 1) {
+		order += " > $rest"
+	}
 	d.state("%s", order)
 	return alternatives
 }
 
 func (d *drawer) drawSelectors() {
-	if !d.uses("selectors", 1) {
+	if !d.allowed["selectors"] && !d.allowed["selectors by text"] {
 		return
 	}
+	d.used["selectors"] = true
 	outer := slices.Concat(d.rules, d.labels, d.slots)
 	for _, slot := range d.slots {
 		outer = append(outer, d.pick(append(d.labels, d.rules...)...)+slot[strings.Index(slot, "."):])
@@ -361,6 +400,9 @@ func (d *drawer) drawSelectors() {
 		selector := d.pick(token, d.pick(outer...), d.pick(outer...), d.pick(d.rules...)+"."+d.pick(d.token(), d.pick(d.rules...)))
 		for d.oneIn(3) {
 			selector = d.pick(outer...) + " " + selector
+		}
+		if d.uses("selectors by text", 2) {
+			selector += d.pick(`("a")`, `("ab"i, "+")`, `(/[ab1]+/)`, `(/.. .*/, "b")`)
 		}
 		if d.oneIn(4) {
 			selector += " &" + d.token()

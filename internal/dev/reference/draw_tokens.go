@@ -3,6 +3,7 @@ package reference
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // define names a token, and lets the rules use it.
@@ -17,14 +18,11 @@ func (d *drawer) define(patterns ...string) string {
 }
 
 func (d *drawer) drawTokens() {
-	d.tokens = []string{`"a"`, `"b"`, `"c"`}
-	if len(d.allowed) > plainFeatures {
-		d.tokens = []string{d.pick(`"a"`, `"a"`, `"1"`), d.pick(`"b"`, `"("`, `"-"`), `"+"`}
-	}
+	d.tokens = []string{d.pick(`"a"`, `"a"`, `"1"`), d.pick(`"b"`, `"("`, `"-"`), `"+"`}
 	if d.uses("overlapping tokens", 1) {
 		d.tokens = append(d.tokens, d.pick(`"ab"`, `"++"`, `"+a"`, `"+ "`, `"aa"`, `"é"`))
 		for range 1 + d.IntN(2) {
-			d.define(`/a+/`, `/[ab]+/`, `/[+b] b*/`, `/a b? | \+\+/`, `/\p{L}+/`, `/[a1] 1*/`, `/(ab)+/`, `/[^ab\s]/`, `"+"`, `"a"`)
+			d.define(`/a+/`, `/[ab]+/`, `/[+b] b*/`, `/a b? | \+\+/`, `/\p{L}+/`, `/[a1] 1*/`, `/(ab)+/`, `/[^ab\s]/`, `"+"`, `"a"`, `"+"`)
 		}
 	}
 	if d.uses("lazy tokens", 1) {
@@ -45,16 +43,49 @@ func (d *drawer) drawTokens() {
 	if d.uses("delimited tokens", 1) {
 		d.define(`/< (?<tag> a*) < .*? > \k<tag> >/`, `/\+ (?<tag> [ab]) .*? \k<tag>/`, `/< (?<tag> [AB]+) .*? \n \k<tag>/ !/[^\n]/`)
 	}
+	if d.uses("not after", 1) {
+		d.define(`!/\s/ "*"`, `$bol /-+/`, `!"a" /[ab]+/`, `!/[+1]/ /\+ a?/ !/b/`)
+	}
+	d.drawCaptures()
 	d.drawTokenRules()
 	d.drawEnders()
 }
 
+func (d *drawer) drawCaptures() {
+	if d.uses("captures", 1) {
+		d.state("open: %s", d.pick(`/< (?<name> [ab]+)/`, `/(?<name> 1+) </`, `/< (?<name> [aA]*) </`))
+		d.state("shut: %s ends name", d.pick(`/> \k<name>/`, `/\k<name> >/i`, `/> \k<name>/ !/[ab]/`, `">"`))
+		d.state(`again: /= \k<name>/`)
+		d.brackets = append(d.brackets, "open %s shut", "open %s again? shut")
+		d.tokens = append(d.tokens, d.pick("open", "shut", "again"))
+	}
+	if d.uses("@insert for", 1) {
+		d.state(`opener: /@ (?<end> [AB])/`)
+		d.state(`closer: %s ends end`, d.pick(`/\k<end>/`, `/\. \k<end>/`))
+		d.state("@insert body for opener")
+		d.brackets = append(d.brackets, "opener %s body closer", `opener+ %s (body `+d.token()+`* closer)*`, "opener %s (body closer)?")
+	}
+}
+
 func (d *drawer) drawTokenRules() {
+	if d.uses("@tie", 1) {
+		first, second := d.define(`/[ab]+/`, `/[+a] a?/`), d.define(`/a+/`, `/[a1+] b*/`)
+		order := []string{first, second, d.pick(`"a"`, `"+"`)}
+		d.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
+		d.state("@tie %s", strings.Join(order[:2+d.IntN(2)], " > "))
+	}
+	if d.uses("@compete", 1) {
+		d.state("@compete %s", d.pick("$any", `"+", "++"`, d.tokens[0]+", "+d.tokens[1]+`, "ab"`, "$eof, "+d.token()))
+	}
 	if d.uses("@reserve", 1) {
 		d.state("@reserve %s %s", d.define(`/[a-c]+/`, `/[ab] b*/`), d.pick(`"a"`, `"ab"`, `"a", "b"`, `"ab"i "aa"`))
 	}
 	if d.uses("@word", 1) {
-		d.state("@word %s", d.define(`/[a-z] [a-z+]*/`, `/a+/`, `/[ab] (-? [ab1])*/`))
+		word := "$never"
+		if !d.oneIn(4) {
+			word = d.define(`/[a-z] [a-z+]*/`, `/a+/`, `/[ab] (-? [ab1])*/`)
+		}
+		d.state("@word %s", word)
 	}
 	if d.uses("@prefer", 1) {
 		d.define(`/[ab1]+/`, `/\+ [ab+]?/`)
@@ -100,7 +131,7 @@ func (d *drawer) allow(trivium string) {
 
 func (d *drawer) drawTrivia() {
 	lines := d.allowed["$eol"] || d.allowed["$indent"]
-	breaks := d.allowed["$break"] || d.allowed["@insert after"] || d.allowed["@insert before"]
+	breaks := d.allowed["$align"] && !d.allowed["@prefix"] || d.allowed["$break"] || d.allowed["@insert after"] || d.allowed["@insert before"]
 	if d.allowed["trivia"] || d.allowed["scopes"] || d.allowed["@word"] || lines || breaks {
 		switch {
 		case lines && !d.oneIn(5):

@@ -28,9 +28,14 @@ type Grammar struct {
 	startName  string
 	root       *rule // the start rule, as a child
 
+	wildcards []*expr // each $any
+
+	groups                   [][]*token // of @compete; nil stands for $any
 	tokens                   []*token
 	named                    map[string]*token
 	end, eol, indent, dedent *token
+	align, margin            *token
+	aligns                   bool // blocks have prefixes
 	word                     *token
 	lines, indents           bool // some rule has $eol or $indent; some rule has $indent
 
@@ -38,6 +43,7 @@ type Grammar struct {
 	allows, stops map[string]scope // by rule
 	tighter       map[[2]string]bool
 	associativity map[string]string
+	aboveRest     []string // the levels of the statements that end in $rest
 	selectors     []*selector
 
 	exits    map[*point]int            // for Sentence
@@ -83,6 +89,9 @@ func New(text string) (g *Grammar, err error) {
 	g.closeOrders()
 	g.start = g.expand(g.startName, nil)
 	g.root = g.anonymous(&expr{op: opRule, rule: g.start})
+	g.findProductive()
+	g.fillAny()
+	g.findProductive()
 	g.connect()
 	return g, nil
 }
@@ -191,10 +200,15 @@ func (g *Grammar) resolve(written *expr, bound map[string]argument, slot string)
 }
 
 func (g *Grammar) resolveName(e *expr, written []*expr, bound map[string]argument) {
-	builtIn, ok := map[string]operator{"$never": opNever, "$break": opBreak, "$eof": opEnd}[e.text]
+	builtIn, ok := map[string]operator{"$never": opNever, "$break": opBreak, "$eof": opEnd, "$adjacent": opAdjacent}[e.text]
 	switch {
 	case ok:
 		e.op = builtIn
+	case e.text == "$any":
+		e.op, g.wildcards = opAny, append(g.wildcards, e)
+		for _, arg := range written {
+			e.kids = append(e.kids, g.resolve(arg, bound, ""))
+		}
 	case g.named[e.text] != nil:
 		e.op, e.token = opToken, g.named[e.text]
 	default:
@@ -211,7 +225,7 @@ func (g *Grammar) predicate(e, term *expr) *expr {
 		term = term.kids[0]
 	}
 	switch {
-	case term.op == opBreak || term.op == opEnd:
+	case term.isBuiltInPredicate():
 		e.op, e.negate = term.op, e.negate != term.negate
 	case term.op == opSequence && len(term.kids) == 0 && e.negate:
 		e.op = opNever
@@ -232,7 +246,7 @@ func (e *expr) possible() bool {
 		return e.rule.productive
 	case opAhead:
 		return e.negate || e.rule.productive
-	case opOptional, opStar:
+	case opOptional, opStar, opAny:
 		return true
 	case opChoice, opPriority:
 		return slices.ContainsFunc(e.kids, (*expr).possible)
@@ -251,13 +265,19 @@ func (g *Grammar) settle(change func(*rule) bool) {
 	}
 }
 
-// connect drops what cannot be matched, and works out the moves of the rest.
-func (g *Grammar) connect() {
+func (g *Grammar) findProductive() {
+	for _, r := range g.rules {
+		r.productive = false
+	}
 	g.settle(func(r *rule) bool {
 		was := r.productive
 		r.productive = r.body.possible()
 		return r.productive != was
 	})
+}
+
+// connect drops what cannot be matched, and works out the moves of the rest.
+func (g *Grammar) connect() {
 	g.rules = nil
 	g.reach(g.root)
 	for _, t := range g.trivia {
@@ -278,6 +298,7 @@ func (g *Grammar) reach(r *rule) {
 		if p.term.rule != nil {
 			g.reach(p.term.rule)
 		}
+		g.aligns = g.aligns || p.term.token == g.align || p.term.token == g.margin || p.term.token != nil && p.term.token.prefix
 		g.indents = g.indents || p.term.token == g.indent
 		g.lines = g.lines || g.indents || p.term.token == g.eol
 	}

@@ -7,17 +7,20 @@ import (
 
 // A layout is what the tokens without text depend on.
 type layout struct {
+	line
 	lineStart bool
 	blocks    *block
+	captures  *capture
+	debts     *debt  // the oldest first
 	ended     bool   // the end of the input has given its $eol
 	forced    *token // it stands at the next line break
 	filled    bool   // the last token was a fallback
 }
 
-// A block is an open indentation; nil is the margin.
-type block struct {
-	width
-	outer *block
+// within returns the layout in which a predicate or a trivia rule begins.
+func (l layout) within() layout {
+	l.lineStart, l.forced, l.filled = false, nil, false
+	return l
 }
 
 // A width is an indentation, counted with a tab as reaching the next multiple of 8, and as one column.
@@ -88,15 +91,12 @@ func (r *reader) fallback() *token {
 // pass brings the layout up to date as a token is taken.
 func (r *reader) pass(t *token, length int) {
 	l := &r.layout
-	switch t {
-	case r.indent:
-		l.blocks = &block{r.indentation(), l.blocks}
-	case r.dedent:
-		l.blocks = l.blocks.outer
-	case r.eol:
+	r.affect(l, t, r.text[r.pos:r.pos+length])
+	r.passBlocks(t, length)
+	if t == r.eol {
 		l.ended = length == 0
 	}
-	l.lineStart = r.lines && (t == r.eol || t == r.indent || t == r.dedent)
+	l.lineStart = r.lines && (t == r.eol || r.indents && (t == r.indent || t == r.dedent))
 	l.filled = t.isFallback()
 	l.forced = nil
 	for _, inserted := range slices.Backward(r.tokens) {

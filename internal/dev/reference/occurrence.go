@@ -35,7 +35,11 @@ const (
 	leave
 )
 
-func (e *expr) isPredicate() bool { return e.op == opAhead || e.op == opBreak || e.op == opEnd }
+func (e *expr) isPredicate() bool { return e.op == opAhead || e.isBuiltInPredicate() }
+
+func (e *expr) isBuiltInPredicate() bool {
+	return e.op == opBreak || e.op == opEnd || e.op == opAdjacent
+}
 
 // A tracer finds every route from the points of one rule.
 type tracer struct {

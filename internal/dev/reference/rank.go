@@ -129,6 +129,8 @@ func (g *Grammar) extending(c choice) Order {
 		return Wins
 	case g.tighter[[2]string{c.operand, c.level}], same && g.associativity[c.level] == "left":
 		return Loses
+	case !same && slices.Contains(g.aboveRest, c.level):
+		return Wins
 	default:
 		return Unranked
 	}

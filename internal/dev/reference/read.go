@@ -32,12 +32,12 @@ type input struct {
 
 // A question is a predicate at a place.
 type question struct {
-	term    *rule
-	in      scope
-	pos     int
-	broke   bool
-	pending *token
-	layout  layout
+	term          *rule
+	in            scope
+	pos           int
+	broke, spaced bool
+	pending       *token
+	layout        layout
 }
 
 // A goal says how much of the text a rule must match.
@@ -69,6 +69,7 @@ type gap struct {
 	trivia  []*lexeme
 	used    scope
 	broke   bool
+	spaced  bool     // there is trivia, or was before the predicate began
 	closed  bool     // it takes no trivia
 	refused []*token // by predicates, at this position
 }
@@ -77,6 +78,7 @@ type gap struct {
 type candidate struct {
 	token  *token
 	trivia scope // the trivia that it is or begins; none for a real token
+	rival  bool  // it only competes
 	bare   bool  // it may be the front of a longer word
 	length int
 }
@@ -123,6 +125,9 @@ func (r *reader) expects(t *token) bool {
 func (r *reader) readToken() bool {
 	for {
 		atEnd := r.pos == len(r.text)
+		if owed := r.layout.debts; owed != nil && r.offer(owed.token) {
+			return true
+		}
 		if forced := r.layout.forced; forced != nil && (r.gap.broke || atEnd) {
 			return r.take(forced, 0)
 		}
@@ -139,7 +144,10 @@ func (r *reader) readToken() bool {
 		if atEnd && r.endsLine() {
 			return r.take(r.eol, 0)
 		}
-		if atEnd && (!found || r.expects(r.end)) && r.take(r.end, 0) {
+		if r.takeBlockToken() {
+			return true
+		}
+		if atEnd && (!found || r.goal == wholeText) && r.take(r.end, 0) {
 			return true
 		}
 		if found && winner.token.closing != "" {
@@ -153,8 +161,8 @@ func (r *reader) readToken() bool {
 		if fallback := r.fallback(); fallback != nil {
 			return r.take(fallback, 0)
 		}
-		if !found {
-			return r.goal != wholeText && r.take(r.end, 0)
+		if !found || winner.rival {
+			return r.takeLastDedent() || r.goal != wholeText && r.take(r.end, 0)
 		}
 		r.gap.refused = append(r.gap.refused, winner.token)
 	}
@@ -176,9 +184,31 @@ func (r *reader) candidates() (all []candidate) {
 			all = addCandidate(all, candidate{token: t, bare: l.from.scope == 0 && t.isWord()})
 		}
 	}
-	if r.gap.closed {
-		return all
+	if !r.gap.closed {
+		all = r.addTrivia(all, allowed)
 	}
+	return r.addRivals(all)
+}
+
+// addRivals adds the tokens that @compete with the real candidates.
+func (r *reader) addRivals(all []candidate) []candidate {
+	for _, group := range r.groups {
+		if slices.Contains(group, nil) {
+			group = append(slices.Clip(r.tokens), r.end)
+		}
+		if !slices.ContainsFunc(group, r.expects) {
+			continue
+		}
+		for _, t := range group {
+			if t.written != nil && !r.expects(t) && !slices.ContainsFunc(all, func(c candidate) bool { return c.token == t }) {
+				all = append(all, candidate{token: t, rival: true, bare: r.trivia == nil})
+			}
+		}
+	}
+	return all
+}
+
+func (r *reader) addTrivia(all []candidate, allowed scope) []candidate {
 	for i, t := range r.trivia {
 		if allowed>>i&1 == 0 {
 			continue
@@ -215,7 +245,11 @@ func (r *reader) firstTokens(t *trivium) (tokens []*token) {
 }
 
 func (r *reader) lengthOf(c candidate) int {
-	n := c.token.match(r.text[r.pos:])
+	t := c.token.bind(r.layout.captures)
+	if t == nil || !t.mayStandAfter(r.text[:r.pos]) {
+		return -1
+	}
+	n := t.match(r.text[r.pos:])
 	if n >= 0 && !c.bare && r.cutsWord(c.token, n) {
 		return -1
 	}
@@ -241,6 +275,7 @@ func (r *reader) compareCandidates(a, b candidate) int {
 		flag(a.trivia != 0)-flag(b.trivia != 0),
 		flag(b.token.isLiteral())-flag(a.token.isLiteral()),
 		flag(a.token.isLiteral() && a.token.folds())-flag(b.token.isLiteral() && b.token.folds()),
+		flag(b.token.repeats != "")-flag(a.token.repeats != ""),
 		flag(b.token == r.eol)-flag(a.token == r.eol),
 	)
 }
@@ -258,13 +293,17 @@ func (r *reader) choose(candidates []candidate) (winner candidate, found bool) {
 			unbeaten = append(unbeaten, c)
 		}
 	}
+	all := slices.Clone(unbeaten)
+	unbeaten = slices.DeleteFunc(unbeaten, func(c candidate) bool {
+		return slices.ContainsFunc(all, func(d candidate) bool { return d.length == c.length && slices.Contains(d.token.ties, c.token) })
+	})
 	if len(unbeaten) == 0 {
 		return winner, false
 	}
 	slices.SortStableFunc(unbeaten, r.compareCandidates)
 	if len(unbeaten) > 1 && r.compareCandidates(unbeaten[0], unbeaten[1]) == 0 {
 		r.Tie = true
-		r.Conflict = r.Conflict || r.goal == wholeText && unbeaten[0].trivia == 0 && unbeaten[0].length > 0
+		r.Conflict = r.Conflict || r.goal == wholeText && unbeaten[0].trivia == 0 && !unbeaten[0].rival && !unbeaten[1].rival && unbeaten[0].length > 0
 	}
 	return unbeaten[0], true
 }
@@ -277,8 +316,15 @@ func (r *reader) skip(c candidate) bool {
 	}
 	r.gap.trivia = append(r.gap.trivia, item)
 	r.gap.used |= used
+	r.gap.spaced = true
+	if item.token != nil {
+		r.affect(&r.layout, item.token, r.text[item.start:item.end])
+	}
 	r.gap.broke = r.gap.broke || strings.ContainsAny(r.text[item.start:item.end], "\r\n")
 	r.gap.refused, r.pos = nil, item.end
+	if item.token != nil {
+		r.beginLine(item.span)
+	}
 	return true
 }
 
@@ -288,7 +334,7 @@ func (r *reader) readTrivium(c candidate) (*lexeme, scope) {
 			return nil, 0
 		}
 	}
-	leaf := &lexeme{span: span{r.pos, r.pos + c.length}, token: c.token}
+	leaf := &lexeme{span: span{r.pos, r.pos + r.cutAtBreak(c.length)}, token: c.token}
 	if c.trivia == blankLine {
 		return leaf, 0
 	}
@@ -297,7 +343,9 @@ func (r *reader) readTrivium(c candidate) (*lexeme, scope) {
 			continue
 		}
 		inner := r.newReader(t.rule, 0, mostTokens, r.pos)
+		inner.layout = r.layout.within()
 		if inner.run(nil) && inner.pos > r.pos {
+			r.layout.captures, r.layout.debts = inner.layout.captures, inner.layout.debts
 			return &lexeme{span: span{r.pos, inner.pos}, node: r.soleWinner(inner.result)}, 1 << i
 		}
 	}
@@ -338,6 +386,7 @@ func (r *reader) take(t *token, length int) bool {
 	}
 	r.pass(t, length)
 	r.index, r.kernel, r.pos, r.gap = r.index+1, next.items, read.end, gap{}
+	r.beginLine(read.span)
 	return true
 }
 
@@ -346,11 +395,13 @@ func (r *reader) holds(predicate *expr, in scope, next *token, length int) bool 
 	switch predicate.op {
 	case opBreak:
 		return r.gap.broke
+	case opAdjacent:
+		return !r.gap.spaced
 	case opEnd:
 		return r.pos == len(r.text)
 	}
-	q := question{predicate.rule, in, r.pos, r.gap.broke, nil, layout{blocks: r.layout.blocks, ended: r.layout.ended}}
-	if length == 0 && next != r.end && next.written == nil && !next.isFallback() {
+	q := question{predicate.rule, in, r.pos, r.gap.broke, r.gap.spaced, nil, r.layout.within()}
+	if length == 0 && (next.after != nil || next == r.eol || r.indents && (next == r.indent || next == r.dedent)) {
 		q.pending = next
 	}
 	if answer, known := r.answers[q]; known {
@@ -361,7 +412,7 @@ func (r *reader) holds(predicate *expr, in scope, next *token, length int) bool 
 	}
 	r.asking[q] = true
 	inner := r.newReader(q.term, in, anyPrefix, r.pos)
-	inner.gap.broke, inner.layout = q.broke, q.layout
+	inner.gap.broke, inner.gap.spaced, inner.layout = q.broke, q.spaced, q.layout
 	r.answers[q] = inner.run(q.pending)
 	return r.answers[q]
 }

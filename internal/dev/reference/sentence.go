@@ -17,11 +17,14 @@ type writer struct {
 	*Grammar
 	*rand.Rand
 	strings.Builder
-	budget  int    // of occurrences; after them, each node ends as soon as it can
-	between scope  // of the gap before the next token
-	margin  string // the open indentation
-	newLine bool
-	broken  bool // the next gap should hold a line break
+	budget      int      // of occurrences; after them, each node ends as soon as it can
+	between     scope    // of the gap before the next token
+	indentation string   // what a line begins with
+	margins     []string // and what it did outside each open block
+	opening     bool     // an $align waits for the next token
+	layout      layout   // for its captures and debts
+	newLine     bool
+	broken      bool // the next gap should hold a line break
 }
 
 // Sentence returns a text of about size occurrences that is likely to be in the language.
@@ -119,20 +122,56 @@ func (w *writer) node(r *rule, in scope) {
 
 func (w *writer) token(t *token) {
 	switch {
+	case t == w.align:
+		w.opening = true
+	case t == w.margin:
+		w.WriteString("\n")
+	case t == w.dedent && w.aligns:
+		if n := len(w.margins) - 1; n >= 0 && !w.opening {
+			w.indentation, w.margins = w.margins[n], w.margins[:n]
+		}
+		w.opening, w.broken = false, w.IntN(2) == 0
 	case t == w.indent:
-		w.margin += []string{" ", " ", " ", "\t"}[w.IntN(4)]
+		w.indentation += []string{" ", " ", " ", "\t"}[w.IntN(4)]
 	case t == w.dedent:
-		w.margin = w.margin[:max(len(w.margin)-1, 0)]
+		w.indentation = w.indentation[:max(len(w.indentation)-1, 0)]
 	case t.pattern == "":
 		w.broken = w.IntN(4) > 0
+		w.remember(t, "")
 	default:
 		if w.newLine {
-			w.WriteString([]string{"", "", "", "", "\n", " \n"}[w.IntN(6)] + w.margin)
-		} else if w.broken || w.IntN(5) < 2 || t.isWord() {
+			w.WriteString([]string{"", "", "", "", "\n", " \n"}[w.IntN(6)] + w.indentation)
+		} else if w.broken || (w.IntN(5) < 2 || t.isWord()) && !(w.aligns && w.endsLine()) {
 			w.gap()
 		}
-		w.spell(t)
+		if w.aligns {
+			w.keepBlocks(t)
+		} else {
+			w.spell(t)
+		}
 		w.newLine = t == w.eol && w.lines
+	}
+}
+
+func (w *writer) endsLine() bool { return strings.HasSuffix(w.String(), "\n") }
+
+// keepBlocks writes a token after the prefixes of the open blocks, and opens those that begin at it.
+func (w *writer) keepBlocks(t *token) {
+	if w.endsLine() {
+		w.WriteString(w.indentation)
+	}
+	open := func(prefix string) {
+		w.margins, w.indentation = append(w.margins, w.indentation), w.indentation+prefix
+	}
+	start := w.Len()
+	if w.opening {
+		column := start - strings.LastIndex(w.String(), "\n") - 1
+		open(strings.Repeat(" ", max(column-len(w.indentation), 0)))
+	}
+	w.opening = false
+	w.spell(t)
+	if t.prefix {
+		open(w.String()[start:])
 	}
 }
 
@@ -144,6 +183,8 @@ func (w *writer) gap() {
 		start, i := w.Len(), w.IntN(len(w.trivia))
 		switch {
 		case allowed>>i&1 == 0:
+		case w.trivia[i].token != nil && w.trivia[i].token.notAfter != nil:
+			w.spellPattern(w.trivia[i].token.bind(&capture{name: w.trivia[i].token.repeats}).pattern)
 		case w.trivia[i].token != nil:
 			w.spell(w.trivia[i].token)
 		case w.budget > -20:
@@ -158,10 +199,26 @@ func (w *writer) gap() {
 
 func (w *writer) spell(t *token) {
 	start := w.Len()
-	w.spellPattern(t.pattern)
+	defer func() { w.remember(t, w.String()[start:]) }()
+	if t.notAfter != nil && !t.mayStandAfter(w.String()) {
+		w.broken = true
+		w.gap()
+		start = w.Len()
+	}
+	if bound := t.bind(w.layout.captures); bound != nil {
+		w.spellPattern(bound.pattern)
+	}
 	if t.closing != "" {
 		tag := t.regex.FindStringSubmatch(w.String()[start:])[1]
 		w.spellPattern(".*" + backReference.ReplaceAllLiteralString(t.closing, "(?:"+tag+")"))
+	}
+}
+
+func (w *writer) remember(t *token, text string) {
+	if t.repeats == "" {
+		w.affect(&w.layout, t, text)
+	} else {
+		w.layout.captures = w.layout.captures.without(w.layout.captures.find(t.ends))
 	}
 }
 

@@ -20,6 +20,8 @@ const (
 	opRule                        // resolved
 	opNever                       // resolved
 	opBreak                       // resolved
+	opAdjacent                    // resolved
+	opAny                         // resolved, until it becomes a choice
 	opEnd                         // resolved
 	opSequence                    // of any length
 	opChoice                      // "|"

@@ -22,7 +22,14 @@ type token struct {
 	follow     *regexp.Regexp
 	closing    string // of a delimited token, whose regex is its opening
 
+	notAfter *regexp.Regexp
+
+	repeats, ends string // the names of captures
+	owes          *token // of @insert for
+	prefix        bool   // it opens a block
+
 	reserved []*token
+	ties     []*token // those that it beats at equal length
 	beats    []*token
 
 	after, before []*token // of @insert
@@ -44,7 +51,7 @@ func (t *token) isWord() bool {
 // slot returns the slot in which the token stands if none is written.
 func (t *token) slot() string {
 	if t.name == "" && t.isLiteral() {
-		return strconv.Quote(t.written.text)
+		return strconv.Quote(t.written.text) + strings.Repeat("i", flag(t.folds()))
 	}
 	return t.name
 }
@@ -62,6 +69,8 @@ func (g *Grammar) addBuiltInTokens() {
 	g.eol = g.addToken(&token{name: "$eol", pattern: `\r?\n`, regex: anchored(`\r?\n`, false)})
 	g.indent = g.addToken(&token{name: "$indent"})
 	g.dedent = g.addToken(&token{name: "$dedent"})
+	g.align = g.addToken(&token{name: "$align"})
+	g.margin = g.addToken(&token{name: "$margin"})
 	g.word = &token{regex: anchored(`[\p{L}\p{M}\p{N}_]+`, false)}
 }
 
@@ -80,7 +89,7 @@ func (g *Grammar) tokenOf(e *expr) *token {
 		case w == nil || w.op != e.op || w.text != e.text || w.fold != e.fold:
 		case t.name == "":
 			return t
-		case t.isLiteral():
+		case t.isLiteral() && t.ends == "":
 			named = append(named, t)
 		}
 	}
@@ -102,26 +111,48 @@ func (g *Grammar) tokensOf(words []*expr) (tokens []*token) {
 var (
 	mention        = regexp.MustCompile(`\$\{\w+\}`)
 	lazyQuantifier = regexp.MustCompile(`[^\\][*+?}]\?`)
-	backReference  = regexp.MustCompile(`\\k<\w+>`)
+	backReference  = regexp.MustCompile(`\\k<(\w+)>`)
 )
 
 func (g *Grammar) compile(t *token) {
 	if t.definition != nil {
-		parts := split(t.definition.words, "!")
-		if len(parts[0]) != 1 || len(parts[len(parts)-1]) != 1 {
-			failf("%s is not a literal or a regex", t.name)
-		}
-		t.written = parts[0][0]
-		if len(parts) > 1 {
-			t.follow = anchored(g.patternOf(parts[1][0]), false)
-		}
+		g.readDefinition(t)
 	}
 	t.pattern = g.patternOf(t.written)
-	if backReference.MatchString(t.pattern) {
+	if repeated := backReference.FindStringSubmatch(t.pattern); repeated != nil && strings.Contains(t.pattern, "(?<"+repeated[1]+">") {
 		t.pattern, t.closing, _ = strings.Cut(t.pattern, ".*?")
+	} else if repeated != nil {
+		t.repeats = repeated[1]
 	}
 	t.lazy = lazyQuantifier.MatchString(t.pattern)
-	t.regex = anchored(t.pattern, t.lazy)
+	t.regex = anchored(backReference.ReplaceAllLiteralString(t.pattern, "."), t.lazy)
+}
+
+func (g *Grammar) readDefinition(t *token) {
+	words := t.definition.words
+	for i := 0; i < len(words); i++ {
+		w, more := words[i], i+1 < len(words)
+		switch {
+		case w.op != opName && t.written == nil:
+			t.written = w
+		case w.text == "$bol":
+			t.notAfter = anchored(`[^\n]`, false)
+		case w.text == "!" && more && t.written == nil:
+			i++
+			t.notAfter = anchored(g.patternOf(words[i]), false)
+		case w.text == "!" && more:
+			i++
+			t.follow = anchored(g.patternOf(words[i]), false)
+		case w.text == "ends" && more:
+			i++
+			t.ends = words[i].text
+		default:
+			failf("%s does not belong in the definition of %s", w.text, t.name)
+		}
+	}
+	if t.written == nil {
+		failf("%s has no pattern", t.name)
+	}
 }
 
 func (g *Grammar) patternOf(e *expr) string {
@@ -175,6 +206,12 @@ func length(re *regexp.Regexp, text string) int {
 
 func (t *token) mayStandBefore(rest string) bool {
 	return t.follow == nil || !t.follow.MatchString(rest)
+}
+
+// mayStandAfter looks at the character before a token. The start of the input counts as a line break.
+func (t *token) mayStandAfter(before string) bool {
+	last, _ := utf8.DecodeLastRuneInString("\n" + strings.TrimPrefix(before, byteOrderMark))
+	return t.notAfter == nil || !t.notAfter.MatchString(string(last))
 }
 
 // match returns the length of a token at the start of a text, or -1. For a delimited token it is that of the opening.

@@ -1,6 +1,7 @@
 package reference_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -50,6 +51,9 @@ func (t *trial) judgeVerdicts() *fault {
 			return wrongVerdict("missed ambiguity", s.text, "%s", strings.Join(detailed(s.Parses), "\n"))
 		}
 	}
+	if verdict == "unproven" && slices.ContainsFunc(t.samples, func(s sample) bool { return !s.Tie && s.Unranked }) {
+		t.counts["verdict unproven, though a text is ambiguous"]++
+	}
 	for _, d := range report.Diagnostics {
 		judge := judges[d.Code]
 		if judge == nil {
@@ -84,7 +88,7 @@ func (t *trial) judgeAmbiguous(d diag.Diagnostic) *fault {
 	}
 	for _, a := range s.Parses {
 		for _, b := range s.Parses {
-			if a != b && a.String() == d.Trees[0].String() && b.String() == d.Trees[1].String() && a.Compare(b) == reference.Unranked {
+			if a != b && a.String() == fmt.Sprint(d.Trees[0]) && b.String() == fmt.Sprint(d.Trees[1]) && a.Compare(b) == reference.Unranked {
 				return nil
 			}
 		}
