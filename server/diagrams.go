@@ -96,7 +96,7 @@ func (r *request) chosen(all []diagram.Definition, params *diagramParams) ([]dia
 		if params.Rule != "" {
 			return d.Name != params.Rule && (d.Rule == nil || d.Rule.Name != params.Rule)
 		}
-		return !r.pointsAt(params.Position, d.Whole)
+		return !slices.ContainsFunc(d.Parts, func(part diag.Span) bool { return r.pointsAt(params.Position, part) })
 	})
 	switch {
 	case len(list) > 0:

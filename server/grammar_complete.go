@@ -10,14 +10,15 @@ import (
 )
 
 var completionKinds = map[grammar.SymbolKind]protocol.CompletionItemKind{
-	grammar.RuleSymbol:  protocol.CompletionItemKindFunction,
-	grammar.TokenSymbol: protocol.CompletionItemKindConstant,
-	grammar.ParamSymbol: protocol.CompletionItemKindVariable,
-	grammar.LevelSymbol: protocol.CompletionItemKindOperator,
-	grammar.LabelSymbol: protocol.CompletionItemKindEnumMember,
-	grammar.SlotSymbol:  protocol.CompletionItemKindField,
-	workbench.Keyword:   protocol.CompletionItemKindKeyword,
-	workbench.Style:     protocol.CompletionItemKindValue,
+	grammar.RuleSymbol:    protocol.CompletionItemKindFunction,
+	grammar.TokenSymbol:   protocol.CompletionItemKindConstant,
+	grammar.ParamSymbol:   protocol.CompletionItemKindVariable,
+	grammar.LevelSymbol:   protocol.CompletionItemKindOperator,
+	grammar.LabelSymbol:   protocol.CompletionItemKindEnumMember,
+	grammar.SlotSymbol:    protocol.CompletionItemKindField,
+	grammar.CaptureSymbol: protocol.CompletionItemKindReference,
+	workbench.Keyword:     protocol.CompletionItemKindKeyword,
+	workbench.Style:       protocol.CompletionItemKindValue,
 }
 
 func complete(ctx context.Context, r *request, params *protocol.CompletionParams) ([]protocol.CompletionItem, error) {

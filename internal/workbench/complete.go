@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"gzl/analysis/diag"
+	"gzl/grammars"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/syntax"
 )
@@ -34,10 +35,7 @@ func (v *View) Complete(offset int) ([]Completion, diag.Span) {
 		start--
 	}
 	if quoted := v.enclosing(start); quoted.Present() {
-		if quoted.Kind != syntax.Comment && quoted.Span.Text()[0] == '/' && strings.HasSuffix(text[:word.Start], "${") {
-			return v.symbols(grammar.TokenSymbol), word
-		}
-		return nil, word
+		return v.completeQuoted(quoted, text[quoted.Span.Start:word.Start]), word
 	}
 	before := v.statementBefore(start)
 	switch {
@@ -46,14 +44,42 @@ func (v *View) Complete(offset int) ([]Completion, diag.Span) {
 	case sign == '#':
 		return v.symbols(grammar.LabelSymbol), word
 	case sign == '$':
-		return keywords(grammar.Builtins...), v.span(start, word.End)
+		return builtins(before), v.span(start, word.End)
 	case sign == '@' || len(before) == 0:
 		return keywords(syntax.Directives...), v.span(start, word.End)
+	case before[0].Text == "@replace" && len(before) > 1:
+		return v.completeDefinition(before[1:]), word
 	case before[0].Kind == syntax.Directive:
 		return v.completeDirective(before), word
 	default:
-		return v.completeRule(before), word
+		return v.completeDefinition(before), word
 	}
+}
+
+// completeQuoted completes a word within a comment, literal or regex, after the text that it has so far.
+func (v *View) completeQuoted(quoted syntax.Token, text string) []Completion {
+	isRegex := quoted.Kind != syntax.Comment && strings.HasPrefix(text, "/")
+	before := v.statementBefore(quoted.Span.Start)
+	switch {
+	case isRegex && strings.HasSuffix(text, "${"):
+		return v.symbols(grammar.TokenSymbol)
+	case isRegex && strings.HasSuffix(text, `\k<`):
+		return v.symbols(grammar.CaptureSymbol)
+	case len(before) == 1 && before[0].Text == "@import" && strings.TrimLeft(text, `"'`) == "gzl:":
+		return keywords(grammars.Names()...)
+	}
+	return nil
+}
+
+// builtins returns the built-in names that can follow the start of a statement. $bol and $rest each have one place.
+func builtins(before []syntax.Token) []Completion {
+	if len(before) > 0 && before[len(before)-1].Is(":") {
+		return keywords("$bol")
+	}
+	if len(before) > 0 && before[0].Text == "@precedence" {
+		return keywords("$rest")
+	}
+	return keywords(slices.DeleteFunc(slices.Clone(grammar.Builtins), func(name string) bool { return name == "$bol" })...)
 }
 
 // enclosing returns the comment, literal or regex that offset is inside, or an absent token.
@@ -83,8 +109,24 @@ func (v *View) statementBefore(offset int) []syntax.Token {
 	return slices.DeleteFunc(slices.Clone(v.file.Tokens[first:end]), func(t syntax.Token) bool { return t.Kind == syntax.Comment })
 }
 
+func (v *View) completeDefinition(before []syntax.Token) []Completion {
+	if len(before) < 2 || !before[1].Is(":") {
+		return v.completeRule(before)
+	}
+	last := before[len(before)-1]
+	switch {
+	case last.Is(":"):
+		return builtins(before)
+	case last.Kind == syntax.Name && last.Text == "ends":
+		return v.symbols(grammar.CaptureSymbol)
+	case last.Kind == syntax.Literal || last.Kind == syntax.Regex:
+		return keywords("ends")
+	}
+	return nil
+}
+
 func (v *View) completeRule(before []syntax.Token) []Completion {
-	arrow := slices.IndexFunc(before, func(t syntax.Token) bool { return t.Is("->") })
+	arrow := slices.IndexFunc(before, syntax.Token.IsArrow)
 	if arrow < 0 {
 		return nil
 	}
@@ -97,69 +139,7 @@ func (v *View) completeRule(before []syntax.Token) []Completion {
 			params = append(params, Completion{Kind: grammar.ParamSymbol, Text: t.Text})
 		}
 	}
-	return slices.Concat(params, v.symbols(grammar.RuleSymbol, grammar.TokenSymbol), keywords(grammar.Builtins...))
-}
-
-func (v *View) completeDirective(before []syntax.Token) []Completion {
-	last := before[len(before)-1]
-	wantsOperand := last.Kind == syntax.Directive || last.Kind == syntax.Sign
-	switch before[0].Text {
-	case "@highlight":
-		return v.completeHighlight(before)
-	case "@start", "@assume":
-		return v.symbols(grammar.RuleSymbol)
-	case "@word", "@prefer", "@reserve":
-		return v.symbols(grammar.TokenSymbol)
-	case "@require":
-		return keywords(syntax.Classes...)
-	case "@allow":
-		return v.completeAllow(before, wantsOperand)
-	case "@precedence":
-		if wantsOperand {
-			return v.symbols(grammar.LevelSymbol)
-		}
-		return keywords("left", "right")
-	case "@insert":
-		if len(before) == 2 {
-			return keywords("after", "before")
-		} else if len(before) > 2 {
-			return append(v.symbols(grammar.TokenSymbol), keywords("$break", "$eof")...)
-		}
-	}
-	return nil
-}
-
-func (v *View) completeAllow(before []syntax.Token, wantsOperand bool) []Completion {
-	for i := 2; i < len(before); i++ {
-		if before[i].Kind != syntax.Sign && before[i-1].Kind != syntax.Sign { // the trivia's list has ended
-			return v.symbols(grammar.RuleSymbol)
-		}
-	}
-	if wantsOperand {
-		return v.symbols(grammar.TokenSymbol, grammar.RuleSymbol)
-	}
-	return keywords("in")
-}
-
-func (v *View) completeHighlight(before []syntax.Token) []Completion {
-	styleEnd := 2
-	for styleEnd < len(before) && before[styleEnd].Is(".") {
-		styleEnd += 2
-	}
-	last := before[len(before)-1]
-	switch {
-	case len(before) == 1:
-		return words(Style, grammar.HighlightTypes)
-	case len(before) < styleEnd:
-		return words(Style, grammar.HighlightModifiers)
-	case last.Is("."):
-		slots := v.grammar.Slots(before[len(before)-2].Text)
-		return words(grammar.SlotSymbol, slices.DeleteFunc(slots, func(slot string) bool { return strings.ContainsAny(slot[:1], "/$") }))
-	case last.Is("&"):
-		return v.symbols(grammar.TokenSymbol)
-	default:
-		return v.symbols(grammar.RuleSymbol, grammar.TokenSymbol, grammar.LabelSymbol)
-	}
+	return slices.Concat(params, v.symbols(grammar.RuleSymbol, grammar.TokenSymbol), builtins(before))
 }
 
 // symbols lists the symbols of some kinds, each name once.

@@ -57,21 +57,6 @@ func (v *View) inside(group *syntax.Expr) string {
 	return strings.TrimSpace(inner.Text())
 }
 
-// define returns the edit that adds a rule below a statement, or below the start rule if it would take that one's place.
-func (v *View) define(after syntax.Statement, text string) diag.Edit {
-	at := after.Head().Span
-	if v.grammar.Start == grammar.NoRule || v.file != v.grammar.Syntax[0] || namesStart(v.file) {
-		return v.file.InsertAfter(at, text)
-	}
-	start := v.grammar.Rules[v.grammar.Start]
-	if start.Whole.File != v.File() {
-		text += v.file.LineEnd() + "@start " + start.Name + ";"
-	} else if start.Whole.End > at.End {
-		at = start.Whole
-	}
-	return v.file.InsertAfter(at, text)
-}
-
 // trim narrows a range to the tokens that lie wholly in it, comments at its ends aside.
 func (v *View) trim(start, end int) (diag.Span, bool) {
 	tokens := v.file.Tokens[v.file.TokenFrom(start):v.file.TokenFrom(max(start, end))]

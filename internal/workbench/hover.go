@@ -28,13 +28,22 @@ func (v *View) Hover(offset int) (text string, span diag.Span) {
 	t := v.tokenAt(offset)
 	if symbol, at := v.symbolAt(offset); symbol != nil && holds(at, v.span(offset, offset+1)) || t.Kind == syntax.Level && symbol != nil {
 		parts, span = v.describe(symbol), at
-	} else if topic, ok := manual[t.Text]; ok && (t.Kind == syntax.Directive || t.Kind == syntax.Builtin) {
+	} else if topic, ok := manual[t.Text]; ok && v.isKeyword(t) {
 		parts, span = []string{block("gzl", topic.form), markdown.Text(topic.meaning)}, t.Span
 	}
 	if operator, at := v.describeOperator(offset); len(operator) > 0 {
 		parts, span = append(parts, operator...), at
 	}
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n\n"), span
+}
+
+// isKeyword reports whether a token is the notation's own, and not a name or text of the author's.
+func (v *View) isKeyword(t syntax.Token) bool {
+	if t.Kind == syntax.Name {
+		def, ok := v.statementAt(t.Span.Start).(*syntax.TokenDef)
+		return ok && def.Ends.Present() && t != def.Ends && t != def.Name
+	}
+	return t.Kind == syntax.Directive || t.Kind == syntax.Builtin || t.Kind == syntax.Sign
 }
 
 func block(language, text string) string {
@@ -51,7 +60,11 @@ func (v *View) describe(symbol *grammar.Symbol) []string {
 	if rule, ok := symbol.Statement.(*syntax.Rule); ok && symbol.Kind != grammar.RuleSymbol {
 		return []string{fmt.Sprintf("%s: a %s of %s", markdown.Code(symbol.Name), symbol.Kind, markdown.Code(rule.Name.Text))}
 	}
-	parts := []string{block("gzl", head.Span.Text()), markdown.Text(cut(head.Doc, maxHoverText))}
+	source := head.Span.Text()
+	for _, extension := range symbol.Extensions {
+		source += "\n" + extension.Span.Text()
+	}
+	parts := []string{block("gzl", source), markdown.Text(cut(head.Doc, maxHoverText))}
 	if !v.compiles() {
 		return parts
 	}

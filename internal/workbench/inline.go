@@ -29,7 +29,7 @@ func (v *View) Inline(ctx context.Context, offset int) (diag.Fix, bool) {
 	}
 	var edits []diag.Edit
 	var comments []syntax.Token
-	if len(uses)+1 == len(v.mentionsOf(at.Symbol, at.Span)) && !slices.Contains(at.Symbol.Rules, v.grammar.Start) {
+	if len(uses)+1 == len(v.mentionsOf(at.Symbol, at.Span)) && !slices.Contains(at.Symbol.Rules, v.grammar.Start) && !isBundled(def.Span) {
 		whole := withComments(v.fileOf(def.Span), def)
 		edits, comments = []diag.Edit{removeLines(whole)}, v.commentsAround(whole, def.Body)
 	}
@@ -61,19 +61,33 @@ func (v *View) commentsAround(span diag.Span, parts ...*syntax.Expr) []syntax.To
 }
 
 // inlinable reports whether a rule's body means the same elsewhere: it is not recursive, has
-// nothing that only a rule's own alternative can have, and does not bound where trivia stands.
+// nothing that only a rule's own alternative can have, does not bound where trivia stands, and no dialect changes it.
 func (v *View) inlinable(symbol *grammar.Symbol) bool {
 	def := symbol.Statement.(*syntax.Rule)
 	ok := !names(def.Body, def.Name.Text)
 	def.Body.Walk(func(e *syntax.Expr) { ok = ok && !e.Label.Present() && !e.Level.Present() })
 	for _, g := range v.grammars() {
+		for _, file := range g.Syntax {
+			ok = ok && !slices.ContainsFunc(file.Statements, func(s syntax.Statement) bool { return changes(s, symbol.Name) })
+		}
 		for _, allow := range g.Allows {
 			ok = ok && !slices.ContainsFunc(slices.Concat(allow.In, allow.Stop), func(id grammar.RuleID) bool {
-				return v.placeOf(g.Rules[id].Span) == v.placeOf(symbol.Span)
+				return v.locate(g.Rules[id].Span) == v.locate(symbol.Span)
 			})
 		}
 	}
 	return ok
+}
+
+// changes reports whether a statement replaces a name, or adds alternatives to it.
+func changes(statement syntax.Statement, name string) bool {
+	switch s := statement.(type) {
+	case *syntax.Rule:
+		return s.Name.Text == name && (s.Replaces || s.Extends.Present())
+	case *syntax.TokenDef:
+		return s.Name.Text == name && s.Replaces
+	}
+	return false
 }
 
 func hasParam(rule *syntax.Rule, name string) bool {

@@ -8,36 +8,49 @@ import (
 	"gzl/internal/analysis/syntax"
 )
 
-// Definition returns where the name at offset is defined: a label, slot or level
-// can have several places. On an @import it returns the start of that file.
+// Definition returns where the name at offset is defined: a label, slot, level or capture can have
+// several places, and so has a rule that is added to. On the path of a file it returns that file's start.
 func (v *View) Definition(offset int) []diag.Span {
-	if s, ok := v.statementAt(offset).(*syntax.Import); ok && v.touches(s.Path.Span, offset) {
-		for _, file := range v.grammar.Files {
-			if file.Path == grammar.ImportPath(s) {
-				return []diag.Span{{File: file}}
+	if path := pathIn(v.statementAt(offset)); path.Kind == syntax.Literal && v.touches(path.Span, offset) {
+		for _, file := range allFiles(v.grammar) {
+			if start := (diag.Span{File: file}); file.Path == grammar.FilePath(path) && !isBundled(start) {
+				return []diag.Span{start}
 			}
 		}
 		return nil
 	}
 	var spans []diag.Span
 	for _, m := range v.References(offset) {
-		if m.Defines {
+		if m.Defines || slices.ContainsFunc(m.Symbol.Extensions, func(rule *syntax.Rule) bool { return rule.Name.Span == m.Span }) {
 			spans = append(spans, m.Span)
 		}
 	}
 	return spans
 }
 
+// pathIn returns what an @import or an @embed names, or an absent token.
+func pathIn(statement syntax.Statement) syntax.Token {
+	switch s := statement.(type) {
+	case *syntax.Import:
+		return s.Path
+	case *syntax.Embed:
+		return s.Guest
+	}
+	return syntax.Token{}
+}
+
 // References returns every mention of the name at offset, in this grammar and those linked, in order of place.
 func (v *View) References(offset int) []grammar.Mention {
-	if symbol, span := v.symbolAt(offset); symbol != nil {
-		return v.mentionsOf(symbol, span)
+	symbol, span := v.symbolAt(offset)
+	if symbol == nil {
+		// A file that is only a part can use a name that the files importing it define.
+		t := v.tokenAt(offset)
+		if t.Kind != syntax.Name {
+			return nil
+		}
+		symbol, span = &grammar.Symbol{Name: t.Text}, t.Span
 	}
-	// A file that is only a part can use a name that the files importing it define.
-	if t := v.tokenAt(offset); t.Kind == syntax.Name {
-		return v.mentionsOf(&grammar.Symbol{Name: t.Text}, t.Span)
-	}
-	return nil
+	return slices.DeleteFunc(v.mentionsOf(symbol, span), func(m grammar.Mention) bool { return isBundled(m.Span) })
 }
 
 // mentionsOf follows a symbol from one of its places. Two symbols that are
@@ -51,19 +64,19 @@ func (v *View) mentionsOf(symbol *grammar.Symbol, at diag.Span) []grammar.Mentio
 			}
 		}
 	}
-	symbols, places := map[*grammar.Symbol]bool{symbol: true}, map[place]bool{v.placeOf(at): true}
+	symbols, locations := map[*grammar.Symbol]bool{symbol: true}, map[location]bool{v.locate(at): true}
 	for known := -1; known < len(found); {
 		known = len(found)
 		candidates = slices.DeleteFunc(candidates, func(m grammar.Mention) bool {
-			linked := symbols[m.Symbol] || places[v.placeOf(m.Span)]
+			linked := symbols[m.Symbol] || locations[v.locate(m.Span)]
 			if linked {
-				symbols[m.Symbol], places[v.placeOf(m.Span)], found = true, true, append(found, m)
+				symbols[m.Symbol], locations[v.locate(m.Span)], found = true, true, append(found, m)
 			}
 			return linked
 		})
 	}
-	slices.SortStableFunc(found, func(a, b grammar.Mention) int { return v.placeOf(a.Span).compare(v.placeOf(b.Span)) })
-	return slices.CompactFunc(found, func(a, b grammar.Mention) bool { return v.placeOf(a.Span) == v.placeOf(b.Span) })
+	slices.SortStableFunc(found, func(a, b grammar.Mention) int { return v.locate(a.Span).compare(v.locate(b.Span)) })
+	return slices.CompactFunc(found, func(a, b grammar.Mention) bool { return v.locate(a.Span) == v.locate(b.Span) })
 }
 
 // Highlights returns the mentions in this file of the name at offset. On a

@@ -13,7 +13,7 @@ import (
 type Entry struct {
 	Kind     grammar.SymbolKind
 	Name     string
-	Detail   string    // a rule's parameters, or a token's pattern
+	Detail   string    // a rule's parameters and any "|->", or a token's pattern
 	Span     diag.Span // of the name
 	Whole    diag.Span
 	Children []Entry // a rule's labelled alternatives
@@ -29,7 +29,7 @@ func outline(file *syntax.File) []Entry {
 	for _, statement := range file.Statements {
 		switch s := statement.(type) {
 		case *syntax.Rule:
-			add(grammar.RuleSymbol, s.Name, s.Span, parameters(s), labels(s))
+			add(grammar.RuleSymbol, s.Name, s.Span, strings.TrimSpace(parameters(s)+" "+s.Extends.Text), labels(s))
 		case *syntax.TokenDef:
 			add(grammar.TokenSymbol, s.Name, s.Span, summary(s), nil)
 		case *syntax.Insert:
@@ -91,7 +91,7 @@ func Search(grammars []*grammar.Grammar, query string) []Entry {
 	seen := map[string]bool{}
 	for _, g := range grammars {
 		for _, file := range g.Syntax {
-			if !seen[file.Source.Path] {
+			if !seen[file.Source.Path] && !isBundled(diag.Span{File: file.Source}) {
 				seen[file.Source.Path] = true
 				for _, entry := range outline(file) {
 					found = append(append(found, entry), entry.Children...)

@@ -29,27 +29,34 @@ var (
 
 func pick[T any](rng *rand.Rand, from []T) T { return from[rng.IntN(len(from))] }
 
-// decorated draws a grammar with levels and ranks, and adds slots, labels, hidden rules, selectors and comments.
+// decorated draws a grammar with levels, ranks or trivia, and adds slots, labels, parameters, hidden rules, selectors and comments.
 func decorated(rng *rand.Rand) string {
-	text := oracle.Random(rng, oracle.Features{Rules: 2, Repeats: true, Ranks: rng.IntN(2) == 0, Levels: rng.IntN(3) == 0}).String()
+	features := oracle.Features{Rules: 2, Repeats: true, Ranks: rng.IntN(2) == 0, Levels: rng.IntN(2) == 0}
+	features.Lexical = !features.Levels && rng.IntN(3) == 0
+	text := oracle.Random(rng, features).String()
 	rules := []string{"r0", "r1", "r2", "r3"}
 	// Most drawn rules are recursive, so parts of them are made into rules that are not.
 	for _, name := range rules[2:] {
 		file, _ := syntax.Parse(&diag.File{Text: text})
 		part := anyTerm(rng, file)
-		text = fmt.Sprintf("%s %s %s%s -> %s;\n", text[:part.Start], name, text[part.End:], name, text[part.Start:part.End])
+		call, head, body := name, name, text[part.Start:part.End]
+		if rng.IntN(5) == 0 {
+			call, head, body = name+"<"+body+">", name+"<p>", pick(rng, []string{`p`, `p "c"`, `p | "c" p`, `p?`})
+		}
+		text = fmt.Sprintf("%s %s %s%s -> %s;\n", text[:part.Start], call, text[part.End:], head, body)
 	}
 	for i := 1; i < len(rules); i++ {
 		name := pick(rng, []string{rules[i], rules[i], "_" + rules[i], "_" + rules[i], rules[i] + "_comment"})
 		text, rules[i] = strings.ReplaceAll(text, rules[i], name), name
 	}
+	labelled := rng.IntN(2) == 0
 	text = insertInto(text, func(file *syntax.File, insert func(int, string)) {
 		for _, statement := range file.Statements {
 			if rule, ok := statement.(*syntax.Rule); ok {
 				rule.Body.Walk(func(e *syntax.Expr) {
 					if (e.Op == syntax.Term || e.Op == syntax.Group) && rng.IntN(5) == 0 {
 						insert(e.Span.Start, "."+pick(rng, slotNames)+"=")
-					} else if e.Op == syntax.Alternative && rng.IntN(6) == 0 {
+					} else if e.Op == syntax.Alternative && labelled && rng.IntN(3) == 0 {
 						insert(e.Span.End, " #"+pick(rng, labelNames)+" ")
 					}
 				})
@@ -68,14 +75,21 @@ func decorated(rng *rand.Rand) string {
 			text = more
 		}
 	}
-	return insertInto(text, func(file *syntax.File, insert func(int, string)) {
+	text = insertInto(text, func(file *syntax.File, insert func(int, string)) {
 		for i, t := range file.Tokens {
 			if i > 0 && file.Tokens[i-1].Span.End < t.Span.Start && rng.IntN(8) == 0 {
 				insert(t.Span.Start, fmt.Sprintf(pick(rng, []string{"/* note%d */ ", "// note%d\n"}), i))
 			}
 		}
 	})
+	// White space matters in a few places, so some grammars have little.
+	if rng.IntN(3) == 0 {
+		text = spacedSign.ReplaceAllString(text, "$1")
+	}
+	return strings.ReplaceAll(text, "\n", pick(rng, []string{"\n", "\r\n"}))
 }
+
+var spacedSign = regexp.MustCompile(` *([()|;]) *`)
 
 func insertInto(text string, choose func(file *syntax.File, insert func(offset int, text string))) string {
 	file, _ := syntax.Parse(&diag.File{Text: text})
@@ -96,7 +110,7 @@ type behaviour struct {
 	colours  func() map[string]string // of each short text that it accepts
 }
 
-var shortTexts = oracle.Texts("abc", 4)
+var shortTexts = slices.Concat(oracle.Texts("abc", 5), oracle.Texts(oracle.LexicalAlphabet, 3))
 
 func observe(t *testing.T, text string) behaviour {
 	t.Helper()
@@ -153,7 +167,7 @@ func (b behaviour) shape(input, without string) string {
 		for child := range n.Children() {
 			text.WriteString(shape(child))
 		}
-		if n.Label() != "" || b.result.Parser.RuleName(n.Rule()) == without {
+		if b.result.Parser.RuleName(n.Rule()) == without {
 			return text.String()
 		}
 		return "(" + text.String() + ")"
@@ -170,6 +184,9 @@ func differ(before, after behaviour) string {
 		if !slices.Contains(notes.FindAllString(after.text, -1), note) {
 			return "it loses " + note
 		}
+	}
+	if strings.Contains(before.text, "\r") && strings.Count(after.text, "\r\n") != strings.Count(after.text, "\n") {
+		return "it mixes line ends"
 	}
 	for _, input := range shortTexts {
 		old, accepted := before.colours()[input]

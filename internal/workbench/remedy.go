@@ -56,6 +56,21 @@ func (v *View) creations(user syntax.Statement, use diag.Span) []diag.Fix {
 	return []diag.Fix{rule, create("Create the token ", name+": /"+name+"/;")}
 }
 
+// define returns the edit that adds a rule below a statement. If the rule would then
+// be the start rule, it goes below the present one, or else comes with an @start.
+func (v *View) define(after syntax.Statement, text string) diag.Edit {
+	edit := v.file.InsertAfter(after.Head().Span, text)
+	if changed, _ := v.reload(v.grammar, []diag.Edit{edit}); changed == nil || keepsStart(v.grammar, changed) {
+		return edit
+	}
+	start := v.grammar.Rules[v.grammar.Start]
+	if start.Whole.File == v.File() {
+		return v.file.InsertAfter(start.Whole, text)
+	}
+	edit.Text += v.file.LineEnd() + "@start " + start.Name + ";"
+	return edit
+}
+
 func withArguments(name string, arguments []string) string {
 	if len(arguments) == 0 {
 		return name

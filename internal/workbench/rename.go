@@ -15,7 +15,7 @@ import (
 // Renamable returns the name at offset, if there is one that can be renamed.
 func (v *View) Renamable(offset int) (diag.Span, bool) {
 	m, ok := v.mentionAt(offset)
-	return m.Span, ok
+	return m.Span, ok && !isBundled(m.Symbol.Span)
 }
 
 // Rename returns the edits that give the name at offset a new one, in every file
@@ -31,6 +31,9 @@ func (v *View) Rename(offset int, name string) ([]diag.Edit, error) {
 	var edits []diag.Edit
 	mentions := v.mentionsOf(at.Symbol, at.Span)
 	for _, m := range mentions {
+		if isBundled(m.Span) {
+			return nil, fmt.Errorf("%s belongs to a bundled grammar, which cannot be changed", at.Symbol.Name)
+		}
 		edits = append(edits, diag.Edit{Span: m.Span, Text: name})
 	}
 	for _, before := range v.affected(edits) {
@@ -54,7 +57,7 @@ func (v *View) Rename(offset int, name string) ([]diag.Edit, error) {
 // keepsDefaultColour fails if a symbol has its colour from its name, or would from a new one.
 func (v *View) keepsDefaultColour(symbol *grammar.Symbol, name string) error {
 	old, renamed := tables.DefaultType(symbol.Name), tables.DefaultType(name)
-	if old == renamed || symbol.Kind == grammar.LevelSymbol || symbol.Kind == grammar.ParamSymbol {
+	if old == renamed || slices.Contains([]grammar.SymbolKind{grammar.LevelSymbol, grammar.ParamSymbol, grammar.CaptureSymbol}, symbol.Kind) {
 		return nil
 	}
 	if slices.ContainsFunc(v.grammars(), func(g *grammar.Grammar) bool { return slices.Contains(g.Symbols, symbol) && alwaysColoured(g, symbol) }) {

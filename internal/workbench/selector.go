@@ -8,11 +8,20 @@ import (
 	"gzl/internal/analysis/tables"
 )
 
-// steps returns the steps of all of a grammar's selectors.
+// steps returns the steps of all of a grammar's selectors, and its embedded regions.
 func steps(g *grammar.Grammar) []grammar.Step {
-	var all []grammar.Step
+	all := regions(g)
 	for _, h := range g.Highlights {
 		all = append(all, h.Path...)
+	}
+	return all
+}
+
+// regions returns the steps that say where a guest's text and its language's name are.
+func regions(g *grammar.Grammar) []grammar.Step {
+	var all []grammar.Step
+	for _, e := range g.Embeds {
+		all = append(all, e.Region, grammar.Step{Token: e.Region.Token, Name: e.Region.Name, Slot: e.NameSlot})
 	}
 	return all
 }
@@ -76,7 +85,7 @@ func selectorsSee(g *grammar.Grammar, name string) bool {
 				return false
 			}
 			// The children of a hidden rule stand in their own slots, unless a label or a slot for the call is in the way.
-			spliced := g.Rules[e.Rule].Hidden && len(names) == 1 && !e.Named
+			spliced := g.Rules[e.Rule].Hidden && len(names) == 1 && !e.Named && !slices.Contains(regions(g), step)
 			return e.Slot == step.Slot || reachesIn && !spliced
 		})
 	})
@@ -115,6 +124,6 @@ func alwaysColoured(g *grammar.Grammar, symbol *grammar.Symbol) bool {
 		want.Name, want.Slot = symbol.Statement.(*syntax.Rule).Name.Text, symbol.Name
 	}
 	return slices.ContainsFunc(g.Highlights, func(h grammar.Highlight) bool {
-		return len(h.Path) == 1 && h.Path[0] == want && h.Next == grammar.NoToken
+		return len(h.Path) == 1 && h.Path[0] == want && h.Next == grammar.NoToken && h.Text == nil
 	})
 }

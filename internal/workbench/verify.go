@@ -16,7 +16,10 @@ import (
 // edited returns a grammar's files as they would be after some edits.
 func (v *View) edited(g *grammar.Grammar, edits []diag.Edit) (fs.FS, bool) {
 	files := fstest.MapFS{}
-	for _, file := range g.Files {
+	if slices.ContainsFunc(edits, func(e diag.Edit) bool { return isBundled(e.Span) }) {
+		return nil, false
+	}
+	for _, file := range allFiles(g) {
 		text, ok := Apply(file, v.editsTo(file, edits))
 		if !ok {
 			return nil, false
@@ -24,6 +27,15 @@ func (v *View) edited(g *grammar.Grammar, edits []diag.Edit) (fs.FS, bool) {
 		files[file.Path] = &fstest.MapFile{Data: []byte(text)}
 	}
 	return files, true
+}
+
+// allFiles returns the files of a grammar and of its private guests.
+func allFiles(g *grammar.Grammar) []*diag.File {
+	files := slices.Clone(g.Files)
+	for _, guest := range g.Guests {
+		files = append(files, allFiles(guest)...)
+	}
+	return files
 }
 
 // editsTo returns the edits to a file, whichever grammar's copy of it they name.
@@ -124,17 +136,14 @@ func (v *View) verdicts(ctx context.Context, g *grammar.Grammar, edits []diag.Ed
 
 // keepsStart reports whether a grammar whose start rule is the default one still has it.
 func keepsStart(before, after *grammar.Grammar) bool {
-	if before.Start == grammar.NoRule || namesStart(before.Syntax[0]) {
-		return true
-	}
-	return after.Start != grammar.NoRule && before.Rules[before.Start].Name == after.Rules[after.Start].Name
-}
-
-func namesStart(file *syntax.File) bool {
-	return slices.ContainsFunc(file.Statements, func(s syntax.Statement) bool {
+	named := slices.ContainsFunc(before.Syntax[0].Statements, func(s syntax.Statement) bool {
 		_, ok := s.(*syntax.Start)
 		return ok
 	})
+	if before.Start == grammar.NoRule || named {
+		return true
+	}
+	return after.Start != grammar.NoRule && before.Rules[before.Start].Name == after.Rules[after.Start].Name
 }
 
 // keepsComments reports whether each comment of one grammar is also in another, as often.

@@ -6,6 +6,7 @@ package workbench
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"gzl/analysis/diag"
 	"gzl/internal/analysis/grammar"
@@ -45,17 +46,17 @@ func (v *View) grammars() []*grammar.Grammar {
 	return append([]*grammar.Grammar{v.grammar}, v.others...)
 }
 
-// A place is a span's start, comparable between grammars that each read its file.
-type place struct {
+// A location is a span's start, comparable between grammars that each read its file.
+type location struct {
 	path  string
 	start int
 }
 
-func (v *View) placeOf(span diag.Span) place { return place{v.realPath(span.File), span.Start} }
+func (v *View) locate(span diag.Span) location { return location{v.realPath(span.File), span.Start} }
 
 func (v *View) realPath(file *diag.File) string { return cmp.Or(v.real[file.Path], file.Path) }
 
-func (p place) compare(q place) int {
+func (p location) compare(q location) int {
 	return cmp.Or(cmp.Compare(p.path, q.path), cmp.Compare(p.start, q.start))
 }
 
@@ -110,7 +111,7 @@ func (v *View) symbolAt(offset int) (*grammar.Symbol, diag.Span) {
 	if t := v.tokenAt(offset); t.Kind == syntax.Literal || t.Kind == syntax.Bare {
 		for _, symbol := range v.grammar.Symbols {
 			def, ok := symbol.Statement.(*syntax.TokenDef)
-			if ok && def.Pattern.Kind == syntax.Literal && def.Pattern.Text == t.Text && def.Pattern.Fold == t.Fold {
+			if ok && symbol.Kind == grammar.TokenSymbol && !def.Ends.Present() && def.Pattern.Kind == syntax.Literal && def.Pattern.Text == t.Text && def.Pattern.Fold == t.Fold {
 				return symbol, t.Span
 			}
 		}
@@ -137,3 +138,6 @@ func (v *View) fileOf(span diag.Span) *syntax.File {
 func holds(outer, inner diag.Span) bool {
 	return outer.File == inner.File && outer.Start <= inner.Start && inner.End <= outer.End
 }
+
+// isBundled reports whether a span lies in a bundled grammar, which is no file that an editor can open or change.
+func isBundled(span diag.Span) bool { return strings.HasPrefix(span.Path(), grammar.BundledRoot) }

@@ -174,7 +174,7 @@ func TestOutlineSearchAndFolds(t *testing.T) {
 
 func TestComplete(t *testing.T) {
 	const rest = "\n@precedence p; r -> .x=t \"k\" _h #l; _h -> .y=t; t: /t/;"
-	builtins, directives := strings.Join(grammar.Builtins, " "), strings.Join(syntax.Directives, " ")
+	builtins, directives := strings.Replace(strings.Join(grammar.Builtins, " "), "$bol ", "", 1), strings.Join(syntax.Directives, " ")
 	for text, want := range map[string]string{
 		`s<a> -> «b‸c»`: "a s r _h t " + builtins, `s -> "a" «‸»`: "s r _h t " + builtins, `s -> .«‸»`: "x y",
 		`s -> «$‸»`: builtins, `s -> t %«‸»`: "p", `s -> t #«‸»`: "l",
@@ -184,7 +184,7 @@ func TestComplete(t *testing.T) {
 		`@highlight type.static.«‸»`: strings.Join(grammar.HighlightModifiers, " "),
 		`@highlight type «‸»`:        "r l _h t", `@highlight type.static t, r.«‸»`: `"k" _h x y`, `@highlight type l.«‸»`: `"k" _h x y`,
 		`@highlight type r &«‸»`: "t", `@allow «‸»`: "r _h t", `@allow t «‸»`: "in", `@allow t in r ... «‸»`: "r _h",
-		`@start «‸»`: "r _h", `@word «‸»`: "t", `@precedence q «‸»`: "left right", `@insert i «‸»`: "after before",
+		`@start «‸»`: "r _h", `@word «‸»`: "t $never", `@precedence q «‸»`: "left right", `@insert i «‸»`: "after before for",
 		`@require «‸»`: strings.Join(syntax.Classes, " "),
 	} {
 		f := open(t, unmark.Replace(text)+rest)
@@ -211,9 +211,14 @@ func TestQuickFixes(t *testing.T) {
 		`@import "b.gzl"; @assume ‸zzz; ¶ s -> "a";`:         {"Create the rule zzz: @import \"b.gzl\"; @assume zzz;\nzzz -> \"zzz\";\n@start s; ¶ s -> \"a\";"},
 		`s -> "a"; @highlight type ‸"b" /* c */, "a";`:       {`Remove this selector: s -> "a"; @highlight type /* c */ "a";`},
 		"s -> \"a\";\n// Colours\n@highlight type ‸\"b\";\n": {"Remove this selector: s -> \"a\";\n// Colours\n"},
-		`s -> /${‸u}/;`:                                      {"Create the token u: s -> /${u}/;\nu: /u/;"},
-		`s -> s "+" s %‸p | "n";`:                            {"Declare the level p: s -> s \"+\" s %p | \"n\";\n@precedence p left;"},
-		"s -> a‸\nt -> b;":                                   {"Insert \";\": s -> a;\nt -> b;"},
+		`s -> "a"*‸-("b");`:                                  {`Remove the "-": s -> "a"* ("b");`},
+		"s -> .x=a // one\n | ‸.y=b; a -> 'x'; b -> 'x' | 'y';": {
+			"Prefer .x=a to .y=b: s -> .x=a // one\n / .y=b; a -> 'x'; b -> 'x' | 'y';",
+			"Prefer .y=b to .x=a: s -> .y=b / .x=a // one\n; a -> 'x'; b -> 'x' | 'y';",
+		},
+		`s -> /${‸u}/;`:           {"Create the token u: s -> /${u}/;\nu: /u/;"},
+		`s -> s "+" s %‸p | "n";`: {"Declare the level p: s -> s \"+\" s %p | \"n\";\n@precedence p left;"},
+		"s -> a‸\nt -> b;":        {"Insert \";\": s -> a;\nt -> b;"},
 		"s -> ;\n\n// doc\n‸a -> b; // c\n\nb -> ;\n@highlight type a, s, s a;\n@highlight type a;": {
 			"Remove the rule a: s -> ;\n\nb -> ;\n@highlight type s;\n",
 		},

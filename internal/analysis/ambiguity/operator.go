@@ -184,6 +184,9 @@ func (c *checker) ineffective(mark diag.Span, e *grammar.Expr) diag.Diagnostic {
 	default:
 		d.Message = fmt.Sprintf("this %q ranks nothing: no text can be parsed both by taking %s and by skipping it", mark.Text(), phrase.Code(e.Span))
 		d.Help, title = "remove it; the parser looks ahead as far as it must", fmt.Sprintf("Remove the %q", mark.Text())
+		if strings.IndexAny(mark.File.Text[mark.End:], "(+-") == 0 {
+			edit.Text = " " // or what follows would become a separator, or a mark
+		}
 	}
 	d.Fixes = []diag.Fix{{Title: title, Edits: []diag.Edit{edit}, Sure: true}}
 	return d

@@ -46,6 +46,7 @@ func resolve(l *loader, root *diag.File) (*Grammar, []diag.Diagnostic) {
 	r.Doc = r.Syntax[0].Doc
 	r.declare()
 	r.bind()
+	r.mentionCaptures()
 	r.defineTokens()
 	r.defineLevels()
 	r.defineRules()

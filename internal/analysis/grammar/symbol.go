@@ -12,12 +12,13 @@ type SymbolKind string
 
 // The kinds of symbol, as messages call them.
 const (
-	RuleSymbol  SymbolKind = "rule"
-	TokenSymbol SymbolKind = "token"
-	ParamSymbol SymbolKind = "parameter"
-	LevelSymbol SymbolKind = "level"
-	LabelSymbol SymbolKind = "label"
-	SlotSymbol  SymbolKind = "slot"
+	RuleSymbol    SymbolKind = "rule"
+	TokenSymbol   SymbolKind = "token"
+	ParamSymbol   SymbolKind = "parameter"
+	LevelSymbol   SymbolKind = "level"
+	LabelSymbol   SymbolKind = "label"
+	SlotSymbol    SymbolKind = "slot"
+	CaptureSymbol SymbolKind = "capture"
 )
 
 // A Symbol is something that the author named.

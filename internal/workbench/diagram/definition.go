@@ -13,9 +13,9 @@ import (
 // A Definition is a rule, one expansion of a rule with parameters, or a named token.
 type Definition struct {
 	Name   string
-	Anchor string    // railroads link its name to "#" + Anchor
-	Span   diag.Span // its name
-	Whole  diag.Span
+	Anchor string      // railroads link its name to "#" + Anchor
+	Span   diag.Span   // its name
+	Parts  []diag.Span // its statement, then those that add alternatives to it
 	Doc    string
 	Rule   *grammar.Rule  // nil for a token
 	Token  *grammar.Token // nil for a rule
@@ -26,15 +26,21 @@ type Definition struct {
 // Definitions lists the rules and then the named tokens of a grammar, which may be partial.
 // Each part is in written order, the root file first.
 func Definitions(g *grammar.Grammar) []Definition {
+	added := map[string][]diag.Span{}
+	for _, symbol := range g.Symbols {
+		for _, extension := range symbol.Extensions {
+			added[symbol.Name] = append(added[symbol.Name], extension.Span)
+		}
+	}
 	var rules, tokens []Definition
 	for _, r := range g.Rules {
 		if !r.Predicate {
-			rules = append(rules, Definition{r.Display, ruleAnchor(r), r.Span, r.Whole, r.Doc, r, nil, g})
+			rules = append(rules, Definition{r.Display, ruleAnchor(r), r.Span, append([]diag.Span{r.Whole}, added[r.Name]...), r.Doc, r, nil, g})
 		}
 	}
 	for _, t := range g.Tokens {
 		if anchor := tokenAnchor(t); anchor != "" {
-			tokens = append(tokens, Definition{t.Name, anchor, t.Span, t.Whole, t.Doc, nil, t, g})
+			tokens = append(tokens, Definition{t.Name, anchor, t.Span, []diag.Span{t.Whole}, t.Doc, nil, t, g})
 		}
 	}
 	written := func(a, b Definition) int {
@@ -45,12 +51,21 @@ func Definitions(g *grammar.Grammar) []Definition {
 	return append(rules, tokens...)
 }
 
+// Source returns the definition as it is written.
+func (d Definition) Source() string {
+	texts := make([]string, len(d.Parts))
+	for i, part := range d.Parts {
+		texts[i] = part.Text()
+	}
+	return strings.Join(texts, "\n")
+}
+
 // SVG draws the railroad diagram of a rule. For a token it is one box, with the pattern as written.
 func (d Definition) SVG() string {
 	if d.Rule != nil {
 		return drawRailroad(d.Name, railroad{grammar: d.grammar}.lay(d.Rule.Body, pageWidth))
 	}
-	pattern := box{class: "special", text: strings.TrimSuffix(d.Whole.Text(), ";"), round: true}
+	pattern := box{class: "special", text: strings.TrimSuffix(d.Source(), ";"), round: true}
 	if d.Token.Kind != grammar.Inserted {
 		_, body, _ := strings.Cut(pattern.text, ":")
 		pattern.class, pattern.text = "literal", strings.TrimSpace(body)

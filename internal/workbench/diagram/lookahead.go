@@ -64,7 +64,8 @@ func (u unfolding) lay(state int) piece {
 	var ways []piece
 	omitted := 0
 	for i := range u.States[state].Edges {
-		switch edge := &u.States[state].Edges[i]; {
+		edge := &u.States[state].Edges[i]
+		switch {
 		case !u.drawn[edge]:
 			omitted++
 		case edge.To == state:

@@ -42,6 +42,9 @@ func (r railroad) lay(e *grammar.Expr, room int) piece {
 	if e.Unbound {
 		return station(box{class: "undefined", text: e.Span.Text()})
 	}
+	if e.Any {
+		return station(box{class: "special", prefix: slotPrefix(e), text: e.Span.Text(), round: true})
+	}
 	switch e.Op {
 	case grammar.Sequence:
 		return r.sequence(e.Kids, room)
@@ -132,10 +135,15 @@ func (r railroad) term(e *grammar.Expr) box {
 	} else {
 		b = tokenBox(r.grammar.Tokens[e.Token])
 	}
-	if e.Named {
-		b.prefix = e.Slot + "="
-	}
+	b.prefix = slotPrefix(e)
 	return b
+}
+
+func slotPrefix(e *grammar.Expr) string {
+	if e.Named {
+		return e.Slot + "="
+	}
+	return ""
 }
 
 func tokenBox(token *grammar.Token) box {
@@ -149,19 +157,12 @@ func tokenBox(token *grammar.Token) box {
 	return b
 }
 
+var builtinPredicates = map[grammar.Op]string{grammar.Adjacent: "$adjacent", grammar.AtBreak: "$break", grammar.AtEnd: "$eof"}
+
 func (r railroad) predicate(e *grammar.Expr, room int) piece {
-	var term piece
-	switch {
-	case e.Op == grammar.Adjacent:
-		term = station(box{class: "special", text: "$adjacent", round: true})
-	case e.Op == grammar.AtBreak:
-		term = station(box{class: "special", text: "$break", round: true})
-	case e.Op == grammar.AtEnd:
-		term = station(box{class: "special", text: "$eof", round: true})
-	case e.Rule != grammar.NoRule:
+	term := station(box{class: "special", text: builtinPredicates[e.Op], round: true})
+	if e.Op == grammar.Ahead {
 		term = r.lay(r.grammar.Rules[e.Rule].Body, room-2*rowGap)
-	default:
-		term = row()
 	}
 	if e.Negate {
 		return fence(term, "unless next")

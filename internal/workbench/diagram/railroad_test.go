@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"gzl/internal/analysis/grammar"
+	"gzl/internal/analysis/pipeline"
 )
 
 func TestRailroad(t *testing.T) {
@@ -140,4 +142,28 @@ func TestAnUndefinedNameIsDrawn(t *testing.T) {
 		g, _ := grammar.FromText(text)
 		expect(t, text, readPicture(t, Definitions(g)[0].SVG()).texts(), want)
 	}
+}
+
+func TestRailroadOfTheFormsThatAreExpanded(t *testing.T) {
+	for text, want := range map[string]string{
+		`s -> "(" .x=$any<")"> ")" "a";`:          `["(" x=$any<")"> ")" "a"]`,
+		`s -> "a" $adjacent "b";`:                 `["a" $adjacent "b"]`,
+		`s -> $align "a" ($margin "a")* $dedent;`: `[$align "a" $margin "a" $dedent]`,
+		`s -> "a"; s |-> "b";`:                    `["a" "b"]`,
+	} {
+		g, _ := grammar.FromText(text)
+		expect(t, text, readPicture(t, Definitions(g)[0].SVG()).texts(), want)
+	}
+}
+
+// An imported file can use names that only its importer defines.
+func TestRailroadOfAnImportedRule(t *testing.T) {
+	result, err := pipeline.Compile(t.Context(), fstest.MapFS{
+		"a.gzl": {Data: []byte(`@import "b.gzl"; s -> list; item: /x/;`)},
+		"b.gzl": {Data: []byte(`list -> item +(comma); comma: ",";`)},
+	}, "a.gzl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	expect(t, "list", readPicture(t, Definitions(result.Grammar)[1].SVG()).links, `[#token-item #token-comma]`)
 }
