@@ -290,6 +290,18 @@ func TestRefactoringsKeepTheMeaning(t *testing.T) {
 	}
 }
 
+// withoutUnused returns a grammar's text without the definition that is reported as unused, whose own comments may go.
+func withoutUnused(g *grammar.Grammar, d diag.Diagnostic) string {
+	file := g.Files[0]
+	for _, symbol := range g.Symbols {
+		if d.Code == diag.Unused && symbol.Span == d.Span {
+			head := symbol.Statement.Head()
+			return file.Text[:head.Lead] + file.Text[file.Line(file.Position(head.Span.End).Line).End:]
+		}
+	}
+	return file.Text
+}
+
 func TestFixesKeepTheMeaning(t *testing.T) {
 	t.Parallel()
 	offered := map[diag.Code]int{}
@@ -303,7 +315,9 @@ func TestFixesKeepTheMeaning(t *testing.T) {
 			offered[fix.Diagnostic.Code]++
 			text, _ := workbench.Apply(before.result.Grammar.Files[0], fix.Edits)
 			after := observe(t, text)
-			fault := differ(before, after)
+			rest := before
+			rest.text = withoutUnused(before.result.Grammar, fix.Diagnostic)
+			fault := differ(rest, after)
 			if before.hasOneParse() && slices.Contains(after.verdicts, string(diag.Ambiguous)) {
 				fault = "it makes the grammar ambiguous"
 			}
