@@ -30,6 +30,7 @@ func (g *Grammar) fillAny() {
 			}
 		}
 	}
+	g.wildcards = nil
 }
 
 // walkLive passes over what $never rules out, and the tokens that an $any leaves out.

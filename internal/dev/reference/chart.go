@@ -20,6 +20,11 @@ type item struct {
 	links []link // the ways that it got there; none at the start
 }
 
+// kernel returns the start of a rule that nothing calls.
+func (r *rule) kernel(in scope) []*item {
+	return []*item{{call: &call{rule: r, scope: in, origin: -1}, at: r.start}}
+}
+
 // A link is a move from an item, with the child that it passed.
 type link struct {
 	from   *item

@@ -19,6 +19,7 @@ var (
 	seeds     = flag.Uint64("seeds", 400, "how many random grammars to try")
 	firstSeed = flag.Uint64("first-seed", 0, "the seed of the first")
 	verdicts  = flag.Bool("verdicts", false, "run the checks too, and not only the parser")
+	strict    = flag.Bool("strict", false, "count it as a disagreement if a grammar is unproven, and the reference finds it ambiguous")
 	perKind   = flag.Int("per-kind", 2, "how many disagreements of each kind to shrink and print")
 	onlyKind  = flag.String("kind", "", "print only the disagreements whose kind holds this text")
 	without   = flag.String("without", notYet, "draw none of these features, with commas between them")

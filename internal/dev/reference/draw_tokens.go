@@ -132,7 +132,7 @@ func (d *drawer) allow(trivium string) {
 func (d *drawer) drawTrivia() {
 	lines := d.allowed["$eol"] || d.allowed["$indent"]
 	breaks := d.allowed["$align"] && !d.allowed["@prefix"] || d.allowed["$break"] || d.allowed["@insert after"] || d.allowed["@insert before"]
-	if d.allowed["trivia"] || d.allowed["scopes"] || d.allowed["@word"] || lines || breaks {
+	if d.allowed["trivia"] || d.allowed["scopes"] || d.allowed["@word"] || breaks || lines && !d.oneIn(8) {
 		switch {
 		case lines && !d.oneIn(5):
 			d.state(`space: /[ \t]+/`)

@@ -303,6 +303,3 @@ func (g *Grammar) reach(r *rule) {
 		g.lines = g.lines || g.indents || p.term.token == g.eol
 	}
 }
-
-// Productive reports whether the start rule can finish.
-func (g *Grammar) Productive() bool { return g.start.productive }

@@ -90,8 +90,8 @@ func always(*expr, scope) bool { return true }
 
 // newReader begins an anonymous rule.
 func (in *input) newReader(r *rule, within scope, goal goal, pos int) *reader {
-	root := &call{rule: r, scope: within, origin: -1}
-	return &reader{input: in, goal: goal, root: root, pos: pos, kernel: []*item{{call: root, at: r.start}}, gap: gap{closed: goal != wholeText}}
+	kernel := r.kernel(within)
+	return &reader{input: in, goal: goal, root: kernel[0].call, pos: pos, kernel: kernel, gap: gap{closed: goal != wholeText}}
 }
 
 // run reads tokens until the goal is met, and reports whether it was. A predicate may be given its first, which has no text.
@@ -234,11 +234,11 @@ func addCandidate(all []candidate, c candidate) []candidate {
 	return all
 }
 
-func (r *reader) firstTokens(t *trivium) (tokens []*token) {
+func (g *Grammar) firstTokens(t *trivium) (tokens []*token) {
 	if t.token != nil {
 		return []*token{t.token}
 	}
-	for _, l := range r.fill(0, r.newReader(t.rule, 0, mostTokens, 0).kernel, always).shifts {
+	for _, l := range g.fill(0, t.rule.kernel(0), always).shifts {
 		tokens = append(tokens, l.move.to.term.token)
 	}
 	return tokens

@@ -35,7 +35,10 @@ func (t *trial) judgeRuntime() *fault {
 			return f
 		}
 	}
-	return t.judgeEdits(samples)
+	if f := t.judgeEdits(samples); f != nil || t.seed%longEvery != 0 {
+		return f
+	}
+	return t.judgeLongEdits(samples)
 }
 
 // stream parses a text in chunks of a size, or whole if that is 0.
@@ -56,6 +59,16 @@ func stream(g *parser.Grammar, out parser.Output, text string, size int, sink fu
 	return p.Close()
 }
 
+func colour(g *parser.Grammar, text string, chunk int) (colours []reference.Colour, err error) {
+	err = stream(g, parser.Spans, text, chunk, func(b *parser.Batch) {
+		for _, span := range b.Spans {
+			start, end := int(b.Offset)+int(span.Start), int(b.Offset)+int(span.End)
+			colours = append(colours, reference.Colour{Start: start, End: end, Style: highlight.StyleName(g.Styles()[span.Style])})
+		}
+	})
+	return colours, err
+}
+
 // gaveUp reports whether the runtime met a cycle that reads nothing, which is an error in the grammar.
 func (t *trial) gaveUp(err error) bool {
 	stop, _ := errors.AsType[*parser.Error](err)
@@ -66,13 +79,7 @@ func (t *trial) judgeText(how string, g *parser.Grammar, s sample, chunk int) *f
 	t.current = s.text
 	builder := g.NewBuilder([]byte(s.text))
 	treeErr := stream(g, parser.Events, s.text, chunk, func(b *parser.Batch) { builder.Add(b.Offset, b.Events) })
-	var colours []reference.Colour
-	colourErr := stream(g, parser.Spans, s.text, chunk, func(b *parser.Batch) {
-		for _, span := range b.Spans {
-			start, end := int(b.Offset)+int(span.Start), int(b.Offset)+int(span.End)
-			colours = append(colours, reference.Colour{Start: start, End: end, Style: highlight.StyleName(g.Styles()[span.Style])})
-		}
-	})
+	colours, colourErr := colour(g, s.text, chunk)
 	err := cmp.Or(treeErr, colourErr)
 	switch {
 	case t.gaveUp(err):
@@ -125,65 +132,4 @@ func describe(n parser.Node) string {
 	default:
 		return text
 	}
-}
-
-// judgeEdits takes one document from each text to the next by the least edit. Repairs are slow, so few are broken.
-func (t *trial) judgeEdits(samples []sample) *fault {
-	doc, old, broken := highlight.NewDocument(t.Parser, nil, highlight.UTF8), "", 0
-	for _, s := range samples {
-		if broken += count(!s.Accepted); !s.Accepted && broken > 1 {
-			continue
-		}
-		front, back := 0, 0
-		for front < min(len(old), len(s.text)) && old[front] == s.text[front] {
-			front++
-		}
-		for front+back < min(len(old), len(s.text)) && old[len(old)-1-back] == s.text[len(s.text)-1-back] {
-			back++
-		}
-		doc.Edit(front, len(old)-back, []byte(s.text[front:len(s.text)-back]))
-		old, t.current = s.text, s.text
-		if f := t.judgeDocument(doc, s); f != nil {
-			return f
-		}
-	}
-	return nil
-}
-
-func (t *trial) judgeDocument(doc *highlight.Document, s sample) *fault {
-	tokens, err := doc.Tokens(t.ctx, 0, doc.Len())
-	found, errorsErr := doc.Errors(t.ctx)
-	switch {
-	case err != nil || errorsErr != nil:
-		return faultf("failed after an edit", s.text, "%v", cmp.Or(err, errorsErr))
-	case len(found) > 0 && t.gaveUp(found[0]):
-		return nil
-	case s.Accepted != (len(found) == 0):
-		return faultf("wrong errors after an edit", s.text, "the document has the errors %v", found)
-	case s.Allowed == nil:
-		return nil
-	}
-	var got []reference.Colour
-	for _, token := range tokens {
-		start := doc.Offset(highlight.Position{Line: token.Line, Character: token.Character})
-		got = append(got, reference.Colour{Start: start, End: start + token.Length, Style: highlight.StyleName(t.Parser.Styles()[token.Style])})
-	}
-	if !slices.ContainsFunc(s.Allowed, func(p *reference.Parse) bool { return slices.Equal(byLine(s.text, p.Colours()), got) }) {
-		return faultf("wrong colours after an edit", s.text, " got %v\nwant %v", got, byLine(s.text, s.Allowed[0].Colours()))
-	}
-	return nil
-}
-
-// byLine cuts colours at line breaks, as an editor wants them.
-func byLine(text string, colours []reference.Colour) (cut []reference.Colour) {
-	for _, c := range colours {
-		for c.Start < c.End {
-			n := strings.IndexAny(text[c.Start:c.End]+"\n", "\r\n")
-			if n > 0 {
-				cut = append(cut, reference.Colour{Start: c.Start, End: c.Start + n, Style: c.Style})
-			}
-			c.Start += n + 1
-		}
-	}
-	return cut
 }

@@ -25,10 +25,10 @@ func says(list []diag.Diagnostic, codes ...diag.Code) bool {
 func (t *trial) judgeRefusal() *fault {
 	first := t.Diagnostics[slices.IndexFunc(t.Diagnostics, func(d diag.Diagnostic) bool { return d.Code.Severity() == diag.Error })]
 	t.counts["not compiled: "+string(first.Code)]++
-	if first.Code == diag.EmptyToken || first.Code == diag.Unproductive || first.Code == "unsupported" {
+	if first.Code == diag.Unproductive && !t.reference.AllProductive() || *skipKnown && first.Code == "unsupported" {
 		return nil
 	}
-	return faultf("not compiled: "+string(first.Code)+" "+first.Message, "", "%v", first)
+	return faultf("not compiled: "+string(first.Code), "", "%v", first)
 }
 
 func (t *trial) judgeVerdicts() *fault {
@@ -43,6 +43,10 @@ func (t *trial) judgeVerdicts() *fault {
 		}
 	}
 	t.counts["verdict "+verdict]++
+	namesIndent := func(d diag.Diagnostic) bool { return strings.Contains(d.Message, "$indent") }
+	if t.reference.IndentsWithoutTrivia() && !slices.ContainsFunc(report.Diagnostics, namesIndent) {
+		return wrongVerdict("missed an $indent that cannot be read", "", "")
+	}
 	for _, s := range t.samples {
 		switch {
 		case s.Conflict && !says(report.Diagnostics, diag.TokenConflict):
@@ -53,6 +57,9 @@ func (t *trial) judgeVerdicts() *fault {
 	}
 	if verdict == "unproven" && slices.ContainsFunc(t.samples, func(s sample) bool { return !s.Tie && s.Unranked }) {
 		t.counts["verdict unproven, though a text is ambiguous"]++
+		if *strict {
+			return wrongVerdict("unproven, though a text is ambiguous", "", "%v", report.Diagnostics)
+		}
 	}
 	for _, d := range report.Diagnostics {
 		judge := judges[d.Code]
@@ -72,6 +79,7 @@ var judges = map[diag.Code]func(*trial, diag.Diagnostic) *fault{
 	diag.Ambiguous:           (*trial).judgeAmbiguous,
 	diag.IneffectiveOperator: (*trial).judgeIneffective,
 	diag.NeverTaken:          (*trial).judgeNeverTaken,
+	diag.TokenConflict:       (*trial).judgeConflict,
 	diag.Unused:              (*trial).judgeUnused,
 }
 
@@ -119,7 +127,15 @@ func (t *trial) judgeIneffective(d diag.Diagnostic) *fault {
 	return nil
 }
 
-// soleWinners returns the first text whose one winning parse has a property.
+// judgeConflict looks for the run of tokens that the note names, which has fewer tokens than the note has words.
+func (t *trial) judgeConflict(d diag.Diagnostic) *fault {
+	if t.reference.NeverTogether(d.Span.Start, d.Related[0].Span.Start, len(strings.Fields(d.Notes[0]))) {
+		return wrongVerdict("false token-conflict", "", "%v\n%s", d, d.Notes[0])
+	}
+	return nil
+}
+
+// soleWinner returns the first text whose one winning parse has a property.
 func (t *trial) soleWinner(has func(*reference.Parse) bool) (sample, bool) {
 	for _, s := range t.samples {
 		if !s.Tie && len(s.Allowed) == 1 && has(s.Allowed[0]) {

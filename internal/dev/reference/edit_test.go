@@ -1,0 +1,118 @@
+package reference_test
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"gzl/highlight"
+	"gzl/internal/dev/reference"
+)
+
+const (
+	longEvery = 8    // one grammar in so many gets a long document
+	longBytes = 7000 // enough for a document to have several checkpoints
+	longEdits = 4
+)
+
+// change takes a document to a text by the least edit.
+func change(doc *highlight.Document, text string) {
+	old, front, back := doc.Text(), 0, 0
+	for front < min(len(old), len(text)) && old[front] == text[front] {
+		front++
+	}
+	for front+back < min(len(old), len(text)) && old[len(old)-1-back] == text[len(text)-1-back] {
+		back++
+	}
+	doc.Edit(front, len(old)-back, []byte(text[front:len(text)-back]))
+}
+
+// judgeEdits takes one document from each text to the next. Repairs are slow, so only one is broken.
+func (t *trial) judgeEdits(samples []sample) *fault {
+	doc, broken := highlight.NewDocument(t.Parser, nil, highlight.UTF8), 0
+	for _, s := range samples {
+		if broken += count(!s.Accepted); !s.Accepted && broken > 1 {
+			continue
+		}
+		var allowed [][]reference.Colour
+		for _, p := range s.Allowed {
+			allowed = append(allowed, p.Colours())
+		}
+		if f := t.judgeEdit(doc, s.text, s.Accepted, allowed); f != nil {
+			return f
+		}
+	}
+	return nil
+}
+
+// judgeLongEdits joins sentences into a text that is too long for the reference, if that is in the language.
+// After each edit a document must agree with a whole parse, which has been held to the reference on the pieces.
+func (t *trial) judgeLongEdits(samples []sample) *fault {
+	var pieces, parts []string
+	for _, s := range samples {
+		if s.Accepted && len(s.Parses) != 1 {
+			return nil
+		}
+		if twice, _ := read(t.reference, s.text+s.text); s.text != "" && s.Accepted && len(twice.Parses) == 1 && len(pieces) < 3 {
+			pieces = append(pieces, s.text)
+		}
+	}
+	rng := rand.New(rand.NewPCG(t.seed, 0))
+	for size := 0; size < longBytes && pieces != nil; size += len(parts[len(parts)-1]) {
+		parts = append(parts, pieces[rng.IntN(len(pieces))])
+	}
+	doc := highlight.NewDocument(t.Parser, nil, highlight.UTF8)
+	for range longEdits * count(pieces != nil) {
+		text := strings.Join(parts, "")
+		if whole, err := colour(t.Parser, text, 0); err == nil {
+			t.counts["edits of long documents"]++
+			if f := t.judgeEdit(doc, text, true, [][]reference.Colour{whole}); f != nil {
+				return faultf(f.kind+" of a long text", "", "of the pieces %q: %.300s", pieces, f.detail)
+			}
+		}
+		at := rng.IntN(len(parts))
+		parts = slices.Replace(parts, at, at+rng.IntN(2), pieces[rng.IntN(len(pieces))])
+	}
+	return nil
+}
+
+func (t *trial) judgeEdit(doc *highlight.Document, text string, accepted bool, allowed [][]reference.Colour) *fault {
+	t.current = text
+	change(doc, text)
+	tokens, err := doc.Tokens(t.ctx, 0, doc.Len())
+	found, errorsErr := doc.Errors(t.ctx)
+	switch {
+	case err != nil || errorsErr != nil:
+		return faultf("failed after an edit", text, "%v", cmp.Or(err, errorsErr))
+	case len(found) > 0 && t.gaveUp(found[0]):
+		return nil
+	case accepted != (len(found) == 0):
+		return faultf("wrong errors after an edit", text, "the document has the errors %v", found)
+	case allowed == nil:
+		return nil
+	}
+	var got []reference.Colour
+	for _, token := range tokens {
+		start := doc.Offset(highlight.Position{Line: token.Line, Character: token.Character})
+		got = append(got, reference.Colour{Start: start, End: start + token.Length, Style: highlight.StyleName(t.Parser.Styles()[token.Style])})
+	}
+	if !slices.ContainsFunc(allowed, func(want []reference.Colour) bool { return slices.Equal(byLine(text, want), got) }) {
+		return faultf("wrong colours after an edit", text, " got %v\nwant %v", got, byLine(text, allowed[0]))
+	}
+	return nil
+}
+
+// byLine cuts colours at line breaks, as an editor wants them.
+func byLine(text string, colours []reference.Colour) (cut []reference.Colour) {
+	for _, c := range colours {
+		for c.Start < c.End {
+			n := strings.IndexAny(text[c.Start:c.End]+"\n", "\r\n")
+			if n > 0 {
+				cut = append(cut, reference.Colour{Start: c.Start, End: c.Start + n, Style: c.Style})
+			}
+			c.Start += n + 1
+		}
+	}
+	return cut
+}
