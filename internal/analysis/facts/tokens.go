@@ -46,3 +46,18 @@ func (p *Paths) outerTokens(distance func(Edge) int) []Tokens {
 	}
 	return sets
 }
+
+// Competitors returns, by token, those that share an @compete with it. It is nil for a token that is in none.
+func Competitors(g *grammar.Grammar) []Tokens {
+	sets := make([]Tokens, len(g.Tokens))
+	for _, group := range g.Competitors {
+		members := NewTokens(g)
+		for _, t := range group {
+			members.Add(t)
+		}
+		for _, t := range group {
+			sets[t] = sets[t].Union(members)
+		}
+	}
+	return sets
+}

@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"cmp"
 	"slices"
 
 	"gzl/internal/analysis/grammar"
@@ -11,7 +12,14 @@ import (
 // A Gap is the place before a token.
 type Gap struct {
 	Scope graph.ScopeID // that of the innermost node that holds both neighbours
-	Break bool          // a predicate asks for a line break
+
+	// Predicates can ask for a line break, for no trivia, or for some.
+	Break, Adjacent, Apart bool
+}
+
+// Join returns what is asked of two gaps with only an empty token between them.
+func (g Gap) Join(next Gap) Gap {
+	return Gap{cmp.Or(next.Scope, g.Scope), g.Break || next.Break, g.Adjacent || next.Adjacent, g.Apart || next.Apart}
 }
 
 // A Trail follows a derivation option by option, and notes its tokens and their gaps.
@@ -40,7 +48,8 @@ func (t *Trail) Take(state *graph.State, o *graph.Option) {
 		t.Depth--
 	case graph.Test:
 		t.Tests++
-		t.next.Break = t.next.Break || o.Term.Op == grammar.AtBreak && !o.Term.Negate
+		op, negate := o.Term.Op, o.Term.Negate
+		t.next = t.next.Join(Gap{Break: op == grammar.AtBreak && !negate, Adjacent: op == grammar.Adjacent && !negate, Apart: op == grammar.Adjacent && negate})
 	}
 }
 

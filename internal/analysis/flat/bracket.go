@@ -6,6 +6,7 @@ import (
 
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/graph"
+	"gzl/internal/table"
 )
 
 // Brackets knows the tokens that every rule keeps balanced. Two parses that both
@@ -43,8 +44,14 @@ func (n *Net) Brackets() *Brackets {
 			b.accept(changes)
 		}
 	}
-	if slices.ContainsFunc(n.States, func(s *State) bool { return s.First.Has(grammar.Indent) }) {
-		b.accept(map[grammar.TokenID]int{grammar.Indent: 1, grammar.Dedent: -1})
+	if n.all.Has(grammar.Dedent) {
+		blocks := map[grammar.TokenID]int{grammar.Indent: 1, grammar.Dedent: -1}
+		for _, t := range tokens {
+			if (t.Layout == table.Align || t.Layout == table.Prefix) && b.kinds[t.ID].change == 0 {
+				blocks[t.ID] = 1
+			}
+		}
+		b.accept(blocks)
 	}
 	if len(b.heights) == 0 {
 		return nil

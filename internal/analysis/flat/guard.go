@@ -46,6 +46,7 @@ type guardTable struct {
 	candidates []facts.Tokens // by state: its first tokens, were every predicate to hold
 	tight      []bool         // by state; see findTight
 	fronts     facts.Tokens   // see findFronts
+	passedOver facts.Tokens   // see findPassed
 	spelling   *spelling
 	followers  map[grammar.TokenID]facts.Tokens
 }
@@ -72,6 +73,7 @@ func (n *Net) initGuards() {
 	if len(tests) > 0 {
 		n.spelling = newSpelling(n.Graph.Grammar)
 		inPredicates := n.predicateStates()
+		n.findPassed(inPredicates)
 		n.findTight(inPredicates)
 		n.findFronts(inPredicates)
 		for _, test := range tests {
@@ -130,7 +132,9 @@ func (n *Net) Shift(id GuardID, token grammar.TokenID) GuardID {
 	}
 	var left []*condition
 	for _, c := range n.guards[id].conditions {
-		if next := n.rest(c, token, int(bit(n.guards[id].Break == Unbroken))); next != nil {
+		if n.passedOver.Has(token) {
+			left = append(left, n.firstOnly(c))
+		} else if next := n.rest(c, token, int(bit(n.guards[id].Break == Unbroken))); next != nil {
 			left = append(left, next)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"gzl/internal/analysis/facts"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/graph"
+	"gzl/internal/table"
 )
 
 // A predicate reads the text with its own candidates, so it says something about
@@ -33,6 +34,8 @@ type condition struct {
 	refused [2]facts.Tokens
 	after   [2]map[grammar.TokenID][]StackID // what is left of its term
 	then    [2]map[grammar.TokenID]*condition
+
+	shallow *condition // cache for firstOnly
 }
 
 type predicateKey struct {
@@ -50,7 +53,7 @@ func (n *Net) predicate(test Move) *condition {
 		holds.opposite = n.newPredicate(key)
 		key.negate, holds.opposite.opposite = false, holds
 		n.predicates[key] = holds
-		holds.long = key.op == grammar.Ahead && n.candidates[key.term].Meets(holds.opposite.allow)
+		holds.long = key.op == grammar.Adjacent || key.op == grammar.Ahead && n.candidates[key.term].Meets(holds.opposite.allow)
 		holds.opposite.long = holds.long
 	}
 	if test.Term.Negate {
@@ -67,8 +70,8 @@ func (n *Net) newCondition() *condition {
 func (n *Net) newPredicate(key predicateKey) *condition {
 	c, term := n.newCondition(), n.States[key.term]
 	switch {
-	case key.op == grammar.Adjacent: // either outcome can go with any token
-	case key.op == grammar.AtBreak && key.negate:
+	case key.op == grammar.Adjacent && key.negate:
+	case key.op == grammar.AtBreak && key.negate, key.op == grammar.Adjacent:
 		c.broken = Unbroken
 	case key.op == grammar.AtBreak:
 		c.broken = Broken
@@ -101,11 +104,15 @@ func (n *Net) refuse(c *condition, stacks []StackID) {
 			}
 		}
 	}
+	competing := facts.NewTokens(g)
+	for token := range candidates.All() {
+		competing.AddAll(n.spelling.competitors[token])
+	}
 	for i, after := range c.after {
 		finishes := func(token grammar.TokenID) bool {
 			return slices.ContainsFunc(slices.Concat(c.after[0][token], after[token]), func(id StackID) bool { return n.stacks[id].SurelyEmpty })
 		}
-		rivals := slices.DeleteFunc(slices.Collect(candidates.All()), finishes)
+		rivals := slices.DeleteFunc(slices.Collect(candidates.Union(competing).All()), func(t grammar.TokenID) bool { return candidates.Has(t) && finishes(t) })
 		for token := range candidates.All() {
 			beats := func(rival grammar.TokenID) bool { return rival != token && n.spelling.canBeat(rival, token) }
 			if n.spelling.textless.Has(token) || n.fronts.Has(token) || slices.ContainsFunc(rivals, beats) {
@@ -140,7 +147,7 @@ func (n *Net) unfold(c *condition, id StackID, sure facts.Tokens, unbroken int, 
 			}
 		case m.Kind == graph.Call:
 			n.unfold(c, n.Enter(m, below, Exact), sure, unbroken, steps)
-		case n.predicate(m).broken == Unbroken:
+		case m.Term.Op == grammar.AtBreak && m.Term.Negate:
 			n.unfold(c, n.Push(m.To, below), sure, 1, steps)
 		default:
 			surer := slices.Clone(sure)
@@ -155,6 +162,16 @@ func (n *Net) unfold(c *condition, id StackID, sure facts.Tokens, unbroken int, 
 	if state.Ends {
 		n.unfold(c, below, sure, unbroken, steps)
 	}
+}
+
+// firstOnly returns what a condition still says once a block has opened or closed before its first token.
+// The predicate reads on with the old blocks and captures, so it may not agree with the parser on more.
+func (n *Net) firstOnly(c *condition) *condition {
+	if c.shallow == nil {
+		c.shallow = n.newCondition()
+		c.shallow.allow, c.shallow.broken, c.shallow.shallow = c.allow.Union(n.spelling.recalls), c.broken, c.shallow
+	}
+	return c.shallow
 }
 
 // rest returns what is left of a condition after a token, or nil.
@@ -209,6 +226,27 @@ func (n *Net) predicateStates() (states []graph.StateID) {
 		}
 	}
 	return states
+}
+
+// findPassed lists the tokens of blocks that no predicate reads, and so all look past.
+func (n *Net) findPassed(inPredicates []graph.StateID) {
+	g := n.Graph.Grammar
+	n.passedOver = facts.NewTokens(g)
+	for _, t := range g.Tokens {
+		if t.Layout == table.Align || t.Layout == table.Margin {
+			n.passedOver.Add(t.ID)
+		}
+		if t.Layout != table.NoLayout {
+			n.passedOver.Add(grammar.Dedent)
+		}
+	}
+	for _, s := range inPredicates {
+		for _, o := range n.Graph.States[s].Options {
+			if o.Kind == graph.Shift {
+				n.passedOver.Remove(o.Token)
+			}
+		}
+	}
 }
 
 // findTight marks the states of predicates' terms that refuse some of the grammar's

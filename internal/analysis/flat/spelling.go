@@ -11,17 +11,23 @@ import (
 
 // spelling compares the texts of tokens.
 type spelling struct {
-	g        *grammar.Grammar
-	patterns []*pattern.Pattern // of regex tokens
-	textless facts.Tokens       // can be empty, so that a predicate looks past them
-	unseen   facts.Tokens       // inserted only where the parser needs them, so that a predicate never sees them
-	overlaps map[[2]grammar.TokenID]bool
+	g           *grammar.Grammar
+	patterns    []*pattern.Pattern // of regex tokens
+	textless    facts.Tokens       // can be empty, so that a predicate looks past them
+	unseen      facts.Tokens       // inserted only where the parser needs them, so that a predicate never sees them
+	recalls     facts.Tokens       // have a \k
+	competitors []facts.Tokens
+	overlaps    map[[2]grammar.TokenID]bool
 }
 
 func newSpelling(g *grammar.Grammar) *spelling {
 	s := &spelling{g: g, patterns: make([]*pattern.Pattern, len(g.Tokens)), textless: facts.NewTokens(g)}
 	s.overlaps, s.unseen = map[[2]grammar.TokenID]bool{}, facts.NewTokens(g)
+	s.recalls, s.competitors = facts.NewTokens(g), facts.Competitors(g)
 	for id, t := range g.Tokens {
+		if t.Recall != "" {
+			s.recalls.Add(t.ID)
+		}
 		empty := t.Textless() || t.Kind == grammar.Literal && t.Text == ""
 		if t.Kind == grammar.Regex {
 			s.patterns[id] = pattern.Of(t)
@@ -54,7 +60,8 @@ func (s *spelling) readAlike(tokens facts.Tokens) facts.Tokens {
 func (s *spelling) canBeat(rival, token grammar.TokenID) bool {
 	r, t := s.g.Tokens[rival], s.g.Tokens[token]
 	shorter := r.Kind == grammar.Literal && t.Kind == grammar.Literal && len(r.Text) < len(t.Text) && len(r.Beats) == 0
-	if shorter || r.Delimiter == nil && slices.Contains(t.Beats, rival) {
+	competes := s.competitors[token] != nil && s.competitors[token].Has(rival) && r.Regex != nil // so the parser chose between them too
+	if shorter || competes || r.Delimiter == nil && slices.Contains(t.Beats, rival) {
 		return false
 	}
 	return s.textless.Has(rival) || s.overlap(rival, token)

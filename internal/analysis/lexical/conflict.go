@@ -5,6 +5,7 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
+	"unicode"
 
 	"gzl/analysis/diag"
 	"gzl/internal/analysis/facts"
@@ -36,11 +37,22 @@ func (c *checker) checkConflicts() {
 		if slices.ContainsFunc(scopes, func(s facts.Tokens) bool { return s.Has(o.a.ID) && s.Has(o.b.ID) }) {
 			c.reportConflict(o.a, o.b, o.text, "both can begin trivia in the same place")
 			reported.Add(o.b.ID)
+		} else if !c.canTieAsTokens(o.a.ID, o.b.ID) {
+			continue
+		} else if rivals := c.competitors[o.a.ID]; rivals != nil && rivals.Has(o.b.ID) {
+			c.reportConflict(o.a, o.b, o.text, "@compete makes each a candidate wherever the other is")
+			reported.Add(o.b.ID)
 		} else if prefix, ok := search.commonPrefix(o.a.ID, o.b.ID); ok {
 			c.reportConflict(o.a, o.b, o.text, "both can come "+c.describe(prefix))
 			reported.Add(o.b.ID)
 		}
 	}
+}
+
+// canTieAsTokens reports whether a rule reads one of two tokens, and the other is no mere trivia, which would lose the tie.
+func (c *checker) canTieAsTokens(a, b grammar.TokenID) bool {
+	readsA, readsB := len(c.paths.Shifts(a)) > 0, len(c.paths.Shifts(b)) > 0
+	return readsA && (readsB || !c.trivia.Has(b)) || readsB && !c.trivia.Has(a)
 }
 
 func (c *checker) overlaps() (found []overlap) {
@@ -63,9 +75,11 @@ func (c *checker) overlaps() (found []overlap) {
 // tie returns a text that both tokens match, if no rule of the lexer ranks them.
 func (c *checker) tie(a, b *grammar.Token) (string, bool) {
 	switch {
-	case a.Kind != b.Kind, (a.Delimiter == nil) != (b.Delimiter == nil):
+	case a.Kind != b.Kind, (a.Delimiter == nil) != (b.Delimiter == nil), (a.Recall == "") != (b.Recall == ""):
 		return "", false
-	case slices.Contains(a.Beats, b.ID), slices.Contains(b.Beats, a.ID):
+	case slices.Contains(a.Beats, b.ID), slices.Contains(b.Beats, a.ID), coversAll(a.NotAfter, b.NotAfter):
+		return "", false
+	case slices.Contains(a.Ties, b.ID), slices.Contains(b.Ties, a.ID):
 		return "", false
 	case a.Kind == grammar.Literal:
 		return a.Text, a.Fold == b.Fold && (a.Text == b.Text || a.Fold && strings.EqualFold(a.Text, b.Text))
@@ -90,6 +104,18 @@ func (c *checker) tie(a, b *grammar.Token) (string, bool) {
 	return text, ok || both(pattern.Origin)
 }
 
+// coversAll reports whether every character is in one of two classes, given as sorted pairs of bounds.
+func coversAll(a, b []rune) bool {
+	ranges := slices.SortedFunc(slices.Chunk(slices.Concat(a, b), 2), slices.Compare)
+	next := rune(0)
+	for _, bounds := range ranges {
+		if bounds[0] <= next {
+			next = max(next, bounds[1]+1)
+		}
+	}
+	return next > unicode.MaxRune
+}
+
 func (c *checker) describe(prefix []grammar.TokenID) string {
 	if len(prefix) == 0 {
 		return "first"
@@ -110,7 +136,7 @@ func (c *checker) reportConflict(a, b *grammar.Token, text, where string) {
 		Span:    b.Span,
 		Message: fmt.Sprintf("%s and %s both match %q", a.Display, b.Display, text),
 		Notes:   []string{where},
-		Help:    "change one of them, or give both a name and rank them with @prefer",
+		Help:    "change one of them, or give both a name and rank them with @tie",
 		Related: []diag.Related{{Span: a.Span, Message: a.Display + " is defined here"}},
 		Example: &text,
 	}
@@ -120,47 +146,33 @@ func (c *checker) reportConflict(a, b *grammar.Token, text, where string) {
 	c.found = append(c.found, d)
 }
 
-// suggestRanks offers each order that settles only ties. @prefer beats length too,
-// so preferring a number to a dimension would read "1px" as "1".
+// suggestRanks offers both orders. The first lets each token be read, if any order does.
 func (c *checker) suggestRanks(d *diag.Diagnostic, a, b *grammar.Token) {
-	var cuts []string
-	for _, order := range [][2]*grammar.Token{{a, b}, {b, a}} {
-		winner, loser := order[0], order[1]
-		prefer := fmt.Sprintf("@prefer %s > %s;", winner.Display, loser.Display)
-		if head, tail, ok := c.cut(winner, loser); ok {
-			cuts = append(cuts, fmt.Sprintf("%s would cut %q after %q", prefer, head+tail, head))
-			continue
-		}
-		if d.Fixes == nil {
-			d.Help = fmt.Sprintf("change one of them, or write %s so that %s wins whenever both match", prefer, winner.Display)
-		}
-		d.Fixes = append(d.Fixes, c.rank(winner, loser))
+	if c.exceeds(a, b) && !c.exceeds(b, a) {
+		a, b = b, a
 	}
-	if d.Fixes == nil {
-		d.Help = "change one of them: " + strings.Join(cuts, ", and ")
-	}
+	d.Help = fmt.Sprintf("change one of them, or write @tie %s > %s; so that %[1]s wins when both match the same text", a.Display, b.Display)
+	d.Fixes = []diag.Fix{c.rank(a, b), c.rank(b, a)}
 }
 
-// cut finds a text of the loser of which the winner matches only a head.
-func (c *checker) cut(winner, loser *grammar.Token) (head, tail string, ok bool) {
-	long, short := c.pattern(loser), c.pattern(winner)
-	return pattern.Join(1, long, short).SearchPast(
-		func(at pattern.Tuple) bool { return short.Accepts(at[1]) },
-		func(at pattern.Tuple) bool { return long.Accepts(at[0]) && !short.Accepts(at[1]) },
-	)
+// exceeds reports whether a matches some text that b does not.
+func (c *checker) exceeds(a, b *grammar.Token) bool {
+	pa, pb := c.pattern(a), c.pattern(b)
+	_, found := pattern.Join(1, pa, pb).Search(pattern.Origin, func(at pattern.Tuple) bool { return pa.Accepts(at[0]) && !pb.Accepts(at[1]) })
+	return found
 }
 
 // nameable reports whether a directive can refer to a token.
 func nameable(t *grammar.Token) bool { return t.Name != "" || t.Kind == grammar.Literal }
 
-// rank returns the fix that adds an @prefer at the end of the root file.
+// rank returns the fix that adds a @tie at the end of the root file.
 func (c *checker) rank(winner, loser *grammar.Token) diag.Fix {
 	file := c.net.Grammar.Files[0]
 	lineEnd := "\n"
 	if strings.Contains(file.Text, "\r\n") {
 		lineEnd = "\r\n"
 	}
-	line := fmt.Sprintf("@prefer %s > %s;%s", winner.Display, loser.Display, lineEnd)
+	line := fmt.Sprintf("@tie %s > %s;%s", winner.Display, loser.Display, lineEnd)
 	if !strings.HasSuffix(file.Text, "\n") {
 		line = lineEnd + line
 	}

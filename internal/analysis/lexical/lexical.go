@@ -17,11 +17,12 @@ import (
 func Check(ctx context.Context, paths *facts.Paths) []diag.Diagnostic {
 	net := paths.Net
 	c := &checker{
-		ctx:      ctx,
-		net:      net,
-		tokens:   net.Grammar.Tokens,
-		paths:    paths,
-		patterns: make([]*pattern.Pattern, len(net.Grammar.Tokens)),
+		ctx:         ctx,
+		net:         net,
+		tokens:      net.Grammar.Tokens,
+		competitors: facts.Competitors(net.Grammar),
+		paths:       paths,
+		patterns:    make([]*pattern.Pattern, len(net.Grammar.Tokens)),
 	}
 	c.trivia, c.huge = c.newSet(), c.newSet()
 	for _, t := range net.Trivia {
@@ -45,13 +46,14 @@ type checker struct {
 	patterns []*pattern.Pattern // by token, on demand
 	found    []diag.Diagnostic
 
-	trivia facts.Tokens // the tokens that stand as trivia
-	huge   facts.Tokens // those that passed the limit, and are checked no further
+	competitors []facts.Tokens // by token
+	trivia      facts.Tokens   // the tokens that stand as trivia
+	huge        facts.Tokens   // those that passed the limit, and are checked no further
 }
 
 // lexed reports whether the lexer ever matches a token against the text, within the limit.
 func (c *checker) lexed(t *grammar.Token) bool {
-	return t.Regex != nil && (len(c.paths.Shifts(t.ID)) > 0 || c.trivia.Has(t.ID)) && !c.huge.Has(t.ID)
+	return t.Regex != nil && (len(c.paths.Shifts(t.ID)) > 0 || c.trivia.Has(t.ID) || c.competitors[t.ID] != nil) && !c.huge.Has(t.ID)
 }
 
 func (c *checker) pattern(t *grammar.Token) *pattern.Pattern {

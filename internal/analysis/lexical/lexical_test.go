@@ -62,6 +62,13 @@ func TestCheck(t *testing.T) {
 		{`s -> a | b; a: /\[ (?<n> =*) \[ .*? \] \k<n> \]/; b: /\[+/;`, ""},
 		{`s -> "if" | a; a: /[a-z]+/;`, ""},
 		{`s -> a "1" | b "2"; a: "-"; b: "-";`, `token-conflict: a and b both match "-" | both can come first`},
+		{`s -> dec | hex; @tie dec > hex;` + numbers, ""},
+		{`s -> dec hex; @compete dec, hex;` + numbers, `token-conflict: dec and hex both match "1" | @compete makes each a candidate wherever the other is`},
+		{`s -> "x" ("y" | dec) hex; @compete "y", hex;` + numbers, tie + `after "x"`},
+		{`s -> dec; @allow z in s; @compete $any; dec: /\d+/; z: /0/;`, ""},
+		{`s -> a | b; a: !/\s/ "*"; b: !/\S/ "*";`, ""},
+		{`s -> a | b; a: !/\s/ "*"; b: !/\d/ "*";`, `token-conflict: a and b both match "*" | both can come first`},
+		{`s -> o (c | w); o: /< (?<t> \w+) >/; c: /\k<t>/; w: /\w+/;`, ""},
 		{`s -> a b; a: "-"; b: "-";`, ""},
 		{`s -> a | b; a: "if"; b: "if"i;`, ""},
 		{`s -> (dec | l)*; l -> "x" (hex | $eof);` + numbers, ""},
@@ -111,8 +118,8 @@ func TestCheck(t *testing.T) {
 func TestFixesRankTheTokens(t *testing.T) {
 	for _, c := range []struct{ a, b, want string }{
 		{`/[ab]/`, `/[bc]/`, "Let a win over b; Let b win over a"},
-		{`/\d+ (e\d+)?/`, `/${a} [a-z][a-z0-9]*/`, "Let b win over a"},
-		{`/[ab]+/`, `/[bc]+/`, `change one of them: @prefer a > b; would cut "bc" after "b", and @prefer b > a; would cut "ba" after "b"`},
+		{`/\d+ (e\d+)?/`, `/${a} [a-z][a-z0-9]*/`, "Let a win over b; Let b win over a"},
+		{`/[ab]+/`, `/b+/`, "Let b win over a; Let a win over b"},
 	} {
 		text := "s -> a | b; a: " + c.a + "; b: " + c.b + "; // no last newline"
 		d := check(t, text)[0]

@@ -45,14 +45,15 @@ type meeting struct {
 // A prefixSearch walks backwards from two tokens at once, shortest prefix first
 // (A*), until both parses come to one point. Whatever leads there leads to both.
 type prefixSearch struct {
-	paths    *facts.Paths
-	net      *graph.Network
-	pruned   bool // some states cannot be reached
-	steps    int  // for each pair of tokens
-	frames   map[frame]*frame
-	starts   map[grammar.TokenID][]side
-	crossing map[side][]side
-	entering map[side][]side
+	paths       *facts.Paths
+	net         *graph.Network
+	competitors []facts.Tokens
+	pruned      bool // some states cannot be reached
+	steps       int  // for each pair of tokens
+	frames      map[frame]*frame
+	starts      map[grammar.TokenID][]side
+	crossing    map[side][]side
+	entering    map[side][]side
 
 	// These are for the pair in hand.
 	seen  map[[2]side]bool
@@ -66,15 +67,16 @@ func newPrefixSearch(c *checker, pairs int) *prefixSearch {
 		return o.Kind == graph.Test && o.Term.Op == grammar.AtEnd && !o.Term.Negate
 	})
 	return &prefixSearch{
-		paths:    paths,
-		net:      paths.Net,
-		pruned:   paths != c.paths,
-		steps:    max(sharedSteps/max(pairs, 1), minPairSteps),
-		frames:   map[frame]*frame{},
-		starts:   map[grammar.TokenID][]side{},
-		crossing: map[side][]side{},
-		entering: map[side][]side{},
-		seen:     map[[2]side]bool{},
+		paths:       paths,
+		net:         paths.Net,
+		competitors: c.competitors,
+		pruned:      paths != c.paths,
+		steps:       max(sharedSteps/max(pairs, 1), minPairSteps),
+		frames:      map[frame]*frame{},
+		starts:      map[grammar.TokenID][]side{},
+		crossing:    map[side][]side{},
+		entering:    map[side][]side{},
+		seen:        map[[2]side]bool{},
 	}
 }
 
@@ -104,6 +106,11 @@ func cached[K comparable, V any](cache map[K]V, key K, compute func() V) V {
 func (s *prefixSearch) start(token grammar.TokenID) []side {
 	return cached(s.starts, token, func() []side {
 		var states []graph.StateID
+		for t := range s.competitors[token].All() { // each makes it a candidate
+			for _, e := range s.paths.Shifts(t) {
+				states = append(states, e.From)
+			}
+		}
 		for _, e := range s.paths.Shifts(token) {
 			states = append(states, e.From)
 		}

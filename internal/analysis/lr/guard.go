@@ -78,7 +78,7 @@ func (l *lowered) follows(budget *automaton.Budget) []automaton.Set {
 // narrow applies the predicates among the last steps that stand at dot, and returns the steps before them.
 func (l *lowered) narrow(tokens automaton.Set, steps []step, dot int) []step {
 	for ; len(steps) > 0 && steps[len(steps)-1].dot == dot; steps = steps[:len(steps)-1] {
-		if term := steps[len(steps)-1].term; isPredicate(term) {
+		if term := steps[len(steps)-1].term; term.IsPredicate() {
 			halves := l.maskOf(term).halves()
 			tokens.Intersect(halves[0].Union(halves[1]))
 		}

@@ -129,12 +129,8 @@ func (l *lowered) addSymbol(name string, part bool) automaton.Symbol {
 
 func (l *lowered) add(left automaton.Symbol, right []automaton.Symbol, p path) {
 	l.bnf.Productions = append(l.bnf.Productions, automaton.Production{Left: left, Right: slices.Clone(right)})
-	l.bnf.Guarded = append(l.bnf.Guarded, slices.ContainsFunc(p.steps, func(s step) bool { return isPredicate(s.term) }))
+	l.bnf.Guarded = append(l.bnf.Guarded, slices.ContainsFunc(p.steps, func(s step) bool { return s.term.IsPredicate() }))
 	l.paths = append(l.paths, path{p.rule, slices.Clone(p.steps)})
-}
-
-func isPredicate(term *grammar.Expr) bool {
-	return term.IsPredicate()
 }
 
 func (l *lowered) findPoints() {

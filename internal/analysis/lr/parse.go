@@ -243,7 +243,7 @@ func (r *run) choose(token automaton.Symbol) (cell, *parser.Error) {
 func (r *run) failedTest(item automaton.Item) (*grammar.Expr, int) {
 	production, dot := r.bnf.Place(item)
 	for _, s := range r.paths[production].steps {
-		if s.dot > dot || !isPredicate(s.term) {
+		if s.dot > dot || !s.term.IsPredicate() {
 			continue
 		}
 		leaf := int(r.stack[len(r.stack)-1-dot+s.dot].leaf)

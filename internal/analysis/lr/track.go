@@ -36,7 +36,7 @@ func newItemIndex(l *lowered) *itemIndex {
 			if s.term.Op == grammar.RuleRef {
 				x.byWay[way{term: s.term}] = append(x.byWay[way{term: s.term}], item+1)
 			}
-			if isPredicate(s.term) {
+			if s.term.IsPredicate() {
 				x.allows[item] = l.maskOf(s.term).and(x.allows[item])
 			}
 		}

@@ -16,6 +16,7 @@ import (
 	"gzl/internal/analysis/ll"
 	"gzl/internal/analysis/lr"
 	"gzl/internal/analysis/sample"
+	"gzl/internal/analysis/tables"
 )
 
 // A Report holds every verdict on a grammar. If the grammar did not compile, it
@@ -31,7 +32,8 @@ type Report struct {
 	classes *ll.Analysis
 }
 
-// Check runs the proofs and searches. An error says that they did not finish: ctx
+// Check runs the proofs and searches, on private guests too.
+// An error says that they did not finish: ctx
 // was cancelled, or a stage panicked. Either way there is no report that could be taken for a pass.
 func (r *Result) Check(ctx context.Context) (_ *Report, err error) {
 	defer func() {
@@ -47,6 +49,15 @@ func (r *Result) Check(ctx context.Context) (_ *Report, err error) {
 		return nil, err
 	}
 	sortDiagnostics(r.Grammar, report.Diagnostics)
+	for i := 0; r.Parser != nil && i < len(r.Network.Guests); i++ {
+		guest := &Result{Grammar: r.Grammar.Guests[i], Network: r.Network.Guests[i]}
+		guest.Parser, guest.Diagnostics = tables.Build(guest.Network)
+		verdicts, err := guest.Check(ctx)
+		if err != nil {
+			return nil, err
+		}
+		report.Diagnostics = append(report.Diagnostics, verdicts.Diagnostics...)
+	}
 	return report, nil
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"gzl/analysis/diag"
 	"gzl/grammars"
@@ -105,6 +106,10 @@ func TestVerdicts(t *testing.T) {
 		{"labels behind predicates", `s -> t ("a" | "b"); t -> &"a" #x | !"b" #y;`, "ambiguous"},
 		{"labels that predicates tell apart", `s -> t ("a" | "b"); t -> &"a" #x | !"a" #y;`, ""},
 		{"an ambiguity behind a longer token", `s -> i+; i -> w | "**" w "**" | e / "*"; e -> "*" i+ "*"; w: /[a-z]+/;`, "ambiguous"},
+		{"adjacent and its opposite", `@allow " " in s; s -> "x" (a | b); a -> $adjacent e; b -> !$adjacent e; e -> "(" e ")" | "y";`, ""},
+		{"adjacent and a line break", `@allow "\n" in s; s -> "x" (a | b); a -> $adjacent "y"; b -> $break "y";`, ""},
+		{"a predicate looks past a block", `@allow " " in s; s -> !"x" $align t $dedent | $align "x" $dedent; t -> "x" | "y";`, ""},
+		{"a predicate and a longer competitor", `@compete "+", "++"; s -> !"+" t | "+"; t -> "+" | "++";`, ""},
 		{"held to two tokens", `@require ll(2); s -> "a" "b" "c" | "a" "b" "d" | "e" "f"?;`, "class"},
 		{"within ll(*)", `@require ll(*); s -> "a"* "b" | "a"* "c";`, ""},
 	} {
@@ -133,6 +138,21 @@ func TestHelpNamesTheOperatorWithNoLevel(t *testing.T) {
 		if !slices.ContainsFunc(report.Diagnostics, func(d diag.Diagnostic) bool { return strings.HasPrefix(d.Help, want) }) {
 			t.Errorf("%s: got %#v", source, report.Diagnostics)
 		}
+	}
+}
+
+func TestAPrivateGuestIsJudged(t *testing.T) {
+	files := fstest.MapFS{
+		"host.gzl":  {Data: []byte(`s -> text; text: /x+/; @embed text "guest.gzl";`)},
+		"guest.gzl": {Data: []byte(`g -> "x"* "x"*;`)},
+	}
+	result, err := pipeline.Compile(t.Context(), files, "host.gzl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	report, err := result.Check(t.Context())
+	if err != nil || codes(report) != "ambiguous" || report.Diagnostics[0].Span.Path() != "guest.gzl" {
+		t.Errorf("got %v, %v", report, err)
 	}
 }
 

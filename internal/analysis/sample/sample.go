@@ -25,6 +25,7 @@ type Sampler struct {
 	paths   func() *facts.Paths
 	speller *speller
 	fillers func() []filler // by scope
+	openers facts.Tokens    // those that an inserted token is owed for
 }
 
 // New returns a Sampler. It does its work on demand.
@@ -32,6 +33,12 @@ func New(net *graph.Network, runtime *parser.Grammar) *Sampler {
 	s := &Sampler{net: net, runtime: runtime, speller: newSpeller(net.Grammar)}
 	s.paths = sync.OnceValue(func() *facts.Paths { return facts.NewPaths(net) })
 	s.fillers = sync.OnceValue(s.findFillers)
+	s.openers = facts.NewTokens(net.Grammar)
+	for _, t := range net.Grammar.Tokens {
+		for i := 0; t.Insert != nil && i < len(t.Insert.For); i++ {
+			s.openers.Add(t.Insert.For[i])
+		}
+	}
 	return s
 }
 

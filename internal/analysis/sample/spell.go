@@ -3,6 +3,7 @@ package sample
 import (
 	"cmp"
 	"math/rand/v2"
+	"regexp"
 	"regexp/syntax"
 	"slices"
 	"strings"
@@ -26,11 +27,12 @@ type speller struct {
 	mu       sync.Mutex
 	found    map[grammar.TokenID][]string
 	patterns map[grammar.TokenID]*pattern.Pattern
+	groups   map[grammar.TokenID]*regexp.Regexp
 	fusions  sync.Map // from two tokens to whether they fuse
 }
 
 func newSpeller(g *grammar.Grammar) *speller {
-	return &speller{grammar: g, found: map[grammar.TokenID][]string{}, patterns: map[grammar.TokenID]*pattern.Pattern{}}
+	return &speller{grammar: g, groups: map[grammar.TokenID]*regexp.Regexp{}, found: map[grammar.TokenID][]string{}, patterns: map[grammar.TokenID]*pattern.Pattern{}}
 }
 
 // spellings returns at least one text for a token, the plainest first.
@@ -106,7 +108,7 @@ type clash int
 const (
 	noClash clash = iota
 	emptyText
-	rivalled // a literal or a preferred token matches it
+	rivalled // a literal or a token of higher rank matches it
 	refused  // the token itself does not
 )
 
@@ -148,7 +150,8 @@ func (s *speller) clash(token *grammar.Token, text string) clash {
 		if same && slices.Contains(token.Reserved, other.ID) {
 			return refused
 		}
-		if same || other.Regex != nil && slices.Contains(other.Beats, token.ID) && s.pattern(other).MatchesPrefix(text) {
+		tied := other.Kind == grammar.Regex && slices.Contains(other.Ties, token.ID) && s.pattern(other).Matches(text)
+		if same || tied || other.Regex != nil && slices.Contains(other.Beats, token.ID) && s.pattern(other).MatchesPrefix(text) {
 			worst = rivalled
 		}
 	}
@@ -263,10 +266,8 @@ func (d *drawing) repeats(re *syntax.Regexp) int {
 func (d *drawing) member(bounds []rune) string {
 	var runes []rune
 	for _, r := range pattern.Readable {
-		for i := 0; i < len(bounds) && bounds[i] <= r; i += 2 {
-			if r <= bounds[i+1] {
-				runes = append(runes, r)
-			}
+		if inClass(bounds, r) {
+			runes = append(runes, r)
 		}
 	}
 	if runes == nil {
@@ -282,6 +283,12 @@ func (d *drawing) member(bounds []rune) string {
 	default:
 		return string(runes[min(d.rng.IntN(len(runes)), d.rng.IntN(len(runes)))])
 	}
+}
+
+// inClass reports whether a rune lies between one of some sorted pairs of bounds.
+func inClass(bounds []rune, r rune) bool {
+	at, isBound := slices.BinarySearch(bounds, r)
+	return isBound || at%2 == 1
 }
 
 // writableBounds returns the bounds of a class that can be written: the visible ones, if there are any.

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"gzl/internal/analysis/facts"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/graph"
 )
@@ -90,58 +89,4 @@ func (s *Sampler) triviaTexts(t graph.Trivium) []string {
 		}
 	}
 	return texts
-}
-
-// A writer lays tokens out. Tokens with no text shape the gap before the next one that has some.
-type writer struct {
-	strings.Builder
-	fillers []filler
-	spacing spacing
-
-	last      string // the last token on this line
-	level     int
-	needBreak bool
-	scope     graph.ScopeID // of the latest gap since then that allows trivia
-}
-
-func (s *Sampler) write(tokens []grammar.TokenID, gaps []facts.Gap, spell func(grammar.TokenID) string, spacing spacing) string {
-	w := writer{fillers: s.fillers(), spacing: spacing}
-	for i, id := range tokens {
-		w.needBreak = w.needBreak || gaps[i].Break
-		if gaps[i].Scope != 0 {
-			w.scope = gaps[i].Scope
-		}
-		token := s.net.Grammar.Tokens[id]
-		switch {
-		case id == grammar.EOL:
-			w.WriteString("\n")
-			w.last, w.needBreak, w.scope = "", false, 0
-		case id == grammar.Indent:
-			w.level++
-		case id == grammar.Dedent:
-			w.level = max(w.level-1, 0)
-		case token.Kind == grammar.Inserted:
-			w.needBreak = w.needBreak || i+1 < len(tokens) && !slices.Contains(token.Insert.Before, tokens[i+1])
-		default:
-			w.token(spell(id))
-		}
-	}
-	return w.String()
-}
-
-func (w *writer) token(text string) {
-	if text == "" {
-		return
-	}
-	f := &w.fillers[w.scope]
-	switch {
-	case w.needBreak:
-		w.WriteString(f.lineBreak)
-	case w.last == "":
-		w.WriteString(strings.Repeat(f.space[blank], 2*w.level))
-	default:
-		w.WriteString(f.space[w.spacing(w.last, text)])
-	}
-	w.WriteString(text)
-	w.last, w.needBreak, w.scope = text, false, 0
 }
