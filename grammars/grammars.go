@@ -4,6 +4,7 @@ package grammars
 import (
 	"embed"
 	"fmt"
+	"io"
 	"io/fs"
 	"path"
 	"sync"
@@ -42,12 +43,19 @@ func Load(name string) (*parser.Grammar, error) {
 
 // Language returns a bundled language's name and globs without loading its tables.
 func Language(name string) (parser.Language, error) {
-	data, err := read(name, ".gzc")
+	file, err := files.Open(name + "/" + name + ".gzc")
+	if err != nil {
+		return parser.Language{}, fmt.Errorf("no bundled language is called %q", name)
+	}
+	start, err := io.ReadAll(io.LimitReader(file, maxHeader))
 	if err != nil {
 		return parser.Language{}, err
 	}
-	return parser.LoadLanguage(data)
+	return parser.LoadLanguage(start)
 }
+
+// maxHeader is as much of a compiled grammar as Language reads, since every command asks it about every language.
+const maxHeader = 1024
 
 // Source returns the text of a bundled language's grammar.
 func Source(name string) (string, error) {

@@ -50,7 +50,7 @@ func NewHTML(to io.Writer, styles []parser.Style) Writer {
 // Page returns the text that goes before and after NewHTML's to make a whole page.
 func Page(title string, theme Theme) (before, after string) {
 	return "<!DOCTYPE html>\n<html>\n<head>\n<meta charset=\"utf-8\">\n<title>" + html.EscapeString(visible.String(title)) +
-		"</title>\n<style>\n.gzl{padding:1em;overflow:auto;tab-size:4}\n" + theme.CSS() + "</style>\n</head>\n<body>\n", "</body>\n</html>\n"
+		"</title>\n<style>\n.gzl{padding:1em;overflow:auto;tab-size:4}\n" + theme.CSS() + theme.pageCSS() + "</style>\n</head>\n<body>\n", "</body>\n</html>\n"
 }
 
 // StyleName returns a style as it is written in a grammar: "type.modifier".

@@ -180,3 +180,19 @@ func (t Theme) CSS() string {
 	}
 	return b.String()
 }
+
+// pageCSS gives the whole page the theme's colours, with its scroll bars.
+func (t Theme) pageCSS() string {
+	rules := "margin:0"
+	if color := t["text"].color; color != "" {
+		rules += ";color:" + color
+	}
+	css := "h2{font:bold 1em monospace;margin:1em 1em 0}\n"
+	if color := t["background"].color; color != "" {
+		rules += ";background:" + color
+		if value, ok := rgb(color); color == "black" || ok && value>>16+value>>8&0xff+value&0xff < 3*0x80 {
+			css += "html{color-scheme:dark}\n"
+		}
+	}
+	return css + "body{" + rules + "}\n"
+}

@@ -54,9 +54,9 @@ func (m *mapper) syntaxDiagnostic(fault *parser.Error) protocol.Diagnostic {
 func (m *mapper) diagnostic(d diag.Diagnostic) protocol.Diagnostic {
 	converted := newDiagnostic(m.spanRange(d.Span), d)
 	for _, related := range d.Related {
-		if related.Span.File != nil {
+		if at := m.location(related.Span); at.URI != "" {
 			converted.RelatedInformation = append(converted.RelatedInformation,
-				protocol.DiagnosticRelatedInformation{Location: m.location(related.Span), Message: related.Message})
+				protocol.DiagnosticRelatedInformation{Location: at, Message: related.Message})
 		}
 	}
 	return converted

@@ -10,6 +10,7 @@ import (
 	"gzl/analysis/diag"
 	"gzl/internal/registry"
 	"gzl/internal/workbench/diagram"
+	"gzl/internal/workspace"
 )
 
 type diagramParams struct {
@@ -90,8 +91,9 @@ func newRivalNode(n *diagram.Node) *rivalNode {
 	return node
 }
 
-// chosen returns the definitions that a request names or points at, or else all.
-func (r *request) chosen(all []diagram.Definition, params *diagramParams) ([]diagram.Definition, error) {
+// chosen returns the definitions that a request names or points at, or else all. Of an imported file, all are its own.
+func (r *request) chosen(root workspace.Root, params *diagramParams) ([]diagram.Definition, error) {
+	all := diagram.Definitions(root.Result.Grammar)
 	list := slices.DeleteFunc(slices.Clone(all), func(d diagram.Definition) bool {
 		if params.Rule != "" {
 			return d.Name != params.Rule && (d.Rule == nil || d.Rule.Name != params.Rule)
@@ -103,6 +105,8 @@ func (r *request) chosen(all []diagram.Definition, params *diagramParams) ([]dia
 		return list, nil
 	case params.Rule != "":
 		return nil, failed("there is no rule %.100q", params.Rule)
+	case root.File > 0:
+		return slices.DeleteFunc(all, func(d diagram.Definition) bool { return d.Span.File != root.Result.Grammar.Files[root.File] }), nil
 	default:
 		return all, nil
 	}
@@ -113,7 +117,7 @@ func railroads(ctx context.Context, r *request, params *diagramParams) ([]pictur
 	if err != nil {
 		return nil, err
 	}
-	definitions, err := r.chosen(diagram.Definitions(root.Result.Grammar), params)
+	definitions, err := r.chosen(root, params)
 	var list []picture
 	for _, d := range definitions {
 		list = append(list, picture{Rule: d.Name, Anchor: d.Anchor, Location: r.location(d.Span), SVG: d.SVG()})
@@ -122,16 +126,16 @@ func railroads(ctx context.Context, r *request, params *diagramParams) ([]pictur
 }
 
 func lookaheads(ctx context.Context, r *request, params *diagramParams) ([]picture, error) {
-	result, report, err := r.checked(ctx)
+	root, report, err := r.checked(ctx)
 	if err != nil {
 		return nil, err
 	}
-	definitions, err := r.chosen(diagram.Definitions(result.Grammar), params)
+	definitions, err := r.chosen(root, params)
 	var list []picture
 	for _, d := range definitions {
 		for _, decision := range report.Decisions {
 			if d.Rule != nil && decision.Rule == d.Rule.ID && ctx.Err() == nil {
-				svg := diagram.Lookahead(result.Grammar, decision, report.Automaton(decision))
+				svg := diagram.Lookahead(root.Result.Grammar, decision, report.Automaton(decision))
 				list = append(list, picture{Rule: d.Name, Location: r.location(decision.Span), Class: decision.Class.String(), SVG: svg})
 			}
 		}

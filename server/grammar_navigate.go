@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"slices"
 
 	"go.lsp.dev/protocol"
 
@@ -13,7 +14,7 @@ func grammarDefinition(ctx context.Context, r *request, params *protocol.Definit
 	if err != nil {
 		return nil, err
 	}
-	return each(view.Definition(r.offset(params.Position)), r.location), nil
+	return slices.DeleteFunc(each(view.Definition(r.offset(params.Position)), r.location), isNowhere), nil
 }
 
 func grammarReferences(ctx context.Context, r *request, params *protocol.ReferenceParams) ([]protocol.Location, error) {
@@ -27,8 +28,10 @@ func grammarReferences(ctx context.Context, r *request, params *protocol.Referen
 			locations = append(locations, r.location(m.Span))
 		}
 	}
-	return locations, nil
+	return slices.DeleteFunc(locations, isNowhere), nil
 }
+
+func isNowhere(at protocol.Location) bool { return at.URI == "" }
 
 func grammarHighlights(ctx context.Context, r *request, params *protocol.DocumentHighlightParams) ([]protocol.DocumentHighlight, error) {
 	view, err := r.view(ctx)

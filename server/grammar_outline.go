@@ -3,6 +3,8 @@ package server
 import (
 	"context"
 	"path"
+	"slices"
+	"strings"
 
 	"go.lsp.dev/protocol"
 
@@ -38,7 +40,9 @@ func (m *mapper) entrySymbol(e workbench.Entry) protocol.DocumentSymbol {
 
 func workspaceSymbols(ctx context.Context, r *request, params *protocol.WorkspaceSymbolParams) ([]protocol.SymbolInformation, error) {
 	all, err := r.allGrammars(ctx)
-	found := workbench.Search(all, params.Query)
+	found := slices.DeleteFunc(workbench.Search(all, params.Query), func(e workbench.Entry) bool {
+		return strings.HasPrefix(e.Span.Path(), grammar.BundledRoot)
+	})
 	return each(found[:min(len(found), maxWorkspaceSymbols)], r.entryInformation), err
 }
 

@@ -65,7 +65,7 @@ func (s setup) connect(t *testing.T) *editor {
 	e.must(err)
 	core, logs := observer.New(zap.WarnLevel)
 	e.logs, s.options.Log = logs, zap.New(core)
-	s.options.features = testFeatures()
+	s.options.features = append(s.options.features, testFeatures()...)
 	done := make(chan error, 1)
 	go func() {
 		done <- Serve(context.Background(), serverIn, serverOut, s.options)

@@ -28,6 +28,7 @@ type languageList struct {
 type languageInfo struct {
 	Name    string   `json:"name"`
 	Globs   []string `json:"globs"`
+	Aliases []string `json:"aliases,omitempty"`
 	Origin  string   `json:"origin"`
 	Grammar uri.URI  `json:"grammar,omitzero"`
 	Enabled bool     `json:"enabled"`
@@ -76,7 +77,7 @@ func (s *session) describeLanguages(snapshot *workspace.Snapshot) languageList {
 }
 
 func (s *session) describeLanguage(snapshot *workspace.Snapshot, entry registry.Entry) languageInfo {
-	info := languageInfo{Name: entry.Name, Origin: entry.Origin.String(), Enabled: s.settings.Load().enables(entry)}
+	info := languageInfo{Name: entry.Name, Aliases: entry.Aliases, Origin: entry.Origin.String(), Enabled: s.settings.Load().enables(entry)}
 	for _, anchor := range entry.Anchors() {
 		if anchor.Dir != "" {
 			anchor.Glob = folderGlob(filepath.ToSlash(registry.OSPath(snapshot.Alias(anchor.Dir)))) + anchor.Glob

@@ -8,7 +8,7 @@ import (
 
 	"gzl/internal/dev/testenv"
 	"gzl/internal/ide"
-	"gzl/internal/workspace"
+	"gzl/internal/registry"
 )
 
 func TestLongAnswersAreCut(t *testing.T) {
@@ -85,7 +85,7 @@ func TestDeepAnswersAreCut(t *testing.T) {
 func TestAHugeGrammarIsNotReadWhole(t *testing.T) {
 	testenv.Cap(t, 512)
 	e := setup{files: []string{"huge.gzl", ""}}.connect(t)
-	e.must(os.Truncate(e.path("huge.gzl"), 16*workspace.MaxGrammarFile))
+	e.must(os.Truncate(e.path("huge.gzl"), 16*registry.MaxGrammarFile))
 	e.greet(nil)
 	e.awaitCodes(e.uri("huge.gzl"), 0, "limit")
 }

@@ -9,6 +9,7 @@ import (
 
 	"gzl/analysis/diag"
 	"gzl/highlight"
+	"gzl/internal/analysis/grammar"
 	"gzl/internal/registry"
 	"gzl/internal/workspace"
 )
@@ -60,9 +61,9 @@ func rangeIn(text positions, start, end int) protocol.Range {
 // spanRange converts a span, in whichever file it lies.
 func (m *mapper) spanRange(span diag.Span) protocol.Range { return m.location(span).Range }
 
-// location converts a span. The zero Span gives the zero Location.
+// location converts a span. The zero Span gives the zero Location, as does one in a bundled grammar.
 func (m *mapper) location(span diag.Span) protocol.Location {
-	if span.File == nil {
+	if span.File == nil || strings.HasPrefix(span.Path(), grammar.BundledRoot) {
 		return protocol.Location{}
 	}
 	file := m.file(span.File)

@@ -105,19 +105,19 @@ func (r *request) root(ctx context.Context) (root workspace.Root, err error) {
 }
 
 // checked is root with its verdicts. It fails, saying why, if the check did not run to its end.
-func (r *request) checked(ctx context.Context) (*pipeline.Result, *pipeline.Report, error) {
+func (r *request) checked(ctx context.Context) (workspace.Root, *pipeline.Report, error) {
 	root, err := r.root(ctx)
 	if err != nil {
-		return nil, nil, err
+		return root, nil, err
 	}
 	if root.Result.Parser == nil {
-		return nil, nil, failed("%s was not checked, because it has errors%s", path.Base(root.Build.Path()), firstError(root.Result.Diagnostics))
+		return root, nil, failed("%s was not checked, because it has errors%s", path.Base(root.Build.Path()), firstError(root.Result.Diagnostics))
 	}
 	report, err := root.Build.Report(ctx)
 	if err != nil && ctx.Err() == nil && !errors.Is(err, workspace.ErrSuperseded) {
 		err = failed("%v", err)
 	}
-	return root.Result, report, err
+	return root, report, err
 }
 
 func firstError(list []diag.Diagnostic) string {

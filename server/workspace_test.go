@@ -13,7 +13,6 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
-	"gzl/internal/analysis/pipeline"
 	"gzl/internal/dev/lsptest"
 	"gzl/internal/workspace"
 )
@@ -80,11 +79,7 @@ func TestGrammarsOnDisk(t *testing.T) {
 		{"ignored", func() { e.write(".gitignore", "c/\n") }, ""},
 		{"no longer ignored", func() { e.must(os.Remove(e.path(".gitignore"))) }, asType},
 		{"given another glob", func() { e.write("c/v.gzl", strings.Replace(words("type"), "*.w", "*.v", 1)) }, ""},
-		{"compiled", func() {
-			result, err := pipeline.CompileText(t.Context(), words("macro"))
-			e.must(err)
-			e.write("w.gzc", string(result.Parser.Encode()))
-		}, asMacro},
+		{"compiled", func() { e.write("w.gzc", compiled(t, words("macro"))) }, asMacro},
 		{"deleted", func() { e.must(os.Remove(e.path("w.gzc"))) }, ""},
 	} {
 		t.Log(step.name)

@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"io"
-	"maps"
-	"slices"
 
+	"gzl/internal/analysis/lr/automaton"
+	"gzl/internal/analysis/peg"
 	"gzl/parser"
 )
 
@@ -14,12 +14,13 @@ import (
 // Grammar.Run without Recover, it gives sink events and returns the first *parser.Error.
 type backend func(text []byte, opts parser.Options, sink func(*parser.Batch) error) error
 
-// algorithms holds the constructor for each value of --algorithm but "ll". The
-// grammar has its source. A constructor may report to stderr and return errFault.
-var algorithms = map[string]func(ctx context.Context, g *loadedGrammar, stderr io.Writer) (backend, error){}
-
+// algorithmNames lists the values of --algorithm. The first is the runtime's own.
 func algorithmNames() []string {
-	return append([]string{"ll"}, slices.Sorted(maps.Keys(algorithms))...)
+	names := []string{"ll", "peg"}
+	for _, algorithm := range automaton.Algorithms {
+		names = append(names, string(algorithm))
+	}
+	return names
 }
 
 // backends builds one algorithm's backend once for each grammar.
@@ -32,8 +33,7 @@ func newBackends(algorithm string) *backends { return &backends{algorithm: algor
 
 // forGrammar returns nil for the runtime's own algorithm.
 func (b *backends) forGrammar(ctx context.Context, g *loadedGrammar, stderr io.Writer) (backend, error) {
-	build := algorithms[b.algorithm]
-	if build == nil {
+	if b.algorithm == "ll" {
 		return nil, nil
 	}
 	return b.built.get(g, stderr, func() (backend, error) {
@@ -41,7 +41,10 @@ func (b *backends) forGrammar(ctx context.Context, g *loadedGrammar, stderr io.W
 		if err != nil {
 			return nil, err
 		}
-		return build(ctx, source, stderr)
+		if b.algorithm == "peg" {
+			return peg.New(source.result.Network, source.parser).Run, nil
+		}
+		return newLRBackend(ctx, source, automaton.Algorithm(b.algorithm), stderr)
 	})
 }
 

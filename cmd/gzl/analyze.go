@@ -12,8 +12,6 @@ import (
 	"gzl/internal/analysis/digest"
 )
 
-func init() { commands = append(commands, newAnalyzeCommand) }
-
 func newAnalyzeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "analyze GRAMMAR [--profile FILE...]",

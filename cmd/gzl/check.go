@@ -4,15 +4,12 @@ import (
 	"encoding/json"
 	"io"
 	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"gzl/analysis/diag"
 	"gzl/internal/registry"
 )
-
-func init() { commands = append(commands, newCheckCommand) }
 
 func newCheckCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -31,14 +28,16 @@ func newCheckCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		records := make([][]diag.Record, len(paths))
+		records, entries := make([][]diag.Record, len(paths)), make([]registry.Entry, len(paths))
 		err = eachPath(cmd, paths, func(j job) error {
-			if filepath.Ext(j.path) == registry.CompiledExt {
-				_, err := loadGrammar(cmd.Context(), j.path, j.stderr)
+			g, err := readGrammar(cmd.Context(), j.path, j.stderr)
+			if err != nil {
 				return err
 			}
-			g, err := checkGrammar(cmd.Context(), j.path)
-			if err != nil {
+			if g.parser != nil {
+				entries[j.index] = registry.Entry{Language: g.parser.Language(), Path: registry.Real(registry.FSPath(j.path))}
+			}
+			if err := g.check(cmd.Context()); err != nil || g.report == nil {
 				return err
 			}
 			renderer := newRenderer(j.path, os.Stdout)
@@ -51,6 +50,10 @@ func newCheckCommand() *cobra.Command {
 			}
 			return faultIf(diag.HasErrors(g.report.Diagnostics))
 		})
+		checked := registry.NewSet(entries...)
+		for _, entry := range checked {
+			warnOfConflicts(cmd.ErrOrStderr(), checked, entry)
+		}
 		if *format == "json" {
 			all := []diag.Record{}
 			for _, list := range records {

@@ -14,18 +14,22 @@ import (
 	"gzl/internal/registry"
 )
 
-// A chooser finds the grammar for each input: by -g, by -l, or by the file's name.
+// A chooser finds the grammar for each input: by -g, by -l, or by the file's name or first line.
 type chooser struct {
 	grammarPath, language string
 	named                 *loadedGrammar // what a flag names
 
+	load   loader
 	finder *registry.Finder
 	loaded onceEach[[2]string, *loadedGrammar] // by language and path
 }
 
+// A loader returns the grammar in a file. If that is not fit for the command, it says why and returns errFault.
+type loader func(ctx context.Context, path string, stderr io.Writer) (*loadedGrammar, error)
+
 // addLanguageFlags adds -g and -l. Call prepare once flags are parsed.
-func addLanguageFlags(cmd *cobra.Command) *chooser {
-	c := &chooser{}
+func addLanguageFlags(cmd *cobra.Command, load loader) *chooser {
+	c := &chooser{load: load}
 	cmd.Flags().StringVarP(&c.grammarPath, "grammar", "g", "", "use the grammar in `FILE`, a .gzl or a .gzc")
 	cmd.Flags().StringVarP(&c.language, "language", "l", "", "use the language called `NAME`; see 'gzl languages'")
 	cobra.CheckErr(cmd.MarkFlagFilename("grammar", "gzl", "gzc"))
@@ -33,13 +37,15 @@ func addLanguageFlags(cmd *cobra.Command) *chooser {
 	return c
 }
 
-func newFinder(ctx context.Context) *registry.Finder {
-	return registry.NewFinder(ctx, registry.FSPath("."))
+func newFinder(cmd *cobra.Command, folder string) *registry.Finder {
+	finder := registry.NewFinder(cmd.Context(), registry.FSPath(folder))
+	finder.Warn = func(err error) { say(cmd.ErrOrStderr(), "gzl: warning: %v", err) }
+	return finder
 }
 
 func completeLanguages(cmd *cobra.Command, _ []string, _ string) (names []string, _ cobra.ShellCompDirective) {
-	for _, entry := range newFinder(cmd.Context()).All(cmd.Context()) {
-		names = append(names, entry.Name)
+	for _, entry := range newFinder(cmd, ".").All() {
+		names = append(append(names, entry.Name), entry.Aliases...)
 	}
 	return names, cobra.ShellCompDirectiveNoFileComp
 }
@@ -47,24 +53,38 @@ func completeLanguages(cmd *cobra.Command, _ []string, _ string) (names []string
 // prepare loads the grammar that a flag names.
 func (c *chooser) prepare(cmd *cobra.Command) (err error) {
 	ctx := cmd.Context()
-	defer statusLine.Show(func() string { return cmd.CommandPath() + ": checking the grammar" })()
+	defer statusLine.Show(func() string { return cmd.CommandPath() + ": loading the grammar" })()
+	c.finder = newFinder(cmd, ".")
 	switch {
 	case c.grammarPath != "" && c.language != "":
 		return usageError(cmd, errors.New("give -g or -l, not both"))
 	case c.grammarPath == stdinPath && slices.Contains(cmd.Flags().Args(), stdinPath):
 		return errStdinTwice
 	case c.grammarPath != "":
-		c.named, err = loadGrammar(ctx, c.grammarPath, cmd.ErrOrStderr())
+		c.named, err = c.load(ctx, c.grammarPath, cmd.ErrOrStderr())
 	case c.language != "":
-		entry, ok := newFinder(ctx).Named(ctx, c.language)
+		entry, ok := c.finder.Named(c.language)
 		if !ok {
 			return fmt.Errorf("no language is called %q; 'gzl languages' lists them", c.language)
 		}
-		c.named, err = loadEntry(ctx, entry, cmd.ErrOrStderr())
-	default:
-		c.finder = newFinder(ctx)
+		c.named, err = loadEntry(ctx, entry, c.load, cmd.ErrOrStderr())
 	}
 	return err
+}
+
+// claims reports whether a file that was found in a folder has a language. Under -g
+// or -l that must be the one named, unless it claims no files and so stands for any.
+func (c *chooser) claims(path string) bool {
+	if c.named == nil {
+		_, _, ok := c.finder.Claiming(registry.FSPath(path))
+		return ok
+	}
+	entry := registry.Entry{Language: c.named.parser.Language()}
+	if !c.named.bundled {
+		entry.Path = registry.FSPath(c.named.path)
+	}
+	_, ok := registry.Set{entry}.Claiming(registry.OnDisk(registry.FSPath(path)))
+	return ok || len(entry.Globs) == 0 && entry.FirstLine == ""
 }
 
 // grammarFor is safe for concurrent use.
@@ -75,21 +95,31 @@ func (c *chooser) grammarFor(ctx context.Context, j job) (*loadedGrammar, error)
 	if j.path == stdinPath {
 		return nil, errors.New("standard input has no name to go by; give -l NAME or -g FILE")
 	}
-	if _, err := os.Stat(j.path); err != nil {
+	if info, err := os.Stat(j.path); err != nil {
 		return nil, err
+	} else if info.IsDir() {
+		return nil, folderError(j.path)
 	}
-	entry, ok := c.finder.Claiming(ctx, registry.FSPath(j.path))
+	entry, among, ok := c.finder.Claiming(registry.FSPath(j.path))
 	if !ok {
 		return nil, fmt.Errorf("no language claims %s; give -l NAME or -g FILE", j.path)
 	}
 	return c.loaded.get([2]string{entry.Name, entry.Path}, j.stderr, func() (*loadedGrammar, error) {
-		return loadEntry(ctx, entry, j.stderr)
+		warnOfConflicts(j.stderr, among, entry)
+		return loadEntry(ctx, entry, c.load, j.stderr)
 	})
 }
 
-func loadEntry(ctx context.Context, entry registry.Entry, stderr io.Writer) (*loadedGrammar, error) {
+// warnOfConflicts names the globs of a grammar that another in the set claims too.
+func warnOfConflicts(stderr io.Writer, among registry.Set, entry registry.Entry) {
+	for _, c := range among.Conflicts(entry) {
+		say(stderr, "%s: warning[glob-conflict]: %q is also claimed by %s; each file goes to the nearer grammar", entryPath(entry), c.Glob, entryPath(c.Other))
+	}
+}
+
+func loadEntry(ctx context.Context, entry registry.Entry, load loader, stderr io.Writer) (*loadedGrammar, error) {
 	if entry.Origin != registry.Bundled {
-		return loadGrammar(ctx, entryPath(entry), stderr)
+		return load(ctx, entryPath(entry), stderr)
 	}
 	g, err := grammars.Load(entry.Name)
 	return &loadedGrammar{path: entry.Name, parser: g, bundled: true}, err

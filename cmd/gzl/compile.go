@@ -12,8 +12,6 @@ import (
 	"gzl/internal/registry"
 )
 
-func init() { commands = append(commands, newCompileCommand) }
-
 func newCompileCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "compile GRAMMAR",
@@ -30,8 +28,8 @@ func newCompileCommand() *cobra.Command {
 		if target == "" && source != stdinPath {
 			target = strings.TrimSuffix(source, filepath.Ext(source)) + registry.CompiledExt
 		}
-		if filepath.Ext(target) == registry.SourceExt {
-			return errors.New("a compiled grammar would replace a .gzl file; end its name with .gzc")
+		if namesSource(target) {
+			return errors.New("a compiled grammar would replace a .gzl or .gzltest file; end its name with .gzc")
 		}
 		if (target == "" || target == stdinPath) && isTerminal(os.Stdout) {
 			return errors.New("a compiled grammar is not for a terminal; name a file with -o")
@@ -41,7 +39,7 @@ func newCompileCommand() *cobra.Command {
 			return err
 		}
 		g.printDiagnostics(cmd.ErrOrStderr(), diag.Warning)
-		return writeOutput(cmd, target, g.parser.Encode())
+		return writeOutput(cmd, target, g.parser.Encode(), g.files()...)
 	}
 	return cmd
 }

@@ -3,16 +3,12 @@ package main
 import (
 	"bytes"
 	"errors"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"gzl/analysis/diag"
-	"gzl/internal/registry"
 	"gzl/internal/workbench/diagram"
 )
-
-func init() { commands = append(commands, newDocCommand) }
 
 func newDocCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -25,8 +21,8 @@ func newDocCommand() *cobra.Command {
 	}
 	output := cmd.Flags().StringP("output", "o", "", "write to `FILE`, not to standard output")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if filepath.Ext(*output) == registry.SourceExt {
-			return errors.New("the page would replace a .gzl file; end its name with .html")
+		if namesSource(*output) {
+			return errors.New("the page would replace a .gzl or .gzltest file; end its name with .html")
 		}
 		g, err := checkGrammar(cmd.Context(), args[0])
 		if err != nil {
@@ -39,7 +35,7 @@ func newDocCommand() *cobra.Command {
 		if err := diagram.WritePage(cmd.Context(), &page, g.result, g.report); err != nil {
 			return err
 		}
-		return writeOutput(cmd, *output, page.Bytes())
+		return writeOutput(cmd, *output, page.Bytes(), g.files()...)
 	}
 	return cmd
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"gzl/internal/atomicfile"
+	"gzl/internal/grammartest"
 	"gzl/internal/ordered"
 	"gzl/internal/registry"
 )
@@ -74,7 +75,7 @@ func streamInput(path string, to io.ReaderFrom) error {
 		defer func() { _ = file.Close() }() // it was only read
 	}
 	if info, err := file.Stat(); err == nil && info.IsDir() {
-		return &fs.PathError{Op: "read", Path: path, Err: errors.New("this is a folder")}
+		return folderError(path)
 	} else if buffer, ok := to.(*bytes.Buffer); ok && err == nil {
 		buffer.Grow(int(info.Size()) + bytes.MinRead)
 	}
@@ -89,6 +90,27 @@ func readInput(path string) ([]byte, error) {
 	return buffer.Bytes(), err
 }
 
+// readStart is readInput, but it stops after limit bytes.
+func readStart(path string, limit int64) ([]byte, error) {
+	buffer := &limitedBuffer{limit: limit}
+	err := streamInput(path, buffer)
+	return buffer.data, err
+}
+
+type limitedBuffer struct {
+	data  []byte
+	limit int64
+}
+
+func (b *limitedBuffer) ReadFrom(r io.Reader) (n int64, err error) {
+	b.data, err = io.ReadAll(io.LimitReader(r, b.limit))
+	return int64(len(b.data)), err
+}
+
+func folderError(path string) error {
+	return &fs.PathError{Op: "read", Path: path, Err: errors.New("this is a folder")}
+}
+
 type countingReader struct{ io.Reader }
 
 func (r countingReader) Read(p []byte) (int, error) {
@@ -97,30 +119,59 @@ func (r countingReader) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// writeOutput replaces the file that -o names. With none, or "-", it writes to standard output.
-func writeOutput(cmd *cobra.Command, path string, data []byte) error {
+// writeOutput replaces the file that -o names, unless that is one of the command's inputs
+// under any name. With no path, or "-", it writes to standard output.
+func writeOutput(cmd *cobra.Command, path string, data []byte, inputs ...string) error {
 	if path == "" || path == stdinPath {
 		_, err := cmd.OutOrStdout().Write(data)
 		return err
 	}
+	if target, err := os.Stat(path); err == nil && target.Mode().IsRegular() {
+		for _, input := range inputs {
+			info, err := os.Stat(input)
+			if input == stdinPath {
+				info, err = os.Stdin.Stat()
+			}
+			if err == nil && os.SameFile(info, target) {
+				return fmt.Errorf("writing %s would replace the input %s; nothing was written", path, input)
+			}
+		}
+	}
 	return atomicfile.Write(path, data)
+}
+
+// namesSource reports whether a path is that of a grammar or a test file, itself or through a link.
+func namesSource(path string) bool {
+	return slices.ContainsFunc([]string{path, registry.Real(registry.FSPath(path))}, func(name string) bool {
+		return registry.HasExt(name, registry.SourceExt) || registry.HasExt(name, grammartest.Extension)
+	})
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return path != stdinPath && err == nil && info.IsDir()
 }
 
 // expandFolders replaces each folder by the files with an extension that lie under it and are not ignored.
 func expandFolders(ctx context.Context, paths []string, extension string) ([]string, error) {
+	return expandWanted(ctx, paths, extension+" file", func(path string) bool { return registry.HasExt(path, extension) })
+}
+
+// expandWanted replaces each folder by the files under it that are wanted and not ignored. A folder must have one.
+func expandWanted(ctx context.Context, paths []string, what string, wanted func(path string) bool) ([]string, error) {
 	var files []string
 	for _, path := range paths {
-		if info, err := os.Stat(path); path == stdinPath || err != nil || !info.IsDir() {
+		if !isFolder(path) {
 			files = append(files, path)
 			continue
 		}
 		folder := registry.Real(registry.FSPath(path))
-		found, err := registry.Walk(ctx, folder, extension)
+		found, err := registry.Walk(ctx, folder, func(name string) bool { return wanted(registry.OSPath(name)) })
 		if err != nil {
 			return nil, err
 		}
 		if len(found) == 0 {
-			return nil, fmt.Errorf("there is no %s file under %s", extension, path)
+			return nil, fmt.Errorf("there is no %s under %s", what, path)
 		}
 		for _, name := range found {
 			if rest, ok := registry.Within(folder, name); ok {

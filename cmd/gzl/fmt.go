@@ -12,8 +12,6 @@ import (
 	"gzl/internal/registry"
 )
 
-func init() { commands = append(commands, newFmtCommand) }
-
 func newFmtCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "fmt PATH...",
@@ -63,6 +61,6 @@ func formatFile(j job, check bool) error {
 		say(j.stdout, "%s", j.path)
 		return errFault
 	default:
-		return atomicfile.Write(j.path, []byte(text))
+		return atomicfile.Rewrite(j.path, source.Text, text)
 	}
 }

@@ -14,8 +14,6 @@ import (
 	"gzl/internal/visible"
 )
 
-func init() { commands = append(commands, newGenerateCommand) }
-
 func newGenerateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "generate [GRAMMAR]",
@@ -29,7 +27,7 @@ which need not be part of it; json gives an array of the exact texts.`,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completeFiles("gzl"),
 	}
-	languages := addLanguageFlags(cmd)
+	languages := addLanguageFlags(cmd, loadGrammar)
 	format := addChoice(cmd, "format", "output format", "text", "json")
 	seed := cmd.Flags().Uint64("seed", 1, "draw from the seed `N`")
 	count := cmd.Flags().UintP("count", "n", 10, "print `N` sentences")

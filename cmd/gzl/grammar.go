@@ -2,10 +2,8 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -25,23 +23,41 @@ type loadedGrammar struct {
 	bundled bool             // path is the name of a bundled language
 }
 
-// compileGrammar runs the quick stage on a .gzl file. Faults are left in the result, unreported.
+// readGrammar loads a compiled grammar, or runs the quick stage on a source. Faults in a source are left
+// in the result, unreported. A damaged compiled grammar is reported, and gives errFault.
+func readGrammar(ctx context.Context, path string, stderr io.Writer) (*loadedGrammar, error) {
+	text, err := readStart(path, registry.MaxGrammarFile)
+	if err != nil {
+		return nil, err
+	}
+	if !registry.IsCompiled(path, text) {
+		return compileText(ctx, path, text)
+	}
+	g, err := parser.Load(text)
+	if err != nil {
+		say(stderr, "%s: %v", path, err)
+		return nil, errFault
+	}
+	return &loadedGrammar{path: path, parser: g}, nil
+}
+
+// compileGrammar is readGrammar for a command that needs the source.
 func compileGrammar(ctx context.Context, path string) (*loadedGrammar, error) {
-	if filepath.Ext(path) == registry.CompiledExt {
+	text, err := readStart(path, registry.MaxGrammarFile)
+	if err != nil {
+		return nil, err
+	}
+	if registry.IsCompiled(path, text) {
 		return nil, fmt.Errorf("%s is compiled; this needs its .gzl file", path)
 	}
-	name, files := registry.FSPath(path), registry.Files{}
-	if info, err := os.Stat(path); path == stdinPath || err != nil || !info.Mode().IsRegular() {
-		text, err := readInput(path) // Files refuses pipes, but the user may name one
-		if err != nil {
-			return nil, err
-		}
-		files[name] = string(text)
-	}
+	return compileText(ctx, path, text)
+}
+
+func compileText(ctx context.Context, path string, text []byte) (*loadedGrammar, error) {
+	name := registry.FSPath(path)
+	files := registry.Files{name: string(text)}
 	result, err := pipeline.Compile(ctx, files, name)
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, &fs.PathError{Op: pathErr.Op, Path: path, Err: pathErr.Err}
-	} else if err != nil {
+	if err != nil {
 		return nil, err
 	}
 	return &loadedGrammar{path: path, parser: result.Parser, result: result}, nil
@@ -53,36 +69,48 @@ func checkGrammar(ctx context.Context, path string) (*loadedGrammar, error) {
 	if err != nil {
 		return nil, err
 	}
-	g.report, err = g.result.Check(ctx)
-	return g, err
+	return g, g.check(ctx)
 }
 
-// loadGrammar returns a .gzl or .gzc file's grammar, fit to parse with. If it has errors, it reports them and returns errFault.
+// check finds the verdicts on a source. A compiled grammar was checked before it was written.
+func (g *loadedGrammar) check(ctx context.Context) (err error) {
+	if g.result != nil {
+		g.report, err = g.result.Check(ctx)
+	}
+	return err
+}
+
+// loadGrammar is the loader for a command that needs a grammar free of errors.
 func loadGrammar(ctx context.Context, path string, stderr io.Writer) (*loadedGrammar, error) {
-	if filepath.Ext(path) == registry.CompiledExt {
-		return loadCompiled(path, stderr)
-	}
-	g, err := checkGrammar(ctx, path)
+	g, err := readGrammar(ctx, path, stderr)
 	if err != nil {
 		return nil, err
 	}
-	if g.printDiagnostics(stderr, diag.Error) {
-		return nil, errFault
+	if err := g.check(ctx); err != nil {
+		return nil, err
 	}
-	return g, nil
+	return g, faultIf(g.printDiagnostics(stderr, diag.Error))
 }
 
-func loadCompiled(path string, stderr io.Writer) (*loadedGrammar, error) {
-	data, err := readInput(path)
-	if err != nil {
-		return nil, err
+// loadUnchecked is the loader for a command that any grammar will do for, if it compiles.
+func loadUnchecked(ctx context.Context, path string, stderr io.Writer) (*loadedGrammar, error) {
+	g, err := readGrammar(ctx, path, stderr)
+	if err != nil || g.parser != nil {
+		return g, err
 	}
-	g, err := parser.Load(data)
-	if err != nil {
-		say(stderr, "%s: %v", path, err)
-		return nil, errFault
+	g.printDiagnostics(stderr, diag.Error)
+	return nil, errFault
+}
+
+// files returns the paths of the grammar and of its imports.
+func (g *loadedGrammar) files() []string {
+	paths := []string{g.path}
+	if g.result != nil {
+		for _, name := range g.result.Grammar.Paths() {
+			paths = append(paths, registry.OSPath(name))
+		}
 	}
-	return &loadedGrammar{path: path, parser: g}, nil
+	return paths
 }
 
 // withSource returns the grammar with its result, which a bundled one must be compiled again for.

@@ -4,31 +4,33 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"html"
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"gzl/highlight"
+	"gzl/internal/visible"
 	"gzl/parser"
 )
 
-func init() { commands = append(commands, newHighlightCommand) }
-
 func newHighlightCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "highlight FILE...",
-		Short:   "Print files in colour, as HTML, or as a list of spans",
-		Long:    "Print files in colour, as HTML, or as a list of spans. The input is streamed, and broken text is still coloured.",
+		Use:   "highlight PATH...",
+		Short: "Print files in colour, as HTML, or as a list of spans",
+		Long: `Print files in colour, as HTML, or as a list of spans. The input is streamed, and broken text is still
+coloured. A folder stands for the files under it that a language claims, each below its name.`,
 		GroupID: groupFiles,
 		Example: `  gzl highlight main.go | less -R
   gzl highlight -g calc.gzl --format html --theme dark sample.calc > sample.html
   gzl highlight -l json - < big.json`,
 		Args: cobra.MinimumNArgs(1),
 	}
-	languages, caps := addLanguageFlags(cmd), addCaps(cmd)
+	languages, caps := addLanguageFlags(cmd, loadUnchecked), addCaps(cmd)
 	format := addChoice(cmd, "format", "output format", "ansi", "html", "tokens")
 	fragment := cmd.Flags().Bool("fragment", false, "for HTML, print only the pre elements")
 	themeName := cmd.Flags().String("theme", os.Getenv("GZL_THEME"),
@@ -42,9 +44,14 @@ func newHighlightCommand() *cobra.Command {
 		if err := languages.prepare(cmd); err != nil {
 			return err
 		}
+		title, named := paths[0], slices.ContainsFunc(paths, isFolder)
+		paths, err = expandWanted(cmd.Context(), paths, "file of a known language", languages.claims)
+		if err != nil {
+			return err
+		}
 		var before, after string
 		if *format == "html" && !*fragment {
-			before, after = highlight.Page(paths[0], theme)
+			before, after = highlight.Page(title, theme)
 		}
 		if _, err := io.WriteString(cmd.OutOrStdout(), before); err != nil {
 			return err
@@ -56,12 +63,29 @@ func newHighlightCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if named {
+				if _, err := io.WriteString(j.stdout, heading(*format, j)); err != nil {
+					return err
+				}
+			}
 			return highlightFile(g.parser, opts, newSpanWriter(*format, j.stdout, g.parser.Styles(), theme), j)
 		})
 		_, closeErr := io.WriteString(cmd.OutOrStdout(), after)
 		return cmp.Or(err, closeErr)
 	}
 	return cmd
+}
+
+// heading returns the line that names a file. A blank line goes before it in a terminal, which also ends an open line.
+func heading(format string, j job) string {
+	name := strings.ReplaceAll(visible.String(j.path), "\n", " ")
+	switch {
+	case format == "html":
+		return "<h2>" + html.EscapeString(name) + "</h2>\n"
+	case format == "ansi" && j.index > 0:
+		return "\n==> " + name + " <==\n"
+	}
+	return "==> " + name + " <==\n"
 }
 
 func highlightFile(g *parser.Grammar, opts parser.Options, w highlight.Writer, j job) error {

@@ -12,8 +12,6 @@ import (
 	"gzl/internal/registry"
 )
 
-func init() { commands = append(commands, newImportCommand) }
-
 func newImportCommand() *cobra.Command {
 	const byName = "auto"
 	cmd := &cobra.Command{
@@ -44,9 +42,6 @@ whose meaning is lost is a line on standard error. Several ANTLR files make one 
 			if files[i], err = readForeign(path); err != nil {
 				return err
 			}
-			if *output != "" && *output != stdinPath && registry.Real(registry.FSPath(*output)) == registry.Real(files[i].Path) {
-				return fmt.Errorf("the imported grammar would replace %s", path)
-			}
 		}
 		result, err := importer.Import(cmd.Context(), notation, files...)
 		if err != nil {
@@ -59,7 +54,7 @@ whose meaning is lost is a line on standard error. Several ANTLR files make one 
 			start, _ := loss.Span.Range()
 			say(cmd.ErrOrStderr(), "%s:%d:%d: %s", displayPath(loss.Span.Path(), paths[0]), start.Line, start.Column, loss.Message)
 		}
-		return writeOutput(cmd, *output, []byte(result.Text))
+		return writeOutput(cmd, *output, []byte(result.Text), paths...)
 	}
 	return cmd
 }

@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"gzl/internal/atomicfile"
+	"gzl/internal/grammartest"
+	"gzl/internal/registry"
 )
-
-func init() { commands = append(commands, newInitCommand) }
 
 // starter holds the files of a new language, with NAME wherever its name goes.
 //
@@ -32,7 +32,7 @@ func newInitCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			folder, name := filepath.Split(append(args, "demo")[0])
 			name = strings.TrimSuffix(name, ".gzl")
-			if !regexp.MustCompile(`^\pL[\pL\d_]*$`).MatchString(name) || name == "gzl" || name == "gzc" || name == "gzltest" {
+			if !regexp.MustCompile(`^\pL[\pL\d_]*$`).MatchString(name) || registry.IsGrammar("."+name) || registry.HasExt("."+name, grammartest.Extension) {
 				return fmt.Errorf("%q cannot name a language; use a word of letters, digits and _ that will end its files' names", name)
 			}
 			return writeStarter(cmd, folder, name)

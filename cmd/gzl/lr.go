@@ -17,15 +17,10 @@ import (
 	"gzl/parser"
 )
 
-func init() {
-	commands = append(commands, newLRCommand)
-	for _, algorithm := range automaton.Algorithms {
-		algorithms[string(algorithm)] = func(ctx context.Context, g *loadedGrammar, stderr io.Writer) (backend, error) {
-			p, err := lr.NewParser(ctx, g.result.Network, g.parser, algorithm)
-			return func(text []byte, _ parser.Options, sink func(*parser.Batch) error) error { return p.Run(text, sink) },
-				faultIfTooLarge(stderr, g.path, err)
-		}
-	}
+func newLRBackend(ctx context.Context, g *loadedGrammar, algorithm automaton.Algorithm, stderr io.Writer) (backend, error) {
+	p, err := lr.NewParser(ctx, g.result.Network, g.parser, algorithm)
+	run := func(text []byte, _ parser.Options, sink func(*parser.Batch) error) error { return p.Run(text, sink) }
+	return run, faultIfTooLarge(stderr, g.path, err)
 }
 
 func newLRCommand() *cobra.Command {

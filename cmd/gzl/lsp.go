@@ -15,8 +15,6 @@ import (
 	"gzl/server"
 )
 
-func init() { commands = append(commands, newLSPCommand) }
-
 func newLSPCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "lsp",

@@ -34,8 +34,25 @@ const (
 	groupTools    = "tools"
 )
 
-// commands holds a constructor from each command's file.
-var commands []func() *cobra.Command
+func commands() []*cobra.Command {
+	return []*cobra.Command{
+		newAnalyzeCommand(),
+		newCheckCommand(),
+		newCompileCommand(),
+		newDocCommand(),
+		newFmtCommand(),
+		newGenerateCommand(),
+		newHighlightCommand(),
+		newImportCommand(),
+		newInitCommand(),
+		newLRCommand(),
+		newLSPCommand(),
+		newLanguagesCommand(),
+		newPackageCommand(),
+		newParseCommand(),
+		newTestCommand(),
+	}
+}
 
 func main() {
 	collectLessWhileSmall()
@@ -71,8 +88,7 @@ input, and 2 for wrong use or failed I/O. The file name "-" is standard input.`,
 	)
 	root.SetHelpCommandGroupID(groupTools)
 	root.SetCompletionCommandGroupID(groupTools)
-	for _, newCommand := range commands {
-		cmd := newCommand()
+	for _, cmd := range commands() {
 		if validate := cmd.Args; validate != nil {
 			cmd.Args = func(cmd *cobra.Command, args []string) error { return usageError(cmd, validate(cmd, args)) }
 		}

@@ -16,8 +16,6 @@ import (
 	"gzl/internal/table"
 )
 
-func init() { commands = append(commands, newPackageCommand) }
-
 func newPackageCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "package GRAMMAR...",
@@ -64,9 +62,9 @@ compiled grammars and the guests that they name, and need gzl's own extension or
 // guestFinder looks for guests as a command that is run in the host's folder would.
 func guestFinder(cmd *cobra.Command, host string) packaging.Finder {
 	ctx := cmd.Context()
-	finder := registry.NewFinder(ctx, registry.FSPath(filepath.Dir(host)))
+	finder := newFinder(cmd, filepath.Dir(host))
 	return func(name string) (*table.Grammar, error) {
-		entry, ok := finder.Named(ctx, name)
+		entry, ok := finder.Named(name)
 		if !ok {
 			say(cmd.ErrOrStderr(), "no language is called %s, so that guest cannot be packed; name its grammar as a further argument", name)
 			return nil, errFault
@@ -74,7 +72,7 @@ func guestFinder(cmd *cobra.Command, host string) packaging.Finder {
 		if entry.Origin == registry.Bundled {
 			return nil, nil
 		}
-		g, err := loadEntry(ctx, entry, cmd.ErrOrStderr())
+		g, err := loadEntry(ctx, entry, loadGrammar, cmd.ErrOrStderr())
 		if err != nil {
 			return nil, err
 		}

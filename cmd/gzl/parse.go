@@ -12,8 +12,6 @@ import (
 	"gzl/treeprint"
 )
 
-func init() { commands = append(commands, newParseCommand) }
-
 func newParseCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "parse FILE...",
@@ -26,7 +24,7 @@ error is a line on standard error. The formats events and none stream the input.
   gzl parse -l json --format events - < big.json`,
 		Args: cobra.MinimumNArgs(1),
 	}
-	languages, caps := addLanguageFlags(cmd), addCaps(cmd)
+	languages, caps := addLanguageFlags(cmd, loadGrammar), addCaps(cmd)
 	format := addChoice(cmd, "format", "output format", "sexp", "json", "events", "none")
 	algorithm := addChoice(cmd, "algorithm", "how to parse", algorithmNames()...)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"context"
-	"io"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -10,12 +8,6 @@ import (
 	"gzl/analysis/diag"
 	"gzl/internal/analysis/peg"
 )
-
-func init() {
-	algorithms["peg"] = func(_ context.Context, g *loadedGrammar, _ io.Writer) (backend, error) {
-		return peg.New(g.result.Network, g.parser).Run, nil
-	}
-}
 
 // analyzePEG is "analyze --peg". It needs only a grammar that compiles: one
 // written for a PEG tool is seldom free of ambiguities and idle operators.

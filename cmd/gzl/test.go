@@ -19,8 +19,6 @@ import (
 	"gzl/parser"
 )
 
-func init() { commands = append(commands, newTestCommand) }
-
 func newTestCommand() *cobra.Command {
 	run := &testRun{suites: map[string][]testFile{}}
 	cmd := &cobra.Command{
@@ -75,7 +73,7 @@ type testFile struct {
 
 // add takes a test file, or a grammar for the test files beside it that are its own.
 func (r *testRun) add(path string) error {
-	if filepath.Ext(path) != registry.SourceExt {
+	if !registry.HasExt(path, registry.SourceExt) {
 		return r.addSuite(path, "")
 	}
 	if _, err := os.Stat(path); err != nil {
@@ -84,7 +82,7 @@ func (r *testRun) add(path string) error {
 	entries, err := os.ReadDir(filepath.Dir(path))
 	only := registry.FSPath(path)
 	for _, entry := range entries {
-		if filepath.Ext(entry.Name()) == grammartest.Extension {
+		if registry.HasExt(entry.Name(), grammartest.Extension) {
 			err = cmp.Or(err, r.addSuite(filepath.Join(filepath.Dir(path), entry.Name()), only))
 		}
 	}
@@ -96,7 +94,7 @@ func (r *testRun) add(path string) error {
 
 // addSuite reads a test file, unless only names a grammar that it does not test.
 func (r *testRun) addSuite(path, only string) error {
-	if filepath.Ext(path) != grammartest.Extension {
+	if !registry.HasExt(path, grammartest.Extension) {
 		return fmt.Errorf("%s is not a %s file, a grammar or a folder", path, grammartest.Extension)
 	}
 	text, err := readInput(path)
@@ -169,10 +167,7 @@ func (r *testRun) runFile(ctx context.Context, f testFile, g *parser.Grammar, co
 	if !r.update || text == f.File.Text {
 		return slices.Concat(f.faults, failures), err
 	}
-	if now, err := os.ReadFile(path); err != nil || string(now) != f.File.Text {
-		return nil, cmp.Or(err, fmt.Errorf("%s changed while its tests ran, and is left as it is", path))
-	}
-	if err := atomicfile.Write(path, []byte(text)); err != nil {
+	if err := atomicfile.Rewrite(path, f.File.Text, text); err != nil {
 		return nil, err
 	}
 	say(stdout, "updated %s", path)

@@ -43,3 +43,15 @@ func replace(target string, data []byte, mode fs.FileMode) error {
 	}
 	return nil
 }
+
+// Rewrite is Write for a text that was made from the file's own. It leaves a file that has changed since as it is.
+func Rewrite(path, before, after string) error {
+	now, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	if string(now) != before {
+		return &fs.PathError{Op: "write", Path: path, Err: errors.New("the file changed meanwhile, and is left as it is")}
+	}
+	return Write(path, []byte(after))
+}

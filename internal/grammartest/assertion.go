@@ -2,7 +2,6 @@ package grammartest
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -21,13 +20,13 @@ type assertion struct {
 }
 
 // assertionPattern's groups: the indentation, the marks, a "!", the style.
-var assertionPattern = regexp.MustCompile(
+var assertionPattern = pattern(
 	`^([ \t]*)(?:#+|//+|--+|;+|%+|/\*|\(\*|<!--)[ \t]*(\^+|<-)[ \t]*(!?)([A-Za-z]+(?:\.[A-Za-z]+)*)[ \t]*(?:\*/|\*\)|-->)?[ \t]*$`)
 
 // readAssertion reports whether the line is an assertion, and if so adds it to the case's latest input.
 func (r *reader) readAssertion(c *Case, line diag.Span) bool {
 	text := line.Text()
-	m := assertionPattern.FindStringSubmatchIndex(text)
+	m := assertionPattern().FindStringSubmatchIndex(text)
 	if m == nil {
 		return false
 	}

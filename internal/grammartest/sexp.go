@@ -2,7 +2,6 @@ package grammartest
 
 import (
 	"encoding/json"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 )
@@ -13,10 +12,10 @@ const (
 	maxIndent = 60
 )
 
-var atomPattern = regexp.MustCompile(`[()]|"(?:[^"\\\n]|\\.)*"|[^\s\pZ()]+`)
+var atomPattern = pattern(`[()]|"(?:[^"\\\n]|\\.)*"|[^\s\pZ()]+`)
 
 // atomsOf cuts S-expressions into brackets, names and strings.
-func atomsOf(text string) []string { return atomPattern.FindAllString(text, -1) }
+func atomsOf(text string) []string { return atomPattern().FindAllString(text, -1) }
 
 // sameAtom lets a string be written with other escapes.
 func sameAtom(a, b string) bool {

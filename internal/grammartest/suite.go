@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"gzl/analysis/diag"
@@ -35,7 +36,7 @@ type Case struct {
 	inputs []*Input
 	ending ending
 	marker diag.Span // the "---" line
-	body   diag.Span // from the end of the marker to the end of the last line that is not blank
+	body   diag.Span // from the end of the marker to the end of the trees or errors
 }
 
 // An ending says what a case expects.
@@ -63,13 +64,19 @@ type inputLine struct {
 	quoted bool
 }
 
+// The patterns are compiled on first use, so that they cost other commands nothing.
 var (
-	headerPattern  = regexp.MustCompile(`^===(?:[\t\pZ]+(.*?))?[\t\pZ]*$`)
-	optionsPattern = regexp.MustCompile(`\[([a-z ,]+)\]$`)
-	grammarPattern = regexp.MustCompile(`^grammar:[ \t]*(.*?)[ \t]*$`)
+	// headerPattern also takes a header that lacks its space, which would otherwise pass as input or as a remark.
+	headerPattern  = pattern(`^===(?:[\t\pZ]+(.*?)|([\pL\[].*?))?[\t\pZ]*$`)
+	optionsPattern = pattern(`\[([a-z ,]+)\]$`)
+	grammarPattern = pattern(`^grammar:[ \t]*(.*?)[ \t]*$`)
 	// nearMarker catches slips that would otherwise become input, and pass as a comment in some languages.
-	nearMarker = regexp.MustCompile(`^---[\t\pZ]*(?i:trees?|errors?|reject(?:s|ed)?)[\t\pZ]*$`)
+	nearMarker = pattern(`^---[\t\pZ]*(?i:trees?|errors?|reject(?:s|ed)?)[\t\pZ]*$`)
 )
+
+func pattern(source string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
+}
 
 type reader struct {
 	faults   []diag.Diagnostic
@@ -89,16 +96,16 @@ func Parse(file *diag.File) (*Suite, []diag.Diagnostic) {
 	groups := [][]diag.Span{nil} // the preamble, then each case
 	for n := 1; n <= file.Lines(); n++ {
 		line := file.Line(n)
-		if headerPattern.MatchString(line.Text()) {
+		if headerPattern().MatchString(line.Text()) {
 			groups = append(groups, nil)
 		}
 		groups[len(groups)-1] = append(groups[len(groups)-1], line)
 	}
 	for _, line := range groups[0] {
-		if m := grammarPattern.FindStringSubmatchIndex(line.Text()); m != nil {
+		if m := grammarPattern().FindStringSubmatchIndex(line.Text()); m != nil {
 			suite.grammar = diag.Span{File: file, Start: line.Start + m[2], End: line.Start + m[3]}
 		} else {
-			r.comments = append(r.comments, line)
+			r.readComment(line)
 		}
 	}
 	for _, lines := range groups[1:] {
@@ -130,12 +137,17 @@ func (r *reader) readCase(lines []diag.Span) *Case {
 	for isBlank(lines[len(lines)-1]) {
 		lines = lines[:len(lines)-1]
 	}
-	c := &Case{Header: lines[0], Name: headerPattern.FindStringSubmatch(lines[0].Text())[1]}
+	header := headerPattern().FindStringSubmatch(lines[0].Text())
+	c := &Case{Header: lines[0], Name: header[1]}
+	if header[2] != "" {
+		r.fault(c.Header, `write a space after "===" to start a case; for an input with such a line, use the option [quoted]`)
+		return c
+	}
 	eachLine, quoted := r.readOptions(c)
 	lines = lines[1:]
+	var endingLines []diag.Span
 	if at := slices.IndexFunc(lines, isMarker); at >= 0 {
-		r.readEnding(c, lines[at:])
-		lines = lines[:at]
+		lines, endingLines = lines[:at], lines[at:]
 	}
 	if !eachLine {
 		c.inputs = []*Input{{whole: c.Header}}
@@ -152,14 +164,16 @@ func (r *reader) readCase(lines []diag.Span) *Case {
 	}
 	if len(c.inputs) == 0 {
 		r.fault(c.Header, "this case has no input")
+	} else if endingLines != nil {
+		r.readEnding(c, endingLines)
 	}
 	return c
 }
 
-func isMarker(line diag.Span) bool { return nearMarker.MatchString(line.Text()) }
+func isMarker(line diag.Span) bool { return nearMarker().MatchString(line.Text()) }
 
 func (r *reader) readOptions(c *Case) (eachLine, quoted bool) {
-	m := optionsPattern.FindStringSubmatch(c.Name)
+	m := optionsPattern().FindStringSubmatch(c.Name)
 	if m == nil {
 		return false, false
 	}
@@ -175,21 +189,6 @@ func (r *reader) readOptions(c *Case) (eachLine, quoted bool) {
 		}
 	}
 	return eachLine, quoted
-}
-
-// readEnding reads a marker and the lines after it.
-func (r *reader) readEnding(c *Case, lines []diag.Span) {
-	c.marker, c.ending = lines[0], ending(strings.Join(strings.Fields(lines[0].Text()), " "))
-	c.body = diag.Span{File: c.marker.File, Start: c.marker.End, End: lines[len(lines)-1].End}
-	second := slices.IndexFunc(lines[1:], isMarker)
-	switch {
-	case c.ending != hasTree && c.ending != hasErrors && c.ending != isRejected:
-		r.fault(c.marker, "write %q, %q or %q", hasTree, hasErrors, isRejected)
-	case second >= 0:
-		r.fault(lines[1+second], `a case has one ending; start another with "=== name"`)
-	case c.ending == isRejected && len(lines) > 1:
-		r.fault(lines[len(lines)-1], "nothing follows %q; to list the errors, write %q", isRejected, hasErrors)
-	}
 }
 
 func (r *reader) addLine(in *Input, line diag.Span, quoted bool) {

@@ -124,7 +124,7 @@ func (p *painter) paintCase(c *Case) {
 		return
 	}
 	body := c.body.Text()
-	for _, at := range atomPattern.FindAllStringIndex(body, -1) {
+	for _, at := range atomPattern().FindAllStringIndex(body, -1) {
 		atom := diag.Span{Start: c.body.Start + at[0], End: c.body.Start + at[1]}
 		text := body[at[0]:at[1]]
 		switch {

@@ -2,6 +2,7 @@ package registry
 
 import (
 	"context"
+	"io"
 	"os"
 	"path"
 	"path/filepath"
@@ -22,18 +23,18 @@ func UserDir() string {
 	return filepath.Join(dir, "gzl")
 }
 
-// Nearby returns the languages whose grammars stand in dir or in a folder above it.
-func Nearby(dir string) Set {
-	return NewSet(readAll(folders{}.above(dir), Workspace)...)
+// With returns the set with the grammars that stand in dir or in a folder above it.
+// It reads none that is known.
+func (s Set) With(dir string, known func(real string) bool) Set {
+	return NewSet(slices.Concat(s, readAll(slices.DeleteFunc(folders{}.above(dir), known), Workspace))...)
 }
 
-// folders remembers the grammars that stand in each folder or above it, so that none is read twice.
+// folders remembers the real paths of the grammars that stand in each folder or above it, so that none is read twice.
 type folders map[string][]string
 
 func (known folders) above(dir string) []string {
 	if _, ok := known[dir]; !ok {
-		entries, _ := os.ReadDir(OSPath(dir)) // a folder that cannot be read holds no grammar
-		found := grammarsIn(dir, entries, nil)
+		found := grammarsIn(dir, readDir(dir), nil)
 		if dir != path.Dir(dir) {
 			found = append(found, known.above(path.Dir(dir))...)
 		}
@@ -53,80 +54,124 @@ func readAll(names []string, origin Origin) []Entry {
 	return entries
 }
 
-// A Finder looks up languages for a command. It reads no more than it must: first
-// the folders from the file's and the working folder upward, the user's folder
-// and the bundled languages, and only then the tree below the working folder. It
-// is safe for concurrent use.
+// A Finder looks up languages for a command, as the server would with the working
+// folder as its workspace. It is safe for concurrent use.
 type Finder struct {
-	mu  sync.Mutex // held while reading, and not while matching
-	dir string
-	folders
+	// Warn, unless nil, hears of a scan that stopped at its limit.
+	Warn func(error)
+
+	ctx       context.Context
+	dir       string // real
+	isProject bool
+
+	mu      sync.Mutex // held while reading, and not while matching
+	folders folders
 	entries map[string]Entry // by path
-	near    map[string]Set   // by folder
-	user    []Entry
-	all     Set
+	below   []string         // the grammars below dir
+	scanned bool
+	near    map[string]Set // by folder
 }
 
 // NewFinder returns a Finder for a working folder.
 func NewFinder(ctx context.Context, dir string) *Finder {
-	f := &Finder{dir: dir, folders: folders{}, entries: map[string]Entry{}, near: map[string]Set{}}
-	if user := UserDir(); user != "" {
-		names, _ := Scan(ctx, []string{FSPath(user)}, nil)
-		f.user = readAll(names, User)
-	}
-	return f
+	return &Finder{ctx: ctx, dir: Real(dir), isProject: isProject(dir), folders: folders{}, near: map[string]Set{}}
 }
 
-// Claiming returns the language of a file.
-func (f *Finder) Claiming(ctx context.Context, name string) (Entry, bool) {
-	if entry, ok := f.around(path.Dir(name)).Claiming(name); ok {
-		return entry, true
+// Claiming returns the language of a file, and the languages that it was chosen from.
+func (f *Finder) Claiming(name string) (Entry, Set, bool) {
+	file := OnDisk(name)
+	dir := path.Dir(file.Paths[1])
+	set := f.around(dir, f.isProject)
+	entry, ok := set.Claiming(file)
+	if !ok && !f.isProject {
+		set = f.around(dir, true)
+		entry, ok = set.Claiming(file)
 	}
-	return f.All(ctx).Claiming(name, Real(name))
+	return entry, set, ok
 }
 
-// Named returns the language with a name.
-func (f *Finder) Named(ctx context.Context, name string) (Entry, bool) {
-	if entry, ok := f.around(f.dir).Named(name); ok {
+// isProject reports whether a folder is worth scanning before any file is known to need it.
+// The home folder and those above it hold everything, and would take seconds.
+func isProject(dir string) bool {
+	home, _ := os.UserHomeDir()
+	_, holdsHome := Within(dir, FSPath(home))
+	return dir != path.Dir(dir) && (home == "" || !holdsHome)
+}
+
+// OnDisk returns a file by its path and its real path.
+func OnDisk(name string) File {
+	return File{Paths: []string{name, Real(name)}, Start: func() []byte { return readStart(name) }}
+}
+
+func readStart(name string) []byte {
+	file, err := Files(nil).Open(name)
+	if err != nil {
+		return nil // whoever reads the file will say why
+	}
+	defer func() { _ = file.Close() }()
+	start, _ := io.ReadAll(io.LimitReader(file, MaxFirstLine))
+	return start
+}
+
+// Named returns the language with a name or an alias.
+func (f *Finder) Named(name string) (Entry, bool) {
+	if entry, ok := f.around(f.dir, f.isProject).Named(name); ok {
 		return entry, true
 	}
-	return f.All(ctx).Named(name)
+	return f.All().Named(name)
 }
 
 // All returns every language that can be reached from the working folder.
-func (f *Finder) All(ctx context.Context) Set {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if f.all == nil {
-		names, _ := Scan(ctx, []string{f.dir}, nil)
-		f.all = f.set(append(names, f.above(Real(f.dir))...))
-	}
-	return f.all
-}
+func (f *Finder) All() Set { return f.around(f.dir, true) }
 
-func (f *Finder) around(dir string) Set {
+// around returns the languages for the files of a folder, with or without those below the working folder.
+func (f *Finder) around(dir string, scan bool) Set {
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	if f.entries == nil {
+		f.readUserDir()
+	}
+	if scan && !f.scanned {
+		f.scanned, f.below = true, f.scan(f.dir)
+		clear(f.near)
+	}
 	if _, ok := f.near[dir]; !ok {
-		names := f.above(dir)
-		if _, below := Within(f.dir, dir); !below {
-			names = append(names, f.above(f.dir)...)
+		for _, name := range slices.Concat(f.below, f.folders.above(dir), f.folders.above(f.dir)) {
+			if _, ok := f.entries[name]; !ok {
+				f.entries[name], _ = Read(Files(nil), name, Workspace) // if unreadable it has no name
+			}
 		}
-		f.near[dir] = f.set(names)
+		f.near[dir] = f.set(dir)
 	}
 	return f.near[dir]
 }
 
-func (f *Finder) set(names []string) Set {
-	entries := slices.Concat(f.user, BundledSet())
-	for _, name := range names {
-		if slices.ContainsFunc(f.user, func(e Entry) bool { return e.Path == name }) {
-			continue
+func (f *Finder) readUserDir() {
+	f.entries = map[string]Entry{}
+	if user := UserDir(); user != "" {
+		for _, entry := range readAll(f.scan(FSPath(user)), User) {
+			f.entries[entry.Path] = entry
 		}
-		if _, ok := f.entries[name]; !ok {
-			f.entries[name], _ = Read(Files(nil), name, Workspace) // if unreadable it has no name
-		}
+	}
+}
+
+func (f *Finder) scan(root string) []string {
+	names, err := Scan(f.ctx, []string{root}, nil)
+	if err != nil && f.Warn != nil {
+		f.Warn(err)
+	}
+	return names
+}
+
+func (f *Finder) set(dir string) Set {
+	entries := slices.Clone(BundledSet())
+	for _, name := range slices.Concat(f.below, f.folders.above(dir), f.folders.above(f.dir)) {
 		entries = append(entries, f.entries[name])
+	}
+	for _, entry := range f.entries {
+		if entry.Origin == User {
+			entries = append(entries, entry)
+		}
 	}
 	return NewSet(entries...)
 }

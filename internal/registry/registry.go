@@ -18,7 +18,9 @@ import (
 
 	"gzl/analysis/diag"
 	"gzl/grammars"
+	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/syntax"
+	"gzl/internal/table"
 	"gzl/parser"
 )
 
@@ -27,6 +29,10 @@ const (
 	SourceExt   = ".gzl"
 	CompiledExt = ".gzc"
 )
+
+// MaxGrammarFile is as much of a .gzl or .gzc file as is read. It lies far above
+// the front end's limit, so the message about a huge grammar is the front end's.
+const MaxGrammarFile = 64 << 20
 
 // IsGrammar reports whether a file is named like a grammar, compiled or not.
 func IsGrammar(name string) bool {
@@ -60,70 +66,60 @@ type Entry struct {
 // if there is none. Faults elsewhere in the grammar do not matter.
 func Read(fsys fs.FS, name string, origin Origin) (Entry, error) {
 	entry := Entry{Path: name, Origin: origin}
-	if HasExt(name, CompiledExt) {
-		data, err := fs.ReadFile(fsys, name)
-		if err != nil {
-			return entry, err
-		}
-		if entry.Language, err = parser.LoadLanguage(data); err != nil {
-			return entry, fmt.Errorf("%s: %w", OSPath(name), err)
-		}
-		return entry, nil
-	}
 	file, err := fsys.Open(name)
 	if err != nil {
 		return entry, err
 	}
 	defer func() { _ = file.Close() }()
-	data, err := io.ReadAll(io.LimitReader(file, syntax.MaxFileSize))
-	entry.Language = Declared(&diag.File{Path: name, Text: string(data)})
-	return entry, err
+	data, err := io.ReadAll(io.LimitReader(file, MaxGrammarFile))
+	if err != nil {
+		return entry, err
+	}
+	if !IsCompiled(name, data) {
+		entry.Language = Declared(&diag.File{Path: name, Text: string(data)})
+	} else if entry.Language, err = parser.LoadLanguage(data); err != nil {
+		return entry, fmt.Errorf("%s: %w", OSPath(name), err)
+	}
+	return entry, nil
 }
 
-// Declared returns a grammar file's first @language, without any glob that is not valid.
+// IsCompiled reports whether a file should be loaded as a compiled grammar: because it
+// starts like one, whatever its name, or else because it is named like one.
+func IsCompiled(name string, data []byte) bool {
+	return table.HasMagic(data) || HasExt(name, CompiledExt)
+}
+
+// Declared returns what a grammar file says of its language, less what is not valid.
 func Declared(file *diag.File) (language parser.Language) {
 	if !strings.Contains(file.Text, "@language") {
 		return language
 	}
 	tree, _ := syntax.Parse(file)
 	for _, statement := range tree.Statements {
-		if written, ok := statement.(*syntax.Language); ok {
-			for _, glob := range written.Globs {
-				if glob.Text != "" && doublestar.ValidatePattern(glob.Text) {
-					language.Globs = append(language.Globs, glob.Text)
-				}
+		switch written := statement.(type) {
+		case *syntax.Language:
+			if language.Name == "" {
+				language.Name, language.Globs = written.Name.Text, validGlobs(written)
 			}
-			language.Name = written.Name.Text
-			break
+		case *syntax.Alias:
+			for _, name := range written.Names {
+				language.Aliases = append(language.Aliases, name.Text)
+			}
+		case *syntax.FirstLine:
+			g, _ := grammar.FromText(file.Text) // only the front end turns the notation's regex into RE2's
+			language.FirstLine = g.Language.FirstLine
 		}
 	}
 	return language
 }
 
-// Claims reports whether one of the entry's globs matches a file.
-func (e Entry) Claims(name string) bool { return e.exactness(name) >= 0 }
-
-// exactness counts the characters other than "*" in the most exact glob that matches a file. It is -1 if none does.
-func (e Entry) exactness(name string) int {
-	most := -1
-	for _, glob := range e.Globs {
-		if e.matches(glob, name) {
-			most = max(most, len(glob)-strings.Count(glob, "*"))
+func validGlobs(written *syntax.Language) (globs []string) {
+	for _, glob := range written.Globs {
+		if glob.Text != "" && doublestar.ValidatePattern(glob.Text) {
+			globs = append(globs, glob.Text)
 		}
 	}
-	return most
-}
-
-func (e Entry) matches(glob, name string) bool {
-	if !strings.Contains(glob, "/") {
-		return doublestar.MatchUnvalidated(glob, path.Base(name))
-	}
-	if !e.hasFolder() {
-		return doublestar.MatchUnvalidated("**/"+glob, name)
-	}
-	dir, glob := e.anchor(glob)
-	rest, ok := Within(dir, name)
-	return ok && doublestar.MatchUnvalidated(glob, rest)
+	return globs
 }
 
 // hasFolder reports whether the entry's globs with a "/" start from its own folder, and not from any.
@@ -178,48 +174,6 @@ var BundledSet = sync.OnceValue(func() Set {
 	}
 	return set
 })
-
-// Claiming returns the language of a file, which may go by several paths. Within
-// one origin, the grammar that shares the most folders with the file wins, and
-// then the one with the more exact glob: "tsconfig.json" beats "*.json".
-func (s Set) Claiming(names ...string) (Entry, bool) {
-	var best Entry
-	bestShared, bestExactness := -1, -1
-	for _, e := range s {
-		if bestShared >= 0 && e.Origin != best.Origin {
-			break
-		}
-		for _, name := range names {
-			shared, exactness := closeness(e.Path, name), e.exactness(name)
-			if exactness >= 0 && cmp.Or(shared-bestShared, exactness-bestExactness) > 0 {
-				best, bestShared, bestExactness = e, shared, exactness
-			}
-		}
-	}
-	return best, bestShared >= 0
-}
-
-// closeness counts the folders that a grammar shares with a file. Among those
-// that share as many, one that stands directly in the last of them comes first.
-func closeness(grammarPath, name string) int {
-	a, b := strings.Split(path.Dir(grammarPath), "/"), strings.Split(path.Dir(name), "/")
-	shared := 0
-	for shared < min(len(a), len(b)) && a[shared] == b[shared] {
-		shared++
-	}
-	if shared == len(a) {
-		return 2*shared + 1
-	}
-	return 2 * shared
-}
-
-// Named returns the first language with a name.
-func (s Set) Named(name string) (Entry, bool) {
-	if i := slices.IndexFunc(s, func(e Entry) bool { return e.Name == name }); i >= 0 {
-		return s[i], true
-	}
-	return Entry{}, false
-}
 
 // A Conflict is a glob that another grammar of the same origin claims too.
 type Conflict struct {

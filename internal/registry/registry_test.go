@@ -72,8 +72,9 @@ func TestOverlayHidesDisk(t *testing.T) {
 func TestClaiming(t *testing.T) {
 	set := NewSet(
 		entry("bundled", "", Bundled, "*.json", "*.x", ".config/tool"),
-		entry("wide", "", Bundled, "*.y"),
-		entry("exact", "", Bundled, "settings.x.y", ".tool/*.y"),
+		entry("exact", "", Bundled, "special.x", "*.C"),
+		entry("lower", "", Bundled, "*.c", "*.{y,yy}"),
+		entry("special", "", Bundled, "special.y", ".vscode/*.y"),
 		entry("user", "cfg/u.gzl", User, "*.json", "*.u"),
 		entry("deep", "w/a/deep/g.gzl", Workspace, "*.x"),
 		entry("far", "w/b/g.gzl", Workspace, "*.x", "../shared/*.s"),
@@ -84,9 +85,9 @@ func TestClaiming(t *testing.T) {
 		"w/a/f.x": "near", "w/a/deep/f.x": "deep", "w/b/c/f.x": "far", "z/Makefile": "near",
 		"w/f.json": "user", "h/.config/tool": "bundled", "w/shared/f.s": "far", "w/b/shared/f.s": "",
 		"w/[1]/data/p/q.e": "odd", "w/1/data/q.e": "", "w/[1]/here": "odd", "w/[1]/p/here": "",
-		"w/f.y": "wide", "w/settings.x.y": "exact", "w/.tool/f.y": "exact",
+		"f.C": "exact", "f.c": "lower", "OLD.Y": "lower", "special.y": "special", "p/.vscode/f.y": "special", "w/special.x": "near",
 	} {
-		if got, _ := set.Claiming(name); got.Name != want {
+		if got, _ := set.Claiming(File{Paths: []string{name}}); got.Name != want {
 			t.Errorf("%s is claimed by %q, want %q", name, got.Name, want)
 		}
 	}
@@ -122,7 +123,7 @@ func TestIgnoreAgreesWithGit(t *testing.T) {
 		files = append(files, name+".gzl", "")
 	}
 	root := tree(t, files...)
-	found, _ := Walk(t.Context(), root, SourceExt)
+	found, _ := Walk(t.Context(), root, IsGrammar)
 	got := relative(root, found)
 	if want := "a.gzl doc/k.gzl gen_keep.gzl local.gzl sub/gen1.gzl sub/top.gzl x/z/a.gzl"; got != want {
 		t.Errorf("got %s, want %s", got, want)
@@ -147,16 +148,26 @@ func TestFinder(t *testing.T) {
 	t.Setenv("GZL_CONFIG_DIR", OSPath(tree(t, "mine/u.gzl", source("mine", "*.mine"), "v.gzl", source("loser", "*.up"))))
 	finder := NewFinder(t.Context(), root+"/work")
 	for _, name := range []string{"up", "broken", "mine", "low"} {
-		if finder.all != nil {
-			t.Errorf("the tree was scanned before %s", name)
-		}
-		byFile, _ := finder.Claiming(t.Context(), root+"/work/f."+name)
-		byName, _ := finder.Named(t.Context(), name)
+		byFile, _, _ := finder.Claiming(root + "/work/f." + name)
+		byName, _ := finder.Named(name)
 		if byFile.Name != name || byName.Path != byFile.Path {
 			t.Errorf("%s: by file %v, by name %v", name, byFile, byName)
 		}
 	}
-	if got, ok := finder.Claiming(t.Context(), root+"/f.unknown"); ok {
+	if got, _, ok := finder.Claiming(root + "/f.unknown"); ok {
 		t.Errorf("an unknown file is claimed by %v", got)
+	}
+}
+
+func TestTheHomeFolderIsScannedOnlyForAFileThatNothingClaims(t *testing.T) {
+	root := tree(t, "deep/low.gzl", `@language low "*.low"; s -> "x";`)
+	t.Setenv("HOME", OSPath(root))
+	t.Setenv("USERPROFILE", OSPath(root))
+	finder := NewFinder(t.Context(), root)
+	if _, _, ok := finder.Claiming(root + "/a.json"); !ok || finder.scanned {
+		t.Errorf("claimed: %v; scanned: %v", ok, finder.scanned)
+	}
+	if got, _, _ := finder.Claiming(root + "/a.low"); got.Name != "low" {
+		t.Errorf("claimed by %v", got)
 	}
 }

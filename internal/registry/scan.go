@@ -21,22 +21,21 @@ const maxFolders = 200_000
 func Scan(ctx context.Context, roots []string, enter func(dir string)) ([]string, error) {
 	var found []string
 	err := walk(ctx, roots, enter, func(dir string, entries []fs.DirEntry, rules *ignore) {
-		for _, name := range grammarsIn(dir, entries, rules) {
-			found = append(found, Real(name))
-		}
+		found = append(found, grammarsIn(dir, entries, rules)...)
 	})
 	slices.Sort(found)
 	return slices.Compact(found), err
 }
 
-// Walk returns the files below a folder that have an extension, or all for "", sorted, with
+// Walk returns the files below a folder that are wanted, sorted, with
 // their folders' real paths. It skips hidden folders, node_modules and whatever a
 // .gitignore in or below root names, and follows links, to each folder once.
-func Walk(ctx context.Context, root, ext string) ([]string, error) {
+func Walk(ctx context.Context, root string, wanted func(name string) bool) ([]string, error) {
 	var found []string
 	err := walk(ctx, []string{root}, nil, func(dir string, entries []fs.DirEntry, rules *ignore) {
-		found = append(found, filesIn(dir, entries, rules, ext)...)
+		found = append(found, filesIn(dir, entries, rules, "")...)
 	})
+	found = slices.DeleteFunc(found, func(name string) bool { return !wanted(name) })
 	slices.Sort(found)
 	return found, err
 }
@@ -68,12 +67,15 @@ func walk(ctx context.Context, roots []string, enter func(string), visit func(st
 		if enter != nil {
 			enter(dir)
 		}
-		entries, _ := os.ReadDir(OSPath(dir)) // use whatever could be read
+		entries := readDir(dir)
 		rules := queue[0].rules.below(dir, entries)
 		visit(dir, entries, rules)
 		for _, entry := range entries {
+			if entry.Type().IsRegular() || SkipsFolder(entry.Name()) {
+				continue
+			}
 			name := path.Join(dir, entry.Name())
-			if SkipsFolder(entry.Name()) || !typeOf(name, entry).IsDir() || rules.matches(name, true) {
+			if !typeOf(name, entry).IsDir() || rules.matches(name, true) {
 				continue
 			}
 			if !entry.IsDir() {
@@ -83,6 +85,17 @@ func walk(ctx context.Context, roots []string, enter func(string), visit func(st
 		}
 	}
 	return err
+}
+
+// readDir returns whatever can be read of a folder, in no order.
+func readDir(dir string) []fs.DirEntry {
+	folder, err := Files(nil).Open(dir)
+	if err != nil {
+		return nil
+	}
+	defer func() { _ = folder.Close() }()
+	entries, _ := folder.(fs.ReadDirFile).ReadDir(-1)
+	return entries
 }
 
 // SkipsFolder reports whether scans pass over every folder with this name.
@@ -113,12 +126,16 @@ func filesIn(dir string, entries []fs.DirEntry, rules *ignore, ext string) []str
 	return found
 }
 
+// grammarsIn returns the real paths of the grammars among a folder's entries.
 func grammarsIn(dir string, entries []fs.DirEntry, rules *ignore) []string {
 	found := filesIn(dir, entries, rules, SourceExt)
 	for _, name := range filesIn(dir, entries, rules, CompiledExt) {
 		if !slices.Contains(found, strings.TrimSuffix(name, path.Ext(name))+SourceExt) {
 			found = append(found, name)
 		}
+	}
+	for i, name := range found {
+		found[i] = Real(name)
 	}
 	return found
 }

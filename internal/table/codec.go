@@ -260,3 +260,6 @@ func (c *codec) flags(flags ...*bool) {
 		}
 	}
 }
+
+// HasMagic reports whether data starts as every compiled grammar does.
+func HasMagic(data []byte) bool { return bytes.HasPrefix(data, []byte(magic)) }

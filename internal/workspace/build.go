@@ -95,6 +95,8 @@ const (
 func (b *Build) diagnostics() []diag.Diagnostic {
 	wholeFile := diag.Span{File: &diag.File{Path: b.path}}
 	switch {
+	case errors.Is(b.err, fs.ErrNotExist):
+		return nil
 	case b.err != nil:
 		return []diag.Diagnostic{{Code: Unreadable, Span: wholeFile, Message: b.err.Error()}}
 	case !tasks.IsClosed(b.checked) || errors.Is(b.checkErr, context.Canceled):
@@ -197,12 +199,12 @@ func (w *Workspace) compile(ctx context.Context, b *Build) {
 
 // compileFile compiles a grammar's source, or loads a compiled one, whose Result has only a Parser.
 func compileFile(ctx context.Context, fsys fs.FS, name string) (*pipeline.Result, error) {
-	if !registry.HasExt(name, registry.CompiledExt) {
-		return pipeline.Compile(ctx, fsys, name)
-	}
 	data, err := fs.ReadFile(fsys, name)
 	if err != nil {
 		return nil, err
+	}
+	if !registry.IsCompiled(name, data) {
+		return pipeline.Compile(ctx, fsys, name)
 	}
 	g, err := parser.Load(data)
 	if err != nil {

@@ -34,6 +34,13 @@ type Document struct {
 // Text returns the text, in a copy that the caller may use as it likes. It takes constant time.
 func (d Document) Text() *highlight.Document { return d.text.Snapshot() }
 
+// start returns as much of the text as a language is chosen by.
+func (doc *openDocument) start() []byte {
+	text := doc.text.Snapshot()
+	text.Edit(registry.MaxFirstLine, text.Len(), nil)
+	return text.Text()
+}
+
 // An openDocument is the latest version of a text, which the workspace's lock guards.
 type openDocument struct {
 	Document
@@ -121,9 +128,11 @@ func (w *Workspace) Edit(id Identity, version int32, changes []Change) {
 	}
 	apply(func() {
 		doc := w.documents[id.Key]
+		touchesStart := false // and so perhaps the first line, which may name the language
 		for _, change := range changes {
 			start, end := change.Range(doc.Document)
 			doc.noteCRs(change.Text)
+			touchesStart = touchesStart || start < registry.MaxFirstLine
 			doc.text.Edit(start, end, change.Text)
 			*doc.last = edit{start, end, change.Text, &edit{}}
 			doc.last = doc.last.next
@@ -133,7 +142,7 @@ func (w *Workspace) Edit(id Identity, version int32, changes []Change) {
 		doc.Version = version
 		if id.Kind() == GrammarFile {
 			w.setBuffer(doc)
-		} else if w.assignLanguage(doc) { // its first line may have changed
+		} else if doc.Kind() == SampleFile && touchesStart && w.assignLanguage(doc) {
 			w.opts.Listener.ColoursChanged()
 		}
 	})
@@ -184,7 +193,7 @@ func (w *Workspace) ClosedGrammar(id Identity) (doc Document, ok bool) {
 			return
 		}
 		source, sum, err := readFile(w.openGrammars(), id.Real)
-		if err != nil {
+		if err != nil || registry.IsCompiled(id.Real, []byte(source)) {
 			return
 		}
 		closed := w.newDocument(id, []byte(source))

@@ -73,7 +73,7 @@ func (w *Workspace) assignLanguage(doc *openDocument) bool {
 	case GrammarFile:
 		doc.Entry, _ = registry.BundledSet().Named(GrammarLanguage)
 	case SampleFile:
-		doc.Entry, _ = claiming(w.languages, doc.Identity, "")
+		doc.Entry, _ = claiming(w.languages, doc.Identity, doc.start)
 	}
 	lang := w.languageOf(doc.Entry)
 	if lang == doc.Language && doc.parsing != nil {
@@ -83,8 +83,8 @@ func (w *Workspace) assignLanguage(doc *openDocument) bool {
 	return true
 }
 
-func claiming(languages registry.Set, id Identity, firstLine string) (registry.Entry, bool) {
-	entry, found := languages.Claiming(id.Path, id.Real)
+func claiming(languages registry.Set, id Identity, start func() []byte) (registry.Entry, bool) {
+	entry, found := languages.Claiming(registry.File{Paths: []string{id.Path, id.Real}, Start: start})
 	if !found && id.Storage != OnDisk {
 		return languages.Named(id.LanguageID)
 	}
@@ -96,11 +96,16 @@ func (s *Snapshot) Claiming(id Identity, firstLine string) (registry.Entry, bool
 	if id.Kind() != SampleFile {
 		return registry.BundledSet().Named(GrammarLanguage)
 	}
-	languages := s.Languages
-	if isOutside(s.folders, id) {
-		languages = registry.NewSet(slices.Concat(languages, registry.Nearby(path.Dir(id.Real)))...)
+	return claiming(s.languagesNear(id), id, func() []byte { return []byte(firstLine) })
+}
+
+// languagesNear adds the grammars beside and above a file that no scan has found: those that
+// lie outside the workspace, or in a folder that scans pass over.
+func (s *Snapshot) languagesNear(id Identity) registry.Set {
+	if id.Storage != OnDisk {
+		return s.Languages
 	}
-	return claiming(languages, id, firstLine)
+	return s.Languages.With(path.Dir(id.Real), func(real string) bool { return s.grammars[real] != nil })
 }
 
 func (w *Workspace) languageOf(entry registry.Entry) *Language {
@@ -135,24 +140,18 @@ func (w *Workspace) settled(doc *openDocument) bool {
 	return !w.scanning() && !doc.searching && (g == nil || g.installed || g.language != nil)
 }
 
-// isOutside reports whether a document is a file that no folder of the workspace holds.
-func isOutside(folders []Folder, id Identity) bool {
-	return id.Storage == OnDisk && !slices.ContainsFunc(folders, func(f Folder) bool {
-		_, inside := registry.Within(f.Real, id.Real)
-		return inside
-	})
-}
-
-// searchNearby looks beside and above a file outside the workspace for its grammar.
+// searchNearby keeps the grammar of a sample, if it is one that no scan finds.
 func (w *Workspace) searchNearby(doc *openDocument) {
-	if !isOutside(w.folders, doc.Identity) {
-		return
-	}
 	doc.searching = true
-	id := doc.Identity
+	id, start := doc.Identity, doc.start()
 	w.opts.Tasks.Spawn(func() {
 		defer w.update(func() { doc.searching = false })
-		if entry, ok := claiming(registry.Nearby(path.Dir(id.Real)), id, ""); ok {
+		s, err := w.Scanned(w.ctx)
+		if err != nil {
+			return
+		}
+		entry, _ := claiming(s.languagesNear(id), id, func() []byte { return start })
+		if g := s.grammars[entry.Path]; entry.Path != "" && (g == nil || !g.scanned && !g.deleted && g.Entry.Origin == registry.Workspace) {
 			_, _ = w.keep(doc, entry) // if it was closed, nothing waits for the grammar
 		}
 	})
@@ -166,7 +165,6 @@ func (w *Workspace) keep(doc *openDocument, entry registry.Entry) (b *Build, err
 			err = context.Canceled
 			return
 		}
-		doc.served = true
 		b = w.use(doc, entry).Build
 	})
 	return b, err

@@ -131,7 +131,7 @@ type Root struct {
 func (w *Workspace) RootOf(ctx context.Context, doc Document, s *Snapshot) (Root, error) {
 	own, err := doc.Build.Result(ctx)
 	root := Root{Build: doc.Build, Result: own}
-	if err != nil || own.Grammar.Language.Name != "" {
+	if err != nil || own.Grammar == nil || own.Grammar.Language.Name != "" {
 		return root, err
 	}
 	if s.Scanning {

@@ -15,10 +15,6 @@ var digestSeed = maphash.MakeSeed()
 
 func digestOf(text string) digest { return digest(maphash.String(digestSeed, text)) | 1 }
 
-// MaxGrammarFile is as much of a .gzl or .gzc file as is read. It lies far above
-// the front end's limit, so the message about a huge grammar is the front end's.
-const MaxGrammarFile = 64 << 20
-
 // readFile reads a grammar file from among the open ones, or else from disk.
 func readFile(open registry.Files, real string) (string, digest, error) {
 	if text, ok := open[real]; ok {
@@ -29,7 +25,7 @@ func readFile(open registry.Files, real string) (string, digest, error) {
 		return "", 0, err
 	}
 	defer func() { _ = file.Close() }()
-	data, err := io.ReadAll(io.LimitReader(file, MaxGrammarFile))
+	data, err := io.ReadAll(io.LimitReader(file, registry.MaxGrammarFile))
 	if err != nil {
 		return "", 0, err
 	}

@@ -2,11 +2,14 @@ package workspace
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"slices"
+	"strings"
 
 	"gzl/analysis/diag"
+	"gzl/internal/analysis/grammar"
 	"gzl/internal/registry"
 	"gzl/internal/tasks"
 )
@@ -97,6 +100,9 @@ func within(real string, all []diag.Diagnostic) []diag.Diagnostic {
 	here := map[string]bool{}
 	var list []diag.Diagnostic
 	for _, d := range all {
+		if strings.HasPrefix(d.Span.Path(), grammar.BundledRoot) { // no editor can open that, so it goes at the start of the file
+			d.Message, d.Span, d.Fixes = d.Span.String()+": "+d.Message, diag.Span{}, nil
+		}
 		name := d.Span.Path()
 		if _, ok := here[name]; !ok {
 			here[name] = name == "" || registry.Real(name) == real
@@ -168,6 +174,9 @@ func (s *Snapshot) Status(real string) Status {
 	status := Status{Root: g.Entry.Path, Language: g.Entry.Name, State: Compiling, Stale: g.Stale()}
 	if !g.installed {
 		return status
+	}
+	if errors.Is(g.Build.err, fs.ErrNotExist) {
+		return Status{Root: real, State: Removed}
 	}
 	report := g.Build.ReportSoFar() // first, so that a report never goes with the diagnostics of before it
 	for _, d := range g.Build.diagnostics() {

@@ -64,6 +64,9 @@ func (r *reporter) readable() bool {
 	case isUTF16(text):
 		r.report(r.span(0, 0), "this file is encoded as UTF-16").Help = "save it as UTF-8"
 		return false
+	case isBinary(text):
+		r.report(r.span(0, 0), "this is a binary file, not the text of a grammar")
+		return false
 	}
 	for at, c := range text {
 		if c == utf8.RuneError && !strings.HasPrefix(text[at:], string(utf8.RuneError)) {
@@ -78,4 +81,15 @@ func (r *reporter) readable() bool {
 // isUTF16 looks for a byte order mark, or the zero byte that goes with an ASCII character.
 func isUTF16(text string) bool {
 	return len(text) >= 2 && (text[:2] == "\xFF\xFE" || text[:2] == "\xFE\xFF" || (text[0] == 0) != (text[1] == 0))
+}
+
+// isBinary reports whether a text has more control characters than slips would explain. Random bytes have one in ten.
+func isBinary(text string) bool {
+	controls := 0
+	for i := range len(text) {
+		if c := text[i]; c < ' ' && (c < '\t' || c > '\r') {
+			controls++
+		}
+	}
+	return controls >= 4 && controls*50 > len(text) || controls > 0 && !utf8.ValidString(text)
 }
