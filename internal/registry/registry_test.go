@@ -85,7 +85,7 @@ func TestClaiming(t *testing.T) {
 		"w/a/f.x": "near", "w/a/deep/f.x": "deep", "w/b/c/f.x": "far", "z/Makefile": "near",
 		"w/f.json": "user", "h/.config/tool": "bundled", "w/shared/f.s": "far", "w/b/shared/f.s": "",
 		"w/[1]/data/p/q.e": "odd", "w/1/data/q.e": "", "w/[1]/here": "odd", "w/[1]/p/here": "",
-		"f.C": "exact", "f.c": "lower", "OLD.Y": "lower", "special.y": "special", "p/.vscode/f.y": "special", "w/special.x": "near",
+		"f.C": "exact", "f.c": "lower", "OLD.Y": "lower", "special.y": "special", "p/.vscode/f.y": "special", "w/a/special.x": "near",
 	} {
 		if got, _ := set.Claiming(File{Paths: []string{name}}); got.Name != want {
 			t.Errorf("%s is claimed by %q, want %q", name, got.Name, want)
