@@ -24,17 +24,11 @@ func BenchmarkBesideBison(b *testing.B) {
 	testenv.Need(b, "bison")
 	var ours, theirs, floor []time.Duration
 	for b.Loop() {
-		for seed, n := uint64(0), 0; n < 36; seed++ {
+		for seed := range uint64(36) {
 			g := oracle.Random(rand.New(rand.NewPCG(seed, 0)), oracle.Features{Repeats: seed%3 > 0, Levels: seed%4 == 0})
-			trial, err := newTrial(b.Context(), g.String())
-			if err != nil {
-				b.Fatal(err)
-			}
-			if trial.Parser == nil {
-				continue
-			}
-			n++
-			ours, theirs = append(ours, trial.took), append(theirs, timeBison(b, g.Yacc()))
+			start := time.Now()
+			check(b, g.String())
+			ours, theirs = append(ours, time.Since(start)), append(theirs, timeBison(b, g.Yacc()))
 			floor = append(floor, timeBison(b, "%%\ns: 'a';\n"))
 		}
 	}

@@ -7,43 +7,34 @@ import (
 )
 
 // withoutTokens returns the points that are reached from p over one or more
-// empty children; with descend, those within the children that come next as well.
-func (f *Forest) withoutTokens(p *point, descend bool) []*point {
+// empty children.
+func (f *Forest) withoutTokens(p *point) []*point {
 	var reached []*point
-	var visit func(p *point, moved bool)
+	var visit func(p *point)
 	add := func(p *point) {
 		if !slices.Contains(reached, p) {
 			reached = append(reached, p)
-			visit(p, true)
+			visit(p)
 		}
 	}
-	visit = func(p *point, moved bool) {
+	visit = func(p *point) {
 		for _, m := range p.moves {
 			if m.to == nil || m.to.term.Op != grammar.RuleRef {
 				continue
-			}
-			if descend && moved {
-				add(f.starts[m.to.term.Rule])
 			}
 			if f.childEnds(m.to.term, 0) != 0 {
 				add(m.to)
 			}
 		}
 	}
-	visit(p, false)
+	visit(p)
 	return reached
-}
-
-// HidesLeftRecursion reports whether a rule can reach itself after an empty child, before any token.
-func (o *Oracle) HidesLeftRecursion() bool {
-	empty := o.Parse(nil)
-	return slices.ContainsFunc(o.starts, func(p *point) bool { return slices.Contains(empty.withoutTokens(p, true), p) })
 }
 
 // LoopsOverEmpty reports whether a loop can go round on empty children alone.
 func (o *Oracle) LoopsOverEmpty() bool {
 	empty := o.Parse(nil)
-	return slices.ContainsFunc(o.points, func(p *point) bool { return slices.Contains(empty.withoutTokens(p, false), p) })
+	return slices.ContainsFunc(o.points, func(p *point) bool { return slices.Contains(empty.withoutTokens(p), p) })
 }
 
 // Cyclic reports whether some text has endless parses: a loop goes round on empty children, or a rule derives itself.
@@ -66,7 +57,7 @@ func (o *Oracle) Cyclic() bool {
 
 // onlyChildren returns the starts of the rules that can be a node's one child that is not empty.
 func (f *Forest) onlyChildren(start *point) (children []*point) {
-	for _, p := range append(f.withoutTokens(start, false), start) {
+	for _, p := range append(f.withoutTokens(start), start) {
 		for _, m := range p.moves {
 			if m.to != nil && m.to.term.Op == grammar.RuleRef && f.endsOf(m.to, 0) != 0 {
 				children = append(children, f.starts[m.to.term.Rule])

@@ -1,6 +1,6 @@
-// Package oracle serves tests. It draws random grammars, and says by brute force
-// what the manual makes of a text: its parses, and which of them wins. It shares
-// nothing with the compiler past the front end, and nothing with the runtime.
+// Package oracle serves the tests of the analyses. It draws plain random grammars, also in
+// yacc's notation, and lists by brute force the parses of a run of the front end's tokens.
+// For what a whole grammar makes of a text, see package reference.
 package oracle
 
 import (
