@@ -61,6 +61,28 @@ var wrappers = []struct {
 	{"python", pythonStatements, []string{"def f():\n%s", "class C:\n def m(self):\n%s", "match x:\n case 1:\n%s"}},
 	{"python", "(1, 'a'),\n", []string{"x = [\n%s]", "x = y = {\n%s}", "f(\n%s).x = 1", "x = f(k=[\n%s])", "x = a + b + c * [\n%s]", "a or b or [\n%s]"}},
 	{"toml", "[1, 'a'],\n", []string{"x = [\n%s]"}},
+	{"css", "a:hover { b: c(1px); }\nd: e;\n", []string{"a {\n%s}", "@media print { a:is(b) {\n%s} }"}},
+	{"java", "List<A> a = f(x[i].y, z -> z + 1);\nif (a < b) c.d[0] = (int) e;\n", []string{
+		"class A { @B(c = 1) public static void f() {\n%s} }",
+		"class A { B b = new B() { void f() {\n%s} }; }",
+		"void f() { g(() -> {\n%s}).x = 1; }",
+		"void f() { x = (A) g((a, b) -> {\n%s}) ? 1 : 2; }",
+		"void f() { if (a) if (b) {} else {\n%s} }",
+		"void f() { switch (a) { case 1 -> {\n%s} } }",
+	}},
+	{"rust", "let (a, b) = f(x[i].y, T { k: 1 });\nif a < b { c.d[0] = m!(e); }\n", []string{
+		"pub fn f() {\n%s}",
+		"fn f() { g(|a| {\n%s}).x = 1 }",
+		"fn f() { match a { _ => {\n%s} }.b() }",
+		"fn f() { let a = b + async {\n%s}; }",
+		"fn f() { m! {\n%s} }",
+	}},
+	{"sql", "(1, 'a', f(b)),\n", []string{
+		"insert into t (a) values\n%s(1);",
+		"with a as (values\n%s(1)) select 1;",
+		"select a from t where a in (\n%s1) and b;",
+		"select * from ((values\n%s(1)) union select 1) t;",
+	}},
 }
 
 // TestStateDoesNotGrow checks that no decision looks across a function's body
