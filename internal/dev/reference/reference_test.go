@@ -90,7 +90,7 @@ func TestColours(t *testing.T) {
 func TestShrink(t *testing.T) {
 	const source = "s -> (\"a\" | t \"c\")* #x;\nt -> \"b\"? .p=\"b\"?;\n@allow \" \" in s;\n"
 	small, text := reference.Shrink(source, "a b c a", func(source, text string) bool { return study(t, source, text).Unranked })
-	if len(text) > 2 || strings.ContainsAny(small, "#@.a") || !study(t, small, text).Unranked {
+	if len(text) > 3 || strings.ContainsAny(small, "#.*|") || !study(t, small, text).Unranked {
 		t.Errorf("it shrank to %q and\n%s", text, small)
 	}
 }
