@@ -41,6 +41,7 @@ type checker struct {
 	walker       walker
 	fine, coarse *summaries // the second steps over brackets, if the grammar has any
 	steps        int
+	tried        failures
 
 	loop      []int32        // by state; see findLoops
 	grows     map[int32]bool // the loops that add to the tree, and do not only test predicates
@@ -183,6 +184,7 @@ func (c *checker) isBlamed(q question) bool {
 
 // reportAmbiguous keeps quiet about an example that shows a fault which is already reported.
 func (c *checker) reportAmbiguous(q question, w *witness) {
+	q.cyclic = w.circles
 	for _, cause := range c.causes(q) {
 		c.blamed[cause] = true
 	}
@@ -192,7 +194,7 @@ func (c *checker) reportAmbiguous(q question, w *witness) {
 		return
 	}
 	for side, option := range q.options {
-		if c.loops(q.state, option) {
+		if q.cyclic && c.loops(q.state, option) {
 			c.endless[w.parses[side][w.parted].Option] = true
 		}
 	}

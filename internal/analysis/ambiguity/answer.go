@@ -89,10 +89,12 @@ func (c *checker) answerSlowly(q question) answer {
 	if c.separatedByLR(q) {
 		return answer{proven: true}
 	}
+	c.tried.texts = 0
 	c.fine.spent = c.fine.spent || c.coarse.spent // the finer ones would cost still more
 	a := c.try(q, method{budget: proofBudget, repeats: deepRepeats, summaries: c.fine}, method{budget: longSearch})
 	if a.open() && a.spoilt {
 		// The shortest runs of tokens may all be read as longer tokens, as "*" "*" is as "**".
+		c.tried.texts = 0
 		a.witness = c.walk(q, method{budget: proofBudget, writable: true}).witness
 	}
 	return a

@@ -36,6 +36,8 @@ const (
 	// in how many surroundings each: predicates and the lexer can spoil the shortest.
 	maxMeetings = 4
 	maxAttempts = 8
+	// maxTexts bounds the ways to write them that are tried for one pair of options, in the quick steps and again in the slow ones.
+	maxTexts = 60
 	// attemptCost is what writing and parsing one example counts for.
 	attemptCost = 300
 	// maxExample is the most tokens in an example.

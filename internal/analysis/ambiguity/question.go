@@ -22,6 +22,10 @@ type question struct {
 	cyclic bool // one of them can come back to the decision with no token read, which no rank resolves
 }
 
+func (q question) id() [4]int {
+	return [4]int{int(q.state), int(q.context), q.options[0], q.options[1]}
+}
+
 // questions yields the pairs of options that lookahead does not tell apart.
 func (c *checker) questions(yield func(question) bool) {
 	for _, state := range c.net.Decisions {

@@ -17,11 +17,16 @@ type reading struct {
 	*sample.Reading
 	net     *graph.Network
 	runtime *parser.Grammar
+	texts   *sample.Sampler
 	lexer   *parser.Lexer
 }
 
-// holds evaluates a Test before a token. Like the runtime, it looks past tokens that have no text.
-func (r *reading) holds(test *graph.Option, token int) bool {
+// holds reports whether the text allows a Shift of a token, or a Test before it.
+// Like the runtime, a Test looks past tokens that have no text.
+func (r *reading) holds(o *graph.Option, token int) bool {
+	if o.Kind == graph.Shift {
+		return len(r.net.Scopes[r.net.States[o.To].Scope]) == 0 || !r.texts.CutsWord(r.Text, r.Tokens[token])
+	}
 	from, to := token, token
 	for from > 0 && r.Tokens[from-1].Start == r.Tokens[from-1].End {
 		from--
@@ -31,19 +36,19 @@ func (r *reading) holds(test *graph.Option, token int) bool {
 	}
 	next := r.Tokens[to]
 	broken := strings.ContainsAny(r.Text[r.Tokens[from].Gap:next.Start], "\r\n")
-	switch test.Term.Op {
+	switch o.Term.Op {
 	case grammar.AtBreak:
-		return broken != test.Term.Negate
+		return broken != o.Term.Negate
 	case grammar.Adjacent:
-		return (r.Tokens[from].Gap == next.Start) != test.Term.Negate
+		return (r.Tokens[from].Gap == next.Start) != o.Term.Negate
 	case grammar.AtEnd:
-		return (next.Token == grammar.EOF) != test.Term.Negate
+		return (next.Token == grammar.EOF) != o.Term.Negate
 	}
 	if r.lexer == nil {
 		r.lexer = r.runtime.NewLexer([]byte(r.Text))
 	}
 	at := parser.Lexeme{Token: parser.TokenID(next.Token), Start: next.Start, End: next.End, Break: broken}
-	return r.lexer.Ahead(int(test.Machine), at) != test.Term.Negate
+	return r.lexer.Ahead(int(o.Machine), at) != o.Term.Negate
 }
 
 // strayTrivia returns the tokens before which the text has trivia that a parse does not allow.

@@ -9,14 +9,16 @@ import (
 	"gzl/internal/analysis/flat"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/graph"
+	"gzl/internal/bitset"
 	"gzl/parser"
 )
 
 // A witness is a whole input with two parses that first part at a question's decision.
 type witness struct {
 	*reading
-	parses [2][]*facts.Step
-	parted int // the index of the step at which they do
+	parses  [2][]*facts.Step
+	parted  int  // the index of the step at which they do
+	circles bool // one comes back to the decision with no token read
 }
 
 // A draft is an example as tokens, with the places of the calls that are open at its decision.
@@ -27,22 +29,44 @@ type draft struct {
 	ways    [2][]int
 }
 
+func (d draft) key() string {
+	key := bitset.AppendKey(nil, d.tokens...)
+	for _, numbers := range [][]int{d.offsets, d.ways[0], d.ways[1]} {
+		key = bitset.AppendKey(key, numbers...)
+	}
+	for _, caller := range d.callers {
+		key = bitset.AppendKey(key, int(caller.Site.From), caller.Site.Option)
+	}
+	return string(key)
+}
+
+// failures are what was tried in vain for the latest question. Its walks tend to meet at the same texts.
+type failures struct {
+	question [4]int
+	drafts   map[string]bool
+	texts    int
+}
+
 // confirm turns a meeting into a witness. The walk may have widened stacks, and
 // knows little of predicates and nothing of the lexer, so it can fail.
 func (c *checker) confirm(q question, met item) *witness {
+	if c.tried.drafts == nil || c.tried.question != q.id() {
+		c.tried = failures{question: q.id(), drafts: map[string]bool{}}
+	}
 	rng := rand.New(rand.NewPCG(0, 0))
-	var tried [][]grammar.TokenID
 	for detours := range maxAttempts {
 		d, ok := c.draft(q, met, detours, rng)
-		if !ok || slices.ContainsFunc(tried, func(t []grammar.TokenID) bool { return slices.Equal(t, d.tokens) }) {
+		key := d.key()
+		if !ok || c.tried.drafts[key] || c.tried.texts >= maxTexts {
 			continue
 		}
-		tried = append(tried, d.tokens)
+		c.tried.drafts[key] = true
 		// Other surroundings cannot mend tokens that the rules themselves do not derive both ways.
 		if c.parseBoth(q, d, nil) == nil {
 			return nil
 		}
 		if w := c.writeOut(q, d); w != nil {
+			c.tried = failures{}
 			return w
 		}
 	}
@@ -67,7 +91,8 @@ func (c *checker) writeOut(q question, d draft) (found *witness) {
 // tryText also returns the tokens before which one of the parses does not allow the text's trivia.
 func (c *checker) tryText(q question, d draft, text string) (w *witness, stray []int) {
 	c.steps += attemptCost
-	r := &reading{net: c.net.Graph, runtime: c.runtime}
+	c.tried.texts++
+	r := &reading{net: c.net.Graph, runtime: c.runtime, texts: c.texts}
 	if c.lexerSuffices(q) {
 		r.Reading = c.relex(text, d.tokens)
 	} else {
@@ -155,6 +180,21 @@ func (c *checker) parseBoth(q question, d draft, text *reading) *witness {
 		return nil
 	}
 	w := &witness{reading: text, parted: len(last.Unroll(nil))}
+	for side, way := range d.ways {
+		if !q.cyclic || !c.loops(q.state, q.options[side]) {
+			continue
+		}
+		// One parse is the other with a turn round the loop.
+		if round := deriver.Circle(last, way); round != nil {
+			if long, short := deriver.Finish(round, d.ways[1-side], frames), deriver.Finish(last, d.ways[1-side], frames); long != nil && short != nil {
+				w.parses[side], w.parses[1-side], w.circles = long.Unroll(nil), short.Unroll(nil), true
+				return w
+			}
+		}
+	}
+	if q.cyclic && q.ranked {
+		return nil
+	}
 	for side, way := range d.ways {
 		end := deriver.Finish(last, way, frames)
 		if end == nil {

@@ -13,9 +13,9 @@ const maxDerivation = 300_000
 
 // A Deriver parses a run of tokens on the network itself, heeding no rank.
 type Deriver struct {
-	Holds func(test *graph.Option, token int) bool // if nil, every predicate holds
-	Visit func(Position)                           // if set, it sees each position that a whole call comes to
-	Steps int                                      // the work done so far
+	Holds func(o *graph.Option, token int) bool // says whether the text allows a Test or a Shift; if nil, it does
+	Visit func(Position)                        // if set, it sees each position that a whole call comes to
+	Steps int                                   // the work done so far
 
 	paths  *Paths
 	tokens []grammar.TokenID
@@ -73,7 +73,7 @@ func (d *Deriver) take(last *Step, index int, then func(*Step) bool) bool {
 	}
 	switch o.Kind {
 	case graph.Shift:
-		if token != o.Token {
+		if token != o.Token || d.Holds != nil && !d.Holds(o, at.Token) {
 			return false
 		}
 		next.To.Token++
@@ -176,15 +176,31 @@ func (d *Deriver) Finish(from *Step, options []int, frames []graph.StateID) (fou
 			return free(&Step{To: Position{frames[depth-1], end.To.Token}, before: end}, depth-1)
 		})
 	}
-	var forced func(last *Step, options []int) bool
-	forced = func(last *Step, options []int) bool {
-		if len(options) == 0 {
-			return free(last, len(frames))
-		}
-		return d.take(last, options[0], func(next *Step) bool { return forced(next, options[1:]) })
-	}
-	forced(from, options)
+	d.force(from, options, func(last *Step) bool { return free(last, len(frames)) })
 	return found
+}
+
+// Circle takes some options in turn, and comes back to the same ways on with no token read. It returns nil if it cannot.
+func (d *Deriver) Circle(from *Step, options []int) (found *Step) {
+	states, seen := d.paths.Net.States, map[Position]bool{}
+	d.force(from, options, func(first *Step) bool {
+		return d.explore(first, seen, func(last *Step) bool {
+			ways := states[last.To.State].Options
+			if !last.returns() && last.To.Token == from.To.Token && len(ways) > 0 && &ways[0] == &states[from.To.State].Options[0] {
+				found = last
+			}
+			return found != nil
+		})
+	})
+	return found
+}
+
+// force calls then for each way to take some options in turn, until that returns true.
+func (d *Deriver) force(last *Step, options []int, then func(*Step) bool) bool {
+	if len(options) == 0 {
+		return then(last)
+	}
+	return d.take(last, options[0], func(next *Step) bool { return d.force(next, options[1:], then) })
 }
 
 // Unroll appends the steps of a path in order, with those of the calls that it steps over.

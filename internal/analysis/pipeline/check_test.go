@@ -110,6 +110,7 @@ func TestVerdicts(t *testing.T) {
 		{"adjacent and a line break", `@allow "\n" in s; s -> "x" (a | b); a -> $adjacent "y"; b -> $break "y";`, ""},
 		{"a predicate looks past a block", `@allow " " in s; s -> !"x" $align t $dedent | $align "x" $dedent; t -> "x" | "y";`, ""},
 		{"a predicate and a longer competitor", `@compete "+", "++"; s -> !"+" t | "+"; t -> "+" | "++";`, ""},
+		{"a loop that a predicate never lets round", `@precedence a > b; t -> s "a"; s -> () | "E" s %a | s ("e" | $eof) %b;`, "unproven"},
 		{"held to two tokens", `@require ll(2); s -> "a" "b" "c" | "a" "b" "d" | "e" "f"?;`, "class"},
 		{"within ll(*)", `@require ll(*); s -> "a"* "b" | "a"* "c";`, ""},
 	} {

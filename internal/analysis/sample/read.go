@@ -2,6 +2,8 @@ package sample
 
 import (
 	"slices"
+	"strings"
+	"unicode"
 
 	"gzl/internal/analysis/facts"
 	"gzl/internal/analysis/grammar"
@@ -62,4 +64,17 @@ func (s *Sampler) Read(text string, want []grammar.TokenID, opts parser.Options)
 	next.Token, next.Start, next.End = grammar.EOF, len(text), len(text)
 	r.Tokens, r.Tree = append(r.Tokens, next), builder.Tree()
 	return r
+}
+
+// CutsWord reports whether a token is a word that stands at the front of a longer one. Only a rule with no trivia reads it there.
+func (s *Sampler) CutsWord(text string, l Lexeme) bool {
+	g := s.net.Grammar
+	if g.WordsTouch || !g.Tokens[l.Token].IsWord() {
+		return false
+	}
+	if g.Word == grammar.NoToken {
+		inWord := func(r rune) bool { return unicode.In(r, unicode.L, unicode.M, unicode.N) || r == '_' }
+		return len(strings.TrimLeftFunc(text[l.Start:], inWord)) < len(text[l.End:])
+	}
+	return s.speller.matchesPast(g.Tokens[g.Word], text[l.Start:l.End], text[l.End:])
 }

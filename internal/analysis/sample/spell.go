@@ -80,18 +80,23 @@ func (s *Sampler) Fuses(a, b grammar.TokenID) bool {
 }
 
 func (s *speller) fuses(left, right string, paths *facts.Paths) bool {
+	return left != "" && right != "" && slices.ContainsFunc(s.grammar.Tokens, func(t *grammar.Token) bool {
+		if t.Kind == grammar.Regex && len(paths.Shifts(t.ID)) > 0 {
+			return s.matchesPast(t, left, right)
+		}
+		return len(t.Text) > len(left) && strings.HasPrefix(left+right, t.Text)
+	})
+}
+
+// matchesPast reports whether a token matches all of left and some of right.
+func (s *speller) matchesPast(token *grammar.Token, left, right string) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return left != "" && right != "" && slices.ContainsFunc(s.grammar.Tokens, func(t *grammar.Token) bool {
-		if t.Kind != grammar.Regex || len(paths.Shifts(t.ID)) == 0 {
-			return len(t.Text) > len(left) && strings.HasPrefix(left+right, t.Text)
-		}
-		p := s.pattern(t)
-		at := p.Run(pattern.Start, left)
-		return strings.ContainsFunc(right, func(r rune) bool {
-			at = p.Step(at, r)
-			return p.Accepts(at)
-		})
+	p := s.pattern(token)
+	at := p.Run(pattern.Start, left)
+	return strings.ContainsFunc(right, func(r rune) bool {
+		at = p.Step(at, r)
+		return p.Accepts(at)
 	})
 }
 
