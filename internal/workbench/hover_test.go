@@ -11,6 +11,7 @@ import (
 	"gzl/grammars"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/workbench"
+	"gzl/parser"
 )
 
 func TestHover(t *testing.T) {
@@ -43,6 +44,18 @@ func TestHoverOnEachKindOfOperator(t *testing.T) {
 		if got, _ := f.Hover(f.start); !strings.Contains(got, "**This one wins**\n```text\n"+want) {
 			t.Errorf("%s: got\n%s", text, got)
 		}
+	}
+}
+
+// A number passes for a target in the shortest derivation, and only a predicate refuses it.
+func TestHoverExampleInPythonParses(t *testing.T) {
+	source, _ := grammars.Source("python")
+	f := open(t, strings.Replace(source, "\nfor ", "\n‸for ", 1))
+	hover, _ := f.Hover(f.start)
+	_, text, _ := strings.Cut(hover, "**Example**\n```text\n")
+	python, _ := grammars.Load("python")
+	if _, err := python.Parse([]byte(strings.TrimSuffix(text, "```")), parser.Options{}); err != nil || !strings.HasPrefix(text, "for ") {
+		t.Errorf("%q: %v", text, err)
 	}
 }
 
@@ -98,6 +111,7 @@ func TestAHintIsNoPartOfTheNotation(t *testing.T) {
 func TestHoverShowsUnlikeTextsOfOneOperator(t *testing.T) {
 	for text, want := range map[string][]string{
 		`s -> decl ‸/ e ";"; decl -> "a" d? ";"; d -> "(" d ")" | "a" | "*" d; e -> "a" | call | "1"; call -> e "(" e ")";`: {"a;", "a(a);"},
+		`s -> "(" item ")" ‸/ group; item -> _e; group -> "(" _e ")"; _e -> "a" | "b" | text; text -> "'" "'";`:             {"(a)"},
 		`s -> "i" e s "e" s ‸/ "i" e s | "x"; e -> "a" | "b" | "(" e ")";`:                                                  {"iaiaxex"},
 	} {
 		f := open(t, text)

@@ -1,17 +1,16 @@
 package ambiguity
 
 import (
-	"slices"
-
 	"gzl/analysis/diag"
 	"gzl/internal/analysis/grammar"
+	"gzl/internal/analysis/phrase"
 )
 
 const (
 	// maxExamples is how many texts are shown for one "/".
 	maxExamples = 3
 	// maxVarietySearches is how many searches are made for those after the first, each of varietyBudget steps.
-	maxVarietySearches = 4
+	maxVarietySearches = 5
 	varietyBudget      = 2_000
 )
 
@@ -34,14 +33,15 @@ func (c *checker) addUnlikeExamples(ranked []question) {
 	c.Resolved = all
 }
 
-// unlike searches for texts with a token that the earlier ones lack, and keeps those that dispute other tokens.
+// unlike searches for texts with a token that the earlier ones lack, and keeps those whose parses differ in a new way.
 func (c *checker) unlike(first Resolution, questions []question) (found []Resolution) {
 	c.walker.shown = map[grammar.TokenID]bool{}
 	defer func() { c.walker.shown = nil }()
-	disputes := [][]string{disputed(first)}
+	forms := map[string]bool{}
+	addDisputedForms(forms, first)
 	last := c.operators[first.Span].example
 	for range maxVarietySearches {
-		if len(questions) == 0 || len(disputes) == maxExamples {
+		if len(questions) == 0 || 1+len(found) == maxExamples {
 			break
 		}
 		for _, token := range last.Tokens {
@@ -54,46 +54,28 @@ func (c *checker) unlike(first Resolution, questions []question) (found []Resolu
 		}
 		last = a.witness
 		r := resolution(first.Span, first.Rule, questions[0], last)
-		tokens := disputed(r)
-		if !slices.ContainsFunc(disputes, func(earlier []string) bool { return slices.Equal(earlier, tokens) }) {
-			found, disputes = append(found, r), append(disputes, tokens)
+		if addDisputedForms(forms, r) {
+			found = append(found, r)
 		}
 	}
 	return found
 }
 
-// A parent is the node that holds a token: its name, and the tokens that it covers.
-type parent struct {
-	token, name string
-	from, to    int
-}
-
-// disputed returns the texts of the tokens whose parents differ between the two trees, sorted.
-func disputed(r Resolution) (texts []string) {
-	losing := appendParents(nil, r.Loser)
-	for i, p := range appendParents(nil, r.Winner) {
-		if i >= len(losing) || p != losing[i] {
-			texts = append(texts, p.token)
+// addDisputedForms adds the form of each node that only one of two parses has, and reports whether any was new.
+// A form is the node's name with those of its disputed children, so what both parses share does not count.
+func addDisputedForms(forms map[string]bool, r Resolution) bool {
+	known := len(forms)
+	only := phrase.Unshared(r.Winner, r.Loser)
+	for node := range only {
+		form := node.Name
+		for _, child := range node.Children {
+			if only[child] {
+				form += " " + child.Name
+			} else {
+				form += " ."
+			}
 		}
+		forms[form] = true
 	}
-	slices.Sort(texts)
-	return slices.Compact(texts)
-}
-
-// appendParents appends the parent of each token in a tree.
-func appendParents(parents []parent, node *diag.Tree) []parent {
-	from := len(parents)
-	var own []int
-	for _, child := range node.Children {
-		if child.Leaf {
-			own = append(own, len(parents))
-			parents = append(parents, parent{token: child.Name, name: node.Name, from: from})
-		} else {
-			parents = appendParents(parents, child)
-		}
-	}
-	for _, i := range own {
-		parents[i].to = len(parents)
-	}
-	return parents
+	return len(forms) > known
 }

@@ -1,6 +1,7 @@
 package sample
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"slices"
 
@@ -50,11 +51,21 @@ func (s *Sampler) Example(rule grammar.RuleID) (Example, bool) {
 		spare := attempt / attemptsPerToken
 		w := walker{paths: s.paths(), rng: rng, choices: min(attempt, 1+spare) * stepsPerToken}
 		example, ok := s.drawExample(&w, machines[attempt%len(machines)], spare)
-		if ok && (!found || plainer(example.Text, best.Text) < 0) {
+		if ok && (!found || cmp.Or(signs(example.Text)-signs(best.Text), plainer(example.Text, best.Text)) < 0) {
 			best, found = example, true
 		}
 	}
 	return best, found
+}
+
+// signs counts the characters that are neither letters, digits nor blanks.
+func signs(text string) (n int) {
+	for _, r := range text {
+		if !isWordRune(r) && r != ' ' {
+			n++
+		}
+	}
+	return n
 }
 
 // drawExample derives a text of a machine within an input, and reports whether the runtime reads it so.

@@ -4,6 +4,7 @@ import (
 	"image"
 
 	"gzl/analysis/diag"
+	"gzl/internal/analysis/phrase"
 )
 
 // Measures of a tree, in pixels.
@@ -20,55 +21,22 @@ type Node struct {
 	Children []*Node
 }
 
-func newNode(tree *diag.Tree) *Node {
-	node := &Node{Name: tree.Name, Leaf: tree.Leaf}
+func newNode(tree *diag.Tree, unshared map[*diag.Tree]bool) *Node {
+	node := &Node{Name: tree.Name, Leaf: tree.Leaf, Differs: unshared[tree]}
 	for _, child := range tree.Children {
-		node.Children = append(node.Children, newNode(child))
+		node.Children = append(node.Children, newNode(child, unshared))
 	}
 	return node
 }
 
 // Rivals copies the parses of one ambiguous text and marks the nodes that they do not share.
 func Rivals(parses ...*diag.Tree) []*Node {
+	unshared := phrase.Unshared(parses...)
 	trees := make([]*Node, len(parses))
-	holders := map[extent]int{} // how many trees have such a node
-	nodes := make([]map[extent][]*Node, len(parses))
 	for i, parse := range parses {
-		tree := newNode(parse)
-		trees[i], nodes[i] = tree, map[extent][]*Node{}
-		tree.index(0, nodes[i])
-		for at := range nodes[i] {
-			holders[at]++
-		}
-	}
-	for _, byExtent := range nodes {
-		for at, list := range byExtent {
-			for _, node := range list {
-				node.Differs = holders[at] < len(trees)
-			}
-		}
+		trees[i] = newNode(parse, unshared)
 	}
 	return trees
-}
-
-// An extent names a node by the tokens that it covers.
-type extent struct {
-	name       string
-	start, end int
-}
-
-// index files the inner nodes from n down by extent, and returns the number of the token after n.
-func (n *Node) index(start int, nodes map[extent][]*Node) int {
-	if n.Leaf {
-		return start + 1
-	}
-	end := start
-	for _, child := range n.Children {
-		end = child.index(end, nodes)
-	}
-	at := extent{n.Name, start, end}
-	nodes[at] = append(nodes[at], n)
-	return end
 }
 
 // SVG draws the tree as an outline, which is narrow enough for two to stand side by side.

@@ -47,7 +47,7 @@ func TestRivalsMarkWhatDiffers(t *testing.T) {
 }
 
 func TestTreeKeepsTextAsText(t *testing.T) {
-	tree := newNode(node("s", "<script>", `") (`, "&lt;"))
+	tree := newNode(node("s", "<script>", `") (`, "&lt;"), nil)
 	expect(t, "boxes", readPicture(t, tree.SVG()).texts(), `[s "<script>" "\") (" "&lt;"]`)
 }
 
