@@ -136,11 +136,18 @@ func (g *Grammar) extending(c choice) Order {
 	}
 }
 
+// Differs reports whether some child matches another occurrence, or some node has another label. Predicates do not count.
+func (p *Parse) Differs(other *Parse) bool { return differ(p.tree(), other.tree()) }
+
+func differ(a, b *node) bool {
+	return a.term != b.term || a.label != b.label || !slices.EqualFunc(a.children, b.children, func(x, y *node) bool { return !differ(x, y) })
+}
+
 // A Ranking is what the operators make of all the parses of a text.
 type Ranking struct {
 	Winners  []*Parse // those that no other beats
 	Allowed  []*Parse // those that no winner beats: the same, unless some two are not ranked
-	Unranked bool     // nothing ranks some two parses
+	Unranked bool     // nothing ranks some two parses that differ
 }
 
 // Rank compares each two parses.
@@ -155,7 +162,7 @@ func Rank(parses []*Parse) Ranking {
 			case Loses:
 				beatenBy[i] = append(beatenBy[i], j)
 			case Unranked:
-				ranking.Unranked = true
+				ranking.Unranked = ranking.Unranked || p.Differs(q)
 			}
 		}
 	}

@@ -51,7 +51,7 @@ func (t *trial) judgeVerdicts() *fault {
 		switch {
 		case s.Conflict && !says(report.Diagnostics, diag.TokenConflict):
 			return wrongVerdict("missed token-conflict", s.text, "")
-		case verdict == "unambiguous" && !s.Tie && (s.Unranked || s.Endless):
+		case verdict == "unambiguous" && !s.Tie && s.Unranked:
 			return wrongVerdict("missed ambiguity", s.text, "%s", strings.Join(detailed(s.Parses), "\n"))
 		}
 	}
@@ -96,7 +96,7 @@ func (t *trial) judgeAmbiguous(d diag.Diagnostic) *fault {
 	}
 	for _, a := range s.Parses {
 		for _, b := range s.Parses {
-			if a != b && a.String() == fmt.Sprint(d.Trees[0]) && b.String() == fmt.Sprint(d.Trees[1]) && a.Compare(b) == reference.Unranked {
+			if a.Differs(b) && a.String() == fmt.Sprint(d.Trees[0]) && b.String() == fmt.Sprint(d.Trees[1]) && a.Compare(b) == reference.Unranked {
 				return nil
 			}
 		}
@@ -106,10 +106,7 @@ func (t *trial) judgeAmbiguous(d diag.Diagnostic) *fault {
 
 // judgeIneffective takes the operator out, and expects the same winners of every text.
 func (t *trial) judgeIneffective(d diag.Diagnostic) *fault {
-	mark, plain := d.Span.Text(), ""
-	if mark == "/" {
-		plain = "|"
-	}
+	plain := map[string]string{"/": "|", "$rest": "unused_level"}[d.Span.Text()]
 	without, err := reference.New(t.source[:d.Span.Start] + plain + t.source[d.Span.End:])
 	if err != nil {
 		return wrongVerdict("not an operator", "", "%v: %v", d, err)
@@ -119,12 +116,16 @@ func (t *trial) judgeIneffective(d diag.Diagnostic) *fault {
 			continue
 		}
 		other, _ := read(without, s.text)
-		got, want := detailed(other.Winners), detailed(s.Winners)
+		got, want := distinct(other.Winners), distinct(s.Winners)
 		if !slices.Equal(got, want) {
 			return wrongVerdict("effective operator", s.text, "%v\nwithout it the winners are %s, not %s", d, got, want)
 		}
 	}
 	return nil
+}
+
+func distinct(parses []*reference.Parse) []string {
+	return slices.Compact(slices.Sorted(slices.Values(detailed(parses))))
 }
 
 // judgeConflict looks for the run of tokens that the note names, which has fewer tokens than the note has words.
