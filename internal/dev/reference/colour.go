@@ -212,13 +212,41 @@ func (s *selector) allowsText(text string) bool {
 
 func (n *node) defaultStyle() string {
 	if n.rule != nil {
-		return cmp.Or(suggested(n.writtenSlot()), suggested(n.label), suggested(n.rule.name))
+		return cmp.Or(suggested(n.writtenSlot()), suggested(n.label), n.rule.suggested())
 	}
 	style := cmp.Or(suggested(n.writtenSlot()), suggested(n.token.name))
 	if style == "" && n.token.isWord() {
 		return "keyword"
 	}
 	return style
+}
+
+// suggested returns the type that a rule's name asks for. A name of several words asks
+// for none if the rule is more than a token, and can begin with a plain word of another type.
+func (r *rule) suggested() string {
+	style := suggested(r.name)
+	if style != r.name && tokenCount(r.body, []*rule{r}) != 1 && r.beginsWithWord(style, nil) {
+		return ""
+	}
+	return style
+}
+
+// plainWords has a match for each drawn token that can be made of ASCII letters and digits alone.
+var plainWords = []string{"a", "b", "c", "aa", "ab", "A", "B", "1"}
+
+func (r *rule) beginsWithWord(style string, within []*rule) bool {
+	passes := func(e *expr) bool { return e.needsNoToken() || e.token != nil && e.token.pattern == "" }
+	return slices.ContainsFunc(r.start.movesPast(passes), func(m *move) bool {
+		if m.to == nil {
+			return false
+		}
+		t, inner := m.to.term.token, m.to.term.rule
+		if m.to.term.op == opRule {
+			return inner.name != style && !slices.Contains(within, inner) && inner.beginsWithWord(style, append(within, inner))
+		}
+		return t != nil && t.regex != nil && suggested(t.name) != style &&
+			slices.ContainsFunc(plainWords, func(word string) bool { return length(t.regex, word) == len(word) })
+	})
 }
 
 // suggested returns the type that a name asks for by its last word.
