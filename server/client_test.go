@@ -106,6 +106,19 @@ func (e *editor) claims(files ...string) []string {
 	})
 }
 
+func TestAClaimSaysHowToEdit(t *testing.T) {
+	source := `@language notes "*.n"; @allow comment in s; s -> "a"; comment: /#[^\n]*/;`
+	e := openEditor(t, "n.gzl", source)
+	marker := func() string {
+		var list []languageInfo
+		e.must(e.Call("gzl/claims", object{"documents": []object{{"uri": e.uri("a.n")}}}, &list))
+		return list[0].Editing.LineComment
+	}
+	e.equal(marker(), "#")
+	e.open("n.gzl", source+`@editor comment "##";`)
+	e.eventually("the directive is heeded", func() bool { return marker() == "##" })
+}
+
 func TestClaimsAgreeWithOpening(t *testing.T) {
 	script := words("type") + "@first_line /one .* two/;\n"
 	hidden := strings.NewReplacer("words", "hidden", "*.w", "*.h").Replace(words("macro"))

@@ -10,6 +10,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"gzl/internal/grammartest"
+	"gzl/internal/ide/editing"
 	"gzl/internal/registry"
 	"gzl/internal/workspace"
 )
@@ -32,6 +33,8 @@ type languageInfo struct {
 	Origin  string   `json:"origin"`
 	Grammar uri.URI  `json:"grammar,omitzero"`
 	Enabled bool     `json:"enabled"`
+
+	Editing *editing.Rules `json:"editing,omitzero"` // only in a claim, so that listing the languages loads none
 }
 
 // announced is what the client has been told. Only the task of LanguagesChanged uses it.
@@ -67,6 +70,7 @@ func claims(ctx context.Context, r *request, params *claimsParams) ([]*languageI
 		}
 		if entry, ok := r.snapshot.Claiming(id, doc.FirstLine); ok && r.session.settings.Load().enables(entry) {
 			list[i] = new(r.session.describeLanguage(r.snapshot, entry))
+			list[i].Editing = r.session.workspace.Editing(ctx, entry)
 		}
 	}
 	return list, nil

@@ -5,9 +5,11 @@ import (
 	"path"
 	"reflect"
 	"slices"
+	"sync"
 
 	"gzl/grammars"
 	"gzl/internal/analysis/grammar"
+	"gzl/internal/ide/editing"
 	"gzl/internal/registry"
 	"gzl/parser"
 )
@@ -16,6 +18,9 @@ import (
 type Language struct {
 	Parser *parser.Grammar
 	Source *grammar.Grammar // nil if it is bundled or came compiled
+
+	editingOnce sync.Once
+	editing     *editing.Rules
 }
 
 func (l *Language) parser() *parser.Grammar {
