@@ -8,12 +8,21 @@ if vim.fn.has("nvim-0.12") == 0 then
   return
 end
 
-for group, link in pairs({
+for name, link in pairs({
   -- The token types that gzl adds to LSP's.
   ["@lsp.type.escape"] = "@string.escape",
   ["@lsp.type.constant"] = "@constant",
   ["@lsp.type.punctuation"] = "@punctuation.delimiter",
+  ["@lsp.type.tag"] = "@tag",
+  ["@lsp.type.attribute"] = "@property",
+  ["@lsp.type.heading"] = "@markup.heading",
+  ["@lsp.type.emphasis"] = "@markup.italic",
+  ["@lsp.type.strong"] = "@markup.strong",
+  ["@lsp.type.link"] = "@markup.link",
 
+  GzlStorage = "Identifier",
+  GzlBuiltin = "@variable.builtin",
+  GzlLabel = "@label",
   GzlRule = "Function",
   GzlToken = "Type",
   GzlSlot = "Identifier",
@@ -23,7 +32,7 @@ for group, link in pairs({
   GzlDiffers = "DiffText",
   GzlCurrent = "Visual",
 }) do
-  vim.api.nvim_set_hl(0, group, { link = link, default = true })
+  vim.api.nvim_set_hl(0, name, { link = link, default = true })
 end
 
 ---@type table<string, fun()>
@@ -57,18 +66,46 @@ end, {
   end,
 })
 
+local group = vim.api.nvim_create_augroup("gzl", {})
+
+---@param buf integer
+local function visit(buf)
+  -- After the other handlers, so that the file type is known.
+  vim.schedule(function()
+    require("gzl.client").visit({ buf })
+  end)
+end
+
 -- Any file may belong to a user's language, and only the server knows which do.
 vim.api.nvim_create_autocmd({ "BufReadPost", "BufNewFile", "BufFilePost", "BufWritePost" }, {
-  group = vim.api.nvim_create_augroup("gzl", {}),
+  group = group,
   callback = function(event)
-    -- After the other handlers, so that the file type is known.
-    vim.schedule(function()
-      require("gzl.client").visit(event.buf)
-    end)
+    visit(event.buf)
   end,
 })
 
--- A plugin manager may load this after files were opened.
-vim.schedule(function()
+-- The server knows a buffer by the name and the file type with which it was attached.
+vim.api.nvim_create_autocmd({ "BufFilePre", "FileType", "BufUnload" }, {
+  group = group,
+  callback = function(event)
+    require("gzl.client").detach(event.buf)
+    visit(event.buf)
+  end,
+})
+
+vim.api.nvim_create_autocmd("LspTokenUpdate", {
+  group = group,
+  callback = function(event)
+    require("gzl.colours").refine(event.buf, event.data.client_id, event.data.token)
+  end,
+})
+
+local visit_all = vim.schedule_wrap(function()
   require("gzl.client").visit_all()
 end)
+
+-- A plugin that `gzl package` wrote announces itself with this.
+vim.api.nvim_create_autocmd("User", { group = group, pattern = "GzlPackage", callback = visit_all })
+
+-- A plugin manager may load this after files were opened.
+visit_all()

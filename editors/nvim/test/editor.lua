@@ -9,12 +9,14 @@ local PATIENCE_MS = 60000
 local Editor = {}
 Editor.__index = Editor
 
----@param plugin string the folder to put on the runtime path
+---@param plugin? string the folder to put on the runtime path
 ---@param folder string holds `home` and `project`
 ---@param args? string[]
 function Editor.start(plugin, folder, args)
   local command = { vim.v.progpath, "--clean", "--embed", "--headless", "-n", "--cmd", "set lines=40 columns=160 hidden" }
-  vim.list_extend(command, { "--cmd", ("lua vim.opt.runtimepath:prepend(%q)"):format(plugin) })
+  if plugin then
+    vim.list_extend(command, { "--cmd", ("lua vim.opt.runtimepath:prepend(%q)"):format(plugin) })
+  end
   local home = folder .. "/home"
   local env = { HOME = home }
   for _, name in ipairs({ "CONFIG", "DATA", "STATE", "CACHE" }) do
@@ -22,6 +24,15 @@ function Editor.start(plugin, folder, args)
   end
   local channel = vim.fn.jobstart(vim.list_extend(command, args or {}), { rpc = true, cwd = folder .. "/project", env = env })
   return setmetatable({ channel = channel, folder = folder .. "/project" }, Editor)
+end
+
+--- Writes a file in the project.
+---@param name string
+---@param lines string[]
+function Editor:write(name, lines)
+  local path = self.folder .. "/" .. name
+  vim.fn.mkdir(vim.fs.dirname(path), "p")
+  vim.fn.writefile(lines, path)
 end
 
 function Editor:stop()

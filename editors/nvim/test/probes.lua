@@ -54,6 +54,47 @@ function M.marked(name, group)
   return texts
 end
 
+--- How many lines of a buffer hold a text.
+function M.count(name, text)
+  return #vim.fn.matchbufline(vim.fn.bufnr(name), "\\V" .. text, 1, "$")
+end
+
+--- The lines of the current buffer.
+function M.lines()
+  return vim.api.nvim_buf_get_lines(0, 0, -1, true)
+end
+
+--- The value of an option of the current buffer.
+function M.option(name)
+  return vim.bo[name]
+end
+
+--- How each word of the current buffer is drawn, as a text that differs where their looks do.
+function M.looks()
+  vim.o.termguicolors = true
+  vim.api.nvim__inspect_cell(1, 0, 0)
+  vim.cmd("redraw!")
+  local looks = {}
+  for row, word in ipairs(vim.api.nvim_buf_get_lines(0, 0, -1, true)) do
+    local at = vim.fn.screenpos(0, row, 1)
+    local cell = vim.api.nvim__inspect_cell(1, at.row - 1, at.col - 1)[2]
+    local normal = vim.api.nvim_get_hl(0, { name = "Normal" }).fg
+    local parts = { cell.foreground and cell.foreground ~= normal and ("#%06x"):format(cell.foreground) or "plain" }
+    for _, style in ipairs({ "bold", "italic", "underline" }) do
+      table.insert(parts, cell[style] and style or nil)
+    end
+    looks[word] = table.concat(parts, " ")
+  end
+  return looks
+end
+
+--- The ids of the servers that are running or starting.
+function M.servers()
+  return vim.iter(vim.lsp.get_clients({ name = "gzl", _uninitialized = true })):map(function(client)
+    return not client:is_stopped() and client.id or nil
+  end):totable()
+end
+
 function M.windows()
   return #vim.api.nvim_list_wins()
 end

@@ -28,7 +28,7 @@ end
 
 ---@return boolean ok
 local function play(scenario)
-  local editor = Editor.start(plugin, new_project(), scenario.args)
+  local editor = Editor.start(not scenario.bare and plugin or nil, new_project(), scenario.args)
   local ok, fault = pcall(scenario[2], editor)
   local _, messages = pcall(editor.run, editor, function()
     return vim.fn.execute("messages")
@@ -43,7 +43,10 @@ end
 
 build_server()
 local played, failed = 0, 0
-for _, scenario in ipairs(require("scenarios")) do
+for _, suite in ipairs({ "workbench", "attaching", "languages" }) do
+  require(suite)
+end
+for _, scenario in ipairs(require("scenario").all) do
   if scenario[1]:find(arg[1] or "", 1, true) then
     played, failed = played + 1, failed + (play(scenario) and 0 or 1)
   end

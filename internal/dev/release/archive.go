@@ -19,7 +19,7 @@ import (
 )
 
 // shipped are the git pathspecs of what goes into an archive beside the binary.
-var shipped = []string{"README.md", "CHANGELOG.md", "docs", "examples", "editors/nvim", ":!editors/nvim/test", ":!*.go"}
+var shipped = []string{"README.md", "CHANGELOG.md", "docs", "examples", "plugin", "editors/nvim", ":!editors/nvim/test", ":!*.go"}
 
 type member struct {
 	name string

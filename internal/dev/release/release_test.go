@@ -77,6 +77,7 @@ func TestInstallFromAnArchive(t *testing.T) {
 	doMainJob(t, gzl)
 	expect(t, testenv.Run(t, folder, gzl, "test", "examples/calc"), "ok")
 	expect(t, read(t, folder, "editors/nvim/plugin/gzl.lua"), "gzl")
+	expect(t, read(t, folder, "plugin/gzl.lua"), "editors/nvim")
 
 	info, err := buildinfo.ReadFile(gzl)
 	if err != nil {

@@ -13,7 +13,7 @@ local M = {}
 ---@class gzl.Ambiguity
 ---@field message string
 ---@field example string
----@field trees { root: gzl.Rival }[]
+---@field trees { root: gzl.Rival, caption?: string }[]
 
 ---@type integer[] the buffers on show
 local shown = {}
@@ -37,7 +37,11 @@ end
 ---@param win integer
 local function open(ambiguity, win)
   for index, tree in ipairs(ambiguity.trees) do
-    local lines = { { { ambiguity.message, "GzlNote" } }, { { ambiguity.example, "GzlText" } }, {} }
+    local lines = { { { ambiguity.message, "GzlNote" } }, { { ambiguity.example, "GzlText" } } }
+    for line in vim.gsplit(tree.caption or "", "\n") do
+      table.insert(lines, { { line, "Title" } })
+    end
+    table.insert(lines, {})
     listing.append(lines, tree.root, describe)
     local buf = listing.create("parse " .. index)
     listing.fill(buf, lines)

@@ -4,9 +4,10 @@ local M = {}
 ---@class gzl.Config
 ---@field server string the gzl program: a path, or a name on PATH
 ---@field bundled string[] the bundled languages to attach to; "*" stands for all
+---@field close_pairs boolean whether typing a bracket or a quote adds its closer
 
 ---@type gzl.Config
-local defaults = { server = "gzl", bundled = {} }
+local defaults = { server = "gzl", bundled = {}, close_pairs = true }
 
 ---@param user any
 ---@return string? fault
@@ -16,9 +17,11 @@ local function check(user)
   end
   for key, value in pairs(user) do
     if defaults[key] == nil then
-      return ("vim.g.gzl.%s is not a setting; the settings are server and bundled"):format(key)
+      return ("vim.g.gzl.%s is not a setting; the settings are server, bundled and close_pairs"):format(key)
     elseif key == "server" and type(value) ~= "string" then
       return "vim.g.gzl.server must be a string"
+    elseif key == "close_pairs" and type(value) ~= "boolean" then
+      return "vim.g.gzl.close_pairs must be true or false"
     elseif key == "bundled" and not (vim.islist(value) and vim.iter(value):all(function(name)
       return type(name) == "string"
     end)) then

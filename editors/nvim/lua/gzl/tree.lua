@@ -9,24 +9,25 @@ local namespace = vim.api.nvim_create_namespace("gzl.tree")
 
 --- How long typing must pause before the tree is asked for again.
 local DEBOUNCE_MS = 50
---- How much of a file that is too large to list is expanded, from the cursor on.
-local FOCUS_LINES = 100
 
 ---@class gzl.Node
----@field kind "rule"|"token"|"trivia"|"missing"|"skipped"
+---@field kind "rule"|"token"|"trivia"|"missing"|"skipped"|"more"
 ---@field name string
 ---@field slot? string
 ---@field range lsp.Range
 ---@field text? string
 ---@field children? gzl.Node[]
 ---@field omitted? integer
+---@field omittedBefore? integer
+---@field language? string
+---@field edge? lsp.Position of a "more" node: the side that touches what is listed
 
 ---@class gzl.TreeView
 ---@field source integer the buffer that is parsed
 ---@field buf integer the listing
 ---@field nodes table<integer, gzl.Node> by line of the listing
 ---@field encoding string the unit of the nodes' columns
----@field focus? lsp.Range the part of a large file that is expanded
+---@field around? lsp.Position where the cursor was when the tree was asked for
 ---@field asked integer counts requests, so that only the latest is shown
 local View = {}
 View.__index = View
@@ -38,7 +39,9 @@ local views = {}
 ---@return gzl.Line
 local function describe(node)
   local line = { { node.slot and node.slot .. ": " or "", "GzlSlot" } }
-  if node.kind == "rule" then
+  if node.kind == "more" then
+    table.insert(line, { ("… %d more"):format(node.omitted), "GzlNote" })
+  elseif node.kind == "rule" then
     table.insert(line, { node.name, "GzlRule" })
   elseif node.kind == "missing" then
     table.insert(line, { "missing " .. node.name, "GzlError" })
@@ -51,10 +54,29 @@ local function describe(node)
     end
     table.insert(line, { text, "GzlText" })
   end
-  if node.omitted then
-    table.insert(line, { (" … %d more"):format(node.omitted), "GzlNote" })
+  if node.language then
+    table.insert(line, { (" (%s)"):format(node.language), "GzlNote" })
   end
   return line
+end
+
+--- Puts a "more" node in the place of each run of children that the server left out.
+---@param node gzl.Node
+local function mark_gaps(node)
+  local children = node.children or {}
+  vim.iter(children):each(mark_gaps)
+  local first, last = children[1], children[#children]
+  local above = node.omittedBefore or 0
+  local below = (node.omitted or 0) - above
+  if above > 0 then
+    local range = { start = node.range.start, ["end"] = first and first.range.start or node.range["end"] }
+    table.insert(children, 1, { kind = "more", omitted = above, range = range, edge = range["end"] })
+  end
+  if below > 0 then
+    local range = { start = last and last.range["end"] or node.range.start, ["end"] = node.range["end"] }
+    table.insert(children, { kind = "more", omitted = below, range = range, edge = range.start })
+  end
+  node.children = children
 end
 
 ---@param a lsp.Position
@@ -80,31 +102,39 @@ function View:unmark()
   vim.api.nvim_buf_clear_namespace(self.buf, namespace, 0, -1)
 end
 
---- Marks the innermost node that holds the source's cursor.
+--- The source's cursor, if the source is in a window.
+---@return lsp.Position?
+function View:cursor()
+  local win = vim.api.nvim_get_current_buf() == self.source and 0 or vim.fn.win_findbuf(self.source)[1]
+  return win and vim.lsp.util.make_position_params(win, self.encoding).position
+end
+
+--- Marks the innermost node that holds the source's cursor, and asks for the tree again if that was left out.
 function View:follow_source()
   self:unmark()
-  local win = vim.api.nvim_get_current_buf() == self.source and 0 or vim.fn.win_findbuf(self.source)[1]
-  if not win then
+  local at = self:cursor()
+  if not at then
     return
   end
-  local at = vim.lsp.util.make_position_params(win, self.encoding).position
-  local found
+  local found, nearest
   for row = 1, vim.api.nvim_buf_line_count(self.buf) do
     local node = self.nodes[row]
-    if node and not before(at, node.range.start) and before(at, node.range["end"]) then
-      found = row
+    if node and not before(at, node.range.start) then
+      nearest = row
+      found = before(at, node.range["end"]) and row or found
     end
   end
+  -- Outside the root lie the other cases of a test file.
+  if (not found or self.nodes[nearest].kind == "more") and not vim.deep_equal(self.around, at) then
+    self:refresh()
+  end
+  found = found or nearest
   if not found then
     return
   end
   vim.api.nvim_buf_set_extmark(self.buf, namespace, found - 1, 0, { line_hl_group = "GzlCurrent" })
   for _, tree_win in ipairs(vim.fn.win_findbuf(self.buf)) do
     vim.api.nvim_win_set_cursor(tree_win, { found, 0 })
-  end
-  if self.nodes[found].omitted and not (self.focus and vim.deep_equal(self.focus.start, at)) then
-    self.focus = { start = at, ["end"] = { line = at.line + FOCUS_LINES, character = 0 } }
-    self:refresh()
   end
 end
 
@@ -115,8 +145,8 @@ function View:follow_tree()
   if not node then
     return
   end
-  local row, column = self:locate(node.range.start)
-  local end_row, end_col = self:locate(node.range["end"])
+  local row, column = self:locate(node.edge or node.range.start)
+  local end_row, end_col = self:locate(node.edge or node.range["end"])
   local mark = { end_row = end_row, end_col = end_col, hl_group = "GzlCurrent" }
   vim.api.nvim_buf_set_extmark(self.source, namespace, row, column, mark)
   for _, win in ipairs(vim.fn.win_findbuf(self.source)) do
@@ -142,10 +172,11 @@ function View:show(err, tree)
     if tree.stale then
       lines[1] = { { "The grammar has errors; this is its last good version.", "GzlError" } }
     end
+    mark_gaps(tree.root)
     self.nodes = listing.append(lines, tree.root, describe)
   end
   listing.fill(self.buf, lines)
-  self:follow()
+  self:follow_source()
 end
 
 function View:refresh()
@@ -159,7 +190,8 @@ function View:refresh()
     if not (server and current()) then
       return
     end
-    local params = { textDocument = vim.lsp.util.make_text_document_params(self.source), range = self.focus }
+    self.around = self:cursor() or self.around
+    local params = { textDocument = vim.lsp.util.make_text_document_params(self.source), around = self.around }
     server:request("gzl/parseTree", params, function(err, tree)
       if current() then
         self.encoding = server.offset_encoding
@@ -209,8 +241,14 @@ function View:listen()
     end
   end))
   vim.keymap.set("n", "<CR>", function()
-    vim.fn.win_gotoid(vim.fn.bufwinid(self.source))
-  end, { buffer = self.buf, desc = "Go to the node's text" })
+    local node = self.nodes[vim.fn.line(".")]
+    if node and node.kind == "more" then
+      self:follow_tree()
+      self:refresh()
+    else
+      vim.fn.win_gotoid(vim.fn.bufwinid(self.source))
+    end
+  end, { buffer = self.buf, desc = "Go to the node's text, or list more nodes" })
 end
 
 --- Opens the tree of the current buffer, or closes it if it is open.

@@ -1,12 +1,6 @@
---- Each scenario gets a fresh editor, in a project that holds editors/testdata.
+--- Writing a grammar: its diagnostics, trees and fixes.
 local probes = require("probes")
-
----@type { [1]: string, [2]: fun(editor: gzl.test.Editor), args?: string[] }[]
-local scenarios = {}
-
-local function scenario(name, run, args)
-  table.insert(scenarios, { name, run, args = args })
-end
+local scenario = require("scenario").add
 
 --- Asks for code actions at the cursor, and picks the first whose edit writes a text.
 local function apply_fix(text)
@@ -30,6 +24,9 @@ scenario("a newcomer's path", function(editor)
   editor:expect(true, probes.holds, "parse 1", '"else"')
   editor:expect(true, probes.holds, "parse 2", '"else"')
   editor:expect({ "statement" }, probes.marked, "parse 2", "GzlDiffers")
+  editor:expect(true, function()
+    return vim.fn.getbufoneline("parse 1", 3) ~= vim.fn.getbufoneline("parse 2", 3)
+  end)
   editor:type("<C-w>jq")
   editor:expect(1, probes.windows)
 
@@ -107,6 +104,40 @@ scenario("the tree of a large file is expanded at the cursor", function(editor)
   editor:expect({ 'name "last"' }, probes.marked, "tree of", "GzlCurrent")
   editor:type("gg0w")
   editor:expect({ 'number "1"' }, probes.marked, "tree of", "GzlCurrent")
+
+  -- The last line stands for the rest, and leads on to it.
+  editor:expect(1, probes.count, "tree of", "\\^  … ")
+  editor:type("<C-w>lG<CR>")
+  editor:expect(2, probes.count, "tree of", "\\^  … ")
+
+  editor:type("<C-w>h2GdG")
+  editor:expect(0, probes.count, "tree of", " more")
+end)
+
+scenario("a test file is coloured, and its tree is that of the case at the cursor", function(editor)
+  editor:write("calc.gzltest", { "=== one", "print 11;", "", "=== two", "print 22;" })
+  editor:command("edit calc.gzltest")
+  editor:expect("number", probes.token_type, "calc.gzltest", "11")
+  editor:type("/11<CR>:Gzl tree<CR>")
+  editor:expect({ 'number "11"' }, probes.marked, "tree of", "GzlCurrent")
+  editor:type("/22<CR>")
+  editor:expect({ 'number "22"' }, probes.marked, "tree of", "GzlCurrent")
+end)
+
+scenario("gq formats rules, and does not join them to a comment", function(editor)
+  editor:write("a.gzl", { "// A comment.", 's   ->   t   "a";', 't   ->   "b";' })
+  editor:command("edit a.gzl")
+  editor:expect("string", probes.token_type, "a.gzl", '"a"')
+  editor:type("gqG")
+  editor:expect({ "// A comment.", 's -> t "a";', 't -> "b";' }, probes.lines)
+end)
+
+scenario("a lone CR does not shift a rename", function(editor)
+  editor:write("a.gzl", { "/* one\rtwo */", "s -> old old;", 'old -> "b";' })
+  editor:command("edit a.gzl")
+  editor:expect("string", probes.token_type, "a.gzl", '"b"')
+  editor:type("G0:lua vim.lsp.buf.rename('new')<CR>")
+  editor:expect({ "/* one\rtwo */", "s -> new new;", 'new -> "b";' }, probes.lines)
 end)
 
 scenario("a second project is served too", function(editor)
@@ -119,16 +150,21 @@ scenario("a second project is served too", function(editor)
   editor:expect("keyword", probes.token_type, "a.hello", "hello")
 end, { "sample.calc" })
 
-scenario("the home folder is not scanned, but an open grammar in it works", function(editor)
+scenario("the home folder is not scanned, but a grammar that is open or beside the file works", function(editor)
   local home = vim.fs.dirname(editor.folder) .. "/home/"
-  for _, name in ipairs({ "calc.gzl", "sample.calc" }) do
+  vim.fn.mkdir(home .. "below")
+  vim.fn.rename(editor.folder .. "/calc.gzl", home .. "below/calc.gzl")
+  for _, name in ipairs({ "sample.calc", "steps.gzl", "moves.gzl", "walk.steps" }) do
     vim.fn.rename(editor.folder .. "/" .. name, home .. name)
   end
   editor:command("cd ~ | edit sample.calc")
   editor:expect(true, probes.knows, "json")
   editor:expect(false, probes.attached, "sample.calc")
-  editor:command("split calc.gzl")
+  editor:command("split below/calc.gzl")
   editor:expect("keyword", probes.token_type, "sample.calc", "print")
+  editor:command("split walk.steps")
+  editor:expect("keyword", probes.token_type, "walk.steps", "go")
+  editor:expect("-- %s", probes.option, "commentstring")
 end)
 
 scenario("a token leads to its rule", function(editor)
@@ -170,5 +206,3 @@ scenario("a faulty setting is named, and the defaults are used", function(editor
   editor:expect(true, probes.said, "vim.g.gzl.bundled must be a list")
   editor:expect(true, probes.attached, "sample.calc")
 end, { "--cmd", "let g:gzl = { 'bundled': 'json' }", "sample.calc" })
-
-return scenarios
