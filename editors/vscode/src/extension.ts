@@ -1,7 +1,8 @@
 import * as vscode from "vscode";
-import { hostFiles } from "./hosting";
+import { Hosting } from "./hosting";
 import { Panel } from "./panel";
 import { Server } from "./server";
+import { newLanguage, putOnTerminalPath } from "./starting";
 import { showStatus, statusOf } from "./status";
 import { views } from "./views";
 
@@ -9,20 +10,26 @@ let running: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   const server = (running = new Server(context.extensionPath));
+  const hosting = new Hosting(server);
+  const services = { server, hosting, assets: vscode.Uri.joinPath(context.extensionUri, "dist") };
   void server.restart();
   context.subscriptions.push(
     server.log,
-    hostFiles(server),
-    showStatus(server),
+    hosting,
+    showStatus(server, hosting),
+    putOnTerminalPath(server, context.environmentVariableCollection),
+    vscode.extensions.onDidChange(() => server.sendSettings()),
     vscode.workspace.onDidChangeConfiguration((change) => server.reconfigure(change)),
     // Trust decides what a relative gzl.server.path means.
     vscode.workspace.onDidGrantWorkspaceTrust(() => server.restart()),
+    vscode.commands.registerCommand("gzl.newLanguage", () => newLanguage(server, context.extensionPath)),
     vscode.commands.registerCommand("gzl.restart", () => server.restart()),
     vscode.commands.registerCommand("gzl.showLog", () => server.log.show()),
     editorCommand("gzl.openGrammar", (editor) => openGrammar(server, editor.document)),
-    ...Object.entries(views).map(([command, view]) =>
-      editorCommand(command, (editor) => Panel.show(view, editor, server, context.extensionUri)),
-    ),
+    ...Object.entries(views).flatMap(([command, view]) => [
+      editorCommand(command, (editor) => Panel.show(command, view, editor, services)),
+      vscode.window.registerWebviewPanelSerializer(command, Panel.serializer(view, services)),
+    ]),
   );
 }
 

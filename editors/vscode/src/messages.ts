@@ -1,5 +1,5 @@
 // What the extension and the page in a panel say to each other.
-import type { Ambiguity, Diagram, ParseTree, Position, Range } from "./protocol";
+import type { Ambiguity, Branch, Diagram, ParseTree, Position, Range } from "./protocol";
 
 export type Content =
   | { kind: "tree"; tree: ParseTree }
@@ -7,11 +7,22 @@ export type Content =
   | { kind: "diagrams"; diagrams: Diagram[] }
   | { kind: "notice"; text: string };
 
-export type ToPage = Content | { kind: "cursor"; uri: string; position: Position };
+export type ToPage =
+  | Content
+  | { kind: "cursor"; uri: string; position: Position }
+  /** The answer to "more". */
+  | { kind: "branch"; branch: Branch; tree: ParseTree };
+
+/** What VS Code keeps of a panel across a reload. */
+export interface Saved {
+  uri: string;
+}
 
 export type FromPage =
   | { kind: "ready" }
   /** Select a range, in the panel's own document if there is no URI. */
   | { kind: "select"; uri?: string; range: Range; focus: boolean }
-  /** The cursor is in a node whose children were left out. */
+  /** Add some children that were left out of a large tree. */
+  | { kind: "more"; branch: Branch }
+  /** Show the part of a large tree that lies around a position. */
   | { kind: "expand"; position: Position };

@@ -1,57 +1,88 @@
 import { randomBytes } from "node:crypto";
 import * as path from "node:path";
 import * as vscode from "vscode";
-import type { Content, FromPage, ToPage } from "./messages";
-import type { Position, Range } from "./protocol";
+import type { Hosting } from "./hosting";
+import type { Content, FromPage, Saved, ToPage } from "./messages";
+import type { Branch, Position, Range } from "./protocol";
 import { messageOf, type Server } from "./server";
-import type { Subject, View } from "./views";
+import type { View } from "./views";
 
 /** How long changes must pause before a panel asks the server again. */
 const debounceMs = 60;
 
-/** A panel beside a document, which follows the document, its grammar and the cursor. */
+/** What every panel works with. */
+export interface Services {
+  server: Server;
+  hosting: Hosting;
+  /** The folder of the page's script and stylesheet. */
+  assets: vscode.Uri;
+}
+
+/** A panel beside a document, which follows the active editor, its text, its grammar and its cursor. */
 export class Panel {
   private static readonly open = new Map<View, Panel>();
 
-  private readonly panel: vscode.WebviewPanel;
-  private subject: Subject;
+  private document: vscode.TextDocument | undefined;
+  private cursor: Position = { line: 0, character: 0 };
+  /** Where the cursor was when the content was asked for. */
+  private loadedAt: Position | undefined;
   private timer: NodeJS.Timeout | undefined;
   /** Counts refreshes, so that only the latest is shown. */
   private asked = 0;
 
   /** Shows a view of the editor's document, in the view's one panel. */
-  static show(view: View, editor: vscode.TextEditor, server: Server, extension: vscode.Uri): void {
-    const panel = Panel.open.get(view) ?? new Panel(view, editor, server, vscode.Uri.joinPath(extension, "dist"));
-    Panel.open.set(view, panel);
-    panel.subject = subjectOf(editor);
-    panel.panel.title = `${view.title} of ${path.basename(editor.document.fileName)}`;
+  static show(type: string, view: View, editor: vscode.TextEditor, services: Services): void {
+    let panel = Panel.open.get(view);
+    if (!panel) {
+      const place = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
+      const frame = vscode.window.createWebviewPanel(type, view.title, place, { enableFindWidget: true });
+      panel = new Panel(view, frame, editor.document.uri, services);
+    }
     panel.panel.reveal(undefined, true);
-    panel.refresh();
+    panel.turnTo(editor);
+  }
+
+  /** Brings a view's panel back after the window is reloaded. */
+  static serializer(view: View, services: Services): vscode.WebviewPanelSerializer<Saved | undefined> {
+    return {
+      deserializeWebviewPanel(frame, saved) {
+        if (!saved || Panel.open.has(view)) {
+          frame.dispose();
+          return Promise.resolve();
+        }
+        const panel = new Panel(view, frame, vscode.Uri.parse(saved.uri), services);
+        const editor = vscode.window.visibleTextEditors.find(({ document }) => panel.shows(document));
+        if (editor) {
+          panel.turnTo(editor);
+        }
+        return Promise.resolve();
+      },
+    };
   }
 
   private constructor(
     private readonly view: View,
-    editor: vscode.TextEditor,
-    private readonly server: Server,
-    assets: vscode.Uri,
+    private readonly panel: vscode.WebviewPanel,
+    private uri: vscode.Uri,
+    private readonly services: Services,
   ) {
-    this.subject = subjectOf(editor);
-    const place = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
-    const options = { enableScripts: true, enableForms: false, enableFindWidget: true, localResourceRoots: [assets] };
-    this.panel = vscode.window.createWebviewPanel("gzl.panel", view.title, place, options);
-    this.panel.webview.html = page(this.panel.webview, assets);
+    Panel.open.set(view, this);
+    panel.webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [services.assets] };
+    panel.webview.html = page(panel.webview, services.assets);
 
     const listeners = vscode.Disposable.from(
-      this.panel.webview.onDidReceiveMessage((message: FromPage) => this.receive(message)),
-      server.onDidChange(() => this.refresh()),
+      panel.webview.onDidReceiveMessage((message: FromPage) => this.receive(message)),
+      services.server.onDidChange(() => this.refresh()),
+      services.hosting.onDidChange(() => this.followEditor()),
+      vscode.window.onDidChangeActiveTextEditor(() => this.followEditor()),
+      vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => this.followCursor(textEditor)),
       vscode.workspace.onDidChangeTextDocument(({ document }) => {
         if (this.shows(document)) {
           this.refresh();
         }
       }),
-      vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => this.follow(textEditor)),
     );
-    this.panel.onDidDispose(() => {
+    panel.onDidDispose(() => {
       Panel.open.delete(view);
       listeners.dispose();
       clearTimeout(this.timer);
@@ -60,7 +91,40 @@ export class Panel {
   }
 
   private shows(document: vscode.TextDocument): boolean {
-    return document.uri.toString() === this.subject.textDocument.uri;
+    return document.uri.toString() === this.uri.toString();
+  }
+
+  private turnTo(editor: vscode.TextEditor): void {
+    this.document = editor.document;
+    this.uri = editor.document.uri;
+    this.cursor = cursorOf(editor);
+    this.panel.title = `${this.view.title} of ${path.basename(editor.document.fileName)}`;
+    this.refresh();
+  }
+
+  private followEditor(): void {
+    const editor = vscode.window.activeTextEditor;
+    if (!editor || this.shows(editor.document) || !this.services.server.attachments?.has(editor.document)) {
+      return;
+    }
+    if (this.view.follows(editor.document, this.document)) {
+      this.turnTo(editor);
+    }
+  }
+
+  private followCursor(editor: vscode.TextEditor): void {
+    if (!this.shows(editor.document)) {
+      return;
+    }
+    this.cursor = cursorOf(editor);
+    if (this.panel.active) {
+      return; // the panel moved the cursor itself
+    }
+    if (this.view.dependsOnCursor?.(editor.document)) {
+      this.refresh();
+    } else {
+      this.postCursor();
+    }
   }
 
   private refresh(): void {
@@ -73,32 +137,37 @@ export class Panel {
   }
 
   private async load(turn: number): Promise<void> {
-    const content = await this.view
-      .load(this.server, this.subject)
-      .catch((error: unknown): Content => ({ kind: "notice", text: messageOf(error) }));
+    const content = await this.content().catch((error: unknown): Content => ({ kind: "notice", text: messageOf(error) }));
     if (turn === this.asked) {
       this.post(content);
       this.postCursor();
     }
   }
 
-  private follow(editor: vscode.TextEditor): void {
-    if (!this.shows(editor.document)) {
-      return;
+  private async content(): Promise<Content> {
+    // VS Code may have closed the document with its tab, or not yet opened it after a reload.
+    if (!this.document || this.document.isClosed) {
+      const document = await vscode.workspace.openTextDocument(this.uri);
+      this.document = this.shows(document) ? document : this.document;
     }
-    this.subject.cursor = cursorOf(editor);
-    if (this.panel.active) {
-      return; // the panel moved the cursor itself
-    }
-    if (this.view.followsCursor) {
-      this.refresh();
-    } else {
-      this.postCursor();
+    await this.services.hosting.settled();
+    this.loadedAt = this.cursor;
+    return this.view.load(this.services.server, { textDocument: { uri: this.uri.toString() }, cursor: this.cursor });
+  }
+
+  private async loadBranch(branch: Branch): Promise<void> {
+    const turn = this.asked;
+    const params = { textDocument: { uri: this.uri.toString() }, ...branch };
+    const tree = await this.services.server.request("gzl/parseTree", params).catch(() => undefined);
+    if (!tree) {
+      this.refresh(); // the node is gone
+    } else if (turn === this.asked) {
+      this.post({ kind: "branch", branch, tree });
     }
   }
 
   private postCursor(): void {
-    this.post({ kind: "cursor", uri: this.subject.textDocument.uri, position: this.subject.cursor });
+    this.post({ kind: "cursor", uri: this.uri.toString(), position: this.cursor });
   }
 
   private post(message: ToPage): void {
@@ -111,15 +180,16 @@ export class Panel {
         this.refresh();
         break;
       case "select":
-        await this.select(message.uri ?? this.subject.textDocument.uri, message.range, message.focus);
+        await this.select(message.uri ?? this.uri.toString(), message.range, message.focus);
         break;
-      case "expand": {
-        const { focus } = this.subject;
-        if (focus?.line !== message.position.line || focus.character !== message.position.character) {
-          this.subject.focus = message.position;
+      case "more":
+        await this.loadBranch(message.branch);
+        break;
+      case "expand":
+        if (this.loadedAt?.line !== message.position.line || this.loadedAt.character !== message.position.character) {
+          this.cursor = message.position;
           this.refresh();
         }
-      }
     }
   }
 
@@ -137,10 +207,6 @@ export class Panel {
 function cursorOf(editor: vscode.TextEditor): Position {
   const { line, character } = editor.selection.start;
   return { line, character };
-}
-
-function subjectOf(editor: vscode.TextEditor): Subject {
-  return { textDocument: { uri: editor.document.uri.toString() }, cursor: cursorOf(editor) };
 }
 
 /** The page holds no text of the user's. It can run our one script, and load nothing but our stylesheet. */

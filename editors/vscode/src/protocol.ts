@@ -3,10 +3,26 @@ import type { Location, Position, Range } from "vscode-languageclient";
 
 export type { Location, Position, Range };
 
+export type Pair = [open: string, close: string];
+
+export interface Editing {
+  lineComment?: string;
+  blockComment?: Pair;
+  brackets?: Pair[];
+  blocks?: Pair[];
+  quotes?: Pair[];
+  indentAfter?: string[];
+  outdent?: string[];
+  layout?: boolean;
+}
+
 export interface Language {
   name: string;
-  globs: string[];
+  origin: "workspace" | "user" | "package" | "bundled";
+  /** A URI; none for a bundled language. */
+  grammar?: string;
   enabled: boolean;
+  editing?: Editing;
 }
 
 export interface Status {
@@ -28,9 +44,13 @@ export interface TreeNode {
   text?: string;
   children?: TreeNode[];
   omitted?: number;
+  omittedBefore?: number;
+  /** Of embedded text, where it differs from the parent's. */
+  language?: string;
 }
 
 export interface ParseTree {
+  version: number;
   stale: boolean;
   root: TreeNode;
 }
@@ -39,7 +59,7 @@ export interface Ambiguity {
   location: Location;
   message: string;
   example: string;
-  trees: { svg: string }[];
+  trees: { svg: string; caption?: string }[];
 }
 
 export interface Diagram {
@@ -53,13 +73,20 @@ export interface Diagram {
 interface Params {
   textDocument: { uri: string };
   position?: Position;
-  range?: Range;
+}
+
+/** Some children of one node of a tree. */
+export interface Branch {
+  path: number[];
+  children: { from: number; to: number };
+  around?: Position;
 }
 
 /** The parameters and the result of each request. */
 export interface Requests {
+  "gzl/claims": [{ documents: { uri: string; firstLine: string }[] }, (Language | null)[]];
   "gzl/status": [Params, Status | null];
-  "gzl/parseTree": [Params, ParseTree];
+  "gzl/parseTree": [Params & Partial<Branch>, ParseTree];
   "gzl/ambiguities": [Params, Ambiguity[]];
   "gzl/railroad": [Params, Diagram[]];
   "gzl/lookahead": [Params, Diagram[]];

@@ -1,6 +1,8 @@
 import * as path from "node:path";
 import * as vscode from "vscode";
-import { DidChangeConfigurationNotification, LanguageClient, State } from "vscode-languageclient/node";
+import { DidChangeConfigurationNotification, LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
+import { Attachments, pushedDiagnostics } from "./attachments";
+import { packageFolders } from "./packages";
 import type { Language, Requests } from "./protocol";
 
 /** The running `gzl lsp`. It outlives restarts, so its events need subscribing to only once. */
@@ -9,7 +11,12 @@ export class Server {
   private readonly changed = new vscode.EventEmitter<void>();
   /** Fires when the server starts or stops, or a grammar or the list of languages changes. */
   readonly onDidChange = this.changed.event;
+  private readonly colouring = new vscode.EventEmitter<vscode.TextDocument>();
+  /** Fires when VS Code asks for the colours of a document. */
+  readonly onDidColour = this.colouring.event;
   languages: Language[] = [];
+  /** The documents that the server is told of; undefined while it is not running. */
+  attachments: Attachments | undefined;
   private client: LanguageClient | undefined;
   /** Starts and stops run one after another. */
   private pending = Promise.resolve();
@@ -34,6 +41,11 @@ export class Server {
     }));
   }
 
+  /** Resolves when no start or stop is under way. */
+  started(): Promise<void> {
+    return this.pending;
+  }
+
   async request<M extends keyof Requests>(method: M, params: Requests[M][0]): Promise<Requests[M][1]> {
     await this.pending;
     if (!this.client?.isRunning()) {
@@ -45,8 +57,15 @@ export class Server {
   async reconfigure(change: vscode.ConfigurationChangeEvent): Promise<void> {
     if (change.affectsConfiguration("gzl.server.path")) {
       await this.restart();
-    } else if (change.affectsConfiguration("gzl.bundled") && this.client?.isRunning()) {
-      await this.client.sendNotification(DidChangeConfigurationNotification.type, { settings: { gzl: { bundled: bundled() } } });
+    } else if (change.affectsConfiguration("gzl.bundled")) {
+      await this.sendSettings();
+    }
+  }
+
+  async sendSettings(): Promise<void> {
+    await this.pending;
+    if (this.client?.isRunning()) {
+      await this.client.sendNotification(DidChangeConfigurationNotification.type, { settings: { gzl: settings() } });
     }
   }
 
@@ -54,12 +73,25 @@ export class Server {
     const command = this.program();
     // Not the workspace: Windows looks for a program in the working directory first.
     const options = { cwd: this.extensionPath };
-    // With no document selector, the server registers the globs of each language as it finds them.
+    // There is no document selector: documents are attached one by one.
     const client = new LanguageClient("gzl", "gzl", { command, args: ["lsp"], options }, {
       outputChannel: this.log,
-      initializationOptions: () => ({ dynamicRegistration: true, bundled: bundled() }),
+      // Requests fail for a moment when a grammar stops claiming an open file. That is for the log alone.
+      revealOutputChannelOn: RevealOutputChannelOn.Never,
+      initializationOptions: () => ({ notifications: ["gzl/languages", "gzl/status"], ...settings() }),
+      middleware: {
+        provideDocumentSemanticTokens: (document, token, next) => {
+          this.colouring.fire(document);
+          return next(document, token);
+        },
+      },
     });
-    client.onDidChangeState(() => this.changed.fire());
+    client.registerFeature(pushedDiagnostics);
+    client.onDidChangeState(({ newState }) => {
+      // The client starts a server that crashed again, and forgets its registrations.
+      this.attachments = newState === State.Running ? new Attachments(client) : undefined;
+      this.changed.fire();
+    });
     client.onNotification("gzl/status", () => this.changed.fire());
     client.onNotification("gzl/languages", ({ languages }: { languages: Language[] }) => {
       this.languages = languages;
@@ -73,7 +105,8 @@ export class Server {
     }
   }
 
-  private program(): string {
+  /** The gzl program: an absolute path, or a name on PATH. */
+  program(): string {
     const setting = vscode.workspace.getConfiguration("gzl").get<string>("server.path", "");
     if (setting === "") {
       return path.join(this.extensionPath, "bin", process.platform === "win32" ? "gzl.exe" : "gzl");
@@ -84,8 +117,8 @@ export class Server {
   }
 }
 
-function bundled(): string[] {
-  return vscode.workspace.getConfiguration("gzl").get("bundled", []);
+function settings(): { bundled: string[]; packages: string[] } {
+  return { bundled: vscode.workspace.getConfiguration("gzl").get("bundled", []), packages: packageFolders() };
 }
 
 export function messageOf(error: unknown): string {

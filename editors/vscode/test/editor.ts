@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import * as fs from "node:fs/promises";
 import * as os from "node:os";
 import * as path from "node:path";
+import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual, promisify } from "node:util";
 import { type Browser, chromium, type FrameLocator, type Locator, type Page } from "playwright-core";
@@ -12,7 +13,7 @@ import { root } from "../scripts/bundle";
 import { pack } from "../scripts/pack";
 
 /** How long to wait for anything. Only a failing test waits this long. */
-const patienceMs = 90_000;
+let patienceMs = 90_000;
 
 const run = promisify(execFile);
 
@@ -33,6 +34,8 @@ const settings = {
   "editor.autoClosingBrackets": "never",
   "editor.unicodeHighlight.nonBasicASCII": false,
   "breadcrumbs.enabled": false,
+  "workbench.quickOpen.closeOnFocusLost": false, // a panel may take the focus at any time
+  "workbench.reduceMotion": "on",
   "security.workspace.trust.startupPrompt": "never",
   "security.workspace.trust.banner": "never",
 };
@@ -48,6 +51,44 @@ export async function eventually<T>(probe: () => Promise<T>, want: T): Promise<v
   assert.deepEqual(got, want);
 }
 
+export function fixture(name: string): Promise<string> {
+  return fs.readFile(path.join(root, "..", "testdata", name), "utf8");
+}
+
+export interface Setup {
+  /** The workspace's files. */
+  files: Record<string, string>;
+  /** Settings that replace the usual ones. */
+  settings?: Record<string, unknown>;
+  trusted?: boolean;
+  /** Whether the files are committed to a Git repository. */
+  committed?: boolean;
+  /** A grammar to pack with `gzl package` and install. It is kept out of the workspace. */
+  packaged?: string;
+}
+
+export type Steps = Record<string, (editor: Editor) => Promise<void>>;
+
+/** Declares a test that takes steps in one window. GZL_STEPS, a pattern, picks some by their names. */
+export function play(name: string, setup: () => Promise<Setup>, steps: Steps): void {
+  const picked = Object.entries(steps).filter(([title]) => new RegExp(process.env.GZL_STEPS ?? "").test(title));
+  void test(name, { skip: picked.length === 0 }, async (t) => {
+    const editor = new Editor();
+    t.after(() => editor.stop());
+    await editor.start(await setup());
+    for (const [title, step] of picked) {
+      await t.test(title, () =>
+        step(editor).catch(async (error: unknown) => {
+          await editor.screenshot(`failure ${title}`);
+          t.diagnostic(await editor.log());
+          editor.hurry();
+          throw error;
+        }),
+      );
+    }
+  });
+}
+
 export class Editor {
   page!: Page;
   private home = "";
@@ -58,20 +99,32 @@ export class Editor {
     return path.join(this.home, "project");
   }
 
-  /** Builds and installs the extension, and opens a workspace that holds the given files and is not trusted. */
-  async start(files: Record<string, string>): Promise<void> {
+  /** Builds and installs the extension in a clean profile, and opens a workspace. By default that is not trusted. */
+  async start({ files, settings: more, trusted, committed, packaged }: Setup): Promise<void> {
     const [codeServer, executablePath] = await Promise.all([which("code-server").then((file) => fs.realpath(file)), which("chromium")]);
     this.home = await fs.mkdtemp(path.join(os.tmpdir(), "gzl-vscode-"));
     for (const [name, text] of Object.entries(files)) {
-      await this.write(path.join(this.project, name), text);
+      await this.write(name, text);
     }
-    await this.write(path.join(this.home, "data", "User", "settings.json"), JSON.stringify(settings));
+    await this.write(path.join(this.home, "data", "User", "settings.json"), JSON.stringify({ ...settings, ...more }));
     await this.configure({});
+    if (committed) {
+      for (const args of [["init"], ["add", "."], ["commit", "--message=Test"]]) {
+        await run("git", ["-c", "user.name=test", "-c", "user.email=test@example.com", ...args], { cwd: this.project });
+      }
+    }
 
     const server = path.join(this.home, "gzl");
     const out = path.join(this.home, "gzl.vsix");
     await run("go", ["build", "-o", server, "./cmd/gzl"], { cwd: path.join(root, "..", "..") });
     await pack({ target: `${process.platform}-${process.arch}`, server, out });
+    const extensions = [out];
+    if (packaged) {
+      const source = path.join(this.home, "source");
+      await this.write(path.join(source, "a.gzl"), packaged);
+      await run(server, ["package", "a.gzl"], { cwd: source, env: { HOME: this.home } });
+      extensions.push(...(await fs.readdir(source)).filter((name) => name.endsWith(".vsix")).map((name) => path.join(source, name)));
+    }
     await fs.rm(server);
 
     const env = {
@@ -81,8 +134,13 @@ export class Editor {
       EXTENSIONS_GALLERY: "{}", // so that it asks no marketplace for anything
     };
     const folders = ["--user-data-dir", path.join(this.home, "data"), "--extensions-dir", path.join(this.home, "extensions")];
-    await run(codeServer, [...folders, "--install-extension", out], { env });
+    for (const extension of extensions) {
+      await run(codeServer, [...folders, "--install-extension", extension], { env });
+    }
     const flags = ["--auth", "none", "--bind-addr", "127.0.0.1:0", "--disable-telemetry", "--disable-update-check", "--disable-proxy"];
+    if (trusted) {
+      flags.push("--disable-workspace-trust");
+    }
     this.server = spawn(codeServer, [...folders, ...flags], { env, detached: true, stdio: ["ignore", "pipe", "ignore"] });
     process.once("exit", () => this.endServer());
     const address = await addressOf(this.server);
@@ -93,6 +151,19 @@ export class Editor {
     this.page.setDefaultTimeout(patienceMs);
     await this.page.goto(`${address}?folder=${encodeURIComponent(this.project)}`);
     await this.page.locator(".explorer-folders-view .monaco-list-row").first().waitFor();
+  }
+
+  /** What the extension has logged. */
+  async log(): Promise<string> {
+    const folder = path.join(this.home, "data", "logs");
+    const files = (await fs.readdir(folder, { recursive: true })).filter((name) => path.basename(name) === "gzl.log");
+    return (await Promise.all(files.map((name) => fs.readFile(path.join(folder, name), "utf8")))).join("");
+  }
+
+  /** After one failure others may follow from it, and all together must not take long. */
+  hurry(): void {
+    patienceMs = 30_000;
+    this.page.setDefaultTimeout(patienceMs);
   }
 
   async stop(): Promise<void> {
@@ -111,7 +182,9 @@ export class Editor {
     this.server = undefined;
   }
 
-  private async write(file: string, text: string): Promise<void> {
+  /** Writes a file, by default in the workspace. */
+  async write(name: string, text: string): Promise<void> {
+    const file = path.resolve(this.project, name);
     await fs.mkdir(path.dirname(file), { recursive: true });
     await fs.writeFile(file, text);
   }
@@ -121,26 +194,28 @@ export class Editor {
     return this.write(path.join(this.home, "data", "Machine", "settings.json"), JSON.stringify(more));
   }
 
-  /** Types in the quick picker and takes the entry with a label. */
-  private async pick(query: string, label: string): Promise<void> {
+  /** Types in the quick picker and takes the entry with a label. The picker then closes, or asks a question. */
+  private async pick(query: string, label: string, question?: string): Promise<void> {
+    const picker = this.page.locator(".quick-input-widget");
+    const entry = picker.locator(".quick-input-list .label-name").getByText(label, { exact: true }).first();
     await this.page.keyboard.press("F1");
-    await this.page.locator(".quick-input-box input").fill(query);
-    await this.page.locator(".quick-input-list .label-name").getByText(label, { exact: true }).first().click();
-    await this.page.locator(".quick-input-widget").waitFor({ state: "hidden" });
+    await picker.locator(".quick-input-box input").fill(query);
+    await entry.click();
+    await (question ? picker.getByText(question).waitFor() : picker.waitFor({ state: "hidden" }));
   }
 
-  command(title: string): Promise<void> {
-    return this.pick(`>${title}`, title);
+  command(title: string, question?: string): Promise<void> {
+    return this.pick(`>${title}`, title, question);
   }
 
   async open(name: string): Promise<void> {
-    await this.pick(path.join(this.project, name), name);
+    await this.pick(path.join(this.project, name), path.basename(name));
     await this.text(name).and(this.page.locator(".focused")).waitFor();
   }
 
   /** The text editor of a file. */
   text(name: string): Locator {
-    return this.page.locator(`.monaco-editor[data-uri$="/${name}"]`);
+    return this.page.locator(`.monaco-editor[data-uri$="/${path.basename(name)}"]`);
   }
 
   /** Puts the cursor at a line and column of the focused editor. */
@@ -151,10 +226,41 @@ export class Editor {
     await this.page.keyboard.press("Enter");
   }
 
-  /** The colour in which a word of a file is drawn. */
-  colour(name: string, word: string): Promise<string> {
+  /** The colour, or another part of the style, in which a word of a file is drawn. */
+  colour(name: string, word: string, property = "color"): Promise<string> {
     const span = this.text(name).locator(".view-line span > span", { hasText: word }).first();
-    return span.evaluate((element) => getComputedStyle(element).color);
+    return span.evaluate((element, key) => getComputedStyle(element).getPropertyValue(key), property);
+  }
+
+  /** The lines of a file that are on show. */
+  lines(name: string): Promise<string[]> {
+    return this.text(name)
+      .locator(".view-line")
+      .evaluateAll((lines: HTMLElement[]) =>
+        lines.sort((a, b) => a.offsetTop - b.offsetTop).map(({ textContent }) => textContent.replaceAll("\u00a0", " ")),
+      );
+  }
+
+  /** The name of the active file's language. */
+  get language(): Locator {
+    return this.page.locator('.statusbar-item[id="status.editor.mode"]');
+  }
+
+  get problems(): Locator {
+    return this.page.locator('.statusbar-item[id="status.problems"]');
+  }
+
+  /** Closes every editor and panel, without saving. */
+  async closeAll(): Promise<void> {
+    const tabs = this.page.locator(".tabs-container .tab");
+    for (let count = await tabs.count(); count > 0; count--) {
+      const dirty = (await tabs.last().and(this.page.locator(".dirty")).count()) > 0;
+      await tabs.last().click({ button: "middle" });
+      if (dirty) {
+        await this.page.getByRole("button", { name: "Don't Save" }).click();
+      }
+      await eventually(() => tabs.count(), count - 1);
+    }
   }
 
   get status(): Locator {

@@ -1,18 +1,13 @@
 // A newcomer's path, in one window. Each step builds on the last.
 import assert from "node:assert/strict";
-import * as fs from "node:fs/promises";
 import * as path from "node:path";
-import { test } from "node:test";
-import { root } from "../scripts/bundle";
-import { Editor, eventually } from "./editor";
-
-const fixture = (name: string) => fs.readFile(path.join(root, "..", "testdata", name), "utf8");
+import { eventually, fixture, play, type Steps } from "./editor";
 
 // Colours of the themes that come with VS Code.
 const dark = { keyword: "rgb(197, 134, 192)", number: "rgb(181, 206, 168)", function: "rgb(220, 220, 170)" };
 const light = { keyword: "rgb(175, 0, 219)", text: "rgb(59, 59, 59)" };
 
-const steps: Record<string, (editor: Editor) => Promise<void>> = {
+const steps: Steps = {
   async "a new grammar gets its ambiguity"(editor) {
     await editor.command("View: Toggle Primary Side Bar Visibility");
     await editor.open("calc.gzl");
@@ -27,6 +22,7 @@ const steps: Record<string, (editor: Editor) => Promise<void>> = {
     await eventually(() => trees.count(), 2);
     assert.equal(await editor.panel.locator(".differs").count(), 2);
     assert.equal((await trees.first().boundingBox())?.y, (await trees.last().boundingBox())?.y);
+    assert.equal(new Set(await editor.panel.locator("figcaption").allTextContents()).size, 2);
     await editor.screenshot("ambiguity-dark");
   },
 
@@ -130,8 +126,13 @@ const steps: Record<string, (editor: Editor) => Promise<void>> = {
   async "a bundled language is off until it is named"(editor) {
     await editor.open("a.json");
     await editor.status.waitFor({ state: "hidden" });
-    await editor.configure({ "gzl.bundled": ["json"] });
-    await editor.status.getByText("json").waitFor();
+    await editor.configure({ "gzl.bundled": ["json"], "workbench.colorTheme": "Default High Contrast Light" });
+    await editor.page.locator(".monaco-workbench.hc-light").waitFor();
+    await editor.status.getByText("json: no colours").waitFor();
+    await editor.configure({ "gzl.bundled": ["json", "jsno"] });
+    await eventually(async () => (await editor.status.innerText()).trim(), "json");
+    await editor.language.getByText("JSON").waitFor();
+    await editor.page.locator(".notifications-toasts").getByText("jsno").waitFor();
   },
 
   async "a wrong server path shows, and mending it starts the server"(editor) {
@@ -143,21 +144,16 @@ const steps: Record<string, (editor: Editor) => Promise<void>> = {
   },
 };
 
-void test("a newcomer's path", async (t) => {
-  const editor = new Editor();
-  t.after(() => editor.stop());
-  await editor.start({
-    "calc.gzl": "",
-    "sample.calc": await fixture("sample.calc"),
-    "a.json": "[1]\n",
-    // The workspace is not trusted. If this were obeyed, no step would pass.
-    ".vscode/settings.json": JSON.stringify({ "gzl.server.path": "./no-such-gzl" }),
-  });
-  for (const [name, step] of Object.entries(steps)) {
-    await step(editor).catch(async (error: unknown) => {
-      await editor.screenshot("failure");
-      throw new Error(`${name}: ${String(error)}`, { cause: error });
-    });
-    t.diagnostic(name);
-  }
-});
+play(
+  "a newcomer's path",
+  async () => ({
+    files: {
+      "calc.gzl": "",
+      "sample.calc": await fixture("sample.calc"),
+      "a.json": "[1]\n",
+      // The workspace is not trusted. If this were obeyed, no step would pass.
+      ".vscode/settings.json": JSON.stringify({ "gzl.server.path": "./no-such-gzl" }),
+    },
+  }),
+  steps,
+);

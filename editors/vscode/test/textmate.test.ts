@@ -44,6 +44,10 @@ for (const marked of [
   `s -> «// (»\n  «/a/» / b «/* ( */» / c;`,
   `s -> a *(/) b +(,) (c);`,
   `t:\n  «/\\[ (a»\n«  | b)/» !«/\\d/»; s -> a / b;`,
+  `@first_line «/#! .* (sh|bash)/»; s -> a / b;`,
+  `@highlight constant ident(«/[A-Z(]+/», «"x"») &«"("»; s -> a / b;`,
+  `s |-> «/\\(/» / $any<«"("», a> / b;`,
+  `@replace t: $bol !«/\\(/» «/\\k<tag>/» ends tag; s -> a / b;`,
   `s -> «"open»\nt -> (a);`,
 ]) {
   void test(marked, async () => {

@@ -1,10 +1,14 @@
-import type { FromPage } from "../messages";
-import type { Position } from "../protocol";
+import type { FromPage, Saved } from "../messages";
+import type { Branch, ParseTree, Position } from "../protocol";
 
-const host = acquireVsCodeApi();
+const host = acquireVsCodeApi<Saved>();
 
 export function send(message: FromPage): void {
   host.postMessage(message);
+}
+
+export function save(state: Saved): void {
+  host.setState(state);
 }
 
 /** What a panel shows. */
@@ -12,6 +16,8 @@ export interface Display {
   nodes: Node[];
   /** Marks the place of the editor's cursor. */
   follow?(uri: string, position: Position): void;
+  /** Adds the children that it asked for. */
+  graft?(branch: Branch, tree: ParseTree): void;
 }
 
 /** Makes an element. Strings among the children become text, never markup. */

@@ -13,7 +13,7 @@ export function ambiguitiesDisplay(ambiguities: Ambiguity[]): Display {
       heading(message, location),
       element("p", "note", "This text has two parses:"),
       element("pre", "example", example),
-      element("div", "rivals", ...trees.map(({ svg }) => picture(svg))),
+      element("div", "rivals", ...trees.map(({ svg, caption }) => picture(svg, caption))),
     ),
   );
   return { nodes };
@@ -52,9 +52,12 @@ function heading(text: string, { uri, range }: Location): HTMLElement {
   return element("h2", "", button);
 }
 
-function picture(svg: string): HTMLElement {
+function picture(svg: string, caption?: string): HTMLElement {
   const drawing = new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
   const figure = element("figure", "", drawing);
+  if (caption) {
+    figure.prepend(element("figcaption", "", caption));
+  }
   drawing.style.minWidth = `${minScale * Number(drawing.getAttribute("width"))}px`;
   figure.addEventListener("click", (event) => {
     const anchor = (event.target as Element).closest("a")?.getAttribute("href");
