@@ -243,7 +243,7 @@ func TestFixesFromTheAnalysisLeaveACleanGrammar(t *testing.T) {
 		`s -> "x" / "y";`: 1,
 		`s -> a | b; a -> "x" | "z"; b -> "x" | "y";`:              2,
 		`e -> e "+" e | e "*" e | "-" e | "n";`:                    3,
-		`s -> dec "d" | hex "h"; dec: /[0-9]+/; hex: /[0-9A-F]+/;`: 1,
+		`s -> dec "d" | hex "h"; dec: /[0-9]+/; hex: /[0-9A-F]+/;`: 2,
 	} {
 		f := open(t, text)
 		fixes, err := f.QuickFixes(t.Context(), 0, len(text))
