@@ -14,7 +14,7 @@ type answer struct {
 
 	// With neither: an exact search tried every input of up to this many tokens, in so many steps.
 	searched, steps int
-	spoilt          bool // it found tokens with two parses, but no text that is read as them
+	unconfirmed     bool // it found tokens with two parses, but no text that is read as them
 }
 
 func (a answer) open() bool { return !a.proven && a.witness == nil }
@@ -50,9 +50,9 @@ func (c *checker) walk(q question, m method) answer {
 		if !found {
 			break
 		}
-		a.witness, a.spoilt = c.confirm(q, met), true
+		a.witness, a.unconfirmed = c.confirm(q, met), true
 	}
-	a.proven = !a.spoilt && !m.writable && w.queue.len() == 0 && !c.exhausted()
+	a.proven = !a.unconfirmed && !m.writable && w.queue.len() == 0 && !c.exhausted()
 	c.steps, a.steps = c.steps+w.steps, w.steps
 	if w.queue.len() > 0 {
 		// Priorities count the end of input, and not what leads to the decision within its rule.
@@ -92,7 +92,7 @@ func (c *checker) answerSlowly(q question) answer {
 	c.tried.texts = 0
 	c.fine.spent = c.fine.spent || c.coarse.spent // the finer ones would cost still more
 	a := c.try(q, method{budget: proofBudget, repeats: deepRepeats, summaries: c.fine}, method{budget: longSearch})
-	if a.open() && a.spoilt {
+	if a.open() && a.unconfirmed {
 		// The shortest runs of tokens may all be read as longer tokens, as "*" "*" is as "**".
 		c.tried.texts = 0
 		a.witness = c.walk(q, method{budget: proofBudget, writable: true}).witness

@@ -233,7 +233,7 @@ func (c *checker) unproven(q question, a answer) diag.Diagnostic {
 		}},
 	}
 	switch {
-	case a.spoilt:
+	case a.unconfirmed:
 		d.Notes = []string{"some runs of tokens have two parses, but each that was tried was too long to show, or ruled out by a predicate or the lexer"}
 	case a.steps == 0:
 		d.Notes = []string{fmt.Sprintf("no search was made: the grammar's budget of %d steps was spent", grammarBudget)}

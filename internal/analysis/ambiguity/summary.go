@@ -22,7 +22,7 @@ type summary struct {
 
 	seen    map[pair][]flat.GuardID // the guards that each pair has come with
 	size    int
-	waiting []*joint
+	waiting []*callPair
 }
 
 type summaryKey struct {
@@ -47,8 +47,8 @@ func newSummaries(net *flat.Net, brackets *flat.Brackets) *summaries {
 	return s
 }
 
-// attach gives a joint its summary, which it starts if need be.
-func (s *summaries) attach(j *joint) {
+// attach gives a callPair its summary, which it starts if need be.
+func (s *summaries) attach(j *callPair) {
 	a, b := j.calls[0].Callee, j.calls[1].Callee
 	key := summaryKey{[2]flat.StateID{min(a, b), max(a, b)}, s.net.Relevant(j.from.guard, a, b), j.from.depth}
 	if a > b {
@@ -124,8 +124,8 @@ func (s *summaries) notify(sum *summary) {
 	}
 }
 
-// consult moves a joint on. One that starts from a decision first lets every summary settle.
-func (s *summaries) consult(w *walker, j *joint) {
+// consult moves a callPair on. One that starts from a decision first lets every summary settle.
+func (s *summaries) consult(w *walker, j *callPair) {
 	if s.spent {
 		j.enter(w, 0)
 		return
@@ -161,8 +161,8 @@ func (s *summaries) settle() {
 	}
 }
 
-// apply acts on all that a joint's summary says so far.
-func (s *summaries) apply(w *walker, j *joint) {
+// apply acts on all that a callPair's summary says so far.
+func (s *summaries) apply(w *walker, j *callPair) {
 	sum := j.summary
 	if sum.failed || s.spent {
 		j.enter(w, 0)
@@ -189,7 +189,7 @@ func (s *summaries) apply(w *walker, j *joint) {
 }
 
 // enter goes into one side's callee, and holds the other side to its Call.
-func (j *joint) enter(w *walker, side int) {
+func (j *callPair) enter(w *walker, side int) {
 	j.entered = true
 	held := w.net.Push(w.net.Only(j.calls[1-side]), j.below[1-side])
 	w.add(j.from.with(side, w.net.Enter(j.calls[side], j.below[side], w.repeats)).with(1-side, held))

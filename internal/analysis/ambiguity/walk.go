@@ -262,7 +262,7 @@ func (w *walker) call(it item, stacks [2]flat.Stack) {
 		for _, b := range calls[1] {
 			x, y := w.net.States[a.Callee], w.net.States[b.Callee]
 			if x.Empty || y.Empty || x.First.MeetsBoth(y.First, allow) {
-				w.callBoth(&joint{from: it, calls: [2]flat.Move{a, b}, below: [2]flat.StackID{stacks[0].Below, stacks[1].Below}})
+				w.callBoth(&callPair{from: it, calls: [2]flat.Move{a, b}, below: [2]flat.StackID{stacks[0].Below, stacks[1].Below}})
 			}
 		}
 	}
@@ -283,8 +283,8 @@ func (w *walker) callsEmpty(id flat.StateID) bool {
 	return false
 }
 
-// A joint is a pair in which both parses make a Call.
-type joint struct {
+// A callPair is a pair in which both parses make a Call.
+type callPair struct {
 	from    item
 	calls   [2]flat.Move
 	below   [2]flat.StackID
@@ -294,7 +294,7 @@ type joint struct {
 	entered bool // it has gone into a callee, which covers everything
 }
 
-func (w *walker) callBoth(j *joint) {
+func (w *walker) callBoth(j *callPair) {
 	if w.summaries != nil {
 		w.summaries.consult(w, j)
 		return

@@ -24,13 +24,11 @@ type Digest struct {
 
 // A Place is where something is written.
 type Place struct {
-	Rule   string `json:"rule"`
-	File   string `json:"file"`
-	Line   int    `json:"line"`
-	Column int    `json:"column"`
+	Rule string `json:"rule"`
+	phrase.Location
 }
 
-func (p Place) String() string { return fmt.Sprintf("%s:%d:%d: %s", p.File, p.Line, p.Column, p.Rule) }
+func (p Place) String() string { return p.Location.String() + ": " + p.Rule }
 
 // A Decision is a choice or repetition with its class.
 type Decision struct {
@@ -53,8 +51,7 @@ type Resolution struct {
 // New lays out a grammar's report; path gives the name to show for each file.
 func New(g *grammar.Grammar, report *pipeline.Report, path func(string) string) Digest {
 	place := func(rule grammar.RuleID, span diag.Span) Place {
-		start, _ := span.Range()
-		return Place{g.Rules[rule].Name, path(span.Path()), start.Line, start.Column}
+		return Place{g.Rules[rule].Name, phrase.Locate(span, path)}
 	}
 	d := Digest{Class: report.Class.String(), Decisions: []Decision{}, Resolved: []Resolution{}}
 	for _, decision := range report.Decisions {

@@ -7,6 +7,7 @@ import (
 
 	"gzl/analysis/diag"
 	"gzl/internal/analysis/grammar"
+	"gzl/internal/analysis/phrase"
 	"gzl/parser"
 )
 
@@ -27,20 +28,13 @@ type usageKey struct {
 
 // A Usage is what the decisions on one line of a rule did.
 type Usage struct {
-	Rule     string `json:"rule"`
-	File     string `json:"file"`
-	Line     int    `json:"line"`
-	Count    int    `json:"count"`  // how often they read past one token
-	Tokens   int    `json:"tokens"` // read ahead in all
-	Furthest int    `json:"furthest"`
-	At       Input  `json:"at"` // where they read furthest
-}
-
-// An Input is a place in a profiled file.
-type Input struct {
-	File   string `json:"file"`
-	Line   int    `json:"line"`
-	Column int    `json:"column"`
+	Rule     string          `json:"rule"`
+	File     string          `json:"file"`
+	Line     int             `json:"line"`
+	Count    int             `json:"count"`  // how often they read past one token
+	Tokens   int             `json:"tokens"` // read ahead in all
+	Furthest int             `json:"furthest"`
+	At       phrase.Location `json:"at"` // where they read furthest
 }
 
 // NewProfiler returns a Profiler for a grammar and what it compiled to.
@@ -61,7 +55,7 @@ func (p *Profiler) Add(name string, text []byte) (faults []*parser.Error, err er
 		u.Count, u.Tokens = u.Count+1, u.Tokens+l.Tokens
 		if l.Tokens > u.Furthest {
 			at := file.Position(int(l.Offset))
-			u.Furthest, u.At = l.Tokens, Input{name, at.Line, at.Column}
+			u.Furthest, u.At = l.Tokens, phrase.Location{File: name, Line: at.Line, Column: at.Column}
 		}
 	}
 	err = p.runtime.Run(text, parser.Spans, parser.Options{Recover: true, Trace: trace}, func(b *parser.Batch) error {
@@ -97,7 +91,7 @@ func (p Profile) String() string {
 	var out lines
 	out.add("%8s %9s %9s  %s", "furthest", "times", "tokens", "decision, and where it read furthest")
 	for _, u := range p.Decisions[:min(len(p.Decisions), maxListed)] {
-		out.add("%8d %9d %9d  %s:%d: %s, at %s:%d:%d", u.Furthest, u.Count, u.Tokens, u.File, u.Line, u.Rule, u.At.File, u.At.Line, u.At.Column)
+		out.add("%8d %9d %9d  %s:%d: %s, at %s", u.Furthest, u.Count, u.Tokens, u.File, u.Line, u.Rule, u.At)
 	}
 	if rest := len(p.Decisions) - maxListed; rest > 0 {
 		out.add("and %d more; --format json lists them all", rest)

@@ -71,18 +71,22 @@ func NewPaths(net *graph.Network) *Paths {
 	return p
 }
 
-// Without measures a copy of the network that lacks some options. It returns p if there is none to drop.
-func (p *Paths) Without(drop func(*graph.Option) bool) *Paths {
-	dropped := func(o graph.Option) bool { return drop(&o) }
-	if !slices.ContainsFunc(p.Net.States, func(s graph.State) bool { return slices.ContainsFunc(s.Options, dropped) }) {
-		return p
-	}
+// Rewrite measures a copy of the network in which edit has changed each state's options. The copy has no ranks.
+func (p *Paths) Rewrite(edit func([]graph.Option) []graph.Option) *Paths {
 	net := *p.Net
 	net.States = slices.Clone(net.States)
 	for i := range net.States {
-		net.States[i].Options, net.States[i].Ranks = slices.DeleteFunc(slices.Clone(net.States[i].Options), dropped), nil
+		net.States[i].Options, net.States[i].Ranks = edit(slices.Clone(net.States[i].Options)), nil
 	}
 	return NewPaths(&net)
+}
+
+// Without is Rewrite that drops some options. It returns p if there is none to drop.
+func (p *Paths) Without(drop func(graph.Option) bool) *Paths {
+	if !slices.ContainsFunc(p.Net.States, func(s graph.State) bool { return slices.ContainsFunc(s.Options, drop) }) {
+		return p
+	}
+	return p.Rewrite(func(options []graph.Option) []graph.Option { return slices.DeleteFunc(options, drop) })
 }
 
 // Option returns what an edge does.

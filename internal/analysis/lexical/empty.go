@@ -20,7 +20,14 @@ func (c *checker) checkEmpty() {
 	if e.blank.Empty() {
 		return
 	}
-	e.findFinishing()
+	e.textless = c.paths.Rewrite(func(options []graph.Option) []graph.Option {
+		for i, o := range options {
+			if o.Kind == graph.Shift && e.blank.Has(o.Token) {
+				options[i].Kind = graph.Open
+			}
+		}
+		return options
+	})
 	for _, t := range c.tokens {
 		if !e.blank.Has(t.ID) || c.ctx.Err() != nil {
 			continue
@@ -43,51 +50,16 @@ func (c *checker) checkEmpty() {
 type emptiness struct {
 	*checker
 	blank    facts.Tokens // the tokens that can match nothing
-	finishes []bool       // by state: its machine can return from it
+	textless *facts.Paths // of the network in which those read nothing
 }
 
-func (e *emptiness) passes(o *graph.Option) bool {
-	switch o.Kind {
-	case graph.Shift:
-		return e.blank.Has(o.Token)
-	case graph.Call:
-		return e.finishes[e.net.Machines[o.Machine].Start]
-	default:
-		return o.Kind != graph.Return
-	}
-}
-
-func (e *emptiness) findFinishing() {
-	e.finishes = make([]bool, len(e.net.States))
-	var queue []graph.StateID
-	for m := range e.net.Machines {
-		queue = append(queue, e.paths.Returns(graph.MachineID(m))...)
-	}
-	for ; len(queue) > 0; queue = queue[1:] {
-		s := queue[0]
-		if e.finishes[s] {
-			continue
-		}
-		e.finishes[s] = true
-		edges := e.paths.Into(s)
-		if m := e.net.States[s].Machine; e.net.Machines[m].Start == s {
-			edges = slices.Concat(edges, e.paths.Callers(m))
-		}
-		for _, edge := range edges {
-			if o := e.paths.Option(edge); e.passes(o) && e.finishes[o.To] {
-				queue = append(queue, edge.From)
-			}
-		}
-	}
-}
-
-// from marks the states reached from s without text; with descend, within calls too.
-func (e *emptiness) from(s graph.StateID, descend bool) []bool {
-	return e.reach([]graph.StateID{s}, func(_ graph.StateID, o *graph.Option, next []graph.StateID) []graph.StateID {
-		if descend && o.Kind == graph.Call {
+// from marks the states reached from s without text, within calls too.
+func (e *emptiness) from(s graph.StateID) []bool {
+	return reach(e.textless.Net, []graph.StateID{s}, func(_ graph.StateID, o *graph.Option, next []graph.StateID) []graph.StateID {
+		if o.Kind == graph.Call {
 			next = append(next, e.net.Machines[o.Machine].Start)
 		}
-		if e.passes(o) {
+		if o.Kind != graph.Return && e.textless.OptionLength(o) == 0 {
 			next = append(next, o.To)
 		}
 		return next
@@ -101,10 +73,10 @@ func (e *emptiness) findLoop(token grammar.TokenID) ([]diag.Related, bool) {
 	for queue := slices.Clone(e.paths.Shifts(token)); len(queue) > 0; queue = queue[1:] {
 		edge := queue[0]
 		o, m := e.paths.Option(edge), e.net.States[edge.From].Machine
-		if e.from(o.To, true)[edge.From] {
+		if e.from(o.To)[edge.From] {
 			return e.relate(edge, "this can repeat without reading anything"), true
 		}
-		if seen[m] || !e.finishes[o.To] || !e.from(e.net.Machines[m].Start, false)[edge.From] {
+		if seen[m] || e.textless.LeadLength(edge.From)+e.textless.RestLength(o.To) > 0 {
 			continue
 		}
 		seen[m] = true

@@ -43,7 +43,7 @@ func (c *checker) endsInput(token grammar.TokenID) bool {
 		after = append(after, c.paths.Option(e).To)
 	}
 	ends := true
-	c.reach(after, func(s graph.StateID, o *graph.Option, next []graph.StateID) []graph.StateID {
+	reach(c.net, after, func(s graph.StateID, o *graph.Option, next []graph.StateID) []graph.StateID {
 		switch o.Kind {
 		case graph.Return:
 			for _, e := range c.paths.Callers(c.net.States[s].Machine) {

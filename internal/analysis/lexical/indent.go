@@ -33,7 +33,7 @@ func (c *checker) checkIndents() {
 	if len(unreadable) == 0 {
 		return
 	}
-	without := c.paths.Without(func(o *graph.Option) bool { return o.Token == grammar.Indent && !readable[o.Term.Span] })
+	without := c.paths.Without(func(o graph.Option) bool { return o.Token == grammar.Indent && !readable[o.Term.Span] })
 	reported := map[diag.Span]bool{}
 	for _, d := range unreadable {
 		if without.RestLength(c.net.Start) == facts.Endless {

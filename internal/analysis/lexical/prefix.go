@@ -1,9 +1,9 @@
 package lexical
 
 import (
-	"container/heap"
 	"slices"
 
+	"gzl/internal/analysis/agenda"
 	"gzl/internal/analysis/facts"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/graph"
@@ -39,7 +39,6 @@ type meeting struct {
 	crossed  *graph.Option // what both read between this meeting and the later one, if anything
 	read     int
 	estimate int // of the whole prefix's length
-	order    int
 }
 
 // A prefixSearch walks backwards from two tokens at once, shortest prefix first
@@ -57,13 +56,13 @@ type prefixSearch struct {
 
 	// These are for the pair in hand.
 	seen  map[[2]side]bool
-	queue meetings
+	queue agenda.Queue[*meeting]
 	met   *meeting
 }
 
 func newPrefixSearch(c *checker, pairs int) *prefixSearch {
 	// No token with text comes after a $eof.
-	paths := c.paths.Without(func(o *graph.Option) bool {
+	paths := c.paths.Without(func(o graph.Option) bool {
 		return o.Kind == graph.Test && o.Term.Op == grammar.AtEnd && !o.Term.Negate
 	})
 	return &prefixSearch{
@@ -83,10 +82,14 @@ func newPrefixSearch(c *checker, pairs int) *prefixSearch {
 // commonPrefix returns tokens after which both a and b can come.
 func (s *prefixSearch) commonPrefix(a, b grammar.TokenID) ([]grammar.TokenID, bool) {
 	clear(s.seen)
-	s.queue, s.met = s.queue[:0], nil
+	s.queue, s.met = agenda.Queue[*meeting]{}, nil
 	s.pair(s.start(a), s.start(b), nil, nil)
-	for limit := len(s.seen) + s.steps; s.met == nil && len(s.queue) > 0 && len(s.seen) < limit; {
-		s.expand(heap.Pop(&s.queue).(*meeting))
+	limit := len(s.seen) + s.steps
+	for _, m := range s.queue.Drain {
+		if s.met != nil || len(s.seen) >= limit {
+			break
+		}
+		s.expand(m)
 	}
 	if s.met == nil {
 		return nil, false
@@ -212,12 +215,12 @@ func (s *prefixSearch) pair(as, bs []side, later *meeting, crossed *graph.Option
 				continue
 			}
 			s.seen[sides] = true
-			m := &meeting{sides, later, crossed, read, read + max(s.distance(a), s.distance(b)), len(s.seen)}
+			m := &meeting{sides, later, crossed, read, read + max(s.distance(a), s.distance(b))}
 			if s.pruned && m.estimate >= facts.Endless {
 				continue
 			}
 			if !met {
-				heap.Push(&s.queue, m)
+				s.queue.Add(m.estimate, m)
 			} else if s.met == nil || m.estimate < s.met.estimate {
 				s.met = m
 			}
@@ -289,21 +292,4 @@ func (s *prefixSearch) prefix(m *meeting) []grammar.TokenID {
 		}
 	}
 	return tokens
-}
-
-// meetings is a heap with the least estimate on top, and of those the oldest.
-type meetings []*meeting
-
-func (q meetings) Len() int      { return len(q) }
-func (q meetings) Swap(i, j int) { q[i], q[j] = q[j], q[i] }
-func (q *meetings) Push(m any)   { *q = append(*q, m.(*meeting)) }
-
-func (q meetings) Less(i, j int) bool {
-	return q[i].estimate < q[j].estimate || q[i].estimate == q[j].estimate && q[i].order < q[j].order
-}
-
-func (q *meetings) Pop() any {
-	last := (*q)[len(*q)-1]
-	*q = (*q)[:len(*q)-1]
-	return last
 }

@@ -39,7 +39,7 @@ func (c *checker) afterToken() []bool {
 			}
 		}
 	}
-	return c.reach(queue, func(_ graph.StateID, o *graph.Option, next []graph.StateID) []graph.StateID {
+	return reach(c.net, queue, func(_ graph.StateID, o *graph.Option, next []graph.StateID) []graph.StateID {
 		if o.Kind == graph.Return {
 			return next
 		}
@@ -48,13 +48,13 @@ func (c *checker) afterToken() []bool {
 }
 
 // reach marks the states that are reached from some, where follow appends those that an option leads to.
-func (c *checker) reach(queue []graph.StateID, follow func(graph.StateID, *graph.Option, []graph.StateID) []graph.StateID) []bool {
-	seen := make([]bool, len(c.net.States))
+func reach(net *graph.Network, queue []graph.StateID, follow func(graph.StateID, *graph.Option, []graph.StateID) []graph.StateID) []bool {
+	seen := make([]bool, len(net.States))
 	for ; len(queue) > 0; queue = queue[1:] {
 		if s := queue[0]; !seen[s] {
 			seen[s] = true
-			for i := range c.net.States[s].Options {
-				queue = follow(s, &c.net.States[s].Options[i], queue)
+			for i := range net.States[s].Options {
+				queue = follow(s, &net.States[s].Options[i], queue)
 			}
 		}
 	}

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"gzl/analysis/diag"
 	"gzl/internal/analysis/lr/automaton"
+	"gzl/internal/analysis/phrase"
 	"gzl/internal/visible"
 )
 
@@ -19,7 +19,7 @@ type Record struct {
 
 // A FindingRecord is a Finding for scripts. Its place is that of its first action.
 type FindingRecord struct {
-	PlaceRecord
+	phrase.Location
 	State    int            `json:"state"`
 	Token    string         `json:"token"`
 	Type     string         `json:"type,omitempty"`
@@ -36,19 +36,7 @@ type MoveRecord struct {
 	Action string `json:"action"`
 	Rule   string `json:"rule"`
 	Item   string `json:"item"`
-	PlaceRecord
-}
-
-// A PlaceRecord is the start of a span.
-type PlaceRecord struct {
-	File   string `json:"file"`
-	Line   int    `json:"line"`
-	Column int    `json:"column"`
-}
-
-func placeOf(span diag.Span, path func(string) string) PlaceRecord {
-	start, _ := span.Range()
-	return PlaceRecord{path(span.Path()), start.Line, start.Column}
+	phrase.Location
 }
 
 // Record returns the report in the form that scripts read; path turns a File's Path into the name that the user knows.
@@ -65,12 +53,12 @@ func (r *Report) Record(path func(string) string) Record {
 
 func (f Finding) record(conflictType string, path func(string) string) FindingRecord {
 	record := FindingRecord{
-		PlaceRecord: placeOf(f.Moves[0].Span, path),
-		State:       f.State, Token: f.Token, Type: conflictType, Kind: f.Kind, Message: f.Message,
+		Location: phrase.Locate(f.Moves[0].Span, path),
+		State:    f.State, Token: f.Token, Type: conflictType, Kind: f.Kind, Message: f.Message,
 		Examples: f.Examples, Readings: f.Readings,
 	}
 	for _, move := range f.Moves {
-		record.Actions = append(record.Actions, MoveRecord{move.Action(), move.Rule, move.Item, placeOf(move.Span, path)})
+		record.Actions = append(record.Actions, MoveRecord{move.Action(), move.Rule, move.Item, phrase.Locate(move.Span, path)})
 	}
 	if len(f.Examples) > 0 {
 		record.Example = &f.Examples[0].Text
@@ -82,8 +70,7 @@ func (f Finding) record(conflictType string, path func(string) string) FindingRe
 func (r *Report) Text(path func(string) string) string {
 	var out strings.Builder
 	show := func(label string, f Finding, notes ...string) {
-		at := placeOf(f.Moves[0].Span, path)
-		fmt.Fprintln(&out, visible.String(fmt.Sprintf("%s:%d:%d: %s in state %d: %s", at.File, at.Line, at.Column, label, f.State, f.Message)))
+		fmt.Fprintln(&out, visible.String(fmt.Sprintf("%s: %s in state %d: %s", phrase.Locate(f.Moves[0].Span, path), label, f.State, f.Message)))
 		for _, note := range append(f.Notes(), notes...) {
 			fmt.Fprintln(&out, "  "+strings.ReplaceAll(visible.String(note), "\n", "\n    "))
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"gzl/internal/analysis/phrase"
 	"gzl/internal/visible"
 )
 
@@ -17,10 +18,8 @@ type Record struct {
 
 // A PlaceRecord is a Place by its line and column.
 type PlaceRecord struct {
-	File   string `json:"file"`
-	Line   int    `json:"line"`
-	Column int    `json:"column"`
-	Rule   string `json:"rule"`
+	phrase.Location
+	Rule string `json:"rule"`
 }
 
 // A DifferenceRecord is a Difference in a Record.
@@ -36,8 +35,7 @@ type DifferenceRecord struct {
 func (r *Report) Record(path func(string) string) Record {
 	record := Record{[]DifferenceRecord{}, []PlaceRecord{}, []PlaceRecord{}, r.Texts}
 	place := func(p Place) PlaceRecord {
-		start, _ := p.Span.Range()
-		return PlaceRecord{path(p.Span.Path()), start.Line, start.Column, p.Rule.Name}
+		return PlaceRecord{phrase.Locate(p.Span, path), p.Rule.Name}
 	}
 	for _, d := range r.Differences {
 		record.Differences = append(record.Differences, DifferenceRecord{place(d.Place), d.Cause, d.Text, d.Tree, d.PEGTree})
@@ -51,9 +49,7 @@ func (r *Report) Record(path func(string) string) Record {
 	return record
 }
 
-func (p PlaceRecord) String() string {
-	return fmt.Sprintf("%s:%d:%d: %s", p.File, p.Line, p.Column, p.Rule)
-}
+func (p PlaceRecord) String() string { return p.Location.String() + ": " + p.Rule }
 
 // String returns the record as text for people, with control characters made visible.
 func (r Record) String() string {

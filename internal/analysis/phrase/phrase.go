@@ -2,6 +2,7 @@
 package phrase
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -59,3 +60,18 @@ func Differing(a, b *diag.Tree) [2]string {
 	}
 	return [2]string{a.String(), b.String()}
 }
+
+// A Location is the start of a span, as reports print it.
+type Location struct {
+	File   string `json:"file"`
+	Line   int    `json:"line"`
+	Column int    `json:"column"`
+}
+
+// Locate returns where a span starts; path turns a File's Path into the name that the user knows.
+func Locate(span diag.Span, path func(string) string) Location {
+	start, _ := span.Range()
+	return Location{path(span.Path()), start.Line, start.Column}
+}
+
+func (l Location) String() string { return fmt.Sprintf("%s:%d:%d", l.File, l.Line, l.Column) }

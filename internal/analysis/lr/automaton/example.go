@@ -1,8 +1,9 @@
 package automaton
 
 import (
-	"container/heap"
 	"slices"
+
+	"gzl/internal/analysis/agenda"
 )
 
 // An Example is a whole input, cut where the parser has to choose. It leaves out End.
@@ -37,16 +38,16 @@ type route struct {
 func findRoutes(g *Grammar, cores []*Core) []route {
 	routes := slices.Repeat([]route{{length: endless}}, len(cores))
 	routes[0].length = 0
-	var open agenda[*Core]
-	open.add(0, cores[0])
-	for length, c := range open.drain {
+	var open agenda.Queue[*Core]
+	open.Add(0, cores[0])
+	for length, c := range open.Drain {
 		if length > routes[c.id].length {
 			continue
 		}
 		for _, edge := range c.Edges {
 			if total := min(length+min(g.length[edge.Symbol], long), long); total < routes[edge.To.id].length {
 				routes[edge.To.id] = route{c, total}
-				open.add(total, edge.To)
+				open.Add(total, edge.To)
 			}
 		}
 	}
@@ -72,10 +73,10 @@ func (g *Grammar) finish(stack []*Core) []Symbol {
 		level
 		symbols []Symbol
 	}
-	var open agenda[progress]
-	open.add(0, progress{level: level{len(stack) - 1, stack[len(stack)-1]}})
+	var open agenda.Queue[progress]
+	open.Add(0, progress{level: level{len(stack) - 1, stack[len(stack)-1]}})
 	seen := map[level]bool{}
-	for length, at := range open.drain {
+	for length, at := range open.Drain {
 		if at.top == nil {
 			return at.symbols
 		}
@@ -89,46 +90,8 @@ func (g *Grammar) finish(stack []*Core) []Symbol {
 			if p != 0 {
 				next.level = level{at.depth - dot + 1, stack[at.depth-dot].after(g.Productions[p].Left)}
 			}
-			open.add(length+min(g.restLength[item], long), next)
+			open.Add(length+min(g.restLength[item], long), next)
 		}
 	}
 	return nil
-}
-
-// An agenda hands out values cheapest first, and in the order added at equal cost.
-type agenda[T any] struct {
-	entries entries[T]
-	added   int
-}
-
-func (a *agenda[T]) add(cost int, value T) {
-	a.added++
-	heap.Push(&a.entries, entry[T]{cost, a.added, value})
-}
-
-func (a *agenda[T]) drain(yield func(int, T) bool) {
-	for len(a.entries) > 0 {
-		if e := heap.Pop(&a.entries).(entry[T]); !yield(e.cost, e.value) {
-			return
-		}
-	}
-}
-
-type entry[T any] struct {
-	cost, order int
-	value       T
-}
-
-type entries[T any] []entry[T]
-
-func (e entries[T]) Len() int      { return len(e) }
-func (e entries[T]) Swap(i, j int) { e[i], e[j] = e[j], e[i] }
-func (e entries[T]) Less(i, j int) bool {
-	return e[i].cost < e[j].cost || e[i].cost == e[j].cost && e[i].order < e[j].order
-}
-func (e *entries[T]) Push(x any) { *e = append(*e, x.(entry[T])) }
-func (e *entries[T]) Pop() any {
-	last := (*e)[len(*e)-1]
-	*e = (*e)[:len(*e)-1]
-	return last
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"gzl/internal/analysis/agenda"
 	"gzl/internal/bitset"
 )
 
@@ -14,10 +15,10 @@ type fork struct {
 	actions [2]Action
 }
 
-// A duel is two parsers that took the actions of a fork and have read the same
+// A config, short for configuration, is two parsers that took the actions of a fork and have read the same
 // symbols since. Their stacks share a bottom, which grows downwards on demand.
 // This is the unifying search of Isradisaikul and Myers (2015), over cores.
-type duel struct {
+type config struct {
 	stacks  [2][]*Core
 	owes    [2]bool // the side has yet to make the fork's reduction
 	started bool    // the fork's token has been read
@@ -25,7 +26,7 @@ type duel struct {
 	spent   int
 
 	// How it came from its parent: side reduced by production, both read symbol, or the bottom grew.
-	parent     *duel
+	parent     *config
 	side       int
 	production int
 	read       Symbol
@@ -35,21 +36,21 @@ type duel struct {
 type search struct {
 	*Explainer
 	fork
-	open  agenda[*duel]
+	open  agenda.Queue[*config]
 	seen  map[string]bool
 	key   []byte
 	steps int
 }
 
-// meet returns a duel whose sides have come together, within the given steps.
+// meet returns a config whose sides have come together, within the given steps.
 // If there is none, exhausted says that there cannot be one.
-func (e *Explainer) meet(f fork, steps int) (met *duel, exhausted bool) {
+func (e *Explainer) meet(f fork, steps int) (met *config, exhausted bool) {
 	s := &search{Explainer: e, fork: f, seen: map[string]bool{}}
-	first := &duel{stacks: [2][]*Core{{f.core}, {f.core}}, allowed: bitset.New[int](e.g.Tokens), read: NoSymbol}
+	first := &config{stacks: [2][]*Core{{f.core}, {f.core}}, allowed: bitset.New[int](e.g.Tokens), read: NoSymbol}
 	first.owes = [2]bool{f.actions[0] != Shift, f.actions[1] != Shift}
 	first.allowed.Add(int(f.token))
 	s.offer(first)
-	for _, d := range s.open.drain {
+	for _, d := range s.open.Drain {
 		if d.started && slices.Equal(d.stacks[0], d.stacks[1]) {
 			return d, false
 		}
@@ -62,7 +63,7 @@ func (e *Explainer) meet(f fork, steps int) (met *duel, exhausted bool) {
 	return nil, true
 }
 
-func (s *search) offer(d *duel) {
+func (s *search) offer(d *config) {
 	s.key, s.steps = s.key[:0], s.steps+1+(len(d.stacks[0])+len(d.stacks[1]))/8
 	estimate := 0
 	for side, stack := range d.stacks {
@@ -75,7 +76,7 @@ func (s *search) offer(d *duel) {
 	s.key = d.allowed.AppendKey(s.key)
 	if !s.seen[string(s.key)] {
 		s.seen[string(s.key)] = true
-		s.open.add(d.spent+tokenCost*s.routes[d.stacks[0][0].id].length+estimate, d)
+		s.open.Add(d.spent+tokenCost*s.routes[d.stacks[0][0].id].length+estimate, d)
 	}
 }
 
@@ -98,13 +99,13 @@ func (s *search) toFinish(c *Core) int {
 	return least
 }
 
-func (d *duel) child() *duel {
+func (d *config) child() *config {
 	next := *d
 	next.parent, next.production, next.read = d, 0, NoSymbol
 	return &next
 }
 
-func (s *search) advance(d *duel) {
+func (s *search) advance(d *config) {
 	if shallow := [2]bool{s.reduce(d, 0), s.reduce(d, 1)}; shallow[0] || shallow[1] {
 		s.deepen(d)
 	}
@@ -114,7 +115,7 @@ func (s *search) advance(d *duel) {
 }
 
 // reduce offers each reduction of one side, and reports whether one needs a deeper stack.
-func (s *search) reduce(d *duel, side int) (shallow bool) {
+func (s *search) reduce(d *config, side int) (shallow bool) {
 	if !d.started && s.actions[side] == Shift {
 		return false
 	}
@@ -140,7 +141,7 @@ func (s *search) reduce(d *duel, side int) (shallow bool) {
 	return shallow
 }
 
-func (s *search) deepen(d *duel) {
+func (s *search) deepen(d *config) {
 	bottom := d.stacks[0][0]
 	for _, parent := range bottom.parents {
 		next := d.child()
@@ -152,7 +153,7 @@ func (s *search) deepen(d *duel) {
 	}
 }
 
-func (s *search) shift(d *duel) {
+func (s *search) shift(d *config) {
 	a, b := d.stacks[0], d.stacks[1]
 	for _, edge := range a[len(a)-1].Edges {
 		other := b[len(b)-1].after(edge.Symbol)
@@ -167,8 +168,8 @@ func (s *search) shift(d *duel) {
 	}
 }
 
-// history returns the duels from the first to d, and the symbols that lay on the stack at the fork.
-func (d *duel) history() (steps []*duel, base []Symbol) {
+// history returns the configs from the first to d, and the symbols that lay on the stack at the fork.
+func (d *config) history() (steps []*config, base []Symbol) {
 	for ; d.parent != nil; d = d.parent {
 		steps = append(steps, d)
 		if d.production == 0 && d.read == NoSymbol {
@@ -179,8 +180,8 @@ func (d *duel) history() (steps []*duel, base []Symbol) {
 	return steps, base
 }
 
-// example puts the shortest context around a duel whose sides have met.
-func (e *Explainer) example(d *duel) Example {
+// example puts the shortest context around a config whose sides have met.
+func (e *Explainer) example(d *config) Example {
 	var context []*Core
 	for c := d.stacks[0][0]; c != nil; c = e.routes[c.id].from {
 		context = append(context, c)
@@ -199,8 +200,8 @@ func (e *Explainer) example(d *duel) Example {
 	}
 }
 
-// reading writes how one side grouped the symbols of a duel, as in `e[e "+" e] "+" e`.
-func (g *Grammar) reading(d *duel, side int) string {
+// reading writes how one side grouped the symbols of a config, as in `e[e "+" e] "+" e`.
+func (g *Grammar) reading(d *config, side int) string {
 	steps, base := d.history()
 	stack := g.Spell(base)
 	for _, step := range steps {
@@ -224,8 +225,8 @@ func joinWords(words []string) string {
 	return strings.Join(slices.DeleteFunc(slices.Clone(words), func(w string) bool { return w == "" }), " ")
 }
 
-// guarded reports whether the duel used a production whose condition might not hold.
-func (g *Grammar) guarded(d *duel) bool {
+// guarded reports whether the config used a production whose condition might not hold.
+func (g *Grammar) guarded(d *config) bool {
 	steps, _ := d.history()
-	return g.Guarded != nil && slices.ContainsFunc(steps, func(step *duel) bool { return g.Guarded[step.production] })
+	return g.Guarded != nil && slices.ContainsFunc(steps, func(step *config) bool { return g.Guarded[step.production] })
 }
