@@ -51,6 +51,10 @@ type spreader struct {
 
 // spread makes the fan of a junction, spending from budget; it stops ranking once that is negative.
 func spread(root *junction, budget *int) *fan {
+	if root != nil && root.target != nil { // as after most terms
+		*budget--
+		return &fan{from: root, targets: []*grammar.Expr{root.target}}
+	}
 	s := spreader{seen: map[*junction]int{}, index: map[targetKey]int{}}
 	s.flatten(root)
 	*budget -= len(s.flat)

@@ -19,8 +19,12 @@ type scanner struct {
 	before [2]Token // the two that precede last, in order
 }
 
+// bytesPerToken is a little under the average of real grammars, so that the list of tokens seldom grows.
+const bytesPerToken = 6
+
 func scan(r *reporter) []Token {
 	s := scanner{reporter: r, text: r.file.Text}
+	s.tokens = make([]Token, 0, len(s.text)/bytesPerToken)
 	if strings.HasPrefix(s.text, diag.ByteOrderMark) {
 		s.at = len(diag.ByteOrderMark)
 	}

@@ -1,7 +1,6 @@
 package tables
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -21,33 +20,6 @@ func (b *builder) style(kind string, modifiers []string) table.StyleID {
 		b.out.Styles = append(b.out.Styles, table.Style{Type: kind, Modifiers: modifiers})
 	}
 	return id
-}
-
-var wordPattern = regexp.MustCompile(`[A-Z]+[a-z]*|[a-z]+`)
-
-// DefaultType returns the highlight type that a name suggests, or "". Its last word
-// counts, so line_comment and stringLiteral have one, and string_list has none.
-func DefaultType(name string) string {
-	for _, word := range slices.Backward(wordPattern.FindAllString(name, -1)) {
-		word = strings.ToLower(word)
-		switch word {
-		case "comment", "string", "number", "escape":
-			return word
-		case "integer", "float":
-			return "number"
-		case "literal", "lit", "sequence", "token":
-		default:
-			return ""
-		}
-	}
-	return ""
-}
-
-func (b *builder) defaultFor(name string) table.StyleID {
-	if kind := DefaultType(name); kind != "" {
-		return b.style(kind, nil)
-	}
-	return 0
 }
 
 func (b *builder) addSelectors() {

@@ -22,6 +22,8 @@ type builder struct {
 	patterns *table.Assembler
 	styles   map[string]table.StyleID
 	named    map[string]bool // the rule names and labels that selectors and @embed mention
+	misnamed map[string]bool // the rule names and labels that get no default colour
+	single   []bool          // by rule: it always matches exactly one token
 	lines    map[*diag.File][]int
 }
 
@@ -87,7 +89,9 @@ func newBuilder(net *graph.Network) *builder {
 		Names:    make([]table.Name, someLabel+1),
 		Styles:   make([]table.Style, 1),
 	}
+	single := singleTokenRules(net.Grammar)
 	return &builder{
+		single: single, misnamed: findMisnamed(net.Grammar, single),
 		net: net, g: net.Grammar, out: out, patterns: table.NewAssembler(out),
 		names: map[string]table.NameID{"": 0}, styles: map[string]table.StyleID{},
 		named: map[string]bool{}, lines: map[*diag.File][]int{},
@@ -116,9 +120,8 @@ func (b *builder) name(text string) table.NameID {
 }
 
 func (b *builder) addRules() {
-	single := singleTokenRules(b.g)
 	for _, r := range b.g.Rules {
-		b.out.Rules = append(b.out.Rules, table.Rule{Name: b.name(r.Name), Hidden: r.Hidden, Single: single[r.ID]})
+		b.out.Rules = append(b.out.Rules, table.Rule{Name: b.name(r.Name), Hidden: r.Hidden, Single: b.single[r.ID]})
 	}
 }
 
