@@ -115,6 +115,7 @@ func TestDiagnostics(t *testing.T) {
 				`unused «a s» this selector matches nothing: s never stands inside a; unused «a.x "b"» this selector matches nothing: "b" never stands inside a.x; ` +
 				`unused «t.x» this selector matches nothing: t is a token, which has no slots; ` +
 				`unused «t &"z"» this selector matches nothing: "z" never stands in a tree; undefined «u» u is not defined`},
+		{`@highlight macro r r."a", l r."a", s.r r."a"; s -> r; r -> "a" #l;`, ``},
 		{`@allow c in s; @highlight string s.x, l."b", s l t &$eof, l c, s._h; s -> _h "b" #l; _h -> .x=t; t: /t/; c: "c";`, ``},
 	} {
 		if _, found := grammar.FromText(c[0]); faults(found) != c[1] {

@@ -107,11 +107,24 @@ func (g *Grammar) Slots(name string) []string {
 	return slices.Compact(slots)
 }
 
+// overlapping returns the bodies that are, or hold, one of some others.
+func overlapping(bodies, others []*Expr) []*Expr {
+	return slices.DeleteFunc(slices.Clone(bodies), func(body *Expr) bool {
+		holds := false
+		body.Walk(func(e *Expr) { holds = holds || slices.Contains(others, e) })
+		return !holds
+	})
+}
+
 // whyNot says why a selector can never match, or returns "".
 func (m *matcher) whyNot(h Highlight) string {
 	within, place := m.all, "in a tree"
+	var outer []*Expr // the bodies that the step before matched
 	for i, step := range h.Path {
 		name, bodies := step.Name, within.nodes[step.Name]
+		if step.Slot != "" { // the child lies inside the outer node if its parent is that node
+			bodies = slices.Concat(bodies, overlapping(m.all.nodes[step.Name], outer))
+		}
 		if step.Token != NoToken {
 			name = m.g.Tokens[step.Token].Display
 		}
@@ -131,6 +144,7 @@ func (m *matcher) whyNot(h Highlight) string {
 		if i+1 == len(h.Path) {
 			break
 		}
+		outer = bodies
 		within, place = m.below(bodies), "inside "+name
 	}
 	if h.Next != NoToken && h.Next != EOF && !m.all.tokens[h.Next] {
