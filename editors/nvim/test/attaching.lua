@@ -59,6 +59,8 @@ scenario("a buffer is attached when it gets a file type or a name", function(edi
   editor:expect("keyword", probes.token_type, "%", "print")
   editor:command("file new.steps")
   editor:expect("keyword", probes.token_type, "%", "go")
+  editor:command("set ft=gzl")
+  editor:expect("// %s", probes.option, "commentstring")
 end)
 
 scenario("the server's globs decide, in any folder", function(editor)

@@ -108,8 +108,10 @@ local function undo(buf)
   if not old or not vim.api.nvim_buf_is_loaded(buf) then
     return
   end
-  for name, value in pairs(old.options) do
-    vim.bo[buf][name] = value
+  for name, ours in pairs(options_for(old.editing)) do
+    if vim.bo[buf][name] == ours then -- or else the user or a new 'filetype' has set it since
+      vim.bo[buf][name] = old.options[name]
+    end
   end
   vim.b[buf].match_words = old.match_words
   for _, key in ipairs(old.keys) do
