@@ -90,7 +90,7 @@ func (p *Package) manifest() object {
 		}
 		languages = append(languages, object{"id": name, "aliases": []string{name}, "extensions": dotted, "filenames": append([]string{}, names...)})
 		syntaxes = append(syntaxes, object{"language": name, "scopeName": scopeName(name), "path": syntaxPath(name)})
-		defaults["["+name+"]"] = object{"editor.semanticHighlighting.enabled": true, "editor.wordBasedSuggestions": "off"}
+		defaults["["+name+"]"] = object{"editor.semanticHighlighting.enabled": true}
 	}
 	return object{
 		"name":                  p.extensionName(),
