@@ -30,17 +30,10 @@ func Of(g *table.Grammar) *Rules {
 	r.guessComments(g)
 	r.guessQuotes(g)
 	r.guessLayout(g)
-	for _, pair := range pairsOf(g) {
-		opener, closer := g.Tokens[pair.Open].Text, g.Tokens[pair.Close].Text
-		if opener == "" || closer == "" || opener == closer || isQuoteMark([]rune(opener)[0]) {
-			continue
-		}
-		r.addPair(Pair{opener, closer})
-		if isWord(closer) {
-			r.guessClauses(g, pair.Close)
-		}
-	}
+	r.guessBrackets(g)
+	r.guessBlocks(g)
 	r.correct(g.Editor)
+	r.addCapitals(g)
 	return r
 }
 

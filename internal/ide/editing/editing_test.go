@@ -59,13 +59,18 @@ func TestGuesses(t *testing.T) {
 		`@allow c in s; s -> "a"; c -> "{-" (c | .t=/[^-{]+/)* "-}";`:                       `blockComment:[{- -}]`,
 		`s -> ("a" | comment)*; comment: /;[^\n]*\n/;`:                                      `lineComment:;`,
 
-		`s -> t; t: /"[^"]*"/;`:                                `quotes:[[" "]]`,
-		`s -> t; t: /«[^»]*»/;`:                                `quotes:[[« »]]`,
-		`s -> "'" _part* "'"; _part -> /[^'\\]+/ | /\\./;`:     `quotes:[[' ']]`,
-		`s -> char | label; char: /'[^']'/; label: /'[a-z]+/;`: ``,
-		`s -> text; text: /[^<]+/;`:                            ``,
-		spaced + `s -> "x" | "(" s ")" | "[" s* "]";`:          `brackets:[[( )] [[ ]]]`,
-		spaced + `s -> "x" | "do" s* ("else" s*)? "end";`:      `blocks:[[do end]] indentAfter:[do else] outdent:[else]`,
+		`s -> t; t: /"[^"]*"/;`:                                                                         `quotes:[[" "]]`,
+		`s -> t; t: /«[^»]*»/;`:                                                                         `quotes:[[« »]]`,
+		`s -> "'" _part* "'"; _part -> /[^'\\]+/ | /\\./;`:                                              `quotes:[[' ']]`,
+		`s -> char | label; char: /'[^']'/; label: /'[a-z]+/;`:                                          ``,
+		`s -> text; text: /[^<]+/;`:                                                                     ``,
+		spaced + `s -> "x" | "(" s ")" | "[" s* "]" | "$(" s ")";`:                                      `brackets:[[( )] [[ ]]]`,
+		spaced + `s -> "x" | "<" s ">" | "{%" s "%}" | "⟨" s "⟩";`:                                      `brackets:[[< >] [{% %}] [⟨ ⟩]]`,
+		spaced + `s -> "x" ("<" s)? | "y" "<" s ">" | "(" "x";`:                                         ``,
+		spaced + `s -> "let" "x" "=" s ";" | "x" "?" s ":" s | "go" "left";`:                            ``,
+		spaced + `s -> "x" | "case"i s "esac"i ";";`:                                                    `blocks:[[case esac] [CASE ESAC]] indentAfter:[case CASE]`,
+		spaced + `s -> "x" | "do" s "end" | "while" "x" "do" s "end" | "fn" b; b -> "=" s "end";`:       `blocks:[[do end] [fn end]] indentAfter:[do]`,
+		spaced + `s -> "x" | "do" s* ("else" s*)? "end";`:                                               `blocks:[[do end]] indentAfter:[do else] outdent:[else]`,
 		`@allow space in s; space: /[ ]+/; s -> ("x" $eol | "if" b)*; b -> ":" $eol $indent s $dedent;`: `indentAfter:[:] layout:true`,
 	} {
 		if got := dump(t, Of(compile(t, source))); got != want {
@@ -102,7 +107,7 @@ func TestBundledLanguages(t *testing.T) {
 		"go":         {"lineComment:// blockComment:[/* */]", "[( )]", "[{ }]", `[" "]`, "[' ']", "[` `]"},
 		"javascript": {"lineComment:// blockComment:[/* */]", "[[ ]]", `[" "]`, "[' ']", "[` `]"},
 		"json":       {"[{ }]", `quotes:[[" "]]`},
-		"lua":        {"lineComment:-- ", " end]", "then", "elseif"},
+		"lua":        {"lineComment:-- ", "[do end]", "[if end]", "[function end]", "then", "elseif"},
 		"python":     {"lineComment:# brackets:", `[" "]`, "[' ']", "indentAfter:[:] layout:true"},
 		"toml":       {"lineComment:# brackets:", `[" "]`, "[' ']"},
 	} {
@@ -111,7 +116,6 @@ func TestBundledLanguages(t *testing.T) {
 			t.Fatal(err)
 		}
 		got := dump(t, Of(tablesOf(t, g)))
-		t.Log(name, got)
 		for _, part := range parts {
 			if !strings.Contains(got, part) {
 				t.Errorf("%s: %s is not in %s", name, part, got)
