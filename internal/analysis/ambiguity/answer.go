@@ -67,7 +67,9 @@ func (c *checker) exhausted() bool { return c.steps >= grammarBudget || c.ctx.Er
 // one that steps over all that is in brackets, and one that looks a little way in.
 func (c *checker) answerQuickly(q question) answer {
 	methods := []method{{budget: shortSearch}, {budget: proofBudget, repeats: 1, summaries: c.coarse}}
-	if c.coarse != c.fine {
+	if c.coarse.spent && q.ranked {
+		methods[1].budget = shortSearch // with no summaries a long proof seldom ends, and little is at stake
+	} else if c.coarse != c.fine {
 		methods = append(methods, method{budget: proofBudget, repeats: 1, summaries: c.coarse, depth: maxDepth})
 	}
 	return c.try(q, methods...)
@@ -115,9 +117,10 @@ func (c *checker) separatedByLR(q question) bool {
 	}
 	level := c.net.Contexts[q.context].Level()
 	split := len(c.net.ContextsOf(q.state)) > 1
+	limit := c.steps + proofBudget // LR has budgets of its own, so it is asked even when the grammar's is spent
 	asked := func(a, b int, operand grammar.LevelID) bool {
 		c.steps++
 		return [2]int{a, b} == q.options && (!split || operand == level)
 	}
-	return !slices.ContainsFunc(twins, func(s graph.StateID) bool { return c.exhausted() || !c.proof.Separates(s, asked) })
+	return !slices.ContainsFunc(twins, func(s graph.StateID) bool { return c.steps > limit || !c.proof.Separates(s, asked) })
 }

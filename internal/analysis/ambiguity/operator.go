@@ -47,7 +47,7 @@ func (c *checker) judgeOperators(ranked, unsettled []question) {
 	}
 	limit := c.steps + c.fine.steps + slowOperatorBudget
 	for _, q := range open {
-		if c.ambiguous > 0 || !c.wanting(q, 1) || c.steps+c.fine.steps > limit {
+		if c.ambiguous > 0 || c.coarse.spent || !c.wanting(q, 1) || c.steps+c.fine.steps > limit {
 			c.doubt(q)
 		} else if a := c.answerSlowly(q); a.witness != nil {
 			c.resolve(q, a.witness)

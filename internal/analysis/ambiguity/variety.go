@@ -26,7 +26,7 @@ func (c *checker) addUnlikeExamples(ranked []question) {
 	var all []Resolution
 	for _, first := range c.Resolved {
 		all = append(all, first)
-		if c.operators[first.Span].expr.Op == grammar.Priority && c.ambiguous == 0 {
+		if c.operators[first.Span].expr.Op == grammar.Priority && c.ambiguous == 0 && !c.coarse.spent {
 			all = append(all, c.unlike(first, questions[first.Span])...)
 		}
 	}

@@ -282,5 +282,5 @@ func (n *Net) findFronts(inPredicates []graph.StateID) {
 			addWords(bare, state)
 		}
 	}
-	n.fronts = whole.Common(bare)
+	n.fronts, n.spelling.bare = whole.Common(bare), bare
 }

@@ -3,6 +3,7 @@ package flat
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"gzl/internal/analysis/facts"
 	"gzl/internal/analysis/grammar"
@@ -17,12 +18,16 @@ type spelling struct {
 	unseen      facts.Tokens       // inserted only where the parser needs them, so that a predicate never sees them
 	recalls     facts.Tokens       // have a \k
 	competitors []facts.Tokens
+	bare        facts.Tokens // words that some rule with no trivia reads
+	word        func() *pattern.Pattern
+	withinWord  map[[2]grammar.TokenID]bool
 	overlaps    map[[2]grammar.TokenID]bool
 }
 
 func newSpelling(g *grammar.Grammar) *spelling {
 	s := &spelling{g: g, patterns: make([]*pattern.Pattern, len(g.Tokens)), textless: facts.NewTokens(g)}
 	s.overlaps, s.unseen = map[[2]grammar.TokenID]bool{}, facts.NewTokens(g)
+	s.withinWord, s.word = map[[2]grammar.TokenID]bool{}, sync.OnceValue(func() *pattern.Pattern { return pattern.Of(g.WordToken()) })
 	s.recalls, s.competitors = facts.NewTokens(g), facts.Competitors(g)
 	for id, t := range g.Tokens {
 		if t.Recall != "" {
@@ -64,7 +69,31 @@ func (s *spelling) canBeat(rival, token grammar.TokenID) bool {
 	if shorter || competes || r.Delimiter == nil && slices.Contains(t.Beats, rival) {
 		return false
 	}
-	return s.textless.Has(rival) || s.overlap(rival, token)
+	return s.textless.Has(rival) || s.overlap(rival, token) && !s.staysWithinWord(r, t)
+}
+
+// staysWithinWord reports whether a regex can outdo a keyword only by matching a longer word. The parser reads no keyword there.
+func (s *spelling) staysWithinWord(regex, keyword *grammar.Token) bool {
+	ranked := slices.Contains(regex.Beats, keyword.ID) || slices.Contains(regex.Ties, keyword.ID) || regex.Delimiter != nil || regex.Recall != "" || regex.Lazy
+	if regex.Kind != grammar.Regex || ranked || !keyword.IsWord() || s.g.WordsTouch || s.bare.Has(keyword.ID) {
+		return false
+	}
+	key := [2]grammar.TokenID{regex.ID, keyword.ID}
+	stays, known := s.withinWord[key]
+	if !known {
+		r, k, word := s.patterns[regex.ID], pattern.Of(keyword), s.word()
+		product := pattern.Join(2, r, k, word)
+		_, escapes := product.Search(pattern.Origin, func(at pattern.Tuple) bool {
+			if !k.Accepts(at[1]) {
+				return false
+			}
+			_, found := pattern.Join(1, r, word).Search(pattern.Tuple{at[0], at[2]}, func(at pattern.Tuple) bool { return r.Accepts(at[0]) && !word.Accepts(at[1]) })
+			return found
+		})
+		stays = !escapes
+		s.withinWord[key] = stays
+	}
+	return stays
 }
 
 // overlap reports whether two tokens might both match at one place.

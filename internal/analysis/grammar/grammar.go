@@ -7,6 +7,7 @@ import (
 	resyntax "regexp/syntax"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"gzl/analysis/diag"
@@ -62,6 +63,19 @@ type Grammar struct {
 	Missing     []string          // the paths of imports and guests that could not be read
 	Symbols     []*Symbol         // everything that is named, whether or not it is used
 	Mentions    []Mention         // in order of place; a name in a selector can mention several symbols
+}
+
+var defaultWord = sync.OnceValue(func() *Token {
+	regex, _ := resyntax.Parse(`[\p{L}\p{M}\p{N}_]+`, resyntax.Perl)
+	return &Token{ID: NoToken, Kind: Regex, Regex: regex}
+})
+
+// WordToken returns the token that says what a word is: that of @word, or else one that is not among Tokens.
+func (g *Grammar) WordToken() *Token {
+	if g.Word == NoToken {
+		return defaultWord()
+	}
+	return g.Tokens[g.Word]
 }
 
 // Language is the root file's @language. Its Name is empty if there is none.

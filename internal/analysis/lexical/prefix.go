@@ -16,6 +16,11 @@ const (
 	sharedSteps  = 8_000
 	minPairSteps = 200
 
+	// Tokens that are used all over the grammar, as names are, start from thousands of
+	// pairs of sides. They get so many more steps for each, while the spare ones last.
+	stepsPerStart = 16
+	spareSteps    = 250_000
+
 	// maxPairings bounds one step. Past it, only sides at the same edge are paired.
 	maxPairings = 100_000
 )
@@ -49,6 +54,7 @@ type prefixSearch struct {
 	competitors []facts.Tokens
 	pruned      bool // some states cannot be reached
 	steps       int  // for each pair of tokens
+	spare       int
 	frames      map[frame]*frame
 	starts      map[grammar.TokenID][]side
 	crossing    map[side][]side
@@ -71,6 +77,7 @@ func newPrefixSearch(c *checker, pairs int) *prefixSearch {
 		competitors: c.competitors,
 		pruned:      paths != c.paths,
 		steps:       max(sharedSteps/max(pairs, 1), minPairSteps),
+		spare:       spareSteps,
 		frames:      map[frame]*frame{},
 		starts:      map[grammar.TokenID][]side{},
 		crossing:    map[side][]side{},
@@ -84,13 +91,15 @@ func (s *prefixSearch) commonPrefix(a, b grammar.TokenID) ([]grammar.TokenID, bo
 	clear(s.seen)
 	s.queue, s.met = agenda.Queue[*meeting]{}, nil
 	s.pair(s.start(a), s.start(b), nil, nil)
-	limit := len(s.seen) + s.steps
+	usual := len(s.seen) + s.steps
+	limit := usual + min(stepsPerStart*len(s.seen), s.spare/2)
 	for _, m := range s.queue.Drain {
 		if s.met != nil || len(s.seen) >= limit {
 			break
 		}
 		s.expand(m)
 	}
+	s.spare -= min(max(len(s.seen)-usual, 0), s.spare)
 	if s.met == nil {
 		return nil, false
 	}

@@ -24,6 +24,10 @@ const (
 	// requiredBudget replaces them under @require ll, where giving up is an error.
 	requiredBudget = 200_000
 
+	// crowd is the number of such decisions from which one that passes its budget gets no second attempt.
+	// Programming languages have a few hundred, and the largest dialects of SQL some thousands.
+	crowd = 700
+
 	// maxCallers is how many frames of the real stack full-LL may look at.
 	maxCallers = 4
 )
@@ -33,6 +37,7 @@ type Analysis struct {
 	net      *flat.Net
 	verdicts map[use]*verdict // for the sites that one token does not settle
 	budget   int
+	crowded  bool
 }
 
 // A use is a decision in one of its contexts.
@@ -62,9 +67,10 @@ func Analyze(ctx context.Context, net *flat.Net) *Analysis {
 			}
 		}
 	}
+	a.crowded = len(hard) >= crowd
 	a.budget = min(max(grammarBudget/max(len(hard), 1), leastBudget), mostBudget)
 	if slices.ContainsFunc(net.Graph.Grammar.Requires, func(r grammar.Require) bool { return r.Class == "ll" }) {
-		a.budget = max(a.budget, requiredBudget/max(len(hard)/10, 1))
+		a.budget, a.crowded = max(a.budget, requiredBudget/max(len(hard)/10, 1)), false
 	}
 	nested := map[[3]diag.Span]bool{}
 	for _, s := range hard {
@@ -112,6 +118,9 @@ func (a *Analysis) classify(s use) *verdict {
 		return v
 	}
 	v := &verdict{class: Class{Strategy: Nested}, why: exact.failure, tokens: exact.stuck.path(), rivals: exact.stuck.rivals()}
+	if a.crowded && exact.failure == tooLarge {
+		return v
+	}
 	attempt := func(strategy Strategy, repeats int, byCaller bool) bool {
 		t := &trial{Analysis: a, use: s, repeats: repeats, budget: allowance, ranked: len(start) < exact.options}
 		t.tried = map[[2]int32]bool{}

@@ -111,6 +111,8 @@ func TestVerdicts(t *testing.T) {
 		{"a predicate looks past a block", `@allow " " in s; s -> !"x" $align t $dedent | $align "x" $dedent; t -> "x" | "y";`, ""},
 		{"a predicate and a longer competitor", `@compete "+", "++"; s -> !"+" t | "+"; t -> "+" | "++";`, ""},
 		{"a loop that a predicate never lets round", `@precedence a > b; t -> s "a"; s -> () | "E" s %a | s ("e" | $eof) %b;`, "unproven"},
+		{"a name does not outdo a keyword in a predicate", `@allow " " in s; s -> !("if" | w "!") e | "if" w; e -> "if" w | w; w: /[a-z]+/;`, ""},
+		{"a regex that can", `@allow " " in s; s -> !("if" | w "!") e | "if" "-"; e -> "if" "-"; w: /[a-z-]+/;`, "ambiguous"},
 		{"held to two tokens", `@require ll(2); s -> "a" "b" "c" | "a" "b" "d" | "e" "f"?;`, "class"},
 		{"within ll(*)", `@require ll(*); s -> "a"* "b" | "a"* "c";`, ""},
 	} {

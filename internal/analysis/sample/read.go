@@ -2,8 +2,6 @@ package sample
 
 import (
 	"slices"
-	"strings"
-	"unicode"
 
 	"gzl/internal/analysis/facts"
 	"gzl/internal/analysis/grammar"
@@ -72,9 +70,5 @@ func (s *Sampler) CutsWord(text string, l Lexeme) bool {
 	if g.WordsTouch || !g.Tokens[l.Token].IsWord() {
 		return false
 	}
-	if g.Word == grammar.NoToken {
-		inWord := func(r rune) bool { return unicode.In(r, unicode.L, unicode.M, unicode.N) || r == '_' }
-		return len(strings.TrimLeftFunc(text[l.Start:], inWord)) < len(text[l.End:])
-	}
-	return s.speller.matchesPast(g.Tokens[g.Word], text[l.Start:l.End], text[l.End:])
+	return s.speller.matchesPast(g.WordToken(), text[l.Start:l.End], text[l.End:])
 }

@@ -8,24 +8,13 @@ import (
 	"gzl/internal/table"
 )
 
-func builtIn(source string) func() *syntax.Regexp {
-	return sync.OnceValue(func() *syntax.Regexp {
-		re, _ := syntax.Parse(source, syntax.Perl) // a constant, and valid
-		return re
-	})
-}
-
-var (
-	defaultWord = builtIn(`[\p{L}\p{M}\p{N}_]+`)
-	lineEnd     = builtIn(`\r?\n`)
-)
+var lineEnd = sync.OnceValue(func() *syntax.Regexp {
+	re, _ := syntax.Parse(`\r?\n`, syntax.Perl) // a constant, and valid
+	return re
+})
 
 func (b *builder) addTokens() {
-	word := defaultWord()
-	if b.g.Word != grammar.NoToken {
-		word = b.g.Tokens[b.g.Word].Regex
-	}
-	b.out.Word = b.patterns.Pattern(word)
+	b.out.Word = b.patterns.Pattern(b.g.WordToken().Regex)
 	for _, t := range b.g.Tokens {
 		b.out.Tokens = append(b.out.Tokens, b.token(t))
 	}
