@@ -52,5 +52,5 @@ func (e *expr) names(t *token) (found bool) {
 
 // isOrdinary reports whether a token has text, and changes nothing when it is read.
 func (g *Grammar) isOrdinary(t *token) bool {
-	return t.written != nil && length(t.regex, "") < 0 && g.group(t) == "" && t.ends == "" && t.owes == nil && !t.prefix
+	return t.written != nil && length(t.regex, "") < 0 && g.group(t) == "" && t.ends == "" && t.repeats == "" && t.owes == nil && !t.prefix
 }

@@ -1,6 +1,9 @@
 package reference
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A block is opened by $indent, $align or a prefix token, and closed by $dedent. Nil is the page.
 type block struct {
@@ -47,7 +50,7 @@ func (r *reader) columnAt(pos int) (column int) {
 
 func (r *reader) restIsBlank() bool {
 	rest := strings.TrimLeft(r.text[r.pos:], " \t")
-	return rest == "" || rest[0] == '\n' || strings.HasPrefix(rest, "\r\n")
+	return strings.IndexAny(rest, "\r\n") == 0
 }
 
 // beginLine reads the prefixes of the open blocks, if the text just read ended a line.
@@ -64,7 +67,7 @@ func (r *reader) readPrefixes(b *block) bool {
 	}
 	end, column := r.pos, r.layout.margin.get().column+b.columns
 	if b.prefix != nil {
-		if end += r.lengthOf(candidate{token: b.prefix, bare: true}); end < r.pos {
+		if end += r.lengthOf(candidate{token: b.prefix, bare: true}, r.text[r.pos:]); end < r.pos {
 			return false
 		}
 		column = r.columnAt(end)
@@ -89,13 +92,16 @@ func (b *block) prefixOr(blanks *token) *token {
 	return b.prefix
 }
 
-// cutAtBreak returns how much of some trivia is read at once: white space stops after a line break.
-func (r *reader) cutAtBreak(n int) int {
-	text := r.text[r.pos : r.pos+n]
-	if i := strings.Index(text, "\n"); r.aligns && i >= 0 && strings.TrimSpace(text) == "" {
-		return i + 1
+// visible returns the text in which tokens are matched. It stops after this line, if what is left
+// of that is white space that trivia can match, so that such trivia leaves the next line's prefixes.
+func (r *reader) visible(candidates []candidate) string {
+	rest := r.text[r.pos:]
+	line := rest[:strings.Index(rest, "\n")+1]
+	coversLine := func(c candidate) bool { return c.trivia != 0 && r.lengthOf(c, line) == len(line) }
+	if r.aligns && strings.TrimLeft(line, " \t\r") == "\n" && slices.ContainsFunc(candidates, coversLine) {
+		return line
 	}
-	return n
+	return rest
 }
 
 // takeBlockToken takes an owed $dedent, a $margin or an $align, if one stands here.
@@ -106,8 +112,10 @@ func (r *reader) takeBlockToken() bool {
 	l := r.layout
 	at := l.margin.get()
 	owed := l.blocks != nil && (r.pos == len(r.text) || !l.begun && at.block != l.blocks)
-	atMargin := !owed && !l.begun && !l.aligned && !at.opened && !r.restIsBlank() && r.columnAt(r.pos) == at.column
-	return owed && r.offer(r.dedent) || atMargin && r.offer(r.margin) || r.offer(r.align)
+	atMargin := l.blocks != nil && !owed && !l.begun && !l.aligned && !at.opened && r.columnAt(r.pos) == at.column &&
+		strings.IndexAny(r.text[r.pos:], " \t\r\n") != 0
+	finished := r.pos == len(r.text) && r.expects(r.end)
+	return owed && r.offer(r.dedent) || atMargin && r.offer(r.margin) || !finished && r.offer(r.align)
 }
 
 // offer takes a token without text, if some parse can.
@@ -116,7 +124,7 @@ func (r *reader) offer(t *token) bool { return r.expects(t) && r.take(t, 0) }
 // takeLastDedent closes a block where nothing else can go on, unless the line has just shown that it belongs to it.
 func (r *reader) takeLastDedent() bool {
 	b, at := r.layout.blocks, r.layout.margin.get()
-	if !r.aligns || b == nil || !r.layout.begun && at.block == b && !at.opened && (b.prefix != nil || b.columns > 0) {
+	if !r.aligns || b == nil || r.gap.closed || !r.layout.begun && at.block == b && !at.opened && (b.prefix != nil || b.columns > 0) {
 		return false
 	}
 	return r.offer(r.dedent)

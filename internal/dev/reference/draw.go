@@ -169,7 +169,11 @@ func (d *drawer) drawTop() {
 	case len(d.enders) > 0 && !d.oneIn(4):
 		ender := d.pick(d.enders...)
 		d.state("top -> %s", d.pick("("+first+" "+ender+")*", "("+first+" ("+ender+` | ";"))+`, first+" +("+ender+")", "("+first+" "+ender+` | "(" top ")")*`))
-	case d.allowed["repetitions"] && d.uses("repetitions", 6):
+	case d.uses("$eof", 3):
+		d.state(`gap: /[ ]* ;/`)
+		d.state(`ender: /[;,]/`)
+		d.state("top -> (gap | %s (ender | $eof))*", first)
+	case d.uses("repetitions", 6):
 		d.state(`top -> (%s ";")*`, first)
 	default:
 		d.state("@start %s", first)
@@ -192,7 +196,7 @@ func (d *drawer) drawBlocks(first string) {
 		return
 	}
 	d.uses("$align", 1)
-	d.state("top -> %s", d.pick("$align line ($margin line)* $dedent", "line ($margin line)*"))
+	d.state("top -> $align line ($margin line)* $dedent")
 	d.state(`line -> %s | ":" %s$align line ($margin line)* $dedent %s`, first, d.pick("", "", "&"+d.token()+" "), d.pick("", "", `";"`))
 }
 

@@ -52,8 +52,7 @@ func (g *Grammar) NeverTogether(first, second, tokens int) bool {
 			}
 			return columns
 		}
-		beforeText := next(func(e *expr, _ scope) bool { return e.op != opEnd || e.negate })
-		if beforeText[a] != nil && beforeText[b] != nil || len(runs) > maxRuns {
+		if texts := next(beforeText); texts[a] != nil && texts[b] != nil || len(runs) > maxRuns {
 			return false
 		}
 		for _, c := range next(always) {

@@ -69,7 +69,8 @@ func (r *reader) measure() (*token, bool) {
 
 // endsLine reports whether the end of the input gives an $eol.
 func (r *reader) endsLine() bool {
-	return r.expects(r.eol) && !r.layout.ended && (!r.layout.lineStart || !r.expects(r.end))
+	blank := r.layout.lineStart || r.aligns && !r.layout.begun && r.pos > 0
+	return r.expects(r.eol) && !r.layout.ended && (!blank || !r.expects(r.end))
 }
 
 func (t *token) isFallback() bool { return t.atBreak || t.before != nil }
@@ -79,7 +80,9 @@ func (r *reader) fallback() *token {
 	if r.layout.filled {
 		return nil
 	}
-	comesNext := func(t *token) bool { return t == r.end && r.pos == len(r.text) || r.lengthOf(candidate{token: t}) >= 0 }
+	comesNext := func(t *token) bool {
+		return t == r.end && r.pos == len(r.text) || r.lengthOf(candidate{token: t}, r.text[r.pos:]) >= 0
+	}
 	for _, t := range r.tokens {
 		if (t.atBreak && r.gap.broke || slices.ContainsFunc(t.before, comesNext)) && r.expects(t) {
 			return t

@@ -88,6 +88,8 @@ const blankLine scope = 1 << 63
 
 func always(*expr, scope) bool { return true }
 
+func beforeText(predicate *expr, _ scope) bool { return predicate.op != opEnd || predicate.negate }
+
 // newReader begins an anonymous rule.
 func (in *input) newReader(r *rule, within scope, goal goal, pos int) *reader {
 	kernel := r.kernel(within)
@@ -194,7 +196,7 @@ func (r *reader) candidates() (all []candidate) {
 func (r *reader) addRivals(all []candidate) []candidate {
 	for _, group := range r.groups {
 		if slices.Contains(group, nil) {
-			group = append(slices.Clip(r.tokens), r.end)
+			group = append(slices.DeleteFunc(slices.Clone(r.tokens), func(t *token) bool { return t.written == nil }), r.end)
 		}
 		if !slices.ContainsFunc(group, r.expects) {
 			continue
@@ -244,12 +246,12 @@ func (g *Grammar) firstTokens(t *trivium) (tokens []*token) {
 	return tokens
 }
 
-func (r *reader) lengthOf(c candidate) int {
+func (r *reader) lengthOf(c candidate, text string) int {
 	t := c.token.bind(r.layout.captures)
 	if t == nil || !t.mayStandAfter(r.text[:r.pos]) {
 		return -1
 	}
-	n := t.match(r.text[r.pos:])
+	n := t.match(text)
 	if n >= 0 && !c.bare && r.cutsWord(c.token, n) {
 		return -1
 	}
@@ -283,8 +285,9 @@ func (r *reader) compareCandidates(a, b candidate) int {
 // choose returns the candidate that wins here.
 func (r *reader) choose(candidates []candidate) (winner candidate, found bool) {
 	var matches, unbeaten []candidate
+	text := r.visible(candidates)
 	for _, c := range candidates {
-		if c.length = r.lengthOf(c); c.length > 0 || c.length == 0 && c.trivia == 0 {
+		if c.length = r.lengthOf(c, text); c.length > 0 || c.length == 0 && c.trivia == 0 {
 			matches = append(matches, c)
 		}
 	}
@@ -303,9 +306,15 @@ func (r *reader) choose(candidates []candidate) (winner candidate, found bool) {
 	slices.SortStableFunc(unbeaten, r.compareCandidates)
 	if len(unbeaten) > 1 && r.compareCandidates(unbeaten[0], unbeaten[1]) == 0 {
 		r.Tie = true
-		r.Conflict = r.Conflict || r.goal == wholeText && unbeaten[0].trivia == 0 && !unbeaten[0].rival && !unbeaten[1].rival && unbeaten[0].length > 0
+		r.Conflict = r.Conflict || r.goal == wholeText && r.comesBeforeText(unbeaten[0]) && r.comesBeforeText(unbeaten[1])
 	}
 	return unbeaten[0], true
+}
+
+// comesBeforeText reports whether a candidate is a real token with text, which no $eof rules out.
+func (r *reader) comesBeforeText(c candidate) bool {
+	shifts := r.fill(r.index, r.kernel, beforeText).shifts
+	return c.trivia == 0 && c.length > 0 && !c.rival && slices.ContainsFunc(shifts, func(l link) bool { return l.move.to.term.token == c.token })
 }
 
 // skip adds to the gap the trivium that a candidate is or begins.
@@ -322,9 +331,7 @@ func (r *reader) skip(c candidate) bool {
 	}
 	r.gap.broke = r.gap.broke || strings.ContainsAny(r.text[item.start:item.end], "\r\n")
 	r.gap.refused, r.pos = nil, item.end
-	if item.token != nil {
-		r.beginLine(item.span)
-	}
+	r.beginLine(item.span)
 	return true
 }
 
@@ -334,7 +341,7 @@ func (r *reader) readTrivium(c candidate) (*lexeme, scope) {
 			return nil, 0
 		}
 	}
-	leaf := &lexeme{span: span{r.pos, r.pos + r.cutAtBreak(c.length)}, token: c.token}
+	leaf := &lexeme{span: span{r.pos, r.pos + c.length}, token: c.token}
 	if c.trivia == blankLine {
 		return leaf, 0
 	}
@@ -346,7 +353,11 @@ func (r *reader) readTrivium(c candidate) (*lexeme, scope) {
 		inner.layout = r.layout.within()
 		if inner.run(nil) && inner.pos > r.pos {
 			r.layout.captures, r.layout.debts = inner.layout.captures, inner.layout.debts
-			return &lexeme{span: span{r.pos, inner.pos}, node: r.soleWinner(inner.result)}, 1 << i
+			end := inner.pos
+			if trailing := inner.result[0].lexeme.trivia; trailing != nil {
+				end = trailing[0].start
+			}
+			return &lexeme{span: span{r.pos, end}, node: r.soleWinner(inner.result)}, 1 << i
 		}
 	}
 	for i, t := range r.trivia {

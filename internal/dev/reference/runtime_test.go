@@ -116,7 +116,7 @@ func describe(n parser.Node) string {
 	if n.Kind() == parser.Open {
 		parts := []string{n.Name()}
 		for child := range n.Children() {
-			if child.Name() != "$bom" {
+			if !child.IsTrivia() || child.Name() == "$eol" || !strings.HasPrefix(child.Name(), "$") {
 				parts = append(parts, describe(child))
 			}
 		}

@@ -141,7 +141,7 @@ func (w *writer) token(t *token) {
 	default:
 		if w.newLine {
 			w.WriteString([]string{"", "", "", "", "\n", " \n"}[w.IntN(6)] + w.indentation)
-		} else if w.broken || (w.IntN(5) < 2 || t.isWord()) && !(w.aligns && w.endsLine()) {
+		} else if w.broken || (w.IntN(5) < 2 || t.isWord()) && (!w.aligns || !w.endsLine()) {
 			w.gap()
 		}
 		if w.aligns {

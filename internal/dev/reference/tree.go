@@ -103,7 +103,7 @@ func (n *node) addTrivia(gap []*lexeme) {
 func (p *Parse) String() string { return p.format(false) }
 
 // Detailed returns the tree with all that it holds: "slot=" before a child whose slot is written,
-// "~" before trivia, and "name:" before the text of a named token. A byte order mark is left out.
+// "~" before trivia, and "name:" before the text of a named token. A byte order mark and the blanks of an $align are left out.
 func (p *Parse) Detailed() string { return p.format(true) }
 
 func (p *Parse) format(detailed bool) string {
@@ -111,7 +111,7 @@ func (p *Parse) format(detailed bool) string {
 	var write func(n *node, slot string, trivia bool)
 	write = func(n *node, slot string, trivia bool) {
 		slot, trivia = cmp.Or(n.writtenSlot(), slot), trivia || n.trivia
-		if !detailed && (trivia || n.token != nil && n.token.written == nil) {
+		if trivia && n.token == p.in.align || !detailed && (trivia || n.token != nil && n.token.written == nil) {
 			return
 		}
 		if n.hidden() && n.parent != nil {
