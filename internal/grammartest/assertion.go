@@ -8,6 +8,7 @@ import (
 
 	"gzl/analysis/diag"
 	"gzl/highlight"
+	"gzl/internal/lazy"
 	"gzl/parser"
 )
 
@@ -20,7 +21,7 @@ type assertion struct {
 }
 
 // assertionPattern's groups: the indentation, the marks, a "!", the style.
-var assertionPattern = pattern(
+var assertionPattern = lazy.Regexp(
 	`^([ \t]*)(?:#+|//+|--+|;+|%+|/\*|\(\*|<!--)[ \t]*(\^+|<-)[ \t]*(!?)([A-Za-z]+(?:\.[A-Za-z]+)*)[ \t]*(?:\*/|\*\)|-->)?[ \t]*$`)
 
 // readAssertion reports whether the line is an assertion, and if so adds it to the case's latest input.

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"strings"
 	"unicode/utf8"
+
+	"gzl/internal/lazy"
 )
 
 const (
@@ -12,7 +14,7 @@ const (
 	maxIndent = 60
 )
 
-var atomPattern = pattern(`[()]|"(?:[^"\\\n]|\\.)*"|[^\s\pZ()]+`)
+var atomPattern = lazy.Regexp(`[()]|"(?:[^"\\\n]|\\.)*"|[^\s\pZ()]+`)
 
 // atomsOf cuts S-expressions into brackets, names and strings.
 func atomsOf(text string) []string { return atomPattern().FindAllString(text, -1) }

@@ -3,14 +3,13 @@ package grammartest
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"gzl/analysis/diag"
+	"gzl/internal/lazy"
 )
 
 // Extension ends the name of a test file.
@@ -64,19 +63,14 @@ type inputLine struct {
 	quoted bool
 }
 
-// The patterns are compiled on first use, so that they cost other commands nothing.
 var (
 	// headerPattern also takes a header that lacks its space, which would otherwise pass as input or as a remark.
-	headerPattern  = pattern(`^===(?:[\t\pZ]+(.*?)|([\pL\[].*?))?[\t\pZ]*$`)
-	optionsPattern = pattern(`\[([a-z ,]+)\]$`)
-	grammarPattern = pattern(`^grammar:[ \t]*(.*?)[ \t]*$`)
+	headerPattern  = lazy.Regexp(`^===(?:[\t\pZ]+(.*?)|([\pL\[].*?))?[\t\pZ]*$`)
+	optionsPattern = lazy.Regexp(`\[([a-z ,]+)\]$`)
+	grammarPattern = lazy.Regexp(`^grammar:[ \t]*(.*?)[ \t]*$`)
 	// nearMarker catches slips that would otherwise become input, and pass as a comment in some languages.
-	nearMarker = pattern(`^---[\t\pZ]*(?i:trees?|errors?|reject(?:s|ed)?)[\t\pZ]*$`)
+	nearMarker = lazy.Regexp(`^---[\t\pZ]*(?i:trees?|errors?|reject(?:s|ed)?)[\t\pZ]*$`)
 )
-
-func pattern(source string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
-}
 
 type reader struct {
 	faults   []diag.Diagnostic

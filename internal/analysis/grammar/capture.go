@@ -3,13 +3,13 @@ package grammar
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	resyntax "regexp/syntax"
 	"slices"
 	"strings"
 
 	"gzl/analysis/diag"
 	"gzl/internal/analysis/syntax"
+	"gzl/internal/lazy"
 	"gzl/internal/table"
 )
 
@@ -28,7 +28,7 @@ type group struct {
 // marker renames the group or \k that a token uses, so that parsing keeps no other group.
 const marker = "gzl_marked_group"
 
-var groupOpening = regexp.MustCompile(`^\(\?P?<$`)
+var groupOpening = lazy.Regexp(`^\(\?P?<$`)
 
 func (s *source) groups() []group {
 	var groups []group
@@ -36,7 +36,7 @@ func (s *source) groups() []group {
 		if piece.Text != "<" {
 			continue
 		}
-		opens := func(length int) bool { return i >= length && groupOpening.MatchString(s.part(i-length, i+1).text()) }
+		opens := func(length int) bool { return i >= length && groupOpening().MatchString(s.part(i-length, i+1).text()) }
 		end := slices.IndexFunc(s.pieces[i:], func(p syntax.Piece) bool { return p.Text == ">" })
 		if (opens(len("(?")) || opens(len("(?P"))) && end > 1 {
 			groups = append(groups, group{s.part(i+1, i+end).text(), i + 1, i + end - 1})

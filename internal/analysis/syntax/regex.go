@@ -1,11 +1,11 @@
 package syntax
 
 import (
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"gzl/analysis/diag"
+	"gzl/internal/lazy"
 )
 
 // A Piece is a part of a regex: a character, an escape, a class, ${name} or \k<name>.
@@ -63,7 +63,7 @@ func pieceLength(text string) int {
 	return skip + size
 }
 
-var posixClass = regexp.MustCompile(`^\[:\^?[a-z]+:\]`)
+var posixClass = lazy.Regexp(`^\[:\^?[a-z]+:\]`)
 
 // classLength returns the length of the class at the front of text. One that is not
 // closed within its statement is just its bracket, and the regex parser objects to it.
@@ -83,17 +83,17 @@ func classLength(text string) int {
 			return at + 1
 		case text[at] == '\\':
 			at++
-		case text[at] == ';' && nextStatement.MatchString(text[at:]):
+		case text[at] == ';' && nextStatement().MatchString(text[at:]):
 			return 1
 		case strings.HasPrefix(text[at:], "[:"):
-			at += max(len(posixClass.FindString(text[at:]))-1, 0)
+			at += max(len(posixClass().FindString(text[at:]))-1, 0)
 		}
 	}
 	return 1
 }
 
 // nextStatement matches a ";" that ends its line, and the start of a statement below it.
-var nextStatement = regexp.MustCompile(`^;[ \t]*[\r\n]\s*(?:@[a-z]|/[/*]|[\pL_][\pL\pN_]*\s*(?:[|/]?->|:\s))`)
+var nextStatement = lazy.Regexp(`^;[ \t]*[\r\n]\s*(?:@[a-z]|/[/*]|[\pL_][\pL\pN_]*\s*(?:[|/]?->|:\s))`)
 
 // regexEnd returns the offset of the slash that closes the regex at the front of
 // text, or -1. A regex may span lines, but does not run on into the next statement.
@@ -104,7 +104,7 @@ func regexEnd(text string) int {
 		switch c := text[at]; {
 		case c == '/':
 			return at
-		case c == ';' && nextStatement.MatchString(text[at:]):
+		case c == ';' && nextStatement().MatchString(text[at:]):
 			return -1
 		case c != '[':
 			size = pieceLength(text[at:])

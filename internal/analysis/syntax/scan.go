@@ -2,11 +2,11 @@ package syntax
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"gzl/analysis/diag"
+	"gzl/internal/lazy"
 )
 
 // A scanner splits a file into tokens.
@@ -142,14 +142,14 @@ func (s *scanner) blockComment() {
 	s.take(Comment, end+len("/**/"))
 }
 
-var bareSeparator = regexp.MustCompile("^\\([ \t]*([-!#$%&*+,.:;<=>?@\\[\\\\\\]^`{|}~]+|/)[ \t]*\\)")
+var bareSeparator = lazy.Regexp("^\\([ \t]*([-!#$%&*+,.:;<=>?@\\[\\\\\\]^`{|}~]+|/)[ \t]*\\)")
 
 // bareSeparator scans the "(" and the punctuation of *(,), if they are next.
 func (s *scanner) bareSeparator() {
 	if !strings.HasPrefix(s.text[s.at:], "(") {
 		return
 	}
-	if m := bareSeparator.FindStringSubmatchIndex(s.text[s.at:]); m != nil {
+	if m := bareSeparator().FindStringSubmatchIndex(s.text[s.at:]); m != nil {
 		s.take(Sign, 1)
 		s.at += m[2] - 1
 		s.take(Bare, m[3]-m[2])
