@@ -44,6 +44,8 @@ func startUnderWine(t *testing.T) *lsptest.Client {
 		_ = wine("wineserver", "-w").Run()
 	})
 	must(t, wine("wine", "wineboot", "--init").Run())
+	library := forwardingDLL("bcryptprimitives.dll", "ProcessPrng", "advapi32.SystemFunction036")
+	must(t, os.WriteFile(filepath.Join(dir, "prefix/drive_c/windows/system32/bcryptprimitives.dll"), library, 0o666))
 	server := wine("wine", program, "lsp")
 	server.Stderr = t.Output()
 	server.WaitDelay = time.Second // Wine's own processes inherit the pipe
