@@ -30,6 +30,10 @@ func grammarActions(ctx context.Context, r *request, params *protocol.CodeAction
 			offer(protocol.CodeActionKindQuickFix, fix.Fix, r.diagnostic(fix.Diagnostic))
 		}
 	}
+	// Each refactoring checks the changed grammar, which is too dear for every move of the cursor.
+	if start == end && params.Context.TriggerKind == protocol.CodeActionTriggerKindAutomatic {
+		return actions, nil
+	}
 	if wantsKind(params, protocol.CodeActionKindRefactorExtract) {
 		if fix, ok := view.Extract(ctx, start, end); ok {
 			offer(protocol.CodeActionKindRefactorExtract, fix)

@@ -55,10 +55,6 @@ func commands() []*cobra.Command {
 }
 
 func main() {
-	if len(os.Args) == 2 && os.Args[1] == "--version" { // editors ask at every start, and it needs none of the commands
-		say(os.Stdout, "gzl %s", describeBuild())
-		return
-	}
 	collectLessWhileSmall()
 	root := newRootCommand()
 	attachTerminal(root)
