@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -80,10 +81,11 @@ func TestTheWindowsServerScansDuringWritesUnderWine(t *testing.T) {
 			}
 		}
 	}()
-	defer func() {
+	stopWriting := sync.OnceFunc(func() {
 		close(stop)
 		<-stopped
-	}()
+	})
+	defer stopWriting()
 
 	uri := "file:///z%3A" + root
 	_, err := client.Initialize(lsptest.Object{
@@ -105,6 +107,7 @@ func TestTheWindowsServerScansDuringWritesUnderWine(t *testing.T) {
 	}
 	write("f7/w.gzl", grammar("changed"))
 	await(`"name":"changed"`)
+	stopWriting()
 	write("f9/new/v.gzl", grammar("added"))
 	await(`"name":"added"`)
 	if err := client.Shutdown(); err != nil && !strings.Contains(err.Error(), exec.ErrWaitDelay.Error()) {

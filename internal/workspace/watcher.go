@@ -23,10 +23,11 @@ const (
 	scanRest = 3
 
 	// Where some folder has no watch, known files are looked at every pollInterval. New ones are
-	// looked for every blindScanInterval, or so much less often that it costs a fiftieth of a core.
-	pollInterval      = 500 * time.Millisecond
-	blindScanInterval = 2 * time.Second
-	blindScanRest     = 50
+	// looked for as often as a fiftieth of a core allows, within these bounds and scanRest.
+	pollInterval     = 500 * time.Millisecond
+	minBlindInterval = 2 * time.Second
+	maxBlindInterval = 15 * time.Second
+	blindScanRest    = 50
 )
 
 // A watcher finds grammars on disk and follows them.
@@ -185,7 +186,7 @@ func (w *watcher) poll() {
 	}
 	w.stamps = stamps
 	w.compare(touched)
-	w.outdated = w.outdated || time.Since(w.scanned) > max(blindScanInterval, blindScanRest*w.scanTook)
+	w.outdated = w.outdated || time.Since(w.scanned) > min(max(minBlindInterval, blindScanRest*w.scanTook), maxBlindInterval)
 }
 
 // followed returns the files that some grammar has read, or tried to.
