@@ -3,7 +3,7 @@ package highlight
 import (
 	"slices"
 
-	"gzl/parser"
+	"gzl/internal/runtime/engine"
 )
 
 // chunkBytes is the usual length of a chunk. A keystroke reparses one or two,
@@ -24,7 +24,7 @@ type body struct {
 // A chunk is immutable. Its stretch is zero until it has been parsed.
 type chunk struct {
 	*body
-	stretch parser.Stretch
+	stretch engine.Stretch
 }
 
 func (c *chunk) plain() *chunk { return &chunk{body: &body{text: c.text, extent: c.extent}} }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"gzl/internal/runtime/engine"
 	"gzl/parser"
 )
 
@@ -17,7 +18,7 @@ import (
 type Document struct {
 	grammar  *parser.Grammar
 	encoding Encoding
-	begin    *parser.Checkpoint
+	begin    *engine.Checkpoint
 	chunks   chunkList
 	parsed   int
 }
@@ -47,8 +48,9 @@ func (d *Document) SetGrammar(g *parser.Grammar) {
 		}
 		d.chunks = chunkList(nil).splice(0, 0, plain)
 	}
-	if d.grammar, d.begin = g, nil; g != nil {
-		d.begin = g.Begin()
+	d.grammar, d.begin = g, nil
+	if g != nil {
+		d.begin = (*engine.Grammar)(g).Begin(parser.Spans)
 	}
 }
 
@@ -90,6 +92,10 @@ func (d *Document) split(text []byte) []*chunk {
 
 // Edit replaces a range of bytes, which it clamps to the text. It does no parsing.
 func (d *Document) Edit(start, end int, text []byte) {
+	// Tables that one text has filled to their bound would fail every later one.
+	if d.begin != nil && d.begin.Spent() {
+		d.begin = (*engine.Grammar)(d.grammar).Begin(parser.Spans)
+	}
 	end = max(min(end, d.Len()), 0)
 	start = max(min(start, end), 0)
 	first, before := d.chunks.find(func(s *sum) bool { return s.bytes > start })
@@ -130,11 +136,7 @@ func (d *Document) Errors(ctx context.Context) ([]*parser.Error, error) {
 		offset := int64(before.bytes)
 		for _, found := range c.stretch.Errors {
 			e := *found
-			e.Start, e.End, e.Repair = e.Start+offset, e.End+offset, slices.Clone(e.Repair)
-			for k := range e.Repair {
-				e.Repair[k].Start += offset
-				e.Repair[k].End += offset
-			}
+			e.Move(offset)
 			at := d.extentTo(int(e.Start))
 			e.Line, e.Column = at.lines+1, at.runes+1
 			list = append(list, &e)

@@ -2,10 +2,11 @@ package highlight
 
 import (
 	"context"
+	"errors"
 	"slices"
 
+	"gzl/internal/runtime/engine"
 	"gzl/internal/spare"
-	"gzl/parser"
 )
 
 // slackBytes is the text given to the parser beyond where it should stop. It asks for more if it must.
@@ -16,7 +17,7 @@ var windows spare.Pool[byte]
 // A reparse brings a run of chunks up to date.
 type reparse struct {
 	*Document
-	state  *parser.Checkpoint // nil at the end of the text
+	state  *engine.Checkpoint // nil at the end of the text
 	offset int
 	reader reader // the old chunks that are left
 	rest   []byte // text before those, left over from a chunk that was cut
@@ -35,7 +36,7 @@ func (d *Document) parse(ctx context.Context, until int) error {
 		}
 		from := r.reader.passed
 		for r.done = r.done[:0]; r.state != nil && r.offset < until && ctx.Err() == nil && !r.valid(); {
-			r.step()
+			r.step(ctx)
 		}
 		to, next := r.reader.passed, from+len(r.done)
 		if r.state == nil {
@@ -67,10 +68,14 @@ func (r *reparse) skipValid(until int) {
 }
 
 // step makes one more valid chunk: the next old one if its parse still holds, or else a new one.
-func (r *reparse) step() {
+// It makes none if ctx ends.
+func (r *reparse) step(ctx context.Context) {
 	made := r.reuse()
 	if made == nil {
-		made = r.parseChunk()
+		made = r.parseChunk(ctx)
+	}
+	if made == nil {
+		return
 	}
 	r.done, r.state, r.offset = append(r.done, made), made.stretch.End, r.offset+len(made.text)
 }
@@ -101,19 +106,23 @@ func (r *reparse) target() int {
 	return chunkBytes
 }
 
-func (r *reparse) parseChunk() *chunk {
+func (r *reparse) parseChunk(ctx context.Context) *chunk {
 	text, ahead, until := append(windows.Get(), r.rest...), r.reader, r.target()
 	var made chunk
-	for want, ok := until+slackBytes, false; !ok; want = 4 * len(text) {
+	err := engine.ErrShortText
+	for want := until + slackBytes; errors.Is(err, engine.ErrShortText); want = 4 * len(text) {
 		text = slices.Grow(text, max(min(want+2*chunkBytes, r.Len()-r.offset)-len(text), 0))
 		for ; len(text) < want && ahead.chunk() != nil; ahead.next() {
 			text = append(text, ahead.chunk().text...)
 		}
-		made.stretch, ok = r.state.Parse(text, ahead.chunk() == nil, until, func(own []byte, spans []parser.Span) {
-			made.body = r.newBody(slices.Clone(own), spans)
+		made.stretch, err = r.state.Parse(ctx, text, ahead.chunk() == nil, until, func(b *engine.Batch, _ []engine.Mark) {
+			made.body = r.newBody(slices.Clone(b.Text), b.Spans)
 		})
 	}
 	windows.Put(&text)
+	if err != nil {
+		return nil
+	}
 	r.parsed += len(made.text)
 	for left := len(made.text); left > 0; {
 		if len(r.rest) == 0 {

@@ -1,6 +1,9 @@
 package parser
 
-import "gzl/internal/table"
+import (
+	"gzl/internal/runtime/store"
+	"gzl/internal/table"
+)
 
 // A Builder makes a tree from events, whichever algorithm made them. A hidden
 // rule's node gives way to its children, unless its alternative has a label.
@@ -41,18 +44,18 @@ func (k nodeKind) named() bool     { return k.what&namedFlag != 0 }
 func (g *Grammar) NewBuilder(text []byte) *Builder {
 	b := &Builder{tree: &Tree{grammar: g, text: text, kinds: []nodeKind{{}}}, kindIndex: map[nodeKind]uint32{{}: 0}}
 	// If a repair skips the whole input, no event names the root.
-	if options := g.states[g.tables.Start].Options; len(options) > 0 && options[0].Kind == table.Call {
-		b.root.symbol = max(int32(g.tables.Machines[options[0].Symbol].Rule), 0)
+	if options := g.table().States[g.table().Start].Options; len(options) > 0 && options[0].Kind == table.Call {
+		b.root.symbol = max(int32(g.table().Machines[options[0].Symbol].Rule), 0)
 	}
 	return b
 }
 
 // Add takes the next events, whose positions count from offset.
 func (b *Builder) Add(offset int64, events []Event) {
-	rules := b.tree.grammar.tables.Rules
+	rules := b.tree.grammar.table().Rules
 	for i := range events {
 		ev := &events[i]
-		named := bit(ev.Named) * namedFlag
+		named := store.Bit(ev.Named) * namedFlag
 		if b.waits {
 			if ev.Kind == Wrap {
 				k := b.closed.kind
@@ -64,7 +67,7 @@ func (b *Builder) Add(offset int64, events []Event) {
 		switch ev.Kind {
 		case Wrap:
 		case Open:
-			b.open = append(b.open, openNode{nodeKind{named | bit(ev.Trivia)*triviaFlag, int32(ev.Rule), ev.Slot, 0}, b.tree.count})
+			b.open = append(b.open, openNode{nodeKind{named | store.Bit(ev.Trivia)*triviaFlag, int32(ev.Rule), ev.Slot, 0}, b.tree.count})
 		case Close:
 			last := len(b.open) - 1
 			if last < 0 {
@@ -72,21 +75,23 @@ func (b *Builder) Add(offset int64, events []Event) {
 			}
 			// Most nodes are hidden, and leave no trace.
 			n := &b.open[last]
-			if b.open = b.open[:last]; n.kind.what != 0 || ev.Label != 0 || !rules[n.kind.symbol].Hidden ||
+			b.open = b.open[:last]
+			if n.kind.what != 0 || ev.Label != 0 || !rules[n.kind.symbol].Hidden ||
 				last == 0 || i+1 == len(events) || events[i+1].Kind == Wrap {
 				b.closed, b.waits = *n, true
 				b.closed.kind.label = ev.Label
 			}
 		default:
 			b.end = uint32(offset) + ev.End
-			b.add(nodeKind{uint32(ev.Kind) | named | bit(ev.Kind == Trivia)*triviaFlag, int32(ev.Token), ev.Slot, 0}, b.tree.count)
+			b.add(nodeKind{uint32(ev.Kind) | named | store.Bit(ev.Kind == Trivia)*triviaFlag, int32(ev.Token), ev.Slot, 0}, b.tree.count)
 		}
 	}
 }
 
 func (b *Builder) addClosed() {
 	n, t := b.closed.kind, b.tree
-	switch b.waits = false; {
+	b.waits = false
+	switch {
 	case len(b.open) == 0 && !n.trivia():
 		b.root = n // it takes in the trivia around it, so it comes last
 	case n.label != 0 || n.trivia() || !t.grammar.RuleHidden(RuleID(n.symbol)):

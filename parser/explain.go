@@ -1,11 +1,16 @@
 package parser
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
+	"gzl/internal/runtime/lex"
+	"gzl/internal/runtime/paint"
+	"gzl/internal/runtime/repair"
+	"gzl/internal/runtime/run"
+	"gzl/internal/runtime/tables"
 	"gzl/internal/table"
-	"gzl/parser/internal/lex"
 )
 
 // An Explanation says how a token was found and coloured.
@@ -31,23 +36,67 @@ type Attempt struct {
 	Length int // -1 if it did not match
 }
 
-// Explain says how the token at an offset was found and coloured. It reports
-// false for trivia and for text that a repair skipped.
+// Explain says how the token at an offset was found and coloured. It reports false for
+// trivia and for text that a repair skipped.
 func (g *Grammar) Explain(text []byte, offset int) (Explanation, bool) {
+	return g.ExplainContext(context.Background(), text, offset)
+}
+
+// ExplainContext is Explain that gives up, and reports false, when ctx is cancelled.
+func (g *Grammar) ExplainContext(ctx context.Context, text []byte, offset int) (Explanation, bool) {
 	s := spine{offset: int64(offset)}
-	p := g.NewParser(Events, Options{Recover: true}, s.add)
-	p.in.Text, p.whole, p.watched = text, text, &watch{offset: int64(offset)}
-	_ = p.Close() // with Recover, only the sink could fail
-	if !s.found || p.watched.site == nil {
+	stream := g.NewParser(Events, Options{Recover: true, Context: ctx}, s.add).stream
+	m := stream.Machine()
+	lexer := m.Tables.Lexer
+	var candidates *tables.Candidates
+	var matches []lex.Found
+	m.Observer = run.Observer{From: offset, Token: func(l run.Lexeme, c *tables.Candidates) {
+		if at := int(s.offset - m.Offset); candidates == nil && l.Start <= at && at < l.End {
+			candidates, matches = c, m.Matches(l.Start, c)
+			for i := range matches {
+				matches[i].End += int(m.Offset)
+			}
+		}
+		if candidates != nil || m.Offset+int64(l.Start) > s.offset+repair.Backup {
+			m.Observer.Token = nil
+		}
+	}}
+	if stream.Run(text) != nil || !s.found || candidates == nil {
 		return Explanation{}, false
 	}
 	x := Explanation{Start: s.start, End: s.end, Token: s.token, Within: g.ancestors(s.tree())}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.paintEvents(s.events, 0, max(s.next, table.EOF), func(_ int, style StyleID, selector int) { x.Style, x.Selector = style, selector })
-	p.in.Reset(text, true)
-	p.explainRivals(&x, p.watched.site)
+	g.explainColour(&x, &s, text)
+	g.explainRivals(&x, lexer, candidates, matches)
 	return x, true
+}
+
+// explainColour colours the one token of a spine from the finished tree, where the parser does so as it reads.
+func (g *Grammar) explainColour(x *Explanation, s *spine, text []byte) {
+	t, net := g.engine().Tables(Spans), g.engine().Network()
+	var colour paint.Colour
+	t.Paint(func(p *paint.Painter) {
+		var at paint.Context
+		path := s.path()
+		for i, node := range path[:len(path)-1] {
+			if i > 0 {
+				at = p.Slot(at, node.Slot, node.Named, g.RuleHidden(node.Rule))
+			}
+			if node.Trivia {
+				at = p.Gap(at)
+			}
+			at = p.Node(at, node.Rule, node.Label)
+		}
+		leaf := path[len(path)-1]
+		colour = p.Token(p.Slot(at, leaf.Slot, leaf.Named, false), leaf.Token)
+	})
+	x.Style, x.Selector = net.Styles[colour.Fallback], table.None
+	for _, id := range colour.Selectors {
+		selector := &net.Grammar.Selectors[id]
+		if (selector.Next == table.None || selector.Next == max(s.next, table.EOF)) && t.Records.HasText(int(id), text[x.Start:x.End]) {
+			x.Style, x.Selector = net.Styles[selector.Style], int(id)
+			return
+		}
+	}
 }
 
 // ancestors lists the nodes that a tree shows for the events of a spine.
@@ -62,16 +111,9 @@ func (g *Grammar) ancestors(events []Event) (list []Ancestor) {
 	return list
 }
 
-// A watch catches the site at which the token at an offset is first scanned.
-type watch struct {
-	offset int64
-	site   *site
-}
-
-func (p *Parser) explainRivals(x *Explanation, s *site) {
-	found := slices.Clone(p.lexer.All(s.start, &p.in, x.Start))
-	for _, t := range s.tokens.list() {
-		if t == p.stop || len(p.tables.Tokens[t].Pattern) == 0 {
+func (g *Grammar) explainRivals(x *Explanation, lexer *lex.Automaton, c *tables.Candidates, found []lex.Found) {
+	for t := range c.Tokens.All {
+		if !g.engine().Network().HasText(t) {
 			continue
 		}
 		length := -1
@@ -95,12 +137,14 @@ func (p *Parser) explainRivals(x *Explanation, s *site) {
 	switch {
 	case rival.End < x.End:
 		format = "it is longer than the match of %s"
-	case p.lexer.Beats(x.Token, rival.Token):
+	case lexer.Beats(x.Token, rival.Token):
 		format = "it has priority over %s"
+	case rival.End == x.End && slices.Contains(g.table().Tokens[x.Token].Ties, rival.Token):
+		format = "it ties with %s, and @tie puts it first"
 	case rival.End == x.End && rival.Role == lex.Trivia:
 		format = "it ties with %s, which is trivia"
-	case rival.End == x.End && p.tables.Tokens[x.Token].Text != "":
+	case rival.End == x.End && g.table().Tokens[x.Token].Text != "":
 		format = "it ties with %s, and a literal wins"
 	}
-	x.Reason = fmt.Sprintf(format, p.TokenName(rival.Token))
+	x.Reason = fmt.Sprintf(format, g.TokenName(rival.Token))
 }

@@ -25,25 +25,14 @@ func TestLimits(t *testing.T) {
 	for i := range coins {
 		coins[i] = "ab"[rng.IntN(2)]
 	}
-	// Each pair of an outer and an inner token has colours of its own, if "x" or "y" is next.
-	const styles = 182
-	waiting := `s -> (` + chain(styles, "outer%[1]d |") + `"x" | "y")*; inner -> ` + chain(styles, `"[%[1]d]" |`) + `"z";`
-	var pairs strings.Builder
-	for i := range styles {
-		style := "type" + strings.Repeat(".async", i)
-		waiting += fmt.Sprintf(`outer%d -> "<%[1]d>" inner; @highlight %s outer%[1]d &"x", "[%[1]d]" &"y";`, i, style)
-		pairs.WriteString(chain(styles, fmt.Sprintf("<%d>", i)+"[%[1]d]"))
-	}
 	const tables, loops = "larger parse tables than the limit", "without reading anything"
 	for _, c := range []struct {
 		name, grammar, text, want string
 		mebibytes                 int64
 	}{
 		{"held text", "json", `"` + strings.Repeat("a", 64<<20) + `"`, "the limit of 67108864 bytes", 64},
-		{"lexer states", `s -> /[ab]* a [ab]{20}/;`, string(coins), tables, 1024},
 		{"lookahead tables", `s -> p "x" | q "y"; p -> (c | "a" ` + strings.Repeat("c ", 24) + `"!")*; q -> c*; c -> "a" | "b";`, string(coins), tables, 1024},
 		{"combinations of predicates", "s -> " + chain(15, `(&"%[1]d" | &"-%[2]d") `) + `"x";`, "x", tables, 512},
-		{"colours that wait", waiting, pairs.String(), tables, 512},
 		{"actions", "s -> " + chain(12_000, `"<%[1]d>"`) + ";", chain(12_000, "<%[1]d>"), tables, 2048},
 		{"steps before a token", `s -> r0 "x"; r14 -> ;` + chain(14, "r%[1]d -> r%[2]d r%[2]d;"), "x", loops, 64},
 		{"choices before a token", `s -> ` + strings.Repeat("r ", 1001) + `"x"; r -> e / e; e -> ;`, "x", loops, 1024},

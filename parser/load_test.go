@@ -12,6 +12,7 @@ import (
 
 	"gzl/grammars"
 	"gzl/internal/dev/specimen"
+	"gzl/internal/runtime/engine"
 	"gzl/internal/table"
 	"gzl/parser"
 )
@@ -132,7 +133,7 @@ func TestAGrammarNeedsARuleForItsRoot(t *testing.T) {
 		t.Fatal(err)
 	}
 	g.Rules, g.Machines, g.Start, g.States = nil, nil, 0, []table.State{{Rule: table.None}}
-	if _, err := parser.New(g); err == nil || !strings.Contains(err.Error(), "the rules") {
+	if _, err := engine.New(g); err == nil || !strings.Contains(err.Error(), "the rules") {
 		t.Errorf("got %v", err)
 	}
 }

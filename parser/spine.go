@@ -28,7 +28,8 @@ type spine struct {
 func (s *spine) add(b *Batch) error {
 	for i := range b.Events {
 		ev := &b.Events[i]
-		if s.noteRoot(ev); s.found {
+		s.noteRoot(ev)
+		if s.found {
 			s.after(ev)
 		} else {
 			s.before(ev, b.Offset)
@@ -40,11 +41,13 @@ func (s *spine) add(b *Batch) error {
 func (s *spine) noteRoot(ev *Event) {
 	switch ev.Kind {
 	case Open, Wrap:
-		if s.depth++; s.depth == 1 {
+		s.depth++
+		if s.depth == 1 {
 			s.inTrivia = ev.Trivia || ev.Kind == Wrap && s.inTrivia
 		}
 	case Close:
-		if s.depth--; s.depth == 0 && !s.inTrivia {
+		s.depth--
+		if s.depth == 0 && !s.inTrivia {
 			s.root = []Event{{Kind: Open, Rule: ev.Rule}, *ev}
 		}
 	default:
@@ -59,8 +62,29 @@ func (s *spine) tree() []Event {
 	return s.events
 }
 
+// path returns the nodes around the token, outermost first, each with its final slot and label, and then the token.
+func (s *spine) path() []Event {
+	token := slices.IndexFunc(s.events, func(ev Event) bool { return ev.Kind == Token })
+	path := slices.Clone(s.events[:token+1])
+	closed := token // the outermost node that has ended
+	for _, ev := range s.events[token+1:] {
+		if ev.Kind == Wrap {
+			outer := path[closed]
+			outer.Rule = ev.Rule
+			path[closed].Slot, path[closed].Named, path[closed].Trivia = ev.Slot, ev.Named, false
+			path = slices.Insert(path, closed, outer)
+			closed++
+		} else if closed > 0 {
+			closed--
+			path[closed].Label = ev.Label
+		}
+	}
+	return path
+}
+
 func (s *spine) before(ev *Event, base int64) {
-	switch start, end := base+int64(ev.Start), base+int64(ev.End); {
+	start, end := base+int64(ev.Start), base+int64(ev.End)
+	switch {
 	case ev.Kind == Open:
 		s.events = append(s.events, *ev)
 	case ev.Kind == Wrap:

@@ -196,7 +196,7 @@ func (n Node) String() string {
 // isLayout reports whether a token stands for a line break or an indentation.
 // Leaving those out gives a file the same S-expression however its lines end.
 func (g *Grammar) isLayout(t TokenID) bool {
-	return t <= table.Dedent || len(g.tables.Tokens[t].Pattern) == 0
+	return t <= table.Dedent || !g.engine().Network().HasText(t)
 }
 
 // AppendQuoted appends text as a JSON string with no raw control characters. Bytes that are not UTF-8 become U+FFFD.

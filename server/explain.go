@@ -56,7 +56,7 @@ func (r *request) explain(ctx context.Context, position protocol.Position) (*exp
 		return nil, err
 	}
 	g, text, offset := lang.Parser, r.doc.Text().Text(), r.offset(position)
-	found, ok := g.Explain(text, offset)
+	found, ok := g.ExplainContext(ctx, text, offset)
 	if !ok {
 		return nil, nil
 	}

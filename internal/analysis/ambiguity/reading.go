@@ -9,6 +9,7 @@ import (
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/graph"
 	"gzl/internal/analysis/sample"
+	"gzl/internal/runtime/engine"
 	"gzl/parser"
 )
 
@@ -18,7 +19,7 @@ type reading struct {
 	net     *graph.Network
 	runtime *parser.Grammar
 	texts   *sample.Sampler
-	lexer   *parser.Lexer
+	lexer   *engine.Lexer
 }
 
 // holds reports whether the text allows a Shift of a token, or a Test before it.
@@ -45,9 +46,9 @@ func (r *reading) holds(o *graph.Option, token int) bool {
 		return (next.Token == grammar.EOF) != o.Term.Negate
 	}
 	if r.lexer == nil {
-		r.lexer = r.runtime.NewLexer([]byte(r.Text))
+		r.lexer = (*engine.Grammar)(r.runtime).NewLexer([]byte(r.Text), engine.Options{})
 	}
-	at := parser.Lexeme{Token: parser.TokenID(next.Token), Start: next.Start, End: next.End, Break: broken}
+	at := engine.Lexeme{Token: parser.TokenID(next.Token), Start: next.Start, End: next.End, Break: broken, Spaced: r.Tokens[from].Gap < next.Start}
 	return r.lexer.Ahead(int(o.Machine), at) != o.Term.Negate
 }
 

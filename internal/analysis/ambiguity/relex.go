@@ -4,6 +4,7 @@ import (
 	"gzl/internal/analysis/facts"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/sample"
+	"gzl/internal/runtime/engine"
 	"gzl/parser"
 )
 
@@ -17,10 +18,10 @@ func (c *checker) lexerSuffices(q question) bool {
 
 // relex is like Sampler.Read, but drives the runtime's lexer alone, with every token that could come next.
 func (c *checker) relex(text string, want []grammar.TokenID) *sample.Reading {
-	r, lexer := &sample.Reading{Text: text}, c.runtime.NewLexer([]byte(text))
+	r, lexer := &sample.Reading{Text: text}, (*engine.Grammar)(c.runtime).NewLexer([]byte(text), engine.Options{})
 	at := lexer.Start()
 	for i, candidates := range c.candidates(want) {
-		found, ok := lexer.Try(at, c.runtime.Candidates(candidates))
+		found, ok := lexer.Try(at, (*engine.Grammar)(c.runtime).Candidates(candidates))
 		if !ok || grammar.TokenID(found.Token) != want[i] {
 			return nil
 		}
@@ -31,7 +32,7 @@ func (c *checker) relex(text string, want []grammar.TokenID) *sample.Reading {
 }
 
 // candidates returns what can stand in the place of each token.
-func (c *checker) candidates(tokens []grammar.TokenID) [][]parser.Candidate {
+func (c *checker) candidates(tokens []grammar.TokenID) [][]engine.Candidate {
 	net, next := c.net.Graph, make([]facts.Tokens, len(tokens)+1)
 	for i := range next {
 		next[i] = facts.NewTokens(net.Grammar)
@@ -39,10 +40,10 @@ func (c *checker) candidates(tokens []grammar.TokenID) [][]parser.Candidate {
 	d := c.net.Paths.Derive(tokens)
 	d.Visit = func(at facts.Position) { next[at.Token].AddAll(c.net.States[c.net.Of(at.State)].First) }
 	d.Longest(net.States[net.Start].Machine)
-	all := make([][]parser.Candidate, len(tokens))
+	all := make([][]engine.Candidate, len(tokens))
 	for i := 0; i < len(all) && !d.Spent(); i++ { // past that some may be missing, so offer none
 		for token := range next[i].All() {
-			all[i] = append(all[i], parser.Candidate{Token: parser.TokenID(token), Bare: true})
+			all[i] = append(all[i], engine.Candidate{Token: parser.TokenID(token), Bare: true})
 		}
 	}
 	return all

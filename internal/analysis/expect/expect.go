@@ -8,6 +8,7 @@ import (
 
 	"gzl/internal/analysis/graph"
 	"gzl/internal/bitset"
+	"gzl/internal/runtime/engine"
 	"gzl/parser"
 )
 
@@ -51,14 +52,14 @@ func (t *Table) At(state graph.StateID, follow Set) Set {
 }
 
 // Prepare turns a set into what the lexer takes.
-func (t *Table) Prepare(set Set) *parser.Candidates {
-	var list []parser.Candidate
+func (t *Table) Prepare(set Set) *engine.Candidates {
+	var list []engine.Candidate
 	for scope := range t.net.Scopes {
 		for n := range set.Block(scope, t.width).All() {
-			list = append(list, parser.Candidate{Token: parser.TokenID(n / 2), Bare: n%2 == 1, Scope: scope})
+			list = append(list, engine.Candidate{Token: parser.TokenID(n / 2), Bare: n%2 == 1, Scope: scope})
 		}
 	}
-	return t.runtime.Candidates(list)
+	return (*engine.Grammar)(t.runtime).Candidates(list)
 }
 
 func (t *Table) start(from graph.StateID) *start {

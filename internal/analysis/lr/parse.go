@@ -14,6 +14,7 @@ import (
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/graph"
 	"gzl/internal/analysis/lr/automaton"
+	"gzl/internal/runtime/engine"
 	"gzl/parser"
 )
 
@@ -69,7 +70,7 @@ func (p *Parser) Run(text []byte, sink func(*parser.Batch) error) error {
 	if uint64(len(text)) > math.MaxUint32 {
 		return &parser.Error{Line: 1, Column: 1, Limit: true, Message: "an LR parse takes less than 4 GiB of text"}
 	}
-	r := &run{Parser: p, caches: p.borrow(), text: text, lexer: p.runtime.NewLexer(text)}
+	r := &run{Parser: p, caches: p.borrow(), text: text, lexer: (*engine.Grammar)(p.runtime).NewLexer(text, engine.Options{})}
 	defer p.giveBack(r.caches)
 	if err := r.parse(); err != nil {
 		return err
@@ -119,12 +120,12 @@ type run struct {
 	*Parser
 	caches  *caches
 	text    []byte
-	lexer   *parser.Lexer
+	lexer   *engine.Lexer
 	stack   []frame
 	log     []int32 // the parse in postorder: a production, or -1 for the next of leaves
 	leaves  []leaf
 	trivia  []parser.Event
-	lexemes []parser.Lexeme // kept only for predicates
+	lexemes []engine.Lexeme // kept only for predicates
 }
 
 type frame struct {
@@ -254,7 +255,7 @@ func (r *run) failedTest(item automaton.Item) (*grammar.Expr, int) {
 	return nil, 0
 }
 
-func (r *run) sees(term *grammar.Expr, next parser.Lexeme) bool {
+func (r *run) sees(term *grammar.Expr, next engine.Lexeme) bool {
 	switch term.Op {
 	case grammar.AtBreak:
 		return next.Break

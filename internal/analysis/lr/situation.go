@@ -9,7 +9,7 @@ import (
 	"gzl/internal/analysis/graph"
 	"gzl/internal/analysis/lr/automaton"
 	"gzl/internal/bitset"
-	"gzl/parser"
+	"gzl/internal/runtime/engine"
 )
 
 // A situation is where in the network an LR stack can be, and what may follow each open node.
@@ -20,7 +20,7 @@ import (
 type situation struct {
 	kernel     map[graph.StateID]expect.Set // candidates after the state's machine returns
 	next       []*situation                 // by symbol
-	candidates *parser.Candidates
+	candidates *engine.Candidates
 }
 
 // situations makes and remembers the situations of a grammar. It is not safe for concurrent use.
@@ -49,7 +49,7 @@ func (s *situations) intern(kernel map[graph.StateID]expect.Set) *situation {
 }
 
 // candidatesAt returns what the lexer may find in a situation that a token led to.
-func (s *situations) candidatesAt(at *situation) *parser.Candidates {
+func (s *situations) candidatesAt(at *situation) *engine.Candidates {
 	if at.candidates == nil {
 		all := s.expected.None()
 		for id, follow := range at.kernel {

@@ -5,6 +5,7 @@ import (
 
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/graph"
+	"gzl/internal/runtime/output"
 	"gzl/parser"
 )
 
@@ -56,7 +57,7 @@ func (e *emitter) node(event parser.Event, rule grammar.RuleID) {
 
 // token puts a token's trivia before the nodes that open at the token.
 func (e *emitter) token(o *graph.Option, t *token) {
-	gap := e.since + parser.TriviaPlace(e.out[e.since:])
+	gap := e.since + output.TriviaIndex(e.out[e.since:])
 	for i := gap; i < len(e.out); i++ {
 		e.out[i].Start, e.out[i].End = uint32(t.Start), uint32(t.Start)
 	}

@@ -5,13 +5,13 @@ import (
 
 	"gzl/internal/analysis/expect"
 	"gzl/internal/analysis/graph"
-	"gzl/parser"
+	"gzl/internal/runtime/engine"
 )
 
 // A follow is the set of tokens that can come next on one path. Equal sets are one pointer.
 type follow struct {
 	set        expect.Set
-	candidates *parser.Candidates
+	candidates *engine.Candidates
 	within     sync.Map // graph.StateID to *follow: what can come next there, if this follows the machine
 }
 

@@ -3,6 +3,7 @@ package peg
 import (
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/graph"
+	"gzl/internal/runtime/engine"
 	"gzl/parser"
 )
 
@@ -10,8 +11,8 @@ import (
 type run struct {
 	*Parser
 	text       []byte
-	lexer      *parser.Lexer
-	boundaries map[parser.Cursor]*boundary
+	lexer      *engine.Lexer
+	boundaries map[engine.Cursor]*boundary
 	furthest   []*token // those that failed, all at one place
 
 	depth, maxDepth int // of rules

@@ -13,6 +13,7 @@ import (
 	"gzl/internal/analysis/facts"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/graph"
+	"gzl/internal/runtime/engine"
 	"gzl/parser"
 )
 
@@ -79,8 +80,8 @@ func (p *Parser) parse(text []byte, opts parser.Options, overrule func(commitmen
 	r := &run{
 		Parser:     p,
 		text:       text,
-		lexer:      p.runtime.NewLexer(text),
-		boundaries: map[parser.Cursor]*boundary{},
+		lexer:      (*engine.Grammar)(p.runtime).NewLexer(text, engine.Options{}),
+		boundaries: map[engine.Cursor]*boundary{},
 		maxDepth:   cmp.Or(opts.MaxDepth, defaultMaxDepth),
 		overrule:   overrule,
 	}

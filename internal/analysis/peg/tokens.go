@@ -6,12 +6,12 @@ import (
 	"gzl/internal/analysis/facts"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/graph"
-	"gzl/parser"
+	"gzl/internal/runtime/engine"
 )
 
 // A boundary is a place between tokens, with what has been read there for each set of candidates.
 type boundary struct {
-	cursor   parser.Cursor
+	cursor   engine.Cursor
 	readings []reading
 }
 
@@ -22,13 +22,13 @@ type reading struct {
 
 // A token is a lexeme, or the failure to find one, with the results of the rules tried at it.
 type token struct {
-	parser.Lexeme
+	engine.Lexeme
 	before, after *boundary
 	expected      *follow // if none of these was found; else nil
 	memos         []memo
 }
 
-func (r *run) boundary(cursor parser.Cursor) *boundary {
+func (r *run) boundary(cursor engine.Cursor) *boundary {
 	s := r.boundaries[cursor]
 	if s == nil {
 		s = &boundary{cursor: cursor}

@@ -9,6 +9,7 @@ import (
 	"gzl/analysis/diag"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/graph"
+	"gzl/internal/runtime/engine"
 	"gzl/internal/table"
 	"gzl/parser"
 )
@@ -36,11 +37,11 @@ func Build(net *graph.Network) (*parser.Grammar, []diag.Diagnostic) {
 	if out == nil {
 		return nil, faults
 	}
-	p, err := parser.New(out)
+	p, err := engine.New(out)
 	if err != nil {
 		return nil, limit(net.Grammar.Rules[net.Grammar.Start].Span, "the runtime refuses this grammar: %v", err)
 	}
-	return p, nil
+	return (*parser.Grammar)(p), nil
 }
 
 func limit(span diag.Span, format string, args ...any) []diag.Diagnostic {

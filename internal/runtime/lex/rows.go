@@ -1,0 +1,240 @@
+package lex
+
+import (
+	"slices"
+	"sync/atomic"
+	"unicode/utf8"
+
+	"gzl/internal/runtime/store"
+	"gzl/internal/table"
+)
+
+// A row has an entry for each group of bytes. An entry below skip, other than
+// Slow, says that the token ended before this byte, and is its column.
+const (
+	Slow = 0        // call Match, which also fills in the entries that it can
+	skip = live - 1 // in a start state: step over the byte, which is colourless trivia
+	live = 1 << 30  // added to the Row of the next state
+
+	takenBit = 29 // set in a column: the token ends after this byte, not before it
+)
+
+// A View is what the hot loop reads of an automaton. An old one only gives Slow more often.
+type View struct {
+	rows   []uint32
+	groups *[256]uint8
+}
+
+// View returns the present rows.
+func (a *Automaton) View() View { return View{a.rows.View(), &a.groups} }
+
+// Next is the lexer's hot loop. It returns the column and the range of the
+// token at pos, or Slow and where Match must look for it.
+func (v *View) Next(from Row, text []byte, pos int) (column uint32, start, end int) {
+	rows, groups, entry := v.rows, v.groups, uint32(skip)
+	for ; entry == skip; pos++ {
+		if uint(pos) >= uint(len(text)) {
+			return Slow, pos, pos
+		}
+		entry = store.Entry(rows, from+uint32(groups[text[pos]]))
+	}
+	start = pos - 1
+	for entry >= live {
+		// While a state loops on itself, the next look-up need not wait for this one.
+		inside, row := entry, entry-live
+		for entry == inside {
+			if uint(pos) >= uint(len(text)) {
+				return Slow, start, start
+			}
+			entry = store.Entry(rows, row+uint32(groups[text[pos]]))
+			pos++
+		}
+	}
+	return entry &^ (1 << takenBit), start, pos - 1 + int(entry>>takenBit)
+}
+
+// Whole returns the tokens of a start state that match all of a text. The automaton must have no Columns.
+func (a *Automaton) Whole(start *State, text []byte) []Candidate {
+	rows, row := a.rows.View(), start.Row
+	for pos, b := range text {
+		entry := store.Entry(rows, row+uint32(a.groups[b]))
+		if entry == live {
+			return nil
+		}
+		if entry == Slow {
+			s := a.at(row)
+			for _, r := range string(text[pos:]) {
+				s = a.step(s, r)
+			}
+			return s.matches
+		}
+		row = entry - live
+	}
+	return a.at(row).matches
+}
+
+func (a *Automaton) set(row Row, group uint8, entry uint32) {
+	atomic.StoreUint32(&a.rows.View()[row+uint32(group)], entry)
+}
+
+// fill writes the entry for r, and for every byte that acts like it, where the
+// hot loop can do without Match. It reports whether the entry is the state to.
+func (a *Automaton) fill(from *State, r rune, to *State) bool {
+	if from.opens || to.opens || a.overtakes(from, to) || a.startsAlone(from, r) {
+		return false
+	}
+	if r >= utf8.RuneSelf {
+		// Bytes can stand in for runes if all wide runes act alike, and more of them change nothing.
+		if a.uniform(from) && (to == a.dead || a.uniform(to) && a.compute(to, r) == to && !a.overtakes(to, to)) {
+			entry := a.entry(from, r, to)
+			if entry > live {
+				a.set(to.Row, 0, entry)
+			}
+			a.set(from.Row, 0, entry)
+		}
+		return false
+	}
+	entry := a.entry(from, r, to)
+	alike := a.narrow(a.leaders.and(lineBreaksApart(r)), from, r)
+	if follow := a.followOf(from); follow != nil {
+		alike = a.narrow(alike, follow, r)
+	}
+	for b := range alike.all {
+		if !a.startsAlone(from, b) {
+			a.set(from.Row, a.groups[b], entry)
+		}
+	}
+	return entry >= live
+}
+
+// followOf returns the start state of what must not follow the best match of a state, or nil.
+func (a *Automaton) followOf(s *State) *State {
+	if len(s.matches) == 0 || a.parts[s.matches[0].Token].notBefore == table.None {
+		return nil
+	}
+	return a.buildSingle(a.parts[s.matches[0].Token].notBefore)
+}
+
+// startsAlone reports whether r may begin one of a start state's tokens that run alone.
+func (a *Automaton) startsAlone(s *State, r rune) bool {
+	return s.start != nil && slices.ContainsFunc(s.start.alone, func(c Candidate) bool {
+		first := pattern(c.Token)
+		if a.tokens[c.Token].Recall != nil {
+			first = a.parts[c.Token].beforeRecall
+		}
+		start := a.buildSingle(first)
+		a.advance(start, r)
+		return start.matched || len(a.scratch) > 0 || r >= utf8.RuneSelf
+	})
+}
+
+// overtakes reports whether a step leaves behind the match of a token while one that it beats runs on.
+func (a *Automaton) overtakes(from, to *State) bool {
+	for _, c := range from.matches {
+		token := &a.tokens[c.Token]
+		matchesAgain := slices.Contains(to.matches, c) && len(token.NotBefore) == 0
+		if len(token.Beats) == 0 || matchesAgain || slices.Contains(to.vetoed, c.Token) {
+			continue
+		}
+		if slices.ContainsFunc(to.threads, func(t thread) bool { return slices.Contains(token.Beats, table.TokenID(a.inst(t).pattern)) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// narrow returns those of some bytes that each thread of a state treats like r.
+func (a *Automaton) narrow(bytes asciiSet, s *State, r rune) asciiSet {
+	own := only(r)
+	for _, t := range s.threads {
+		bytes = bytes.and(a.inst(t).ascii.side(own))
+	}
+	return bytes
+}
+
+// uniform reports whether a state treats all runes beyond ASCII alike.
+func (a *Automaton) uniform(s *State) bool {
+	return a.followOf(s) == nil && !slices.ContainsFunc(s.threads, func(t thread) bool {
+		in := a.inst(t)
+		return in.Class >= 0 && a.classes[in.Class].wide == someWide
+	})
+}
+
+// entry returns what the hot loop should do on reading r in a state.
+func (a *Automaton) entry(from *State, r rune, to *State) uint32 {
+	if a.columns == nil {
+		return live + to.Row
+	}
+	if from.start != nil && from.start.Otherwise != 0 {
+		isTrivia := func(t thread) bool { return roleOf(t) == Trivia }
+		if !slices.ContainsFunc(to.threads, isTrivia) {
+			return from.start.Otherwise
+		}
+		if slices.ContainsFunc(to.threads, func(t thread) bool { return !isTrivia(t) }) {
+			return Slow
+		}
+	}
+	switch {
+	case to == a.dead:
+		return a.lastEntry(from, r)
+	case a.blocks && to.broke && !from.broke:
+		return Slow // the prefixes of the next line may come first
+	case r < utf8.RuneSelf && a.isBlank(from, to):
+		return skip
+	case r < utf8.RuneSelf && a.endsSurely(to):
+		return 1<<takenBit | a.columnOf(to)
+	}
+	return live + to.Row
+}
+
+// lastEntry returns the entry for a rune with which no token goes on.
+func (a *Automaton) lastEntry(s *State, r rune) uint32 {
+	if !s.passed {
+		return a.columns.NoTokenColumn()
+	}
+	if len(s.matches) == 0 || s.start != nil || a.needsScanner(s) {
+		return Slow // the match lies further back, or is empty
+	}
+	if follow := a.followOf(s); follow != nil {
+		a.advance(follow, r)
+		if follow.matched || len(a.scratch) > 0 {
+			return Slow
+		}
+	}
+	if s.matches[0].Role == WholeWord {
+		a.advance(s, r)
+		if len(a.scratch) > 0 {
+			return Slow // a longer word may go on
+		}
+	}
+	return a.columnOf(s)
+}
+
+func (a *Automaton) columnOf(s *State) uint32 {
+	return a.columns.Column(s.matches[0].Token, s.matches[0].Role == Trivia, s.broke)
+}
+
+// needsScanner reports whether the best match of a state depends on the text before it, or changes the scanner's state.
+func (a *Automaton) needsScanner(s *State) bool {
+	best := s.matches[0].Token
+	return s.unclear || a.blocks && s.broke || len(a.tokens[best].NotAfter) > 0 || a.effects(best)
+}
+
+// endsSurely reports whether a state's token ends there whatever follows.
+func (a *Automaton) endsSurely(s *State) bool {
+	return len(s.matches) > 0 && s.matches[0].Role != WholeWord && len(a.tokens[s.matches[0].Token].NotBefore) == 0 &&
+		!a.needsScanner(s) && !slices.ContainsFunc(s.threads, func(t thread) bool { return !a.isMatch(t) })
+}
+
+// isBlank reports whether one byte from a start state has matched a skippable
+// token that can only end or begin anew. Such a token may be cut anywhere.
+func (a *Automaton) isBlank(from, to *State) bool {
+	if from.start == nil || len(to.matches) != 1 || to.broke && !from.start.SkipBreaks || a.needsScanner(to) || len(from.start.alone) > 0 {
+		return false
+	}
+	token := to.matches[0].Token
+	if !slices.Contains(from.start.Blanks, token) || len(a.tokens[token].NotBefore) > 0 {
+		return false
+	}
+	return !slices.ContainsFunc(to.threads, func(t thread) bool { return !a.isMatch(t) && !slices.Contains(from.threads, t) })
+}

@@ -1,0 +1,258 @@
+package run
+
+import (
+	"slices"
+	"unicode/utf8"
+
+	"gzl/internal/runtime/lex"
+	"gzl/internal/runtime/tables"
+	"gzl/internal/table"
+)
+
+// drive runs a walker, doing for the hot loop all that it leaves out.
+func (m *Machine) drive(w *walker) Outcome {
+	for {
+		w.view, m.lexer, m.looking.view = w.automaton.View(), m.Tables.Lexer.View(), m.looking.automaton.View()
+		held, changesScanner := w.next, m.changesScanner(w)
+		w.text = m.readable(w, changesScanner)
+		why := m.hot(w)
+		if changesScanner && (!w.pending || w.next != held) {
+			if o := m.applyToken(w, held); o != goOn {
+				return o
+			}
+		}
+		end := w.pos
+		if w.pending {
+			end = w.next.End
+			// A match that failed part way means nothing by itself: the line may be due for measuring.
+			if w.next.Column == m.columns.NoToken && end > w.pos {
+				w.pending, why = false, stopToScan
+			}
+		}
+		m.In.Reach = max(m.In.Reach, end+1)
+		o := Paused
+		switch why {
+		case stopToScan:
+			o = m.scan(w)
+		case stopToAct:
+			o = m.act(w)
+		case stopForRoom:
+			o = m.makeRoom(w)
+		case stopAtUntil:
+		}
+		if o != goOn {
+			return o
+		}
+	}
+}
+
+// readable returns the text that the hot loop may read. The scanner deals with what lies beyond.
+func (m *Machine) readable(w *walker, changesScanner bool) []byte {
+	if changesScanner || w.scanner.line.due || w.scanner.line.fresh || w.pos < m.In.Failing || w.pending && m.isInserted(w) {
+		return nil
+	}
+	end := len(m.In.Text)
+	if !m.In.Final {
+		// Whether a token at the very end is complete is for the scanner to say, however full the tables are.
+		end -= utf8.UTFMax
+	}
+	if w.edit < len(m.Edits) {
+		end = min(end, m.Edits[w.edit].Pos)
+	}
+	if m.Observer.Token != nil {
+		end = min(end, m.Observer.From)
+	}
+	if pins := m.pinsFrom(w.pos); len(pins) > 0 {
+		end = min(end, pins[0].pos)
+	}
+	return m.In.Text[:max(end, 0)]
+}
+
+func (m *Machine) makeRoom(w *walker) Outcome {
+	if w.depth() > m.Limits.Depth {
+		return m.tooDeep(w)
+	}
+	if !w.writes() {
+		w.stack = slices.Grow(w.stack, 2)
+		w.slots = w.stack[:cap(w.stack)]
+		return m.chargeTokens(w)
+	}
+	m.fitStack(w)
+	if len(w.out) == cap(w.out) {
+		w.out = slices.Grow(w.out, max(len(w.out), 256))
+	}
+	return goOn
+}
+
+func (m *Machine) tooDeep(w *walker) Outcome {
+	return m.limit(w, "the input nests deeper than the limit of %d frames", m.Limits.Depth)
+}
+
+// act runs an action that the hot loop does not.
+func (m *Machine) act(w *walker) Outcome {
+	a := w.view.Action(w.action)
+	id := w.action
+	w.action = 0
+	switch a.Op {
+	case tables.Fill:
+		// The action may only be newer than the walker's view.
+		w.action = id
+		if id == 0 {
+			w.action = m.Tables.Fill(w.automaton, w.row, w.next.Column)
+		}
+		return m.checkTables(w)
+	case tables.Ask:
+		return m.ask(w, w.automaton.Question(a))
+	case tables.Carry:
+		w.record(a.Record)
+		gap := w.place().Gap
+		if !m.pop(w) {
+			return Accepted
+		}
+		below := w.place()
+		w.row = m.Tables.Variant(w.automaton, below, m.Tables.Relevant(below, gap), below.Mode)
+	case tables.Measure:
+		return m.measureLine(w, a.Next)
+	case tables.Nest:
+		return m.readTriviaRule(w, a.Next)
+	case tables.Refill:
+		if !m.refill(w) {
+			return Accepted
+		}
+	case tables.Peek:
+		real, ok := w.real.next(m)
+		if !ok {
+			return m.refuse(w)
+		}
+		w.row = m.Tables.Peeked(w.automaton, w.row, real)
+		return m.chargeJoin(w, a)
+	case tables.Rejoin:
+		w.row = m.Tables.Rejoined(w.automaton, w.row, w.popSlot())
+		return m.chargeJoin(w, a)
+	case tables.Decide:
+		m.looking.answer = int32(a.Next)
+		return decided
+	case tables.Accept:
+		if w.role == parsing {
+			m.Tables.Records.Patch(w.out[w.mark:], uint16(slices.Index(m.net.Awaited, table.EOF)+1))
+		}
+		w.record(a.Record)
+		return Accepted
+	case tables.Refuse:
+		return m.refuse(w)
+	case tables.Overflow:
+		return m.tablesTooLarge(w)
+	default:
+		return m.limit(w, "the grammar loops here without reading anything")
+	}
+	return goOn
+}
+
+// maxLookaheadBytes bounds the lookahead tables that one choice can fill.
+const maxLookaheadBytes = 256 << 20
+
+// checkTables follows each filling of the tables.
+func (m *Machine) checkTables(w *walker) Outcome {
+	if m.Limits.Lookahead <= DefaultLookahead && w.automaton.Bytes() > maxLookaheadBytes {
+		return m.tablesTooLarge(w)
+	}
+	if !w.writes() {
+		return m.chargeTokens(w)
+	}
+	return m.checkCancelled(w)
+}
+
+func (m *Machine) tablesTooLarge(w *walker) Outcome {
+	return m.limit(w, "this input needs larger parse tables than the limit")
+}
+
+// subParse reads as much of a rule as it can at w's position, as trivia at a place or, if that is nil, with no ancestors.
+func (m *Machine) subParse(w *walker, machine table.MachineID, at *tables.Place) (*walker, Outcome) {
+	b := m.borrow(w, inTrivia)
+	row, code := m.Tables.Root(machine, at)
+	b.moveTo(row)
+	b.record(code)
+	return b, m.runBorrowed(b)
+}
+
+// readTriviaRule takes the trivia rule that the pending token begins, or else the token alone if it has an action.
+func (m *Machine) readTriviaRule(w *walker, alone uint32) Outcome {
+	token, _ := m.columns.TriviaAt(w.next.Column)
+	place := w.place()
+	for i := range m.Tables.TriviaStartingWith(m.candidates(w), token) {
+		trivium := m.net.Grammar.Trivia[i]
+		if trivium.Token != table.None {
+			continue
+		}
+		b, o := m.subParse(w, trivium.Machine, place)
+		if o == Refused || o == Accepted && b.pos == w.pos {
+			continue
+		}
+		if o != Accepted {
+			return o
+		}
+		if w.writes() {
+			m.Tables.Records.Patch(b.out[:b.mark], 0)
+			w.out = append(w.out, b.out...)
+		}
+		for w.edit < b.edit {
+			m.pass(w, &m.Edits[w.edit])
+		}
+		broke := lex.HasBreak(m.In.Text[w.pos:b.pos])
+		w.scanner = b.scanner.afterTriviaRule(w.scanner, broke)
+		w.pos = b.pos
+		w.moveTo(m.Tables.Variant(w.automaton, place, m.Tables.Widened(place, m.net.TriviaClass[i], broke), place.Mode))
+		return goOn
+	}
+	if alone != 0 {
+		w.action = alone
+		return goOn
+	}
+	if m.Failure.Start <= w.pos {
+		return m.fail(w, "")
+	}
+	return Refused
+}
+
+// refuse deals with a token that the place does not admit: by inserting a
+// fallback token, by scanning again without it, or as an error.
+func (m *Machine) refuse(w *walker) Outcome {
+	c, token := m.candidates(w), tables.TokenAt(w.next.Column)
+	inserted, empty := m.isInserted(w), w.next.End == w.next.Start
+	mayBan := c.Tokens.Has(token) && !c.Gap.Banned(token)
+	switch {
+	case !empty || inserted || token == table.EOF || w.next.Column == m.columns.NoToken:
+	case mayBan && m.layout.Offered.Has(token):
+		return m.ban(w, token)
+	default:
+		return m.fail(w, "")
+	}
+	fallback, ok := m.fallback(w, c)
+	switch {
+	case m.In.Starved:
+		return Starved
+	case ok && inserted:
+		w.edit--
+		return m.found(w, tables.ColumnOf(fallback), w.pos)
+	case ok:
+		if mayBan && !empty {
+			m.pinToken(w, w.next)
+		}
+		return m.found(w, tables.ColumnOf(fallback), w.pos)
+	case mayBan && !empty:
+		return m.ban(w, token)
+	case inserted:
+	case m.mayCloseBlock(w, c):
+		return m.found(w, tables.ColumnOf(table.Dedent), w.pos)
+	case c.Tokens.Has(m.net.Stop) && w.role != predicting:
+		return m.found(w, tables.ColumnOf(m.net.Stop), w.pos)
+	}
+	return m.fail(w, "")
+}
+
+// ban makes the scanner look again, without a token.
+func (m *Machine) ban(w *walker, token table.TokenID) Outcome {
+	place := w.place()
+	w.moveTo(m.Tables.Variant(w.automaton, place, place.Gap.Banning(token), place.Mode))
+	return goOn
+}

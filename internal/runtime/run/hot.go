@@ -1,0 +1,154 @@
+package run
+
+import (
+	"gzl/internal/runtime/lex"
+	"gzl/internal/runtime/store"
+	"gzl/internal/runtime/tables"
+)
+
+// A stop is why the hot loop has handed over to the driver.
+type stop uint8
+
+const (
+	stopToScan  stop = iota // the next token needs the scanner
+	stopToAct               // the pending token needs the driver
+	stopForRoom             // out or the stack is full
+	stopAtUntil
+)
+
+// hot is the hot loop. For each token it runs the lexer's automaton, looks up
+// one action, and writes at most one record and two stack slots. All that it
+// can leave in w stays there, which keeps the rest in registers.
+func (m *Machine) hot(w *walker) stop {
+	row, start, end, col, id := w.row, w.next.Start, w.next.End, w.next.Column, w.action
+	if !w.pending {
+		end, col = w.pos, lex.Slow
+	}
+	lexer := w.view.Entry(row, 0)
+tokens:
+	for ; ; id = 0 {
+		if col == lex.Slow {
+			col, start, end = m.lexer.Next(lexer, w.text, end)
+			if col == lex.Slow {
+				return w.rest(row, start, stopToScan)
+			}
+		}
+		if id == 0 {
+			id = w.view.Entry(row, col)
+		}
+		act := w.view.Action(id)
+		for act.Op >= tables.Pop {
+			switch {
+			case act.Op == tables.Pop:
+				row = w.popSlot()
+				id = w.view.Entry(row, col)
+			case act.Op == tables.Close && len(w.out) < cap(w.out):
+				w.write(start, start, act.Record)
+				row = w.popSlot()
+				id = w.view.Entry(row, col)
+			case act.Op == tables.Close:
+				return w.hold(row, Lexeme{start, end, col}, id, stopForRoom)
+			case act.Op == tables.Measure && w.startsLevelLine(start):
+				row, lexer, col = act.Next, act.Lexer, lex.Slow
+				continue tokens
+			default:
+				answered := m.quickAnswer(w, act, start, end, col)
+				if answered == 0 {
+					return w.hold(row, Lexeme{start, end, col}, id, stopToAct)
+				}
+				id = answered
+			}
+			act = w.view.Action(id)
+		}
+		if act.Awaited != 0 && w.writes() {
+			m.Tables.Records.Patch(w.out[w.mark:], act.Awaited)
+		}
+		records := len(w.out)
+		if records >= cap(w.out) || len(w.stack)+2 > cap(w.stack) {
+			return w.hold(row, Lexeme{start, end, col}, id, stopForRoom)
+		}
+		w.write(start, end, act.Record)
+		row, col, lexer = act.Next, act.Then, act.Lexer
+		if act.Op == tables.Skip {
+			// The lexer may as well have skipped trivia with no record, so that is no place to pause.
+			if end < w.until || act.Record == 0 && end > start {
+				continue
+			}
+			return w.rest(row, end, stopAtUntil)
+		}
+		w.mark = records
+		depth := len(w.stack)
+		switch {
+		case act.Depth == 0:
+		case act.Depth < 0:
+			row = w.popSlot()
+			lexer = w.view.Entry(row, 0)
+		case act.Op == tables.Repeat && w.stack[depth-1].row == act.Push[0]:
+			w.stack[depth-1].repeats++
+		default:
+			stack := w.stack[:depth+2]
+			stack[depth], stack[depth+1] = slot{row: act.Push[0]}, slot{row: act.Push[1]}
+			w.stack = w.stack[:depth+int(act.Depth)]
+		}
+		start = end
+		if end >= w.until && col == lex.Slow {
+			return w.rest(row, end, stopAtUntil)
+		}
+	}
+}
+
+// write adds a record unless its code is 0, without a branch. There must be room for one.
+func (w *walker) write(start, end int, code tables.Code) {
+	n := len(w.out)
+	w.out[:n+1][n] = tables.Record{Start: uint32(start), End: uint32(end), Style: code}
+	w.out = w.out[:n+int(store.Bit(code != 0))]
+}
+
+func (w *walker) rest(row tables.Row, pos int, why stop) stop {
+	w.moveTo(row)
+	w.pos = pos
+	return why
+}
+
+func (w *walker) hold(row tables.Row, next Lexeme, action uint32, why stop) stop {
+	w.row, w.pos, w.pending, w.next, w.action = row, next.Start, true, next, action
+	return why
+}
+
+// maxQuickTokens bounds the tokens that quickAnswer reads. Nearly all questions need two.
+const maxQuickTokens = 12
+
+// quickAnswer answers a question if a few cached steps of lookahead do, and returns
+// the action for the answer. Otherwise it returns 0, and the driver starts over.
+func (m *Machine) quickAnswer(w *walker, ask *tables.Action, start, end int, col tables.Column) uint32 {
+	if ask.Op != tables.Ask {
+		return 0
+	}
+	w.asks++
+	if m.Observer.Decision != nil || m.Limits.Lookahead < maxQuickTokens {
+		return 0
+	}
+	q, ahead := w.automaton.Question(ask), &m.looking.view
+	row := q.KnownStart(m.looking.automaton)
+	if !q.IsDecision() && (end > start || !m.predicatesSee(col)) {
+		end, col = start, lex.Slow
+	}
+	for range maxQuickTokens {
+		if col == lex.Slow {
+			col, _, end = m.lexer.Next(ahead.Entry(row, 0), w.text, end)
+			if col == lex.Slow {
+				break
+			}
+		}
+		act := ahead.Action(ahead.Entry(row, col))
+		if act.Op == tables.Decide {
+			m.In.Reach = max(m.In.Reach, end+1)
+			return q.Known(act.Next)
+		}
+		if act.Op > tables.Skip || act.Then != 0 || act.Depth != 0 {
+			break
+		}
+		row, col = act.Next, lex.Slow
+	}
+	return 0
+}

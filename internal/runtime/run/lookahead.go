@@ -1,0 +1,234 @@
+package run
+
+import (
+	"slices"
+
+	"gzl/internal/runtime/predict"
+	"gzl/internal/runtime/store"
+	"gzl/internal/runtime/tables"
+	"gzl/internal/table"
+)
+
+// maxNesting bounds predicates and trivia rules within one another, which use Go's stack.
+const maxNesting = 10_000
+
+// rereadFactor times the lookahead limit bounds the steps that choices may spend on
+// one stretch of text, each reading it once more. That takes a fraction of a second.
+const rereadFactor = 20
+
+// looking is what the walkers other than the main one share.
+type looking struct {
+	automaton  *tables.Automaton
+	view       tables.View
+	spare      []*walker
+	nesting    int // spare walkers in use
+	predicates int // how many of them try predicates
+	answer     int32
+	tested     map[testKey]int32
+
+	// Lookaheads that overlap make one stretch, which began when Stats.Steps was stretchSteps.
+	stretchSteps, stretchEnd int
+}
+
+// ask answers a question, and gives the walker the action for that answer.
+func (m *Machine) ask(w *walker, q *tables.Question) Outcome {
+	o := decided
+	switch {
+	case q.IsDecision():
+		o = m.decide(w, q)
+	case q.Predicate == predict.AtEnd:
+		m.In.Touch(w.pos)
+		m.looking.answer = int32(store.Bit(w.pos == len(m.In.Text)))
+	case q.Predicate == predict.WholeWord:
+		m.looking.answer = int32(store.Bit(m.isInserted(w) || !m.Tables.Lexer.WordGoesOn(&m.In, w.next.Start, w.next.End)))
+	default:
+		o = m.test(w, q.Predicate, func(a *tables.Automaton) tables.Row { return m.Tables.StartOf(q, a) })
+	}
+	if m.In.Starved {
+		return Starved
+	}
+	if o != decided {
+		return o
+	}
+	w.action = m.Tables.Answer(w.automaton, q, m.looking.answer)
+	return m.checkTables(w)
+}
+
+// borrow returns a walker at the same point of the text as w. The caller must pass it to runBorrowed.
+func (m *Machine) borrow(w *walker, r role) *walker {
+	l := &m.looking
+	if l.nesting == len(l.spare) {
+		l.spare = append(l.spare, &walker{slots: make([]slot, 4), out: make([]tables.Record, 0, 64)})
+	}
+	if l.nesting == 0 {
+		l.automaton = m.Tables.Lookahead()
+		if w.pos >= l.stretchEnd {
+			l.stretchSteps = m.Stats.Steps
+		}
+	}
+	b := l.spare[l.nesting]
+	l.nesting++
+	*b = walker{cursor: w.cursor, role: r, automaton: l.automaton, until: Unlimited, slots: b.slots, out: b.out[:0], owner: w}
+	if r == inTrivia {
+		b.automaton = m.Tables.Parse
+	}
+	b.emptyStack()
+	if r != inTrivia {
+		b.stack = b.slots[:1]
+		b.real = w.reader()
+	}
+	return b
+}
+
+// runBorrowed drives a borrowed walker to its end, and gives it back.
+func (m *Machine) runBorrowed(b *walker) (o Outcome) {
+	l := &m.looking
+	if l.nesting > maxNesting {
+		o = m.limit(b, "predicates or trivia rules nest deeper than the limit of %d", maxNesting)
+	} else {
+		o = m.drive(b)
+	}
+	l.nesting--
+	if o == Starved || o == Limited || b.writes() {
+		return o
+	}
+	l.stretchEnd = max(l.stretchEnd, b.pos)
+	b.tokens++
+	if limited := m.chargeTokens(b); limited != goOn {
+		return limited
+	}
+	m.Stats.Lookahead = max(m.Stats.Lookahead, b.tokens)
+	m.Stats.Held = max(m.Stats.Held, b.pos-b.owner.pos)
+	return o
+}
+
+// askSteps is what a question costs a lookahead that meets it, besides what answering it reads.
+const askSteps = 16
+
+// chargeTokens empties a lookahead's records, each of which holds the cost of a token, and checks the limits.
+// A lookahead that quickAnswer could make is free, since whether it does depends on the tables.
+func (m *Machine) chargeTokens(w *walker) Outcome {
+	for _, r := range w.out {
+		w.steps += int(r.Style)
+	}
+	w.tokens += len(w.out)
+	w.out, w.mark = w.out[:0], 0
+	if w.tokens > maxQuickTokens || w.asks > 0 {
+		total := w.steps + askSteps*w.asks
+		m.Stats.Steps += total - w.charged
+		w.charged = total
+	}
+	switch {
+	case w.tokens > m.Limits.Lookahead:
+		return m.limit(w.owner, "a choice here needs more lookahead than the limit of %d tokens", m.Limits.Lookahead)
+	case (m.Stats.Steps-m.looking.stretchSteps)/rereadFactor > m.Limits.Lookahead:
+		return m.limit(w.owner, "the choices here take more than %d times as many steps as the lookahead limit of %d tokens", rereadFactor, m.Limits.Lookahead)
+	case m.Stats.Steps > m.Limits.Steps:
+		return m.limit(w.owner, "the parse takes more than the limit of %d steps", m.Limits.Steps)
+	}
+	return m.checkCancelled(w)
+}
+
+// chargeJoin charges a lookahead for reading one more place of a stack. That counts as a question: quickAnswer never does it.
+func (m *Machine) chargeJoin(w *walker, join *tables.Action) Outcome {
+	w.steps += int(join.Record)
+	w.asks++
+	return m.checkTables(w)
+}
+
+func (m *Machine) decide(w *walker, q *tables.Question) Outcome {
+	b := m.borrow(w, deciding)
+	b.row = m.Tables.StartOf(q, b.automaton)
+	o := m.runBorrowed(b)
+	if m.Observer.Decision != nil && o == decided && b.tokens > 1 && !m.Trying {
+		m.Observer.Decision(q, w.pos, b.tokens)
+	}
+	return o
+}
+
+type testKey struct {
+	machine   int32
+	pos, edit int
+	facts     predict.GapFacts
+	sees      tables.Column // the empty token that it starts with, or 0
+	scanner   scanner
+}
+
+// predicatesSee reports whether a predicate starts with a pending token that has no text. It looks past the others.
+func (m *Machine) predicatesSee(col tables.Column) bool {
+	token := tables.TokenAt(col)
+	return token == table.EOL || m.layout.Imposed(token)
+}
+
+// test runs a predicate's machine from the start of the pending token.
+func (m *Machine) test(w *walker, machine int32, start func(*tables.Automaton) tables.Row) Outcome {
+	l := &m.looking
+	key := testKey{machine, w.pos, w.edit, w.place().Gap.Facts, 0, w.scanner}
+	if w.pending && w.next.End == w.next.Start && m.predicatesSee(w.next.Column) {
+		key.sees = w.next.Column
+	} else if w.pending && m.isInserted(w) {
+		key.edit--
+	}
+	if len(l.tested) > 0 {
+		if holds, ok := l.tested[key]; ok {
+			l.answer = holds
+			return decided
+		}
+	}
+	b := m.borrow(w, predicting)
+	b.row, b.pending, b.edit = start(b.automaton), key.sees != 0, key.edit
+	steps := m.Stats.Steps
+	l.predicates++
+	o := m.runBorrowed(b)
+	l.predicates--
+	if o == Refused {
+		o, l.answer = decided, 0
+	}
+	// Without this, predicates within predicates take exponential time.
+	if o == decided && l.nesting > 0 && m.Stats.Steps > steps {
+		if l.tested == nil {
+			l.tested = map[testKey]int32{}
+		}
+		l.tested[key] = l.answer
+	}
+	return o
+}
+
+// A pin is a token that lookahead found and that the parser, with fewer candidates, might not find again.
+type pin struct {
+	pos, length   int
+	column        tables.Column
+	afterFallback bool
+}
+
+// pinToken pins a token if the walker is making a decision.
+func (m *Machine) pinToken(w *walker, token Lexeme) {
+	if w.role != deciding {
+		return
+	}
+	if _, known := m.pinAt(w); !known {
+		at := len(m.pins) - len(m.pinsFrom(w.pos+1))
+		m.pins = slices.Insert(m.pins, at, pin{w.pos, token.End - token.Start, token.Column, w.isAfterFallback()})
+	}
+}
+
+func (m *Machine) pinsFrom(pos int) []pin {
+	if len(m.pins) == 0 {
+		return nil
+	}
+	i, _ := slices.BinarySearchFunc(m.pins, pos, func(p pin, pos int) int { return p.pos - pos })
+	return m.pins[i:]
+}
+
+// pinAt returns the token that is pinned where a walker is.
+func (m *Machine) pinAt(w *walker) (Lexeme, bool) {
+	for _, p := range m.pinsFrom(w.pos) {
+		if p.pos > w.pos || w.role == predicting || w.role == inTrivia {
+			break
+		}
+		if p.afterFallback == w.isAfterFallback() && !w.place().Gap.Banned(tables.TokenAt(p.column)) {
+			return Lexeme{p.pos, p.pos + p.length, p.column}, true
+		}
+	}
+	return Lexeme{}, false
+}

@@ -1,0 +1,165 @@
+package run
+
+import (
+	"slices"
+
+	"gzl/internal/runtime/lex"
+	"gzl/internal/runtime/network"
+	"gzl/internal/runtime/tables"
+	"gzl/internal/table"
+)
+
+// maxIdle bounds a run of tokens with no text. Only a token that can loop while matching nothing reaches it.
+const maxIdle = 1 << 16
+
+// scan finds the next token where the hot loop could not.
+func (m *Machine) scan(w *walker) Outcome {
+	if w.row == w.automaton.Bottom {
+		if !m.refill(w) {
+			return m.limit(w, "the grammar ends before the input does")
+		}
+		return goOn
+	}
+	if w.scanner.line.due {
+		return m.readPrefixes(w)
+	}
+	c := m.candidates(w)
+	forced, isForced := m.layout.ForcedIn(c.Mode)
+	isForced = isForced && c.Gap.Broke()
+	if e := m.editAt(w); e != nil {
+		switch {
+		case c.Tokens.Has(m.net.Stop) && w.role != predicting:
+			return m.found(w, tables.ColumnOf(m.net.Stop), w.pos) // the edit is for the text around a trivia rule
+		case e.Kind == Resync, !m.layout.Measures(c.Mode) && (e.Kind == Ignore || !isForced):
+			return m.apply(w, e)
+		}
+	}
+	if isForced {
+		return m.found(w, tables.ColumnOf(forced), w.pos)
+	}
+	if owed := w.scanner.owed; owed != nil && offers(c, owed.oldest().token) {
+		return m.found(w, tables.ColumnOf(owed.oldest().token), w.pos)
+	}
+	return m.scanText(w, c)
+}
+
+// offers reports whether an empty token is a candidate that has not been refused.
+func offers(c *tables.Candidates, token table.TokenID) bool {
+	return c.Tokens.Has(token) && !c.Gap.Banned(token)
+}
+
+// scanText finds the next token by the patterns, unless layout puts one before it.
+func (m *Machine) scanText(w *walker, c *tables.Candidates) Outcome {
+	match, ok := m.match(w, c)
+	if w.edit < len(m.Edits) && m.Edits[w.edit].Kind == Insert && m.Edits[w.edit].Pos > w.pos {
+		match.End = min(match.End, m.Edits[w.edit].Pos) // a closing quote may go inside what was one token
+	}
+	next := Lexeme{w.pos, match.End, m.columns.NoToken}
+	if ok && !match.Unclosed && (match.Role != lex.Trivia || match.End > w.pos) {
+		next.Column = m.columns.Column(match.Token, match.Role == lex.Trivia, match.Broke)
+	} else if !match.Unclosed {
+		next.End = w.pos
+	}
+	if pinned, ok := m.pinAt(w); ok {
+		next = pinned
+	} else if match.Narrow {
+		m.pinToken(w, next)
+	}
+	switch {
+	case m.In.Starved:
+		return Starved
+	case w.pos == len(m.In.Text):
+		return m.scanEnd(w, c, next.Column)
+	case m.columns.IsTrivia(next.Column):
+		return m.found(w, next.Column, next.End)
+	case m.layout.Measures(c.Mode):
+		return m.found(w, m.columns.Measure, w.pos)
+	}
+	if token, ok := m.blockToken(w, c); ok {
+		return m.found(w, tables.ColumnOf(token), w.pos)
+	}
+	o := m.found(w, next.Column, next.End)
+	if match.Unclosed {
+		return m.fail(w, "this "+m.net.Tokens[match.Token].Display+" is never closed")
+	}
+	return o
+}
+
+func (m *Machine) match(w *walker, c *tables.Candidates) (lex.Found, bool) {
+	if m.layout.Blocks && c.Trivia != 0 {
+		if match, ok := m.matchBlankLineEnd(w, c); ok {
+			return match, true
+		}
+	}
+	return m.Tables.Lexer.Match(c.Start, &m.In, w.pos, &w.scanner)
+}
+
+// Matches returns each of some candidates that matches at pos.
+func (m *Machine) Matches(pos int, c *tables.Candidates) []lex.Found {
+	return slices.Clone(m.Tables.Lexer.All(c.Start, &m.In, pos, &m.main.scanner))
+}
+
+// scanEnd finds what the end of input stands for. A token may have matched the empty text there.
+func (m *Machine) scanEnd(w *walker, c *tables.Candidates, empty tables.Column) Outcome {
+	s, mayEnd := &w.scanner, c.Tokens.Has(table.EOF)
+	if forced, ok := m.layout.ForcedIn(c.Mode); ok {
+		return m.found(w, tables.ColumnOf(forced), w.pos)
+	}
+	lineIsEmpty := c.Mode == network.LineStart || s.line.fresh
+	endsLine := c.Tokens.Has(table.EOL) && !s.ended
+	closesBlock := m.layout.Blocks && s.blocks != nil && offers(c, table.Dedent)
+	col := tables.ColumnOf(table.EOF)
+	switch {
+	case m.layout.Measures(c.Mode) && (s.blocks != nil || m.editAt(w) != nil):
+		col = m.columns.Measure
+	case endsLine && (!lineIsEmpty || !mayEnd && !closesBlock):
+		col, s.ended = tables.ColumnOf(table.EOL), true
+	case closesBlock:
+		col = tables.ColumnOf(table.Dedent)
+	case mayEnd:
+	case offers(c, m.layout.Align):
+		col = tables.ColumnOf(m.layout.Align)
+	case empty != m.columns.NoToken:
+		col = empty
+	}
+	return m.found(w, col, w.pos)
+}
+
+// found makes a token pending.
+func (m *Machine) found(w *walker, col tables.Column, end int) Outcome {
+	w.pending, w.action, w.next = true, 0, Lexeme{w.pos, end, col}
+	if m.Observer.Token != nil && m.looking.predicates == 0 && col < m.columns.Measure && end >= m.Observer.From && !m.isInserted(w) {
+		m.Observer.Token(w.next, m.candidates(w))
+	}
+	if end > w.pos || col == tables.ColumnOf(table.Dedent) {
+		return goOn
+	}
+	m.HasEmptyTokens = m.HasEmptyTokens || m.net.HasText(tables.TokenAt(col))
+	if w.idleAt != w.pos {
+		w.idle, w.idleAt = 0, w.pos
+	}
+	w.idle++
+	if w.idle > maxIdle {
+		return m.limit(w, "a token keeps matching nothing here")
+	}
+	return goOn
+}
+
+// fallback returns the token that may stand in where nothing else goes on.
+func (m *Machine) fallback(w *walker, c *tables.Candidates) (table.TokenID, bool) {
+	if c.Mode == network.AfterFallback {
+		return 0, false
+	}
+	isNext := func(t table.TokenID) bool {
+		end := m.Tables.Lexer.Longest(t, &m.In, w.pos)
+		return end >= 0 && (!m.net.Tokens[t].Word || !m.Tables.Lexer.WordGoesOn(&m.In, w.pos, end))
+	}
+	for _, id := range m.layout.Fallbacks {
+		t := &m.net.Tokens[id]
+		if c.Tokens.Has(id) && (t.InsertAtBreak && c.Gap.Broke() || slices.Contains(t.InsertBefore, tables.TokenAt(w.next.Column)) ||
+			!m.isInserted(w) && slices.ContainsFunc(t.InsertBefore, isNext)) {
+			return id, true
+		}
+	}
+	return 0, false
+}

@@ -1,0 +1,69 @@
+package tables
+
+import (
+	"gzl/internal/runtime/network"
+	"gzl/internal/runtime/output"
+	"gzl/internal/table"
+)
+
+// An embedRole is what the tokens of a child are to a guest. The zero value is nothing.
+type embedRole struct {
+	kind  output.MarkKind
+	embed int16
+}
+
+// embeds adds to records the marks that show where text is handed to another language.
+type embeds struct {
+	net *network.Network
+}
+
+func newEmbeds(n *network.Network) embeds { return embeds{n} }
+
+// child returns the role of the child that a shift or a call reads. If that is
+// the first of its node to have one of its own, the node opens a region.
+func (e embeds) child(d *draft, parent *Frame, o *table.Option) embedRole {
+	g, at := e.net.Grammar, &e.net.States[o.To]
+	for i := range g.Embeds {
+		embed := &g.Embeds[i]
+		if embed.Token != table.None || at.Rule == table.None || embed.Node != at.Label && embed.Node != g.Rules[at.Rule].Name {
+			continue
+		}
+		role := embedRole{output.GuestText, int16(i)}
+		if o.Slot != embed.Slot {
+			if o.Slot != embed.NameSlot || o.Slot == 0 {
+				continue
+			}
+			role.kind = output.GuestName
+		}
+		if !parent.region {
+			parent.region = true
+			d.marks = append(d.marks, output.Mark{Kind: output.OpenRegion})
+		}
+		return role
+	}
+	if parent.region {
+		return embedRole{}
+	}
+	return parent.embed
+}
+
+// token adds the marks of a token.
+func (e embeds) token(d *draft, role embedRole, token table.TokenID) {
+	add := func(kind output.MarkKind, embed int) {
+		d.marks = append(d.marks, output.Mark{Kind: kind, Embed: int32(embed)})
+	}
+	if role.kind != output.NoMark {
+		add(role.kind, int(role.embed))
+	}
+	for i, embed := range e.net.Grammar.Embeds {
+		switch {
+		case embed.Token == token && role.kind == output.NoMark:
+			add(output.GuestToken, i)
+		case embed.Branch == table.None:
+		case embed.Branch == token:
+			add(output.BranchStart, i)
+		case embed.BranchEnd == token:
+			add(output.BranchEnd, i)
+		}
+	}
+}

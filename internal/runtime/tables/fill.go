@@ -1,0 +1,143 @@
+package tables
+
+import (
+	"slices"
+	"sync/atomic"
+
+	"gzl/internal/runtime/network"
+	"gzl/internal/runtime/store"
+	"gzl/internal/table"
+)
+
+// A Question is something that an action needs to know about the text ahead: a predicate, or which of some options leads to a parse.
+type Question struct {
+	Predicate int32 // a machine to try, or one of package predict's; unused by a decision
+
+	decision *decision
+	place    *Place
+	column   Column
+	earlier  []int32       // the answers that led here
+	actions  []uint32      // by answer
+	start    atomic.Uint64 // the generation of a lookahead automaton, and the row where this starts in it
+}
+
+// IsDecision reports whether the question is a choice among options.
+func (q *Question) IsDecision() bool { return q.decision != nil }
+
+// State returns the state of a decision's options.
+func (q *Question) State() table.StateID { return q.decision.frames[len(q.decision.frames)-1].State }
+
+// Known returns the number of the action for an answer, or 0.
+func (q *Question) Known(answer uint32) uint32 { return store.Entry(q.actions, answer) }
+
+// KnownStart returns where a lookahead automaton starts to answer the question, or 0.
+func (q *Question) KnownStart(a *Automaton) Row {
+	if start := q.start.Load(); uint32(start>>32) == a.ahead.generation {
+		return Row(start)
+	}
+	return 0
+}
+
+// maxAnswers bounds the predicates and decisions that one token can meet. Only
+// a huge tree of empty nodes comes near it.
+const maxAnswers = 1000
+
+// Fill works out the action for a column at a place, and returns its number.
+func (t *Tables) Fill(a *Automaton, row Row, col Column) uint32 {
+	f := t.lock()
+	defer f.unlock()
+	id := store.Entry(a.rows.View(), row+col)
+	if id == 0 {
+		id = f.build(a, a.Place(row), col, nil)
+		a.publish(row, col, id)
+	}
+	return id
+}
+
+// Answer returns the number of the action that follows from an answer.
+func (t *Tables) Answer(a *Automaton, q *Question, answer int32) uint32 {
+	if id := q.Known(uint32(answer)); id != 0 {
+		return id
+	}
+	f := t.lock()
+	defer f.unlock()
+	if q.actions[answer] == 0 {
+		atomic.StoreUint32(&q.actions[answer], f.build(a, q.place, q.column, append(slices.Clone(q.earlier), answer)))
+	}
+	return q.actions[answer]
+}
+
+// build works out the action for a column at a place, given the answers so far.
+func (f *filler) build(a *Automaton, p *Place, col Column, answers []int32) uint32 {
+	q := &f.query
+	*q = query{filler: f, ahead: a.ahead, place: p, token: TokenAt(col), answers: answers, known: q.known[:0]}
+	if q.ahead == nil {
+		q.ahead = f.Tables.ahead.Load().ahead
+	}
+	act := f.action(a, p, col)
+	if f.isVoid() {
+		return a.add(Action{Op: Overflow})
+	}
+	if ask := q.asked; ask != nil {
+		ask.place, ask.column, ask.earlier = p, col, answers
+		act = Action{Op: Ask, Next: uint32(a.questions.Add(ask))}
+	}
+	if (act.Op <= Repeat || act.Op == Measure) && act.Next != 0 {
+		act.Lexer = f.candidatesAt(a, a.Place(act.Next)).row
+	}
+	return a.add(act)
+}
+
+func (f *filler) action(a *Automaton, p *Place, col Column) Action {
+	c, q, key := f.Columns, &f.query, p.placeKey
+	switch {
+	case p.Row == a.Bottom:
+		return Action{Op: Refill}
+	case len(q.answers) > maxAnswers:
+		return Action{Op: Loop}
+	case col == c.Measure:
+		key.Mode = network.InLine
+		return Action{Op: Measure, Next: f.place(a, key)}
+	case col == c.unsealed && f.reachesUnknown(a.ahead, p.configs):
+		return q.joinAction(Peek)
+	case col == c.unsealed:
+		return Action{Op: Skip, Next: p.Row}
+	case col >= c.mode && col < c.unsealed:
+		key.Mode = network.Mode(col - c.mode)
+		return Action{Op: Skip, Next: f.place(a, key)}
+	case c.IsTrivia(col):
+		return f.triviaAction(a, p, col)
+	case p.configs != nil:
+		return q.lookaheadAction()
+	case !q.admits(p.Follow):
+		return Action{Op: Refuse}
+	}
+	return q.parseAction()
+}
+
+func (f *filler) triviaAction(a *Automaton, p *Place, col Column) Action {
+	token, broke := f.Columns.TriviaAt(col)
+	var class uint64
+	nests, alone := false, token == table.EOL && p.Mode == network.LineStart
+	for i := range f.TriviaStartingWith(f.candidatesAt(a, p), token) {
+		if f.Net.Grammar.Trivia[i].Token == table.None {
+			nests = true
+		} else {
+			alone, class = true, f.Net.TriviaClass[i]
+		}
+	}
+	if nests && !alone {
+		return Action{Op: Nest}
+	}
+	key := p.placeKey
+	key.Gap = f.Widened(p, class, broke)
+	act := Action{Op: Skip, Next: f.place(a, key)}
+	if p.Segment != nil {
+		act.Record = f.triviaRecord(p.Segment.gapPaint, token)
+	}
+	if nests {
+		act.Lexer = f.candidatesAt(a, a.Place(act.Next)).row
+		return Action{Op: Nest, Next: a.add(act)}
+	}
+	return act
+}
