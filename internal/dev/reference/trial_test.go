@@ -14,6 +14,9 @@ import (
 const (
 	sentences    = 12 // for each grammar, and a mutant of each
 	maxTextBytes = 60
+
+	// Once a text has too many parses to rank, longer ones show little and cost the runtime much.
+	maxAmbiguousBytes = 8
 )
 
 // A trial sets one grammar, compiled and checked, beside the reference.
@@ -74,11 +77,15 @@ func (t *trial) drawSamples() {
 			texts = append(texts, "\uFEFF"+sentence)
 		}
 	}
+	longest := maxTextBytes
 	for i, text := range texts {
-		if slices.Contains(texts[:i], text) || len(text) > maxTextBytes && i >= len(t.given) {
+		if slices.Contains(texts[:i], text) || len(text) > longest && i >= len(t.given) {
 			continue
 		}
 		if s, ok := read(t.reference, text); ok {
+			if s.Accepted && s.Parses == nil {
+				longest = maxAmbiguousBytes
+			}
 			t.samples = append(t.samples, s)
 			t.counts["texts"]++
 			t.counts["texts accepted"] += count(s.Accepted)
