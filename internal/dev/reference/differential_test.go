@@ -18,11 +18,11 @@ import (
 var (
 	seeds     = flag.Uint64("seeds", 400, "how many random grammars to try")
 	firstSeed = flag.Uint64("first-seed", 0, "the seed of the first")
-	verdicts  = flag.Bool("verdicts", false, "run the checks too, and not only the parser")
+	verdicts  = flag.Bool("verdicts", false, "judge the diagnostics of mixed grammars too")
 	strict    = flag.Bool("strict", false, "count it as a disagreement if a grammar is unproven, and the reference finds it ambiguous")
 	perKind   = flag.Int("per-kind", 2, "how many disagreements of each kind to shrink and print")
 	onlyKind  = flag.String("kind", "", "print only the disagreements whose kind holds this text")
-	without   = flag.String("without", notYet, "draw none of these features, with commas between them")
+	without   = flag.String("without", "", "draw none of these features, with commas between them")
 	with      = flag.String("with", "", "try only the grammars that use this feature")
 	patience  = flag.Duration("patience", time.Minute, "how long one grammar may take before the run ends with its source and a stack")
 	oneFile   = flag.String("grammar", "", "the file of a grammar for TestOneGrammar")
@@ -55,14 +55,14 @@ func (t tally) String() string {
 }
 
 // compare holds the product to the reference on the grammars of a range of seeds.
-func compare(t *testing.T, draw func(uint64) reference.Drawn, known []uint64) tally {
+func compare(t *testing.T, draw func(uint64) reference.Drawn, known []uint64, checks bool) tally {
 	counts, failed := tally{}, map[string][]uint64{}
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		drawn := draw(seed)
 		if slices.Contains(known, seed) || *with != "" && !slices.Contains(drawn.Uses, reference.Feature(*with)) {
 			continue
 		}
-		trial := &trial{ctx: t.Context(), source: drawn.Source, seed: seed, checks: *verdicts, counts: counts}
+		trial := &trial{ctx: t.Context(), source: drawn.Source, seed: seed, checks: checks, counts: counts}
 		start := time.Now()
 		watchdog := time.AfterFunc(*patience, func() { panic(fmt.Sprintf("seed %d does not end, on %q:\n%s", seed, trial.current, drawn.Source)) })
 		f := trial.run()
@@ -100,7 +100,7 @@ func TestMixedGrammars(t *testing.T) {
 	features := slices.DeleteFunc(slices.Clone(reference.Features), func(f reference.Feature) bool {
 		return slices.Contains(strings.Split(*without, ","), string(f))
 	})
-	counts := compare(t, func(seed uint64) reference.Drawn { return reference.Draw(seed, features) }, knownMixed())
+	counts := compare(t, func(seed uint64) reference.Drawn { return reference.Draw(seed, features) }, knownMixed(), *verdicts)
 	if *with != "" || *seeds < 400 {
 		return
 	}
@@ -124,10 +124,10 @@ func drawPlain(seed uint64) reference.Drawn {
 
 // A grammar is settled if it is shown to be ambiguous or proven not to be.
 func TestPlainGrammars(t *testing.T) {
-	counts := compare(t, drawPlain, knownPlain())
+	counts := compare(t, drawPlain, knownPlain(), true)
 	share := float64(counts["verdict ambiguous"]+counts["verdict unambiguous"]) / float64(counts["grammars"])
 	t.Logf("settled: %.2f%%", 100*share)
-	if *verdicts && *seeds >= 400 && share < leastSettled {
+	if *seeds >= 400 && share < leastSettled {
 		t.Errorf("only %.1f%% are settled", 100*share)
 	}
 }
