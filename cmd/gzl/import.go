@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -18,16 +19,18 @@ func newImportCommand() *cobra.Command {
 		Use:   "import FILE...",
 		Short: "Turn a bison, ANTLR 4 or pegen grammar into .gzl",
 		Long: `Turn a bison, ANTLR 4 or pegen grammar into .gzl. Actions are dropped, and each construct
-whose meaning is lost is a line on standard error. Several ANTLR files make one grammar.`,
+whose meaning is lost is a line on standard error. An ANTLR grammar brings along the lexer and
+the imports that stand beside it; name the files that stand elsewhere.`,
 		GroupID: groupGrammars,
 		Example: `  gzl import parse.y -o calc.gzl
-  gzl import JavaLexer.g4 JavaParser.g4 -o java.gzl
+  gzl import JavaParser.g4 --start compilationUnit -o java.gzl
   gzl import --from pegen - < python.gram`,
 		Args:              cobra.MinimumNArgs(1),
 		ValidArgsFunction: completeFiles("y", "yy", "g4", "gram", "peg"),
 	}
 	from := addChoice(cmd, "from", "the notation; auto goes by the file's name", byName, string(importer.Yacc), string(importer.ANTLR), string(importer.Pegen))
 	output := cmd.Flags().StringP("output", "o", "", "write to `FILE`, not to standard output")
+	start := cmd.Flags().String("start", "", "the start `RULE`, as the files name it; by default the likeliest")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		notation, known := importer.Notation(*from), true
 		if *from == byName {
@@ -36,14 +39,22 @@ whose meaning is lost is a line on standard error. Several ANTLR files make one 
 		if !known {
 			return fmt.Errorf("the name %s does not tell the notation; give it with --from", paths[0])
 		}
+		given := map[*diag.File]string{}
 		files := make([]*diag.File, len(paths))
 		for i, path := range paths {
 			var err error
 			if files[i], err = readForeign(path); err != nil {
 				return err
 			}
+			given[files[i]] = path
 		}
-		result, err := importer.Import(cmd.Context(), notation, files...)
+		readBeside := func(other *diag.File, name string) (*diag.File, error) {
+			path := filepath.Join(filepath.Dir(given[other]), name)
+			file, err := readForeign(path)
+			given[file], paths = path, append(paths, path)
+			return file, err
+		}
+		result, err := importer.Import(cmd.Context(), notation, importer.Options{Start: *start, Beside: readBeside}, files...)
 		if err != nil {
 			return err
 		}

@@ -1,154 +1,128 @@
 package importer
 
 import (
-	"cmp"
 	"slices"
-	"strconv"
 	"strings"
-
-	"gzl/internal/analysis/grammar"
 )
 
 // An antlrTranslator writes the draft of some ANTLR files.
 type antlrTranslator struct {
-	*draft
-	lexerRules map[string]node
-	visible    []string // the tokens that reach the parser, in order
-	supplied   map[string]bool
-	fold       bool // the file being read ignores case
+	*antlrLexer
+	ruleNamed    map[string]*rule
+	terminals    map[*expr]*terminal
+	terminalList []*terminal
+	rightAssoc   map[*expr]bool // alternatives
 
-	wildcards []wildcard
-	literals  []string // those in parser rules
-}
-
-// A wildcard is a "." or "~", to be filled in once all tokens are known.
-type wildcard struct {
-	choice *expr
-	except []string
+	current *rule
+	fold    bool // the file being read ignores case
 }
 
 func translateANTLR(d *draft, files []node) {
-	t := &antlrTranslator{draft: d, lexerRules: map[string]node{}, supplied: map[string]bool{}}
+	t := &antlrTranslator{antlrLexer: readLexer(d, files), ruleNamed: map[string]*rule{}, terminals: map[*expr]*terminal{}, rightAssoc: map[*expr]bool{}}
+	t.readParser(files)
+	if len(d.rules) == 0 || !d.chooseStart(t.likelyStart) {
+		return
+	}
+	tokens := t.nameLexemes()
+	triviaRules := t.findTrivia()
+	tokens.write(true) // for the sources of the lexemes that this made
+	t.findLexemes()
+	t.rankOperators()
+	blended, endModes := t.placeModes()
+	t.lexemes = slices.DeleteFunc(t.lexemes, func(x *lexeme) bool { return x.twin != nil || x.body.canBeEmpty() })
+	inRules := t.fillTerminals()
+	d.dropFinalEnd()
+	d.dropNever()
+	d.rules = append(d.rules, triviaRules...)
+	d.tokens = append(tokens.write(false), d.tokens...)
+	if len(d.allows) > 0 {
+		d.addList("@word", "", []string{never})
+	}
+	tokens.compete(inRules, endModes)
+	t.breakTies(blended.same)
+}
+
+// placeModes allows the trivia. It returns the modes that are not told apart, and those that the input can end in.
+func (t *antlrTranslator) placeModes() (blended partition, endModes modeSet) {
+	blended, endModes = partition{}, modeSet{t.modes[0]: true}
+	if len(t.modes) > 1 {
+		if flow := t.followModes(); flow != nil {
+			blended = t.blendModes(flow)
+			t.findTwins(blended)
+			endModes = flow.after[t.ruleNamed[t.start].body]
+			flow.allowTrivia()
+			return blended, endModes
+		}
+		blended = t.ignoreModes()
+		t.findTwins(blended)
+	}
+	for _, trivium := range t.triviaOf(func(m *mode) bool { return m == t.modes[0] }) {
+		t.allowIn(trivium, nil, nil)
+	}
+	return blended, endModes
+}
+
+func (t *antlrTranslator) readParser(files []node) {
+	for _, file := range files { // so that no label or level takes these names
+		for _, n := range file.all("parser_rule", "lexer_rule") {
+			t.name(n.one("head").text())
+		}
+	}
 	for _, file := range files {
-		for _, r := range file.all("lexer_rule") {
-			if name := r.one("head").text(); !t.lexerRules[name].present() {
-				t.lexerRules[name] = r
+		t.fold = foldsCase(file, files)
+		comments := file.comments()
+		for _, n := range file.all("parser_rule") {
+			if head := n.one("head"); t.ruleNamed[t.name(head.text())] == nil {
+				t.addRule(&rule{name: t.name(head.text()), origin: head.span(), comment: comments[n.span().Start]})
+				t.current.body = t.block(n)
 			}
 		}
 	}
-	for _, file := range files {
-		t.file(file, files)
-	}
-	if len(d.rules) == 0 && len(t.visible) > 0 { // a lexer grammar
-		d.rules = []*rule{{name: d.fresh("tokens"), origin: files[0].one("name").span(), body: &expr{form: choice}}}
-		d.rules[0].body.kids = []*expr{{form: sequence, kids: []*expr{repeated(t.anyToken(nil), "*", "")}}}
-	}
-	if len(d.rules) > 0 {
-		t.chooseStart()
-		t.fillWildcards()
-	}
-	// Of two tokens that match alike, ANTLR takes the earlier; literals in parser rules come first.
-	d.reserves = func(regex, word *grammar.Token) bool {
-		return word.Name == "" || slices.Contains(t.visible, word.Name) && word.Span.Start < regex.Span.Start
+	if len(t.rules) == 0 && len(t.lexemes) > 0 { // a lexer grammar
+		name := files[0].one("name")
+		t.addRule(&rule{name: t.fresh("tokens"), origin: name.span()})
+		t.current.body = choiceOf(sequenceOf(repeated(t.terminal(name, true), "*", "")))
 	}
 }
 
-func (t *antlrTranslator) file(file node, all []node) {
-	given := func(name string) bool {
-		return slices.ContainsFunc(all, func(f node) bool { return f.one("name").text() == name })
-	}
-	t.fold = false
-	for _, options := range file.all("options") {
-		t.fold = ignoresCase(options, t.fold)
-		for _, option := range options.all("option") {
-			if name := option.one("value").text(); option.one("key").text() == "tokenVocab" && !given(name) {
-				t.lose(option.span(), "the tokens are in %s.g4; name that file too", name)
-			}
-		}
-	}
-	for _, statement := range file.all("import") {
-		if slices.ContainsFunc(statement.all("name"), func(name node) bool { return !given(name.text()) }) {
-			t.lose(statement.span(), "imports are not followed; name those files too")
-		}
-	}
-	comments := file.comments()
-	for _, n := range file.all("parser_rule", "lexer_rule", "mode") {
-		name := n.one("head").text()
-		switch comment := comments[n.span().Start]; {
-		case n.Slot() == "mode":
-			t.lose(n.span(), "modes are dropped: a token is tried wherever a rule can take it, and trivia is allowed everywhere")
-		case n.Slot() == "lexer_rule" && t.lexerRules[name].span() == n.span():
-			t.lexerRule(n, comment)
-		case n.Slot() == "parser_rule" && !slices.ContainsFunc(t.rules, func(r *rule) bool { return r.name == t.name(name) }):
-			t.parserRule(n, comment)
-		}
-	}
-}
-
-func ignoresCase(options node, otherwise bool) bool {
-	for _, option := range options.all("option") {
-		if option.one("key").text() == "caseInsensitive" {
-			return option.one("value").text() == "true"
-		}
-	}
-	return otherwise
-}
-
-func (t *antlrTranslator) parserRule(n node, comment []string) {
-	head := n.one("head")
-	r := &rule{name: t.name(head.text()), origin: head.span(), comment: comment, body: t.block(n)}
-	t.rules = append(t.rules, r)
-	alternatives := n.all("alternative")
-	isOperand := func(e *expr) bool { return e.form == atom && e.text == r.name }
-	leftRecursive := slices.ContainsFunc(r.body.kids, func(e *expr) bool { return len(e.kids) > 0 && isOperand(e.kids[0]) })
-	var order []*level
-	for i, e := range r.body.kids {
-		if label := alternatives[i].one("label"); label.present() {
-			e.label = validName(label.text())
-		}
-		if !leftRecursive || len(e.kids) < 2 {
-			continue
-		}
-		left, right := isOperand(e.kids[0]), isOperand(e.kids[len(e.kids)-1])
-		if left || right {
-			e.level = &level{name: t.fresh(cmp.Or(strings.ToLower(e.label), r.name+strconv.Itoa(len(order)+1)))}
-			order = append(order, e.level)
-		}
-		if left && right {
-			e.level.assoc = associativity(alternatives[i])
-		}
-	}
-	t.levels = append(t.levels, order)
-}
-
-func associativity(alternative node) string {
-	for _, setting := range alternative.one("settings").all("setting") {
-		if setting.one("key").text() == "assoc" && setting.one("value").text() == "right" {
-			return "right"
-		}
-	}
-	return "left"
+func (t *antlrTranslator) addRule(r *rule) {
+	t.current, t.ruleNamed[r.name], t.rules = r, r, append(t.rules, r)
 }
 
 func (t *antlrTranslator) block(n node) *expr {
 	var alternatives []*expr
 	for _, alternative := range n.all("alternative") {
-		t.dropActions(alternative)
-		e := &expr{form: sequence}
+		for _, action := range alternative.all("action") {
+			if action.has("?") {
+				t.lose(action.span(), "this predicate is code, and is taken to hold")
+			}
+		}
+		e := sequenceOf()
 		for _, element := range alternative.all("element") {
 			e.kids = append(e.kids, t.element(element))
 		}
+		if label := alternative.one("label"); label.present() && n.Slot() == "parser_rule" {
+			e.label = t.label(label.text())
+		}
+		t.rightAssoc[e] = slices.ContainsFunc(alternative.one("settings").all("setting"), func(setting node) bool {
+			return setting.one("key").text() == "assoc" && setting.one("value").text() == "right"
+		})
 		alternatives = append(alternatives, e)
 	}
 	return rankedChoice(alternatives)
 }
 
-func (t *antlrTranslator) dropActions(n node) {
-	for _, action := range n.all("action") {
-		if action.has("?") {
-			t.lose(action.span(), "this predicate is code, and is taken to hold")
+// label keeps a label apart from a token of the same name.
+func (t *antlrTranslator) label(theirs string) string {
+	key := "#" + theirs
+	if t.names[key] == "" {
+		t.names[key] = validName(theirs)
+		if t.ruleNamed[theirs] == nil && t.taken[t.names[key]] {
+			t.names[key] = t.fresh(theirs + "_node")
 		}
+		t.taken[t.names[key]] = true
 	}
+	return t.names[key]
 }
 
 func (t *antlrTranslator) element(n node) *expr {
@@ -156,7 +130,8 @@ func (t *antlrTranslator) element(n node) *expr {
 	if label := n.one("label"); label.present() && e.text != endOfInput {
 		e.slot = validName(label.text())
 	}
-	switch suffix := n.one("suffix").text(); len(suffix) {
+	suffix := n.one("suffix").text()
+	switch len(suffix) {
 	case 1:
 		return repeated(e, suffix, "+")
 	case 2:
@@ -166,74 +141,71 @@ func (t *antlrTranslator) element(n node) *expr {
 }
 
 func (t *antlrTranslator) atom(n node) *expr {
-	switch n.Slot() {
-	case "block":
+	switch {
+	case n.Slot() == "block":
 		return t.block(n)
-	case "rule_name":
+	case n.Slot() == "rule_name":
 		return atomOf(t.name(n.text()))
-	case "token_name":
-		return t.tokenReference(n)
-	case "literal":
-		text := t.quote(n, t.fold)
-		if !slices.Contains(t.literals, text) {
-			t.literals = append(t.literals, text)
-		}
-		return atomOf(text)
-	}
-	var except []string
-	for _, member := range n.all("token_name", "literal") {
-		except = append(except, t.atom(member).text)
-	}
-	return t.anyToken(except)
-}
-
-func (t *antlrTranslator) quote(n node, fold bool) string {
-	text := string(unquote(n.text()))
-	if fold && strings.ToLower(text) != strings.ToUpper(text) {
-		return literal(text).text + "i"
-	}
-	return literal(text).text
-}
-
-func (t *antlrTranslator) tokenReference(n node) *expr {
-	name := n.text()
-	if name == "EOF" {
+	case n.text() == "EOF":
 		return atomOf(endOfInput)
+	case n.text() == "''":
+		return sequenceOf()
+	case n.Slot() == "token_name" || n.Slot() == "literal":
+		return t.terminal(n, false, n)
 	}
-	if !t.lexerRules[name].present() && !t.supplied[name] {
-		t.supplied[name], t.visible = true, append(t.visible, t.name(name))
-		t.supply(t.name(name), name, n.span())
-	}
-	return atomOf(t.name(name))
+	return t.terminal(n, true, n.all("token_name", "literal")...)
 }
 
-func (t *antlrTranslator) anyToken(except []string) *expr {
-	e := &expr{form: choice}
-	t.wildcards = append(t.wildcards, wildcard{e, except})
-	return e
-}
-
-func (t *antlrTranslator) fillWildcards() {
-	same := map[string]string{} // a literal and the token that it defines stand for each other
-	for _, token := range t.tokens {
-		same[token.name], same[token.pattern] = token.pattern, token.name
-	}
-	all := slices.Concat(t.visible, slices.DeleteFunc(t.literals, func(text string) bool { return same[text] != "" }))
-	for _, w := range t.wildcards {
-		for _, text := range all {
-			if !slices.Contains(w.except, text) && !slices.Contains(w.except, same[text]) {
-				w.choice.kids = append(w.choice.kids, atomOf(text))
-			}
+// terminal returns an atom that gets its text once the lexer is known.
+func (t *antlrTranslator) terminal(n node, negated bool, members ...node) *expr {
+	u := &terminal{expr: atomOf(""), node: n, rule: t.current, negated: negated, modes: modeSet{}}
+	for _, member := range members {
+		if strings.HasPrefix(member.text(), "'") {
+			u.kinds = append(u.kinds, t.literalKind(member, t.fold))
+		} else {
+			u.kinds = append(u.kinds, member.text())
 		}
 	}
+	t.terminals[u.expr], t.terminalList = u, append(t.terminalList, u)
+	return u.expr
 }
 
-// chooseStart takes the first rule that ends in EOF, since ANTLR leaves the choice to the caller.
-func (t *antlrTranslator) chooseStart() {
-	at := slices.IndexFunc(t.rules, func(r *rule) bool {
-		return slices.ContainsFunc(r.body.kids, func(e *expr) bool { return len(e.kids) > 0 && e.kids[len(e.kids)-1].text == endOfInput })
-	})
-	start := t.rules[max(at, 0)]
-	t.start = start.name
-	start.dropFinalEnd()
+// likelyStart guesses at the start rule, which ANTLR leaves to the caller. It is one that no other rule
+// uses and that has EOF, and of several the one that leads to the most rules. With none, it is the
+// first rule, unless that is a small part of the grammar.
+func (t *antlrTranslator) likelyStart() *rule {
+	used, ends := map[*rule]bool{}, map[*rule]bool{}
+	for _, r := range t.rules {
+		r.body.walk(func(e *expr) {
+			ends[r] = ends[r] || e.text == endOfInput
+			if callee := t.ruleNamed[e.text]; callee != r {
+				used[callee] = true
+			}
+		})
+	}
+	roots := slices.DeleteFunc(slices.Clone(t.rules), func(r *rule) bool { return used[r] && r != t.rules[0] })
+	whole := slices.DeleteFunc(slices.Clone(roots), func(r *rule) bool { return !ends[r] })
+	reach := map[*rule]int{}
+	for _, r := range roots {
+		reach[r] = t.countReached(r, map[*rule]bool{})
+	}
+	if len(whole) > 0 {
+		roots = whole
+	}
+	best := slices.MaxFunc(roots, func(a, b *rule) int { return reach[a] - reach[b] })
+	if 2*reach[roots[0]] > reach[best] {
+		best = roots[0]
+	}
+	if len(whole) > 1 || len(whole) == 0 && best != t.rules[0] {
+		t.lose(best.origin, "%s is taken to be the start rule; --start names another", best.name)
+	}
+	return best
+}
+
+func (t *antlrTranslator) countReached(r *rule, seen map[*rule]bool) int {
+	if r != nil && !seen[r] {
+		seen[r] = true
+		r.body.walk(func(e *expr) { t.countReached(t.ruleNamed[e.text], seen) })
+	}
+	return len(seen)
 }

@@ -1,202 +1,230 @@
 package importer
 
 import (
-	"regexp"
-	resyntax "regexp/syntax"
 	"slices"
 	"strings"
+
+	"gzl/internal/analysis/pattern"
 )
 
-// lexerRule defines a token, as a literal if it is one and otherwise as a regex.
-func (t *antlrTranslator) lexerRule(n node, comment []string) {
-	head, fold := n.one("head"), ignoresCase(n.one("options"), t.fold)
-	defined := &token{name: t.name(head.text()), origin: head.span(), comment: comment}
-	t.tokens = append(t.tokens, defined)
-	w := regexWriter{t, head.text()}
-	defined.pattern = "/" + w.patterns(n) + "/" + map[bool]string{true: "i"}[fold]
-	if only := loneLiteral(n); only.present() {
-		defined.pattern = t.quote(only, fold)
-	}
-	hidden := 0
-	for _, pattern := range n.all("pattern") {
-		if t.hides(pattern) {
-			hidden++
-		}
-	}
-	switch {
-	case n.has("fragment"):
-	case hidden == 0:
-		t.visible = append(t.visible, defined.name)
-	default:
-		t.trivia = append(t.trivia, defined.name)
-		if hidden < len(n.all("pattern")) {
-			t.lose(head.span(), "only some alternatives of %s are skipped; all of it becomes trivia", head.text())
-		}
-	}
+// An antlrLexer holds the lexer rules of some ANTLR files.
+type antlrLexer struct {
+	*draft
+	defs     []*definition
+	byName   map[string]*definition
+	kinds    map[string]string // from a literal's text to the rule that is just that literal
+	modes    []*mode           // the first is the default
+	lexemes  []*lexeme         // of two that match alike, ANTLR takes the earlier
+	hostCode bool              // code may change its tokens or its mode
 }
 
-func loneLiteral(rule node) node {
-	if patterns := rule.all("pattern"); len(patterns) == 1 {
-		if pieces := patterns[0].all("piece"); len(pieces) == 1 && len(pieces[0].all()) == 1 && pieces[0].one("member").isLiteral() {
-			return pieces[0].one("member")
-		}
-	}
-	return node{}
+// A mode is a set of lexemes that are tried together.
+type mode struct {
+	name   string
+	number rune
+	head   node // absent for the default
 }
 
-func (n node) isLiteral() bool { return n.present() && n.Name() == "literal" }
+// A lexeme is one way in which ANTLR's lexer makes a token. It becomes a token of .gzl.
+type lexeme struct {
+	def   *definition
+	mode  *mode
+	kind  string // the token type that the parser sees
+	body  *regex
+	atEnd bool // it matches only at the end of the input
 
-// hides reports whether a pattern's commands keep it from the parser, and reports the other commands as lost.
-func (t *antlrTranslator) hides(pattern node) (hidden bool) {
-	for _, command := range pattern.all("command") {
-		switch key := command.one("key").text(); key {
-		case "skip":
-			hidden = true
-		case "channel":
-			hidden = hidden || !strings.Contains(command.text(), "DEFAULT_TOKEN_CHANNEL")
-		default:
-			t.lose(command.span(), "the lexer command %s is dropped", key)
-		}
-	}
-	return hidden
+	hidden, more bool
+	moves        []move
+
+	name    string // in .gzl; for a literal that only parser rules have, that literal
+	source  string // its pattern, as written in .gzl
+	pattern *pattern.Pattern
+	trivium string  // what @allow names for it; "" for a visible one, or one within a trivia rule
+	twin    *lexeme // an earlier one that stands for it
+	mixed   bool    // the parser's state does not tell whether the lexer is in its mode
 }
 
-// A regexWriter writes the regex of one lexer rule.
-type regexWriter struct {
-	*antlrTranslator
-	rule string
+// A move changes the stack of modes. With no mode it pops.
+type move struct {
+	to   *mode
+	push bool
 }
 
-// nothing is a regex that matches no text at all.
-const nothing = `[^\x{0}-\x{10FFFF}]`
+const defaultMode = "DEFAULT_MODE"
 
-// patterns writes the alternatives of a rule or group, but for those that a regex cannot hold.
-func (w regexWriter) patterns(n node) string {
-	var alternatives []string
-	for _, pattern := range n.all("pattern") {
-		w.dropActions(pattern)
-		var pieces []string
-		for _, piece := range pattern.all("piece") {
-			pieces = append(pieces, w.piece(piece))
-		}
-		if text := strings.TrimSpace(strings.Join(pieces, " ")); text == "" {
-			alternatives = append(alternatives, "()")
-		} else if !slices.Contains(pieces, nothing) {
-			alternatives = append(alternatives, text)
-		}
+func readLexer(d *draft, files []node) *antlrLexer {
+	l := &antlrLexer{draft: d, byName: map[string]*definition{}, kinds: map[string]string{}}
+	l.mode(defaultMode)
+	type place struct {
+		rule node
+		mode *mode
 	}
-	if len(alternatives) == 0 {
-		return nothing
-	}
-	return strings.Join(alternatives, " | ")
-}
-
-func (w regexWriter) piece(n node) string {
-	suffix, atom := n.one("suffix").text(), n.one("member", "complement", "group", ".")
-	var text string
-	switch {
-	case atom.Slot() == ".":
-		text = "."
-	case atom.Slot() == "group":
-		text = "(" + w.patterns(atom) + ")"
-	case atom.Slot() == "complement":
-		text = w.class("^", atom.all("member"))
-	case atom.Name() == "token_name":
-		text = w.reference(atom)
-	case atom.isLiteral():
-		runes := unquote(atom.text())
-		for _, r := range runes {
-			text += regexCharacter(r, specialOutsideClass)
-		}
-		if len(runes) != 1 && suffix != "" {
-			text = "(" + text + ")"
-		}
-	default:
-		text = w.class("", []node{atom})
-	}
-	return text + suffix
-}
-
-func (w regexWriter) reference(n node) string {
-	switch name := n.text(); {
-	case name == "EOF":
-		w.lose(n.span(), "a token cannot match the end of input; this way to end %s is dropped", w.rule)
-	case w.leadsTo(name, map[string]bool{}):
-		w.lose(n.span(), "a token cannot nest; this way to match %s is dropped, so write it as a rule", w.rule)
-	default:
-		return "${" + w.tokenReference(n).text + "}"
-	}
-	return nothing
-}
-
-// leadsTo reports whether a lexer rule is the one being written, or uses it.
-func (w regexWriter) leadsTo(name string, seen map[string]bool) bool {
-	if name == w.rule || seen[name] {
-		return name == w.rule
-	}
-	seen[name] = true
-	var uses func(n node) bool
-	uses = func(n node) bool {
-		if n.present() && n.Slot() == "member" && n.Name() == "token_name" {
-			return w.leadsTo(n.text(), seen)
-		}
-		return slices.ContainsFunc(n.all(), uses)
-	}
-	return uses(w.lexerRules[name])
-}
-
-// class writes single characters, ranges and sets as one class.
-func (w regexWriter) class(sign string, members []node) string {
-	var items string
-	for _, member := range members {
-		switch member.Name() {
-		case "set":
-			items += w.set(member)
-		case "range":
-			ends := member.all("literal")
-			items += w.character(ends[0]) + "-" + w.character(ends[1])
-		default:
-			items += w.character(member)
-		}
-	}
-	if items == "" {
-		return nothing
-	}
-	return "[" + sign + items + "]"
-}
-
-func (w regexWriter) character(n node) string {
-	if n.isLiteral() {
-		if runes := unquote(n.text()); len(runes) == 1 {
-			return regexCharacter(runes[0], specialInClass)
-		}
-	}
-	w.lose(n.span(), "%s is not one character, and is left out of the set", n.text())
-	return ""
-}
-
-var propertyPattern = regexp.MustCompile(`^\\([pP])\{(?:\w+=)?([^}]*)\}`)
-
-func (w regexWriter) set(n node) string {
-	var items strings.Builder
-	for text := n.text()[1 : len(n.text())-1]; text != ""; {
-		if m := propertyPattern.FindStringSubmatch(text); m != nil {
-			property := `\` + m[1] + "{" + m[2] + "}"
-			if _, err := resyntax.Parse(property, resyntax.Perl); err != nil {
-				property = `\` + m[1] + "{L}"
-				w.lose(n.span(), "regexes have no property %s; %s stands in for it", m[2], property)
+	var places []place
+	for _, file := range files {
+		current, comments, fold := l.modes[0], file.comments(), foldsCase(file, files)
+		for _, n := range file.all("lexer_rule", "mode") {
+			head := n.one("head")
+			if n.Slot() == "mode" {
+				current = l.mode(head.text())
+				current.head = head
+			} else if l.byName[head.text()] == nil {
+				def := &definition{name: head.text(), origin: head.span(), comment: comments[n.span().Start], fold: ignoresCase(n, fold)}
+				l.byName[def.name], l.defs, places = def, append(l.defs, def), append(places, place{n, current})
 			}
-			items.WriteString(property)
-			text = text[len(m[0]):]
-			continue
 		}
-		var r rune
-		r, text = nextCharacter(text)
-		items.WriteString(regexCharacter(r, specialInClass))
-		if len(text) > 1 && text[0] == '-' {
-			r, text = nextCharacter(text[1:])
-			items.WriteString("-" + regexCharacter(r, specialInClass))
+		if file.one("lexer_rule").present() {
+			l.reportHostClass(file)
 		}
 	}
-	return items.String()
+	for i, def := range l.defs {
+		l.readRule(def, places[i].rule, places[i].mode)
+	}
+	settle(l.defs)
+	l.settleLexemes()
+	return l
+}
+
+func (l *antlrLexer) mode(name string) *mode {
+	at := slices.IndexFunc(l.modes, func(m *mode) bool { return m.name == name })
+	if at < 0 {
+		at, l.modes = len(l.modes), append(l.modes, &mode{name: name, number: rune(len(l.modes))})
+	}
+	return l.modes[at]
+}
+
+// reportHostClass reports the code round a lexer, which can add, drop and change tokens.
+func (l *antlrLexer) reportHostClass(file node) {
+	if class := optionOf(file, "superClass"); class.present() && file.has("lexer") {
+		l.hostCode = true
+		l.lose(class.span(), "the lexer's base class is code, and is dropped; the tokens differ if it changes them")
+	}
+	for _, action := range file.all("named_action") {
+		if text := action.text(); strings.Contains(text[:strings.IndexByte(text, '{')], "members") && (file.has("lexer") || action.has("lexer")) {
+			l.hostCode = true
+			l.lose(action.span(), "the lexer's members are code, and are dropped; the tokens differ if they change them")
+		}
+	}
+}
+
+// readRule makes a lexeme for each run of alternatives that have the same commands.
+func (l *antlrLexer) readRule(def *definition, n node, m *mode) {
+	var own []*lexeme
+	var previous string
+	def.written = nothing
+	for _, alternative := range n.all("pattern") {
+		re := patternReader{l, def}.pattern(alternative)
+		def.written = oneOf(def.written, re)
+		var commands string
+		for _, command := range alternative.all("command") {
+			commands += command.text() + ","
+		}
+		if len(own) == 0 || commands != previous {
+			own, previous = append(own, l.command(&lexeme{def: def, mode: m, kind: def.name, body: nothing}, alternative)), commands
+		}
+		own[len(own)-1].body = oneOf(own[len(own)-1].body, re)
+	}
+	if n.has("fragment") {
+		return
+	}
+	if len(own) == 1 {
+		own[0].body = def.written
+	}
+	if def.pops {
+		own[0].moves = append(own[0].moves, move{})
+	}
+	if text := string(def.written.text); len(n.one("pattern").all("piece")) == 1 && text != "" && l.kinds[text] == "" {
+		l.kinds[text] = def.name
+	}
+	l.lexemes = append(l.lexemes, own...)
+}
+
+func (l *antlrLexer) command(x *lexeme, alternative node) *lexeme {
+	for _, command := range alternative.all("command") {
+		key, value := command.one("key").text(), command.one("value").text()
+		switch key {
+		case "skip":
+			x.hidden = true
+		case "channel":
+			x.hidden = x.hidden || value != "DEFAULT_TOKEN_CHANNEL" && value != "0"
+		case "more":
+			x.more = true
+		case "type":
+			x.kind = value
+		case "mode", "pushMode":
+			x.moves = append(x.moves, move{l.mode(value), key == "pushMode"})
+		case "popMode":
+			x.moves = append(x.moves, move{})
+		default:
+			l.lose(command.span(), "the lexer command %s is dropped", key)
+		}
+	}
+	return x
+}
+
+// settleLexemes gives each lexeme a body that a token can have. A way to end at EOF becomes a lexeme of its own.
+func (l *antlrLexer) settleLexemes() {
+	var settled []*lexeme
+	for _, x := range l.lexemes {
+		def := x.def
+		if x.body != def.written {
+			def = &definition{}
+			def.define(x.body)
+		}
+		atEnd := *x
+		x.body, atEnd.body, atEnd.atEnd = def.body, def.atEnd.nonEmpty(), true
+		if !x.hidden || len(x.moves) == 0 {
+			x.body = x.body.nonEmpty() // else ANTLR would find it again and again
+		}
+		settled = append(settled, x, &atEnd)
+		if def.empty && !x.hidden && len(x.moves) > 0 {
+			l.lose(x.def.origin, "%s no longer matches the empty text", x.def.name)
+		}
+	}
+	l.lexemes = slices.DeleteFunc(settled, func(x *lexeme) bool { return x.body == nothing })
+	l.joinMore()
+}
+
+// literalKind returns the token type of a literal in a parser rule, defining it if no lexer rule does.
+func (l *antlrLexer) literalKind(n node, fold bool) string {
+	text := unquote(n.text())
+	if l.kinds[string(text)] == "" {
+		def := &definition{origin: n.span(), fold: fold, body: textOf(text)}
+		x := &lexeme{def: def, mode: l.modes[0], kind: n.text(), body: def.body}
+		if x.name = x.body.asLiteral(fold); x.name == "" {
+			def.name = "text"
+		}
+		at := slices.IndexFunc(l.lexemes, func(x *lexeme) bool { return x.def.written != nil })
+		if at < 0 {
+			at = len(l.lexemes)
+		}
+		l.kinds[string(text)], l.lexemes = x.kind, slices.Insert(l.lexemes, at, x)
+	}
+	return l.kinds[string(text)]
+}
+
+func (l *antlrLexer) in(m *mode) []*lexeme {
+	return slices.DeleteFunc(slices.Clone(l.lexemes), func(x *lexeme) bool { return x.mode != m })
+}
+
+// entered returns the mode that a lexeme's last move enters, or nil.
+func (x *lexeme) entered() *mode {
+	if len(x.moves) == 0 {
+		return nil
+	}
+	return x.moves[len(x.moves)-1].to
+}
+
+// dropIdleModes drops the lexemes of the modes that nothing enters.
+func (l *antlrLexer) dropIdleModes(alsoEntered func(*mode) bool) {
+	used := slices.DeleteFunc(slices.Clone(l.modes), func(m *mode) bool { return m != l.modes[0] && !alsoEntered(m) })
+	for i := 0; i < len(used); i++ {
+		for _, x := range l.in(used[i]) {
+			for _, step := range x.moves {
+				if step.to != nil && !slices.Contains(used, step.to) {
+					used = append(used, step.to)
+				}
+			}
+		}
+	}
+	l.lexemes = slices.DeleteFunc(l.lexemes, func(x *lexeme) bool { return !slices.Contains(used, x.mode) })
 }

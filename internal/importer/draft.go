@@ -2,6 +2,7 @@ package importer
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -12,10 +13,14 @@ import (
 
 // A draft is a .gzl grammar in the making.
 type draft struct {
+	files       []*diag.File // that were read
+	wantedStart string       // as the other notation names it; "" leaves the choice to the translator
+
+	language   string
 	start      string
-	trivia     []string
+	allows     []allow
 	levels     [][]*level // each list is one order, tightest first
-	directives [][]string // each as its words
+	directives [][]string // those that follow the tokens, each as its words
 	rules      []*rule
 	tokens     []*token
 	losses     []Loss
@@ -26,6 +31,10 @@ type draft struct {
 
 	names map[string]string // from the other notation's
 	taken map[string]bool
+}
+
+type allow struct {
+	trivia, in, stops []string
 }
 
 type rule struct {
@@ -46,29 +55,7 @@ type token struct {
 type level struct {
 	name  string
 	assoc string // "left", "right" or ""
-}
-
-type form int
-
-const (
-	atom      form = iota // text is a name, a literal or a builtin, as written in .gzl
-	sequence              // kids
-	choice                // kids
-	repeat                // kids[0], then text is the sign; sep may be set
-	predicate             // text is the sign, then kids[0]
-)
-
-type expr struct {
-	form form
-	text string
-	kids []*expr
-	sep  *expr
-	slot string
-
-	greed  string // of a repeat: "+", "-" or ""
-	ranked bool   // of a choice's kid: the kid before it is ranked higher
-	label  string // of a rule's own alternative
-	level  *level // likewise
+	idle  bool   // it ranks nothing
 }
 
 func newDraft() *draft {
@@ -88,8 +75,12 @@ func (d *draft) name(theirs string) string {
 }
 
 // fresh returns a name like the given one that nothing has yet.
-func (d *draft) fresh(like string) string {
-	base := validName(like)
+func (d *draft) fresh(like string) string { return d.take(validName(like)) }
+
+// hiddenName is fresh for a rule that makes no node.
+func (d *draft) hiddenName(like string) string { return d.take("_" + validName(like)) }
+
+func (d *draft) take(base string) string {
 	name := base
 	for n := 2; d.taken[name]; n++ {
 		name = base + "_" + strconv.Itoa(n)
@@ -121,45 +112,81 @@ func (d *draft) supply(name, standIn string, origin diag.Span) {
 // allow adds a token as trivia everywhere.
 func (d *draft) allow(like, pattern string, origin diag.Span) {
 	name := d.fresh(like)
-	d.trivia = append(d.trivia, name)
+	d.allowIn(name, nil, nil)
 	d.tokens = append(d.tokens, &token{name: name, origin: origin, pattern: pattern})
 }
 
-func atomOf(text string) *expr { return &expr{form: atom, text: text} }
-
-func literal(text string) *expr { return atomOf(syntax.Quote(strings.ToValidUTF8(text, "\uFFFD"))) }
-
-// rankedChoice ranks the alternatives in their order.
-func rankedChoice(alternatives []*expr) *expr {
-	for _, alternative := range alternatives {
-		alternative.ranked = true
+// allowIn allows a token or rule as trivia. With no rules named, that is everywhere.
+func (d *draft) allowIn(trivium string, in, stops []string) {
+	if in == nil {
+		in = []string{d.start}
 	}
-	return &expr{form: choice, kids: alternatives}
+	at := slices.IndexFunc(d.allows, func(a allow) bool { return slices.Equal(a.in, in) && slices.Equal(a.stops, stops) })
+	if at < 0 {
+		at, d.allows = len(d.allows), append(d.allows, allow{in: in, stops: stops})
+	}
+	d.allows[at].trivia = append(d.allows[at].trivia, trivium)
 }
 
-// unrank takes out every mark, for the term of a predicate, which has no tree to choose.
-func (e *expr) unrank() *expr {
-	e.ranked, e.greed = false, ""
-	for _, kid := range e.kids {
-		kid.unrank()
-	}
-	if e.sep != nil {
-		e.sep.unrank()
-	}
-	return e
+// addList adds a directive whose operands have a sign between them.
+func (d *draft) addList(directive, sign string, operands []string) {
+	d.directives = append(d.directives, append([]string{directive}, separated(operands, sign)...))
 }
 
-func repeated(item *expr, sign, greed string) *expr {
-	return &expr{form: repeat, text: sign, kids: []*expr{item}, greed: greed}
+func separated(words []string, sign string) []string {
+	words = slices.Clone(words)
+	for i := range len(words) - 1 {
+		words[i] += sign
+	}
+	return words
+}
+
+// chooseStart takes the rule that the user named, or else the usual one. It fails if there is no such rule.
+func (d *draft) chooseStart(usual func() *rule) bool {
+	if d.wantedStart == "" {
+		d.start = usual().name
+	} else if name := d.names[d.wantedStart]; d.rule(name) != nil {
+		d.start = name
+	}
+	return d.start != ""
+}
+
+func (d *draft) rule(name string) *rule {
+	if at := slices.IndexFunc(d.rules, func(r *rule) bool { return r.name == name }); at >= 0 {
+		return d.rules[at]
+	}
+	return nil
+}
+
+// dropNever takes out all that needs a token which the parser never sees. A rule that is left with nothing goes too.
+func (d *draft) dropNever() {
+	dead := map[string]bool{never: true}
+	for known := 0; known < len(dead); {
+		known = len(dead)
+		d.rules = slices.DeleteFunc(d.rules, func(r *rule) bool {
+			if !r.body.prune(func(name string) bool { return dead[name] }) && r.name != d.start {
+				dead[r.name] = true
+			}
+			return dead[r.name]
+		})
+	}
+	for i := range d.allows {
+		d.allows[i].in = slices.DeleteFunc(d.allows[i].in, func(name string) bool { return dead[name] })
+		d.allows[i].stops = slices.DeleteFunc(d.allows[i].stops, func(name string) bool { return dead[name] })
+	}
+	d.allows = slices.DeleteFunc(d.allows, func(a allow) bool { return len(a.in) == 0 })
 }
 
 // dropFinalEnd removes a test for the end of input that ends an alternative. The start rule has to reach it anyway.
-func (r *rule) dropFinalEnd() {
-	for _, alternative := range r.body.kids {
-		if n := len(alternative.kids); n > 0 && alternative.kids[n-1].text == endOfInput {
+// It stays if the rule is also used within the grammar.
+func (d *draft) dropFinalEnd() {
+	used := false
+	for _, r := range d.rules {
+		r.body.walk(func(e *expr) { used = used || e.text == d.start })
+	}
+	for _, alternative := range d.rule(d.start).body.kids {
+		if n := len(alternative.kids); !used && n > 0 && alternative.kids[n-1].text == endOfInput {
 			alternative.kids = alternative.kids[:n-1]
 		}
 	}
 }
-
-const endOfInput = "$eof"

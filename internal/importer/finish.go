@@ -11,13 +11,17 @@ import (
 	"gzl/internal/analysis/pipeline"
 )
 
-// maxRounds bounds the checks of a draft. Taking out one mark can leave another
-// with nothing to rank, but hardly ever twice over.
-const maxRounds = 4
+// maxRounds bounds the checks of a draft. Taking out one mark can leave another with
+// nothing to rank, or leave the budget to prove that. Most drafts need two or three.
+const maxRounds = 12
 
 // finish takes out the marks that rank nothing, and reports the errors that remain as losses.
 func (d *draft) finish(ctx context.Context) (*Result, error) {
-	d.reserveKeywords()
+	g, _ := grammar.FromText(d.print().String())
+	if d.reserves != nil {
+		d.reserveKeywords(g, usedTokens(g))
+	}
+	d.guessColours(g, usedTokens(g))
 	for round := 1; ; round++ {
 		p := d.print()
 		compiled, found, err := check(ctx, p.String())
@@ -85,18 +89,19 @@ func (p *printer) dropIneffective(found []diag.Diagnostic) (dropped bool) {
 	return dropped
 }
 
-// reserveKeywords makes up for the other tool's lexer, which finds a keyword whether or not one can come next.
-func (d *draft) reserveKeywords() {
-	if d.reserves == nil {
-		return
-	}
-	g, _ := grammar.FromText(d.print().String())
+// usedTokens returns the tokens that the rules have.
+func usedTokens(g *grammar.Grammar) map[grammar.TokenID]bool {
 	used := map[grammar.TokenID]bool{}
 	for _, r := range g.Rules {
 		if r.Body != nil {
 			r.Body.Walk(func(e *grammar.Expr) { used[e.Token] = used[e.Token] || e.Op == grammar.TokenRef })
 		}
 	}
+	return used
+}
+
+// reserveKeywords makes up for the other tool's lexer, which finds a keyword whether or not one can come next.
+func (d *draft) reserveKeywords(g *grammar.Grammar, used map[grammar.TokenID]bool) {
 	for _, t := range g.Tokens {
 		if t.Kind != grammar.Regex || t.Name == "" || t.Regex == nil || !used[t.ID] {
 			continue
@@ -108,7 +113,7 @@ func (d *draft) reserveKeywords() {
 		words := []string{"@reserve", t.Name}
 		for _, word := range g.Tokens {
 			if word.Kind == grammar.Literal && whole.MatchString(word.Text) && d.reserves(t, word) {
-				words = append(words, literal(word.Text).text+map[bool]string{true: "i"}[word.Fold])
+				words = append(words, literal(word.Text).text+caseFlag(word.Fold))
 			}
 		}
 		if len(words) > 2 {

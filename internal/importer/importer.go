@@ -6,6 +6,7 @@
 package importer
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"errors"
@@ -68,53 +69,83 @@ const (
 	MaxDepth = 600
 )
 
+// Options are the choices that a grammar's files leave open.
+type Options struct {
+	Start string // the start rule, as the files name it; by default the likeliest
+
+	// Beside reads the file with that name in the folder of another, for ANTLR's imports. It may be nil.
+	Beside func(other *diag.File, name string) (*diag.File, error)
+}
+
 // Import translates a grammar. Only ANTLR takes several files: a lexer, a parser and their imports.
-func Import(ctx context.Context, notation Notation, files ...*diag.File) (*Result, error) {
+func Import(ctx context.Context, notation Notation, opts Options, files ...*diag.File) (*Result, error) {
 	if len(files) == 0 || len(files) > 1 && notation != ANTLR {
 		return nil, errors.New("a grammar is one file, or for ANTLR several")
 	}
+	d := newDraft()
+	d.wantedStart = opts.Start
 	var roots []node
 	for _, file := range files {
-		root, faults, err := parse(notation, file)
+		root, faults, err := d.parse(notation, file)
 		if err != nil || len(faults) > 0 {
 			return &Result{Errors: faults}, err
 		}
 		roots = append(roots, root)
 	}
-	d := newDraft()
-	for _, file := range files {
-		if !utf8.ValidString(file.Text) {
-			at := strings.IndexRune(file.Text, utf8.RuneError)
-			d.lose(diag.Span{File: file, Start: at, End: at + 1}, "the file is not UTF-8; bytes such as this one become U+FFFD")
-		}
-	}
+	d.language = languageName(strings.TrimSuffix(path.Base(files[0].Path), path.Ext(files[0].Path)))
 	switch notation {
 	case Yacc:
-		y := readYacc(roots[0])
+		y := readYacc(roots[0], opts.Start)
 		if len(y.faults) > 0 {
 			return &Result{Errors: y.faults}, nil
 		}
 		y.translate(ctx, d)
 	case ANTLR:
-		translateANTLR(d, roots)
+		all, faults, err := d.followANTLR(roots, opts.Beside)
+		if err != nil || len(faults) > 0 {
+			return &Result{Errors: faults}, err
+		}
+		d.language = languageName(all[0].one("name").text())
+		translateANTLR(d, all)
 	case Pegen:
 		translatePegen(d, roots[0])
 	}
 	if len(d.rules) == 0 {
 		return &Result{Errors: []diag.Diagnostic{{Code: diag.Syntax, Span: diag.Span{File: files[0]}, Message: "the grammar has no rules"}}}, nil
 	}
+	if d.start == "" {
+		return nil, fmt.Errorf("the grammar has no rule called %q to start with", opts.Start)
+	}
 	result, err := d.finish(ctx)
 	if err != nil {
 		return nil, err
 	}
-	slices.SortStableFunc(result.Losses, func(a, b Loss) int {
-		if a.Span.File != b.Span.File {
-			return slices.Index(files, a.Span.File) - slices.Index(files, b.Span.File)
-		}
-		return a.Span.Start - b.Span.Start
-	})
+	slices.SortStableFunc(result.Losses, func(a, b Loss) int { return d.comparePlaces(a.Span, b.Span) })
 	result.Losses = slices.Compact(result.Losses)
 	return result, nil
+}
+
+func (d *draft) comparePlaces(a, b diag.Span) int {
+	return cmp.Or(slices.Index(d.files, a.File)-slices.Index(d.files, b.File), a.Start-b.Start)
+}
+
+// languageName makes a name for @language of a grammar's or a file's.
+func languageName(like string) string {
+	name := strings.ToLower(like)
+	for _, part := range []string{"parser", "lexer", "grammar"} {
+		name = cmp.Or(strings.TrimRight(strings.TrimSuffix(name, part), "_-"), name)
+	}
+	return validName(name)
+}
+
+// parse reads one of the draft's files.
+func (d *draft) parse(notation Notation, file *diag.File) (node, []diag.Diagnostic, error) {
+	d.files = append(d.files, file)
+	if !utf8.ValidString(file.Text) {
+		at := strings.IndexRune(file.Text, utf8.RuneError)
+		d.lose(diag.Span{File: file, Start: at, End: at + 1}, "the file is not UTF-8; bytes such as this one become U+FFFD")
+	}
+	return parse(notation, file)
 }
 
 func parse(notation Notation, file *diag.File) (node, []diag.Diagnostic, error) {

@@ -41,7 +41,7 @@ func importText(t testing.TB, name string, texts ...string) *Result {
 	for _, text := range texts {
 		files = append(files, &diag.File{Path: name, Text: text})
 	}
-	result, err := Import(t.Context(), notation, files...)
+	result, err := Import(t.Context(), notation, Options{}, files...)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -41,12 +42,11 @@ func translatePegen(d *draft, root node) {
 		}
 		d.rules = append(d.rules, &rule{name: d.name(head.text()), origin: head.span(), comment: comments[r.span().Start], body: t.choice(r)})
 	}
-	if len(d.rules) == 0 {
+	if len(d.rules) == 0 || !d.chooseStart(func() *rule { return cmp.Or(d.rule("start"), d.rules[0]) }) {
 		return
 	}
-	start := d.rules[max(slices.IndexFunc(d.rules, func(r *rule) bool { return r.name == "start" }), 0)]
-	d.start = start.name
-	start.dropFinalEnd()
+	start := d.rule(d.start)
+	d.dropFinalEnd()
 	if t.lines {
 		d.allow("space", `/[ \t]+/`, start.origin)
 		d.lose(start.origin, "the tokenizer is not in this file; comments, and line breaks inside brackets, need an @allow")
@@ -106,7 +106,7 @@ func (t *pegenTranslator) atom(n node) *expr {
 		t.keywords[text] = t.keywords[text] || name[0] == '\''
 		return literal(text)
 	case strings.HasPrefix(name, errorRulePrefix):
-		return atomOf("$never")
+		return atomOf(never)
 	case t.known[name] || name != strings.ToUpper(name):
 	case pegenTerms[name] != "":
 		t.lines = t.lines || name != "ENDMARKER"

@@ -28,18 +28,22 @@ type origin struct {
 
 func (d *draft) print() *printer {
 	p := &printer{unmark: map[int]func(){}, origins: []origin{{0, d.rules[0].origin}}}
+	if d.language != "" {
+		fmt.Fprintf(p, "@language %s \"*.%[1]s\"; // fill in the language's name and its files\n", d.language)
+	}
 	if d.start != d.rules[0].name {
 		fmt.Fprintf(p, "@start %s;\n", d.start)
 	}
-	if len(d.trivia) > 0 {
-		fmt.Fprintf(p, "@allow %s in %s;\n", strings.Join(d.trivia, ", "), d.start)
+	for _, a := range d.allows {
+		words := slices.Concat([]string{"@allow"}, separated(a.trivia, ","), []string{"in"}, separated(a.in, ","))
+		if len(a.stops) > 0 {
+			words = append(append(words, "..."), separated(a.stops, ",")...)
+		}
+		p.words(words)
 	}
 	users := d.levelUsers()
 	for _, order := range d.levels {
 		p.precedence(order, users)
-	}
-	for _, directive := range d.directives {
-		p.words(directive)
 	}
 	for _, r := range d.rules {
 		p.newLine()
@@ -54,6 +58,10 @@ func (d *draft) print() *printer {
 			p.WriteString(" // to be supplied")
 		}
 		p.newLine()
+	}
+	p.newLine()
+	for _, directive := range d.directives {
+		p.words(directive)
 	}
 	return p
 }
@@ -110,12 +118,13 @@ func (p *printer) precedence(order []*level, users map[*level][]*expr) {
 	p.line = p.Len()
 	lead := "@precedence"
 	for _, l := range order {
-		if len(users[l]) == 0 {
+		if len(users[l]) == 0 && (l.name != rest || l.idle || lead != " >") {
 			continue
 		}
 		p.WriteString(lead)
 		p.space()
 		p.unmark[p.Len()] = func() {
+			l.idle = true
 			for _, alternative := range users[l] {
 				alternative.level = nil
 			}
@@ -140,7 +149,7 @@ func (p *printer) rule(r *rule) {
 
 func (p *printer) choice(e *expr, tall bool) {
 	if len(e.kids) == 0 {
-		p.WriteString("$never")
+		p.WriteString(never)
 	}
 	for i, kid := range e.kids {
 		if i > 0 {

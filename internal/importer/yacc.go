@@ -28,6 +28,7 @@ type yaccSymbol struct {
 	span    diag.Span
 	token   bool
 	text    string // of a character or a string, or its alias
+	quoted  bool   // its alias has quotes of its own round the text
 	level   *yaccLevel
 	defined bool // it has productions
 	midRule bool // it stands for an action between symbols
@@ -60,7 +61,7 @@ func ReadYacc(file *diag.File) (*lr.Source, []diag.Diagnostic, error) {
 	if err != nil || len(faults) > 0 {
 		return nil, faults, err
 	}
-	y := readYacc(root)
+	y := readYacc(root, "")
 	if len(y.faults) > 0 {
 		return nil, y.faults, nil
 	}
@@ -72,7 +73,8 @@ func ReadYacc(file *diag.File) (*lr.Source, []diag.Diagnostic, error) {
 	return source, nil, nil
 }
 
-func readYacc(root node) *yaccFile {
+// readYacc starts at the rule with that name, if there is one.
+func readYacc(root node, start string) *yaccFile {
 	y := &yaccFile{root: root, byName: map[string]*yaccSymbol{}}
 	y.end = y.builtin("$end")
 	y.byName["YYEOF"], y.byName["YYerror"] = y.end, y.builtin("error")
@@ -87,6 +89,9 @@ func readYacc(root node) *yaccFile {
 	comments := root.comments()
 	for _, r := range root.all("rule") {
 		y.readRule(r, comments[r.span().Start])
+	}
+	if s := y.byName[start]; s != nil && s.defined {
+		y.start = s
 	}
 	for _, s := range y.symbols {
 		if !s.token && !s.defined {
@@ -155,7 +160,7 @@ func (y *yaccFile) declareTokens(d node) {
 			}
 		case key[0] == '"' && last != nil:
 			if y.byName[key] = last; last.name[0] != '\'' {
-				last.text = text
+				last.text, last.quoted = unquoteAlias(text)
 			}
 			last = nil
 		default:
@@ -163,6 +168,14 @@ func (y *yaccFile) declareTokens(d node) {
 			last.token = true
 		}
 	}
+}
+
+// unquoteAlias takes off the inner quotes of an alias such as "'if'", which are there for messages.
+func unquoteAlias(alias string) (text string, quoted bool) {
+	if n := len(alias); n > 2 && strings.ContainsRune("'\"`", rune(alias[0])) && (alias[n-1] == alias[0] || alias[n-1] == '\'') {
+		return alias[1 : n-1], true
+	}
+	return alias, false
 }
 
 func (y *yaccFile) declare(d node) {

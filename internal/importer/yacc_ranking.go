@@ -95,7 +95,7 @@ func (r *yaccRanking) nameLevels() {
 			continue
 		}
 		assoc := map[string]string{"%right": "right", "%left": "left", "%nonassoc": "left", "%binary": "left"}[directiveOf(l.directive)]
-		named[l] = &level{r.d.fresh(levelName(l.first)), assoc}
+		named[l] = &level{name: r.d.fresh(levelName(l.first.name)), assoc: assoc}
 		order = append(order, named[l])
 	}
 	r.d.levels = [][]*level{order}
@@ -119,18 +119,18 @@ var signNames = map[rune]string{
 	':': "colon", ',': "comma", '.': "dot", ';': "semicolon", '(': "paren", '[': "bracket", '@': "at",
 }
 
-// levelName names a level after its first token.
-func levelName(s *yaccSymbol) string {
-	if s.name[0] != '\'' && s.name[0] != '"' {
-		return strings.ToLower(s.name)
+// levelName names a level after a token, given as its name or in quotes.
+func levelName(token string) string {
+	if token[0] != '\'' && token[0] != '"' {
+		return strings.ToLower(token)
 	}
 	var name strings.Builder
-	for _, r := range s.text {
+	for _, r := range unquote(token) {
 		if sign := signNames[r]; sign != "" {
 			name.WriteString("_" + sign)
 		} else {
 			name.WriteRune(r)
 		}
 	}
-	return name.String()
+	return validName(name.String())
 }

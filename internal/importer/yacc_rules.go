@@ -23,7 +23,6 @@ func (y *yaccFile) translate(ctx context.Context, d *draft) {
 			d.name(s.name)
 		}
 	}
-	d.start = d.name(y.start.name)
 	t.ranking = rankYacc(ctx, y, d)
 	rules := map[*yaccSymbol]*rule{}
 	for _, p := range y.productions {
@@ -37,6 +36,9 @@ func (y *yaccFile) translate(ctx context.Context, d *draft) {
 		if !t.recovers(p) && !t.ranking.folded[p] {
 			rules[p.left].body.kids = append(rules[p.left].body.kids, t.alternative(p))
 		}
+	}
+	if !d.chooseStart(func() *rule { return rules[y.start] }) {
+		return
 	}
 	t.allowSpace()
 	for _, declaration := range y.root.all("declaration") {
@@ -120,7 +122,7 @@ func (t *yaccTranslator) term(s *yaccSymbol) *expr {
 
 // spellsItself reports whether a token's text is surely what the input holds. An alias such as "number" may only describe it.
 func (s *yaccSymbol) spellsItself() bool {
-	return s.text != "" && (s.name[0] == '\'' || s.name[0] == '"' || !strings.ContainsFunc(s.text, unicode.IsLetter))
+	return s.text != "" && (s.quoted || s.name[0] == '\'' || s.name[0] == '"' || !strings.ContainsFunc(s.text, unicode.IsLetter))
 }
 
 // allowSpace lets white space stand between tokens, as nearly every lexer for yacc does.

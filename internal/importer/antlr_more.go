@@ -1,0 +1,82 @@
+package importer
+
+import "slices"
+
+// maxChains bounds the tokens that "more" gives. Real lexers have a few, and modes that enter one another could have a vast number.
+const maxChains = 1000
+
+// joinMore replaces the lexemes that leave their text to the next one by whole tokens.
+func (l *antlrLexer) joinMore() {
+	if !slices.ContainsFunc(l.lexemes, func(x *lexeme) bool { return x.more }) {
+		return
+	}
+	j := &moreJoiner{antlrLexer: l, inside: map[*mode]bool{}, whole: map[*mode][]*lexeme{}}
+	var all []*lexeme
+	for _, m := range l.modes {
+		all = append(all, j.tokensFrom(m)...)
+	}
+	l.lexemes = all
+	l.dropIdleModes(func(m *mode) bool { return l.hostCode && !j.inside[m] })
+}
+
+type moreJoiner struct {
+	*antlrLexer
+	inside map[*mode]bool      // modes that are entered within a token
+	whole  map[*mode][]*lexeme // the tokens that can begin in a mode; nil while they are being found
+	chains int
+}
+
+func (j *moreJoiner) tokensFrom(m *mode) []*lexeme {
+	if known, ok := j.whole[m]; ok {
+		return known
+	}
+	j.whole[m] = nil
+	loop := nothing
+	var tokens []*lexeme
+	for _, x := range j.in(m) {
+		switch {
+		case !x.more:
+			tokens = append(tokens, x)
+		case len(x.moves) == 0:
+			loop = oneOf(loop, x.body)
+		default:
+			tokens = append(tokens, j.continued(x)...)
+		}
+	}
+	for i, x := range tokens {
+		longer := *x
+		longer.body = allOf(repeatOf(loop, "*?"), x.body)
+		tokens[i] = &longer
+	}
+	j.whole[m] = tokens
+	return tokens
+}
+
+// continued returns the tokens that begin with a lexeme which changes the mode.
+func (j *moreJoiner) continued(first *lexeme) (tokens []*lexeme) {
+	var ends []*lexeme
+	if next := first.entered(); next != nil {
+		j.inside[next], ends = true, j.tokensFrom(next)
+	}
+	if j.chains += len(ends); len(ends) == 0 || j.chains > maxChains {
+		j.lose(first.def.origin, "%s is dropped: the token that it continues has no regex", first.def.name)
+		return nil
+	}
+	for _, end := range ends {
+		whole := *end
+		whole.mode, whole.body, whole.moves = first.mode, allOf(first.body, end.body), slices.Clone(first.moves)
+		for _, step := range end.moves {
+			last := len(whole.moves) - 1
+			switch {
+			case last >= 0 && whole.moves[last].push && step.to == nil:
+				whole.moves = whole.moves[:last]
+			case last == 0 && !whole.moves[0].push && !step.push && step.to == first.mode:
+				whole.moves = nil
+			default:
+				whole.moves = append(whole.moves, step)
+			}
+		}
+		tokens = append(tokens, &whole)
+	}
+	return tokens
+}

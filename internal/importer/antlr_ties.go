@@ -1,0 +1,88 @@
+package importer
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"gzl/internal/analysis/pattern"
+)
+
+// overlap reports whether some text matches both lexemes.
+func overlap(a, b *lexeme) bool {
+	if a.pattern == nil || b.pattern == nil || !pattern.CanMatchAlike(a.pattern, b.pattern) {
+		return false
+	}
+	_, found := pattern.Join(2, a.pattern, b.pattern).Search(pattern.Origin, func(at pattern.Tuple) bool {
+		return a.pattern.Accepts(at[0]) && b.pattern.Accepts(at[1])
+	})
+	return found
+}
+
+// strength ranks a lexeme as a tie does when no @tie speaks.
+func (x *lexeme) strength() (strength int) {
+	if x.trivium == "" {
+		strength += 3
+	}
+	if x.isLiteral() {
+		strength++
+		if !strings.HasSuffix(x.source, "i") {
+			strength++
+		}
+	}
+	return strength
+}
+
+// breakTies ranks the lexemes that can match one text in their order, where the default rules would not.
+// Those of two modes meet only if the modes are blended, and then their order means nothing.
+func (l *antlrLexer) breakTies(blended func(a, b *mode) bool) {
+	beats := make([][]int, len(l.lexemes))
+	for i, a := range l.lexemes {
+		for j := i + 1; j < len(l.lexemes); j++ {
+			b := l.lexemes[j]
+			if a.isLiteral() && b.isLiteral() && !strings.EqualFold(strings.TrimSuffix(a.source, "i"), strings.TrimSuffix(b.source, "i")) {
+				continue
+			}
+			open := a.mode == b.mode && a.strength() <= b.strength() || a.strength() == b.strength() && blended(a.mode, b.mode)
+			if open && a.name != b.name && overlap(a, b) {
+				beats[i] = append(beats[i], j)
+			}
+			if b.atEnd && a.def == b.def && a.mode == b.mode && b.body.has((*regex).isLazy) {
+				l.addList("@prefer", " >", []string{a.name, b.name}) // a lazy loop reaches the end only if nothing stops it
+			}
+		}
+	}
+	for _, chain := range chains(beats) {
+		var names []string
+		for _, i := range chain {
+			names = append(names, l.lexemes[i].name)
+		}
+		l.addList("@tie", " >", names)
+	}
+}
+
+// chains returns paths that imply all the edges of a graph. Each edge leads to a higher number, and they are sorted.
+func chains(edges [][]int) (paths [][]int) {
+	below := make([]map[int]bool, len(edges))
+	for from := range slices.Backward(edges) {
+		below[from] = map[int]bool{}
+		edges[from] = slices.DeleteFunc(edges[from], func(to int) bool {
+			implied := below[from][to]
+			if !implied {
+				below[from][to] = true
+				maps.Copy(below[from], below[to])
+			}
+			return implied
+		})
+	}
+	for from := range edges {
+		for len(edges[from]) > 0 {
+			path := []int{from}
+			for at := from; len(edges[at]) > 0; at = path[len(path)-1] {
+				path, edges[at] = append(path, edges[at][0]), edges[at][1:]
+			}
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}

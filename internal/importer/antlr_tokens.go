@@ -1,0 +1,160 @@
+package importer
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"gzl/internal/analysis/grammar"
+	"gzl/internal/analysis/pattern"
+)
+
+// A tokenWriter turns lexemes into tokens, with the fragments that they name.
+type tokenWriter struct {
+	*antlrLexer
+	fragments map[*definition]string // the names of definitions
+	named     map[string]bool        // tokens that a ${name} stands for
+}
+
+// nameLexemes gives each lexeme its name, its source and its automaton.
+func (l *antlrLexer) nameLexemes() *tokenWriter {
+	w := &tokenWriter{antlrLexer: l, fragments: map[*definition]string{}}
+	seen := map[*definition]bool{}
+	written := map[string]bool{} // a named token with the text of one of these would be taken for it
+	for _, x := range l.lexemes {
+		switch {
+		case x.name != "":
+			written[literalKey(x.name)] = true
+		case seen[x.def] && x.atEnd:
+			x.name = l.fresh(x.def.name + "_at_end")
+		case seen[x.def] || x.def.written == nil:
+			x.name = l.fresh(x.def.name)
+		default:
+			x.name = l.name(x.def.name)
+		}
+		if seen[x.def] = true; x.body == x.def.body {
+			w.fragments[x.def] = x.name
+		}
+	}
+	for _, def := range l.defs {
+		if !seen[def] {
+			w.fragments[def] = l.name(def.name)
+		}
+	}
+	for _, x := range l.lexemes {
+		if x.source = x.body.asLiteral(x.def.fold); !x.isWritten() && written[literalKey(x.source)] {
+			x.source = ""
+		}
+	}
+	trial := &draft{rules: []*rule{{name: "_", body: &expr{form: choice}}}, start: "_", tokens: w.write(true)}
+	g, _ := grammar.FromText(trial.print().String())
+	patterns := map[string]*pattern.Pattern{}
+	for _, t := range g.Tokens {
+		if t.Regex != nil { // else the check reports it
+			patterns[t.Name] = pattern.Of(t)
+		}
+	}
+	for _, x := range l.lexemes {
+		x.pattern = patterns[x.trialName()]
+	}
+	return w
+}
+
+// literalKey is the same for two literals that are one token.
+func literalKey(source string) string {
+	if strings.HasSuffix(source, "i") {
+		return strings.ToLower(source)
+	}
+	return source
+}
+
+// isWritten reports whether a lexeme has no name, and is written out in the rules.
+func (x *lexeme) isWritten() bool { return x.name[0] == '"' }
+
+func (x *lexeme) isLiteral() bool { return x.source[0] == '"' }
+
+func (x *lexeme) trialName() string {
+	if x.isWritten() {
+		return fmt.Sprintf("_%x", x.name)
+	}
+	return x.name
+}
+
+// write returns the tokens in the order of the files. In a trial, the literals of parser rules are among them.
+func (w *tokenWriter) write(trial bool) []*token {
+	var tokens []*token
+	var wanted []*definition
+	w.named = map[string]bool{}
+	nameOf := func(def *definition) string {
+		if w.fragments[def] == "" {
+			w.fragments[def] = w.fresh(def.name)
+		}
+		if !w.named[w.fragments[def]] {
+			w.named[w.fragments[def]], wanted = true, append(wanted, def)
+		}
+		return w.fragments[def]
+	}
+	defined := map[string]bool{}
+	for _, x := range w.lexemes {
+		if x.source == "" || !x.isLiteral() {
+			x.source = x.body.asRegex(x.def.fold, nameOf)
+		}
+		if defined[x.name] || x.isWritten() && !trial {
+			continue
+		}
+		t := &token{name: x.trialName(), origin: x.def.origin, comment: x.def.comment, pattern: x.source}
+		if x.atEnd {
+			t.comment, t.pattern = nil, t.pattern+" !/./"
+		}
+		tokens, defined[x.name] = append(tokens, t), true
+		if !trial && x.body == x.def.body {
+			w.reportCut(x.def)
+		}
+	}
+	for i := 0; i < len(wanted); i++ {
+		if def := wanted[i]; !defined[w.fragments[def]] {
+			tokens = append(tokens, &token{name: w.fragments[def], origin: def.origin, comment: def.comment, pattern: def.body.asRegex(def.fold, nameOf)})
+			if !trial {
+				w.reportCut(def)
+			}
+		}
+	}
+	slices.SortStableFunc(tokens, func(a, b *token) int { return w.comparePlaces(a.origin, b.origin) })
+	return tokens
+}
+
+func (w *tokenWriter) reportCut(def *definition) {
+	if def.cut {
+		w.lose(def.origin, "a token cannot nest; %s is written out %d levels deep, and a rule could go deeper", def.name, maxNesting)
+	}
+}
+
+// compete makes the tokens of each mode compete, since ANTLR's lexer does not ask what the parser can take.
+// A token with a predicate is left out: that the parser can take it is the best guess at what the code tests.
+func (w *tokenWriter) compete(inRules map[*lexeme]bool, endModes map[*mode]bool) {
+	competes := func(x *lexeme) bool { return !x.mixed && !x.def.guarded && x.mode == w.modes[0] }
+	if !slices.ContainsFunc(w.lexemes, func(x *lexeme) bool { return !competes(x) }) {
+		group := []string{"$any"}
+		for _, x := range w.lexemes {
+			if w.named[x.name] && !inRules[x] && !x.hidden { // $any takes it for a fragment
+				group = append(group, x.name)
+			}
+		}
+		w.addList("@compete", ",", group)
+		return
+	}
+	for _, m := range w.modes {
+		var group []string
+		for _, x := range w.in(m) {
+			if !x.hidden && !x.mixed && !x.def.guarded {
+				group = append(group, x.name)
+			}
+		}
+		if len(endModes) == 1 && endModes[m] {
+			group = append(group, endOfInput)
+		}
+		if len(group) > 1 {
+			w.addList("@compete", ",", group)
+		}
+	}
+}
