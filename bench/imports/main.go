@@ -1,0 +1,61 @@
+// Command imports holds `gzl import` to other tools, on grammars that lie outside this repository.
+// docs/import.md says how to run it.
+package main
+
+import (
+	"flag"
+	"log"
+	"os"
+	"path/filepath"
+	"regexp"
+	"syscall"
+	"time"
+)
+
+var (
+	jar    = flag.String("jar", "", "ANTLR's complete jar `file`")
+	only   = flag.String("only", "", "take only the folders that match this `regex`")
+	failed = flag.Bool("failed", false, "take again only the grammars that failed or differed last time")
+	kept   = flag.Bool("kept", false, "report from the last run, where there is one")
+	work   = flag.String("work", filepath.Join(must(os.UserCacheDir()), "gzl-bench", "imports"), "the `folder` for results, imported grammars and ANTLR's answers")
+)
+
+const usage = `usage: imports -jar JAR collection FOLDER   import a checkout of antlr/grammars-v4, and compare with ANTLR's interpreter
+       imports -jar JAR speed FOLDER        time the same against ANTLR's generated parsers
+       imports bison FILE.y...              compare with bison on random sentences`
+
+func main() {
+	log.SetFlags(0)
+	flag.Parse()
+	check(os.MkdirAll(*work, 0o777))
+	command, pick := flag.Arg(0), must(regexp.Compile(*only))
+	switch {
+	case command == "collection" && flag.NArg() == 2 && *jar != "":
+		judgeCollection(readCollection(flag.Arg(1), pick))
+	default:
+		log.Fatal(usage)
+	}
+}
+
+func check(err error) {
+	if err != nil {
+		log.Fatal("imports: ", err)
+	}
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
+
+// onCPU returns the CPU time that this process spends on some work.
+func onCPU(work func()) time.Duration {
+	clock := func() time.Duration {
+		var usage syscall.Rusage
+		check(syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+		return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+	}
+	start := clock()
+	work()
+	return clock() - start
+}
