@@ -32,6 +32,10 @@ func main() {
 	switch {
 	case command == "collection" && flag.NArg() == 2 && *jar != "":
 		judgeCollection(readCollection(flag.Arg(1), pick))
+	case command == "bison" && flag.NArg() > 1:
+		for _, path := range flag.Args()[1:] {
+			compareWithBison(path)
+		}
 	default:
 		log.Fatal(usage)
 	}

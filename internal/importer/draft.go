@@ -26,6 +26,9 @@ type draft struct {
 	losses     []Loss
 	commits    bool // the other tool never goes back into a choice that has matched
 
+	// settle ranks an ambiguity that the check finds as the other tool does, and reports whether it could. It may be nil.
+	settle func(p *printer, fault diag.Diagnostic) bool
+
 	// reserves says whether a regex token that matches a literal must leave it alone. It may be nil.
 	reserves func(regex, literal *grammar.Token) bool
 

@@ -28,7 +28,7 @@ func (d *draft) finish(ctx context.Context) (*Result, error) {
 		if err != nil {
 			return nil, err
 		}
-		if round < maxRounds && p.dropIneffective(found) {
+		if round < maxRounds && (d.settleAmbiguities(p, found) || p.dropIneffective(found)) {
 			continue
 		}
 		text, faults := format.Source(&diag.File{Text: p.String()})
@@ -48,6 +48,15 @@ func (d *draft) finish(ctx context.Context) (*Result, error) {
 		}
 		return &Result{Text: text, Losses: d.losses}, err
 	}
+}
+
+func (d *draft) settleAmbiguities(p *printer, found []diag.Diagnostic) (changed bool) {
+	for _, fault := range found {
+		if fault.Code == diag.Ambiguous && d.settle != nil && d.settle(p, fault) {
+			changed = true
+		}
+	}
+	return changed
 }
 
 func check(ctx context.Context, text string) (*pipeline.Result, []diag.Diagnostic, error) {

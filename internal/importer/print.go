@@ -16,8 +16,16 @@ const lineWidth = 90
 type printer struct {
 	strings.Builder
 	unmark  map[int]func() // by the offset of an operator: takes it out of the draft
+	parts   []part         // inner ones before those that hold them
 	origins []origin       // in order
 	line    int            // the offset of the current line
+}
+
+// A part is an option of a choice, or a repetition, and where it was written.
+type part struct {
+	start, end int
+	expr       *expr
+	choice     *expr // nil for a repetition
 }
 
 // An origin says what the text from an offset on was translated from.
@@ -165,7 +173,9 @@ func (p *printer) choice(e *expr, tall bool) {
 				p.WriteString("| ")
 			}
 		}
+		start := p.Len()
 		p.sequence(kid)
+		p.parts = append(p.parts, part{start, p.Len(), kid, e})
 		if kid.level != nil {
 			p.unmark[p.Len()+1] = func() { kid.level = nil }
 			p.WriteString(" %" + kid.level.name)
@@ -193,8 +203,11 @@ func (p *printer) sequence(e *expr) {
 }
 
 func (p *printer) term(e *expr) {
-	switch e = e.bare(); e.form {
+	e = e.bare()
+	switch e.form {
 	case repeat:
+		start := p.Len()
+		defer func() { p.parts = append(p.parts, part{start, p.Len(), e, nil}) }()
 		p.operand(e.kids[0])
 		if e.sep != nil {
 			p.WriteString(" " + e.text)

@@ -8,109 +8,133 @@ import (
 	"gzl/internal/analysis/lr/automaton"
 )
 
-// A yaccRanking restates how yacc settles each conflict, as far as .gzl can say it.
+// A yaccRanking restates how yacc settles each conflict, as far as the conflict alone tells how.
 //
 // A conflict between an operand's end and a left-recursive alternative becomes
 // two levels. A shift that wins over a production that is a prefix of its own,
-// as with a dangling else, becomes a greedy option.
+// as with a dangling else, becomes a greedy option. The rest are left to a yaccJudge.
 type yaccRanking struct {
-	levels map[*yaccProduction]*level
-	tails  map[*yaccProduction][]*yaccProduction // the longer productions that it takes in
-	folded map[*yaccProduction]bool
+	extends map[*yaccProduction][]*level        // the levels of the tokens by which it extends its first symbol
+	holds   map[yaccPlace]*level                // the level at which a symbol is an operand
+	shorter map[*yaccProduction]*yaccProduction // the production of which it becomes an option
 
-	y       *yaccFile
-	d       *draft
-	g       *automaton.Grammar
-	wanted  map[*yaccProduction]*yaccLevel
-	settled map[[2]int]bool // by production and token: it has been reported
+	named     map[*yaccLevel]*level // nil stands for the tokens that have none, which yacc shifts
+	automaton *automaton.Automaton  // nil if it is too large
+
+	y        *yaccFile
+	d        *draft
+	g        *automaton.Grammar
+	reported map[*yaccProduction]bool
+	corners  map[*yaccSymbol]map[*yaccSymbol]bool
+}
+
+// A yaccPlace is one of a production's symbols.
+type yaccPlace struct {
+	production *yaccProduction
+	index      int
 }
 
 func rankYacc(ctx context.Context, y *yaccFile, d *draft) *yaccRanking {
 	r := &yaccRanking{
-		levels: map[*yaccProduction]*level{}, tails: map[*yaccProduction][]*yaccProduction{}, folded: map[*yaccProduction]bool{},
-		y: y, d: d, g: y.source().BNF, wanted: map[*yaccProduction]*yaccLevel{}, settled: map[[2]int]bool{},
+		extends: map[*yaccProduction][]*level{}, holds: map[yaccPlace]*level{}, shorter: map[*yaccProduction]*yaccProduction{},
+		y: y, d: d, g: y.source().BNF, reported: map[*yaccProduction]bool{}, corners: map[*yaccSymbol]map[*yaccSymbol]bool{},
 	}
+	r.nameLevels()
 	rank := r.g.Rank
 	r.g.Rank = func(c *automaton.Core, production int, token automaton.Symbol) automaton.Verdict {
 		verdict := rank(c, production, token)
-		r.restate(c, production, token, verdict)
+		r.restate(c, y.productions[production-1], y.symbols[token], verdict)
 		return verdict
 	}
-	if _, err := automaton.NewBuilder(r.g, automaton.NewBudget(ctx, automaton.MaxSteps)).Build(automaton.LALR); err != nil {
+	var err error
+	if r.automaton, err = automaton.NewBuilder(r.g, automaton.NewBudget(ctx, automaton.MaxSteps)).Build(automaton.LALR); err != nil {
+		r.automaton = nil
 		d.lose(y.start.span, "precedence is dropped: %v", err)
 	}
-	r.nameLevels()
 	return r
 }
 
-func (r *yaccRanking) restate(c *automaton.Core, production int, token automaton.Symbol, verdict automaton.Verdict) {
-	reduced, symbol := r.y.productions[production-1], r.y.symbols[token]
-	for _, item := range c.Kernel {
-		number, dot := r.g.Place(item)
-		if number == 0 || !r.g.Starts(item, token) {
+func (r *yaccRanking) nameLevels() {
+	var order []*level
+	r.named = map[*yaccLevel]*level{nil: {name: r.d.fresh("shift"), assoc: "right"}}
+	for _, l := range slices.Backward(r.y.levels) {
+		if l.first == nil {
 			continue
 		}
-		switch shifted := r.y.productions[number-1]; {
+		assoc := map[string]string{"%right": "right", "%left": "left", "%nonassoc": "left", "%binary": "left", "%precedence": "right"}[directiveOf(l.directive)]
+		r.named[l] = &level{name: r.d.fresh(levelName(l.first.name)), assoc: assoc}
+		order = append(order, r.named[l])
+	}
+	r.d.levels = [][]*level{append(order, &level{name: rest}), {r.named[nil], {name: rest}}}
+}
+
+func (r *yaccRanking) restate(c *automaton.Core, reduced *yaccProduction, token *yaccSymbol, verdict automaton.Verdict) {
+	for _, item := range c.Kernel {
+		number, dot := r.g.Place(item)
+		if number == 0 || !r.g.Starts(item, token.id) {
+			continue
+		}
+		shifted := r.y.productions[number-1]
+		switch {
 		case slices.ContainsFunc(slices.Concat(reduced.right, shifted.right), r.y.isError):
-		case verdict != automaton.Unresolved && dot == 1 && len(reduced.right) > 0 && !shifted.right[0].token && !isPrefix(reduced, shifted):
-			r.want(reduced, r.y.levelOf(reduced))
-			r.want(shifted, symbol.level)
+		case dot == 1 && r.beginsWith(shifted.right[0].yaccSymbol, shifted.left) && !isPrefix(reduced, shifted):
+			if l := r.named[token.level]; !slices.Contains(r.extends[shifted], l) {
+				r.extends[shifted] = append(r.extends[shifted], l)
+			}
+			r.hold(c, reduced)
 			if verdict == automaton.NeitherWins {
-				r.d.lose(symbol.level.directive.one("directive").span(), "levels never refuse a text; a chain of these operators leans left")
+				r.d.lose(token.level.directive.one("directive").span(), "levels never refuse a text; a chain of these operators leans left")
 			}
 		case (verdict == automaton.ShiftWins || verdict == automaton.Unresolved) && isPrefix(reduced, shifted):
-			r.fold(reduced, shifted)
-		case verdict != automaton.Unresolved && !r.settled[[2]int{production, int(token)}]:
-			r.settled[[2]int{production, int(token)}] = true
-			r.d.lose(reduced.node.span(), "precedence ranks this alternative against %s, which levels cannot say", symbol.name)
+			if known := r.shorter[shifted]; known == nil || isPrefix(known, reduced) {
+				r.shorter[shifted] = reduced
+			}
+		case !r.reported[reduced]:
+			r.reported[reduced] = true
+			r.d.lose(reduced.node.span(), "yacc settles this alternative against %s without reading on; the imported grammar reads on, so it may accept more", token.name)
 		}
 	}
+}
+
+// hold gives the operand that a core has just read the level of the production that finishes it.
+// That may be an empty one, which follows the operand in another.
+func (r *yaccRanking) hold(c *automaton.Core, reduced *yaccProduction) {
+	l := r.y.levelOf(reduced)
+	if l == nil {
+		return
+	}
+	if len(reduced.right) > 0 {
+		r.holds[yaccPlace{reduced, len(reduced.right) - 1}] = r.named[l]
+		return
+	}
+	for _, item := range c.Kernel {
+		if number, dot := r.g.Place(item); number > 0 {
+			if p := r.y.productions[number-1]; dot < len(p.right) && r.beginsWith(p.right[dot].yaccSymbol, reduced.left) {
+				r.holds[yaccPlace{p, dot - 1}] = r.named[l]
+			}
+		}
+	}
+}
+
+// beginsWith reports whether s is first, or can have it as its first symbol at some depth.
+func (r *yaccRanking) beginsWith(s, first *yaccSymbol) bool {
+	if r.corners[s] == nil {
+		r.corners[s] = map[*yaccSymbol]bool{s: true}
+		for work := []*yaccSymbol{s}; len(work) > 0 && !s.token; work = work[1:] {
+			for _, number := range r.g.Derivations(work[0].id) {
+				if right := r.y.productions[number-1].right; len(right) > 0 && !right[0].token && !r.corners[s][right[0].yaccSymbol] {
+					r.corners[s][right[0].yaccSymbol], work = true, append(work, right[0].yaccSymbol)
+				}
+			}
+		}
+	}
+	return r.corners[s][first]
 }
 
 func isPrefix(short, long *yaccProduction) bool {
 	a, b := written(short), written(long)
 	same := func(x, y yaccUse) bool { return x.yaccSymbol == y.yaccSymbol }
 	return short.left == long.left && len(a) > 0 && len(a) < len(b) && slices.EqualFunc(a, b[:len(a)], same)
-}
-
-func (r *yaccRanking) fold(short, long *yaccProduction) {
-	if !r.folded[short] && !r.folded[long] && len(r.tails[long]) == 0 {
-		r.tails[short], r.folded[long] = append(r.tails[short], long), true
-	}
-}
-
-func (r *yaccRanking) want(p *yaccProduction, l *yaccLevel) {
-	if r.wanted[p] == nil {
-		r.wanted[p] = l
-	} else if r.wanted[p] != l {
-		r.d.lose(p.node.span(), "this alternative has one precedence towards its left and another towards its right; a level is both")
-	}
-}
-
-func (r *yaccRanking) nameLevels() {
-	var order []*level
-	named := map[*yaccLevel]*level{}
-	for _, l := range slices.Backward(r.y.levels) {
-		if l.first == nil {
-			continue
-		}
-		assoc := map[string]string{"%right": "right", "%left": "left", "%nonassoc": "left", "%binary": "left"}[directiveOf(l.directive)]
-		named[l] = &level{name: r.d.fresh(levelName(l.first.name)), assoc: assoc}
-		order = append(order, named[l])
-	}
-	r.d.levels = [][]*level{order}
-	for p, l := range r.wanted {
-		r.levels[p] = named[l]
-	}
-	for _, short := range r.y.productions {
-		for _, long := range r.tails[short] {
-			if r.levels[short] == nil {
-				r.levels[short] = r.levels[long]
-			} else if r.levels[long] != nil && r.levels[long] != r.levels[short] {
-				r.d.lose(long.node.span(), "this alternative becomes a greedy option of a shorter one, and takes its level")
-			}
-		}
-	}
 }
 
 var signNames = map[rune]string{

@@ -14,16 +14,28 @@ type yaccTranslator struct {
 	ranking  *yaccRanking
 	supplied map[*yaccSymbol]bool
 	literals map[string]bool
+	byText   map[string]*yaccSymbol                // the tokens
+	longer   map[*yaccProduction][]*yaccProduction // those that become options of it
+	operands map[string]string                     // the names of hidden rules, by their text
 }
 
 func (y *yaccFile) translate(ctx context.Context, d *draft) {
-	t := &yaccTranslator{yaccFile: y, draft: d, supplied: map[*yaccSymbol]bool{}, literals: map[string]bool{}}
+	t := &yaccTranslator{
+		yaccFile: y, draft: d, supplied: map[*yaccSymbol]bool{}, literals: map[string]bool{},
+		byText: map[string]*yaccSymbol{}, longer: map[*yaccProduction][]*yaccProduction{}, operands: map[string]string{},
+	}
 	for _, s := range y.symbols { // names that need no change come first
 		if validName(s.name) == s.name {
 			d.name(s.name)
 		}
 	}
 	t.ranking = rankYacc(ctx, y, d)
+	for _, p := range y.productions {
+		t.longer[t.ranking.shorter[p]] = append(t.longer[t.ranking.shorter[p]], p)
+	}
+	if t.ranking.automaton != nil {
+		d.settle = (&yaccJudge{yaccTranslator: t, above: map[*expr][]*expr{}, options: map[*expr]*expr{}}).settle
+	}
 	rules := map[*yaccSymbol]*rule{}
 	for _, p := range y.productions {
 		if p.left.midRule {
@@ -33,8 +45,8 @@ func (y *yaccFile) translate(ctx context.Context, d *draft) {
 			rules[p.left] = &rule{name: d.name(p.left.name), origin: p.left.span, comment: p.left.comment, body: &expr{form: choice}}
 			d.rules = append(d.rules, rules[p.left])
 		}
-		if !t.recovers(p) && !t.ranking.folded[p] {
-			rules[p.left].body.kids = append(rules[p.left].body.kids, t.alternative(p))
+		if !t.recovers(p) && t.ranking.shorter[p] == nil {
+			rules[p.left].body.kids = append(rules[p.left].body.kids, t.alternatives(p)...)
 		}
 	}
 	if !d.chooseStart(func() *rule { return rules[y.start] }) {
@@ -59,16 +71,91 @@ func (t *yaccTranslator) recovers(p *yaccProduction) bool {
 
 func (y *yaccFile) isError(use yaccUse) bool { return use.yaccSymbol == y.byName["error"] }
 
-func (t *yaccTranslator) alternative(p *yaccProduction) *expr {
-	e := t.sequence(p.right)
-	e.level = t.ranking.levels[p]
-	var tails []*expr
-	for _, longer := range t.ranking.tails[p] {
-		tails = append(tails, t.sequence(written(longer)[len(written(p)):]))
+// alternatives writes a production. One whose operators have several levels is written once for each.
+func (t *yaccTranslator) alternatives(p *yaccProduction) []*expr {
+	levels := t.extends(p)
+	if len(levels) < 2 {
+		own := t.ranking.holds[yaccPlace{p, len(p.right) - 1}]
+		if len(levels) == 1 {
+			own = levels[0]
+		}
+		return []*expr{t.alternative(p, 0, own)}
 	}
-	if len(tails) > 0 {
-		e.kids = append(e.kids, repeated(&expr{form: choice, kids: tails}, "?", "+"))
+	tokens := map[*level][]*expr{}
+	item := t.ranking.g.Item(slices.Index(t.productions, p)+1, 1)
+	for _, s := range t.symbols {
+		if s.token && t.ranking.g.Starts(item, s.id) {
+			l := t.ranking.named[s.level]
+			if tokens[l] = append(tokens[l], t.term(s)); !slices.Contains(levels, l) {
+				levels = append(levels, l)
+			}
+		}
 	}
+	var all []*expr
+	for _, l := range levels {
+		e := t.alternative(p, 0, l)
+		e.kids = slices.Insert(e.kids, 1, &expr{form: predicate, text: "&", kids: []*expr{choiceOf(tokens[l]...)}})
+		all = append(all, e)
+	}
+	return all
+}
+
+// extends returns the levels at which a production, with its options, extends its first symbol.
+func (t *yaccTranslator) extends(p *yaccProduction) []*level {
+	levels := slices.Clone(t.ranking.extends[p])
+	for _, longer := range t.longer[p] {
+		for _, l := range t.extends(longer) {
+			if !slices.Contains(levels, l) {
+				levels = append(levels, l)
+			}
+		}
+	}
+	return levels
+}
+
+// alternative writes a production from one of its written symbols on, as part of an alternative with a level.
+func (t *yaccTranslator) alternative(p *yaccProduction, from int, own *level) *expr {
+	t.reportHints(p)
+	e := sequenceOf()
+	for i, use := range p.right {
+		if use.midRule {
+			continue
+		}
+		term := t.term(use.yaccSymbol)
+		if l := t.ranking.holds[yaccPlace{p, i}]; l != nil && !use.token && (l != own || i < len(p.right)-1) {
+			term = t.operand(term, l)
+		}
+		if label := use.node.one("label").one("name"); label.present() && use.yaccSymbol != t.end {
+			term.slot = validName(label.text())
+		}
+		e.kids = append(e.kids, term)
+	}
+	e.kids = e.kids[from:]
+	options := choiceOf()
+	for _, longer := range t.longer[p] {
+		options.kids = append(options.kids, t.alternative(longer, len(written(p)), own))
+	}
+	if len(options.kids) > 0 {
+		e.kids = append(e.kids, repeated(options, "?", "+"))
+	}
+	if from == 0 {
+		e.level = own
+	}
+	return e
+}
+
+// operand returns a hidden rule that holds a term at a level, where its alternative's own will not do.
+func (t *yaccTranslator) operand(term *expr, l *level) *expr {
+	key := term.text + " " + l.name
+	if t.operands[key] == "" {
+		body := sequenceOf(term)
+		body.level, t.operands[key] = l, t.hiddenName(term.text+"_at_"+l.name)
+		t.rules = append(t.rules, &rule{name: t.operands[key], origin: t.rules[len(t.rules)-1].origin, body: choiceOf(body)})
+	}
+	return atomOf(t.operands[key])
+}
+
+func (t *yaccTranslator) reportHints(p *yaccProduction) {
 	for _, hint := range p.node.all("hint") {
 		if hint.has("%dprec") || hint.has("%merge") {
 			t.lose(hint.span(), "%s chooses between parses as they run; rank the alternatives with \"/\"", hint.all()[0].text())
@@ -79,7 +166,6 @@ func (t *yaccTranslator) alternative(p *yaccProduction) *expr {
 			t.lose(action.span(), "this predicate is code, and is taken to hold")
 		}
 	}
-	return e
 }
 
 // written returns a production's symbols without its actions.
@@ -87,34 +173,20 @@ func written(p *yaccProduction) []yaccUse {
 	return slices.DeleteFunc(slices.Clone(p.right), func(use yaccUse) bool { return use.midRule })
 }
 
-func (t *yaccTranslator) sequence(uses []yaccUse) *expr {
-	e := &expr{form: sequence}
-	for _, use := range uses {
-		if use.midRule {
-			continue
-		}
-		term := t.term(use.yaccSymbol)
-		if label := use.node.one("label").one("name"); label.present() && use.yaccSymbol != t.end {
-			term.slot = validName(label.text())
-		}
-		e.kids = append(e.kids, term)
-	}
-	return e
-}
-
 func (t *yaccTranslator) term(s *yaccSymbol) *expr {
 	switch {
 	case s == t.end:
 		return atomOf(endOfInput)
 	case s.token && s.spellsItself():
-		t.literals[s.text] = true
+		t.literals[s.text], t.byText[s.text] = true, s
 		return literal(s.text)
 	case s.token && !t.supplied[s]:
 		t.supplied[s] = true
 		standIn := s.text
-		if standIn == "" || t.literals[standIn] {
+		if standIn == "" || t.byText[standIn] != nil {
 			standIn = s.name
 		}
+		t.byText[standIn] = s
 		t.supply(t.name(s.name), standIn, s.span)
 	}
 	return atomOf(t.name(s.name))
