@@ -45,6 +45,8 @@ public class Reference {
         String folder = new File(file).getParent();
         Tool tool = new Tool(new String[] {"-lib", folder});
         tool.addListener(new DefaultToolListener(tool) {
+            @Override public void error(ANTLRMessage message) {}
+
             @Override public void warning(ANTLRMessage message) {}
         });
         GrammarRootAST tree = tool.parseGrammar(file);
@@ -59,6 +61,9 @@ public class Reference {
             grammar.importVocab(tokens);
         }
         tool.process(grammar, false);
+        if (tool.getNumErrors() > 0) {
+            throw new IllegalArgumentException("the grammar has errors");
+        }
         lexer = tokens.createLexerInterpreter(CharStreams.fromString(""));
         lexer.removeErrorListeners();
         lexer.addErrorListener(new BaseErrorListener() {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"syscall"
 	"time"
 )
@@ -22,6 +23,7 @@ var (
 
 const usage = `usage: imports -jar JAR collection FOLDER   import a checkout of antlr/grammars-v4, and compare with ANTLR's interpreter
        imports -jar JAR speed FOLDER        time the same against ANTLR's generated parsers
+       imports -jar JAR random COUNT        compare with the interpreter on random grammars
        imports bison FILE.y...              compare with bison on random sentences`
 
 func main() {
@@ -36,6 +38,10 @@ func main() {
 		for _, path := range flag.Args()[1:] {
 			compareWithBison(path)
 		}
+	case command == "speed" && flag.NArg() == 2 && *jar != "":
+		compareSpeed(readCollection(flag.Arg(1), pick))
+	case command == "random" && flag.NArg() == 2 && *jar != "":
+		compareRandom(must(strconv.Atoi(flag.Arg(1))))
 	default:
 		log.Fatal(usage)
 	}

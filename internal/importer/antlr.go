@@ -18,18 +18,18 @@ type antlrTranslator struct {
 }
 
 func translateANTLR(d *draft, files []node) {
-	t := &antlrTranslator{antlrLexer: readLexer(d, files), ruleNamed: map[string]*rule{}, terminals: map[*expr]*terminal{}, rightAssoc: map[*expr]bool{}}
+	t := &antlrTranslator{antlrLexer: readLexer(d, files, fitNesting(files)), ruleNamed: map[string]*rule{}, terminals: map[*expr]*terminal{}, rightAssoc: map[*expr]bool{}}
 	t.readParser(files)
 	if len(d.rules) == 0 || !d.chooseStart(t.likelyStart) {
 		return
 	}
 	tokens := t.nameLexemes()
-	triviaRules := t.findTrivia()
+	triviaRules := t.findTrivia(t.takes)
 	tokens.write(true) // for the sources of the lexemes that this made
 	t.findLexemes()
 	t.rankOperators()
 	blended, endModes := t.placeModes()
-	t.lexemes = slices.DeleteFunc(t.lexemes, func(x *lexeme) bool { return x.twin != nil || x.body.canBeEmpty() })
+	t.lexemes = slices.DeleteFunc(t.lexemes, func(x *lexeme) bool { return x.twin != nil || x.body == nothing })
 	inRules := t.fillTerminals()
 	d.dropFinalEnd()
 	d.dropNever()
@@ -40,6 +40,11 @@ func translateANTLR(d *draft, files []node) {
 	}
 	tokens.compete(inRules, endModes)
 	t.breakTies(blended.same)
+}
+
+// takes reports whether a parser rule can take a kind of token.
+func (t *antlrTranslator) takes(kind string) bool {
+	return slices.ContainsFunc(t.terminalList, func(u *terminal) bool { return slices.Contains(u.kinds, kind) != u.negated })
 }
 
 // placeModes allows the trivia. It returns the modes that are not told apart, and those that the input can end in.

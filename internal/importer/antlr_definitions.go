@@ -21,16 +21,36 @@ type definition struct {
 	body    *regex // the same without recursion, or the end of the input
 	atEnd   *regex // the texts that it matches only at the end of the input
 	empty   bool   // body matches the empty text
-	cut     bool   // it nests, and body only maxNesting deep
+	cut     bool   // it nests, and body only so deep
 
 	solid *definition // body without the empty text, once that is needed
 }
 
-// maxNesting is how deep a token that nests is written out. Each level can multiply its size.
-const maxNesting = 6
+// maxNesting is how deep a token that nests is written out, if its automaton stays within the limit.
+const maxNesting = 8
+
+// fitNesting returns how deep the tokens of some files can be written out. Each level can multiply their size.
+func fitNesting(files []node) int {
+	tooLarge := func(x *lexeme) bool {
+		if x.pattern == nil {
+			return true
+		}
+		_, fits := x.pattern.Explore()
+		return !fits
+	}
+	for nesting := maxNesting; ; nesting /= 2 {
+		l := readLexer(newDraft(), files, nesting)
+		if nesting == 1 || !slices.ContainsFunc(l.defs, func(def *definition) bool { return def.cut }) {
+			return nesting
+		}
+		if l.nameLexemes(); !slices.ContainsFunc(l.lexemes, tooLarge) {
+			return nesting
+		}
+	}
+}
 
 // settle gives each definition its body, after those that it names.
-func settle(defs []*definition) {
+func settle(defs []*definition, nesting int) {
 	number := map[*definition]int32{}
 	for i, def := range defs {
 		number[def] = int32(i)
@@ -58,14 +78,14 @@ func settle(defs []*definition) {
 				visit(component[named])
 			}
 		}
-		settleCycle(cycle)
+		settleCycle(cycle, nesting)
 	}
 	for _, id := range component {
 		visit(id)
 	}
 }
 
-func settleCycle(cycle []*definition) {
+func settleCycle(cycle []*definition, nesting int) {
 	recurs := func(re *regex) bool { return re.op == reNamed && slices.Contains(cycle, re.def) }
 	if len(cycle) == 1 && cycle[0].written.onlyEndsWith(recurs) {
 		re := cycle[0].written
@@ -73,7 +93,7 @@ func settleCycle(cycle []*definition) {
 		return
 	}
 	inner := map[*definition]*regex{}
-	for depth := maxNesting; depth > 0; depth-- {
+	for depth := nesting; depth > 0; depth-- {
 		outer := map[*definition]*regex{}
 		for _, def := range cycle {
 			level := def

@@ -15,6 +15,7 @@ type antlrLexer struct {
 	kinds    map[string]string // from a literal's text to the rule that is just that literal
 	modes    []*mode           // the first is the default
 	lexemes  []*lexeme         // of two that match alike, ANTLR takes the earlier
+	nesting  int               // how deep a token that nests is written out
 	hostCode bool              // code may change its tokens or its mode
 }
 
@@ -32,6 +33,9 @@ type lexeme struct {
 	kind  string // the token type that the parser sees
 	body  *regex
 	atEnd bool // it matches only at the end of the input
+
+	atLineStart bool
+	canBeEmpty  bool // body cannot, but the lexeme also changes the mode without reading
 
 	hidden, more bool
 	moves        []move
@@ -52,8 +56,8 @@ type move struct {
 
 const defaultMode = "DEFAULT_MODE"
 
-func readLexer(d *draft, files []node) *antlrLexer {
-	l := &antlrLexer{draft: d, byName: map[string]*definition{}, kinds: map[string]string{}}
+func readLexer(d *draft, files []node, nesting int) *antlrLexer {
+	l := &antlrLexer{draft: d, nesting: nesting, byName: map[string]*definition{}, kinds: map[string]string{}}
 	l.mode(defaultMode)
 	type place struct {
 		rule node
@@ -79,7 +83,7 @@ func readLexer(d *draft, files []node) *antlrLexer {
 	for i, def := range l.defs {
 		l.readRule(def, places[i].rule, places[i].mode)
 	}
-	settle(l.defs)
+	settle(l.defs, nesting)
 	l.settleLexemes()
 	return l
 }
@@ -112,18 +116,20 @@ func (l *antlrLexer) readRule(def *definition, n node, m *mode) {
 	var previous string
 	def.written = nothing
 	for _, alternative := range n.all("pattern") {
-		re := patternReader{l, def}.pattern(alternative)
-		def.written = oneOf(def.written, re)
 		var commands string
 		for _, command := range alternative.all("command") {
 			commands += command.text() + ","
 		}
-		if len(own) == 0 || commands != previous {
-			own, previous = append(own, l.command(&lexeme{def: def, mode: m, kind: def.name, body: nothing}, alternative)), commands
+		for _, way := range (patternReader{l, def}).pattern(alternative).alternatives() {
+			way, atLineStart := way.takeLineStart()
+			if len(own) == 0 || commands != previous || atLineStart != own[len(own)-1].atLineStart {
+				x := &lexeme{def: def, mode: m, kind: def.name, body: nothing, atLineStart: atLineStart}
+				own, previous = append(own, l.command(x, alternative)), commands
+			}
+			def.written, own[len(own)-1].body = oneOf(def.written, way), oneOf(own[len(own)-1].body, way)
 		}
-		own[len(own)-1].body = oneOf(own[len(own)-1].body, re)
 	}
-	if n.has("fragment") {
+	if n.has("fragment") || len(own) == 0 {
 		return
 	}
 	if len(own) == 1 {
@@ -162,6 +168,7 @@ func (l *antlrLexer) command(x *lexeme, alternative node) *lexeme {
 }
 
 // settleLexemes gives each lexeme a body that a token can have. A way to end at EOF becomes a lexeme of its own.
+// The empty text goes, since ANTLR would find it again and again.
 func (l *antlrLexer) settleLexemes() {
 	var settled []*lexeme
 	for _, x := range l.lexemes {
@@ -171,16 +178,14 @@ func (l *antlrLexer) settleLexemes() {
 			def.define(x.body)
 		}
 		atEnd := *x
-		x.body, atEnd.body, atEnd.atEnd = def.body, def.atEnd.nonEmpty(), true
-		if !x.hidden || len(x.moves) == 0 {
-			x.body = x.body.nonEmpty() // else ANTLR would find it again and again
-		}
+		x.body, atEnd.body, atEnd.atEnd = def.body.nonEmpty(), def.atEnd.nonEmpty(), true
+		x.canBeEmpty = def.empty && x.hidden && len(x.moves) > 0
 		settled = append(settled, x, &atEnd)
 		if def.empty && !x.hidden && len(x.moves) > 0 {
 			l.lose(x.def.origin, "%s no longer matches the empty text", x.def.name)
 		}
 	}
-	l.lexemes = slices.DeleteFunc(settled, func(x *lexeme) bool { return x.body == nothing })
+	l.lexemes = slices.DeleteFunc(settled, func(x *lexeme) bool { return x.body == nothing && !x.canBeEmpty })
 	l.joinMore()
 }
 

@@ -11,13 +11,14 @@ import (
 // the rules on stacks of modes in place of text.
 type modeFlow struct {
 	*antlrTranslator
-	lexemesIn map[*mode][]*lexeme
-	results   map[call]stacks
-	callers   map[call]map[call]bool
-	current   call
-	queue     []call
-	queued    map[call]bool
-	steps     int
+	lexemesIn   map[*mode][]*lexeme
+	endsAtBreak modeSet
+	results     map[call]stacks
+	callers     map[call]map[call]bool
+	current     call
+	queue       []call
+	queued      map[call]bool
+	steps       int
 
 	after   map[*expr]modeSet // where the lexer is once an expression is read
 	entries map[*rule]modeSet
@@ -50,12 +51,15 @@ const (
 func (t *antlrTranslator) followModes() *modeFlow {
 	f := &modeFlow{
 		antlrTranslator: t, lexemesIn: map[*mode][]*lexeme{}, results: map[call]stacks{}, callers: map[call]map[call]bool{},
-		queued: map[call]bool{}, after: map[*expr]modeSet{}, entries: map[*rule]modeSet{}, linked: partition{},
+		queued: map[call]bool{}, after: map[*expr]modeSet{}, entries: map[*rule]modeSet{}, linked: partition{}, endsAtBreak: modeSet{},
 	}
 	for _, x := range t.lexemes {
 		if x.trivium != "" && len(x.moves) > 0 {
 			f.lexemesIn[x.mode] = append(f.lexemesIn[x.mode], x)
 		}
+	}
+	for _, m := range t.modes {
+		f.endsAtBreak[m] = t.endsAtBreak(m)
 	}
 	f.call(call{t.ruleNamed[t.start], "\x00"})
 	for len(f.queue) > 0 && f.steps < maxFlowSteps {
@@ -74,6 +78,21 @@ func (t *antlrTranslator) followModes() *modeFlow {
 		return nil
 	}
 	return f
+}
+
+// endsAtBreak reports whether a hidden line break leaves a mode, as no other trivia does.
+func (l *antlrLexer) endsAtBreak(m *mode) (found bool) {
+	for _, x := range l.in(m) {
+		if x.trivium == "" {
+			continue
+		}
+		isBreak := x.pattern != nil && x.pattern.Matches("\n") && !x.pattern.Matches(" ")
+		if isBreak != (len(x.moves) > 0) || x.trivium != x.name {
+			return false
+		}
+		found = found || isBreak
+	}
+	return found
 }
 
 func (f *modeFlow) enqueue(c call) {
@@ -157,12 +176,14 @@ func (f *modeFlow) read(e *expr, from stack, to stacks) {
 		to[from] = true
 		return
 	}
-	for _, s := range f.pastTrivia(from) {
+	for i, s := range f.pastTrivia(from) {
 		m := f.top(s)
 		u.modes[m] = true
 		for _, x := range u.lexemes {
 			if next, ok := s.after(x.moves); ok && x.mode == m {
 				to[next] = true
+				u.onSameLine = u.onSameLine || i == 0 || !f.endsAtBreak[f.top(from)]
+				u.onNewLine = u.onNewLine || i > 0 || !f.endsAtBreak[m]
 			}
 		}
 		f.steps += len(u.lexemes) / 16

@@ -13,20 +13,25 @@ type patternReader struct {
 	def *definition
 }
 
+// columnTest matches the usual ways to ask whether a token starts its line.
+var columnTest = regexp.MustCompile(`(?i)^\{\s*[\w.>$-]*(column|charpositioninline)(zero\(\)|(\(\))?\s*===?\s*0)\s*\}`)
+
 func (r patternReader) pattern(n node) *regex {
-	for _, action := range n.all("action") {
-		r.hostCode = true
-		if action.has("?") {
-			r.def.guarded = true
-			r.lose(action.span(), "this predicate is code, and is taken to hold wherever a rule can take the token")
-		} else {
-			r.def.pops = r.def.pops || strings.Contains(strings.ToLower(action.text()), "popmode()")
-			r.lose(action.span(), "this action is code, and is dropped; the tokens differ if it changes them")
-		}
-	}
 	var pieces []*regex
-	for _, piece := range n.all("piece") {
-		pieces = append(pieces, repeatOf(r.atom(piece.one("member", "complement", "group", ".")), piece.one("suffix").text()))
+	for _, part := range n.all("piece", "action") {
+		switch {
+		case part.Slot() == "piece":
+			pieces = append(pieces, repeatOf(r.atom(part.one("member", "complement", "group", ".")), part.one("suffix").text()))
+		case !part.has("?"):
+			r.hostCode, r.def.pops = true, r.def.pops || strings.Contains(strings.ToLower(part.text()), "popmode()")
+			r.lose(part.span(), "this action is code, and is dropped; the tokens differ if it changes them")
+		case columnTest.MatchString(part.text()):
+			pieces = append([]*regex{lineStart}, pieces...)
+			r.lose(part.span(), "this predicate is code, and is taken to ask whether the token starts a line")
+		default:
+			r.def.guarded = true
+			r.lose(part.span(), "this predicate is code, and is taken to hold wherever a rule can take the token")
+		}
 	}
 	return allOf(pieces...)
 }

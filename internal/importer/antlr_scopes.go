@@ -41,7 +41,7 @@ func (f *modeFlow) allowTrivia() {
 // triviaOf returns what @allow names for the hidden lexemes of some modes.
 func (l *antlrLexer) triviaOf(wanted func(*mode) bool) (names []string) {
 	for _, x := range l.lexemes {
-		if x.trivium != "" && wanted(x.mode) {
+		if x.trivium != "" && x.body != nothing && wanted(x.mode) {
 			names = append(names, x.standsFor().trivium)
 		}
 	}

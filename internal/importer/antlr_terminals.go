@@ -15,6 +15,8 @@ type terminal struct {
 
 	lexemes []*lexeme // the visible ones that it takes
 	modes   modeSet   // that the lexer can be in here; empty if that is unknown
+
+	onSameLine, onNewLine bool // where its modes let it stand; neither if that is unknown
 }
 
 // feasible returns the lexemes that the lexer can find here.
@@ -77,7 +79,7 @@ func (t *antlrTranslator) blendModes(f *modeFlow) partition {
 func (t *antlrTranslator) ignoreModes() partition {
 	blended := partition{}
 	for _, u := range t.terminalList {
-		clear(u.modes)
+		u.modes, u.onSameLine, u.onNewLine = nil, false, false
 	}
 	for _, x := range t.lexemes {
 		if x.mixed = true; !x.hidden {
@@ -103,7 +105,7 @@ func (t *antlrTranslator) findTwins(blended partition) {
 		key := body.asRegex(x.def.fold, func(def *definition) string { return def.name })
 		for _, y := range earlier[key] {
 			switch {
-			case x.twin != nil || y.twin != nil || x.mode == y.mode || x.atEnd != y.atEnd || x.hidden != y.hidden:
+			case x.twin != nil || y.twin != nil || x.mode == y.mode || x.atEnd != y.atEnd || x.atLineStart != y.atLineStart || x.hidden != y.hidden:
 			case !x.hidden && x.kind == y.kind && blended.same(x.mode, y.mode):
 				x.twin, x.mixed, y.mixed = y, true, true
 			case x.trivium == x.name && y.trivium == y.name && !slices.ContainsFunc(t.in(x.mode), func(z *lexeme) bool { return z != x && overlap(x, z) }):
@@ -134,7 +136,7 @@ func (t *antlrTranslator) fillTerminals() map[*lexeme]bool {
 		switch {
 		case len(names) == 0:
 			u.expr.text = t.missing(u)
-		case len(names) == 1 && u.node.Name() == "literal" && last.isLiteral() && texts[literalKey(last.source)] == 1:
+		case len(names) == 1 && u.node.Name() == "literal" && last.isLiteral() && !last.atLineStart && texts[literalKey(last.source)] == 1:
 			u.expr.text = last.source
 		case len(names) == 1:
 			u.expr.text = key
@@ -144,8 +146,21 @@ func (t *antlrTranslator) fillTerminals() map[*lexeme]bool {
 			}
 			u.expr.text = choices[key]
 		}
+		u.testLine()
 	}
 	return used
+}
+
+// testLine lets a predicate tell the modes on the two sides of a line break apart.
+func (u *terminal) testLine() {
+	if u.onSameLine == u.onNewLine {
+		return
+	}
+	token, test := *u.expr, atomOf("$break")
+	if u.onSameLine {
+		test = &expr{form: predicate, text: "!", kids: []*expr{test}}
+	}
+	*u.expr = *sequenceOf(test, &token)
 }
 
 // missing returns what stands for a terminal that no lexeme can match.

@@ -103,6 +103,9 @@ func (w *tokenWriter) write(trial bool) []*token {
 			continue
 		}
 		t := &token{name: x.trialName(), origin: x.def.origin, comment: x.def.comment, pattern: x.source}
+		if x.atLineStart {
+			t.pattern = "$bol " + t.pattern
+		}
 		if x.atEnd {
 			t.comment, t.pattern = nil, t.pattern+" !/./"
 		}
@@ -125,7 +128,7 @@ func (w *tokenWriter) write(trial bool) []*token {
 
 func (w *tokenWriter) reportCut(def *definition) {
 	if def.cut {
-		w.lose(def.origin, "a token cannot nest; %s is written out %d levels deep, and a rule could go deeper", def.name, maxNesting)
+		w.lose(def.origin, "a token cannot nest; %s is written out %d levels deep, and a rule could go deeper", def.name, w.nesting)
 	}
 }
 

@@ -9,18 +9,19 @@ import (
 // A triviaWriter says how each hidden lexeme becomes trivia: as a token, or as the start of a rule.
 type triviaWriter struct {
 	*antlrLexer
-	rules     []*rule
-	modeRules map[*mode]string
-	nests     map[*definition]*lexeme // the opening of each that became a rule
+	parserTakes func(kind string) bool
+	rules       []*rule
+	modeRules   map[*mode]string
+	nests       map[*definition]*lexeme // the opening of each that became a rule
 }
 
 // findTrivia sets the trivium of the hidden lexemes, and returns the rules that some of them need.
-func (l *antlrLexer) findTrivia() []*rule {
-	w := &triviaWriter{antlrLexer: l, modeRules: map[*mode]string{}, nests: map[*definition]*lexeme{}}
+func (l *antlrLexer) findTrivia(parserTakes func(kind string) bool) []*rule {
+	w := &triviaWriter{antlrLexer: l, parserTakes: parserTakes, modeRules: map[*mode]string{}, nests: map[*definition]*lexeme{}}
 	for _, x := range slices.Clone(l.lexemes) {
 		switch {
 		case !x.hidden:
-		case w.isHidden(x.entered()) && !w.isHidden(x.mode):
+		case w.isHidden(x.entered()) && !w.isHidden(x.mode) && x.body != nothing:
 			x.trivium = w.addRule(l.hiddenName(x.name), x, sequenceOf(atomOf(x.name), w.rest(x.entered(), x)))
 			if !x.moves[0].push && x.mode != l.modes[0] || len(x.moves) > 1 {
 				l.lose(x.def.origin, "the lexer is taken to come back to this mode after the hidden text that %s begins", x.def.name)
@@ -55,9 +56,14 @@ func (w *triviaWriter) rest(m *mode, from *lexeme) *expr {
 		return atomOf(w.modeRules[m])
 	}
 	w.modeRules[m] = w.hiddenName(m.name)
-	stay, leave := choiceOf(), choiceOf()
+	stay, leave, greed := choiceOf(), choiceOf(), ""
 	for _, x := range w.in(m) {
 		way, next := sequenceOf(atomOf(x.name)), x.entered()
+		if x.body == nothing {
+			way.kids, greed = nil, "+"
+		} else if x.canBeEmpty {
+			way.kids[0], greed = repeated(way.kids[0], "?", "+"), "+"
+		}
 		pushes := next != nil && x.moves[0].push
 		if w.isHidden(next) && (next != m || pushes) {
 			way.kids = append(way.kids, w.rest(next, x))
@@ -74,7 +80,7 @@ func (w *triviaWriter) rest(m *mode, from *lexeme) *expr {
 	leave.kids = append(leave.kids, atomOf(endOfInput))
 	body := leave
 	if len(stay.kids) > 0 {
-		body = sequenceOf(repeated(stay, "*", ""), leave)
+		body = sequenceOf(repeated(stay, "*", greed), leave)
 	}
 	return atomOf(w.addRule(w.modeRules[m], from, body))
 }
@@ -120,12 +126,16 @@ func (w *triviaWriter) opening(def *definition, x *lexeme) *lexeme {
 	}
 	inside := oneOf(slices.DeleteFunc(slices.Clone(loop.kids[0].alternatives()), func(re *regex) bool { return re.def == def })...)
 	nests := func(re *regex) bool { return isEnd(re) || re.op == reNamed && re.def.cut }
+	unclosed := func(y *lexeme) bool { // it is read only where the rule finds an error too
+		return y.mode == x.mode && y.source == open.asLiteral(def.fold) && !y.hidden && !w.parserTakes(y.kind)
+	}
 	rival := func(y *lexeme) bool {
-		return y != x && y.pattern != nil && y.pattern.Run(pattern.Start, string(text.text)) != pattern.Dead
+		return y != x && !unclosed(y) && y.pattern != nil && y.pattern.Run(pattern.Start, string(text.text)) != pattern.Dead
 	}
 	if inside == nothing || inside.has(nests) || slices.ContainsFunc(w.in(x.mode), rival) {
 		return nil
 	}
+	w.lexemes = slices.DeleteFunc(w.lexemes, unclosed)
 	if w.nests[def] == nil {
 		w.nests[def] = w.nestingRule(def, open, inside, closing)
 	}

@@ -10,13 +10,14 @@ import (
 type regexOp int
 
 const (
-	reText   regexOp = iota // text
-	reClass                 // ranges and properties, or if negated all else
-	reNamed                 // def
-	reEnd                   // the end of the input
-	reAll                   // kids, one after the other
-	reOne                   // one of kids
-	reRepeat                // kids[0], then sign
+	reText      regexOp = iota // text
+	reClass                    // ranges and properties, or if negated all else
+	reNamed                    // def
+	reEnd                      // the end of the input
+	reLineStart                // only while a rule is being read
+	reAll                      // kids, one after the other
+	reOne                      // one of kids
+	reRepeat                   // kids[0], then sign
 )
 
 // A regex is the pattern of a lexer rule. It is never changed once made.
@@ -34,6 +35,7 @@ type regex struct {
 var (
 	nothing      = &regex{op: reOne}
 	emptyText    = &regex{op: reAll}
+	lineStart    = &regex{op: reLineStart}
 	anyCharacter = &regex{op: reClass, negated: true}
 )
 
@@ -156,6 +158,16 @@ func (re *regex) without(part func(*regex) bool) *regex {
 		}
 		return re
 	})
+}
+
+// takeLineStart takes out the tests for the start of a line, and reports whether re began with one.
+func (re *regex) takeLineStart() (plain *regex, began bool) {
+	return re.rewrite(func(re *regex) *regex {
+		if re == lineStart {
+			return emptyText
+		}
+		return re
+	}), re.op == reAll && len(re.kids) > 0 && re.kids[0] == lineStart
 }
 
 // before matches the texts that lead up to a part after which re can end.

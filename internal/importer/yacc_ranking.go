@@ -61,7 +61,7 @@ func (r *yaccRanking) nameLevels() {
 		if l.first == nil {
 			continue
 		}
-		assoc := map[string]string{"%right": "right", "%left": "left", "%nonassoc": "left", "%binary": "left", "%precedence": "right"}[directiveOf(l.directive)]
+		assoc := map[string]string{"%right": "right", "%left": "left", "%nonassoc": "left", "%binary": "left"}[directiveOf(l.directive)]
 		r.named[l] = &level{name: r.d.fresh(levelName(l.first.name)), assoc: assoc}
 		order = append(order, r.named[l])
 	}
@@ -82,6 +82,9 @@ func (r *yaccRanking) restate(c *automaton.Core, reduced *yaccProduction, token 
 				r.extends[shifted] = append(r.extends[shifted], l)
 			}
 			r.hold(c, reduced)
+			if verdict == automaton.Unresolved && token.level == r.y.levelOf(reduced) {
+				r.named[token.level].assoc = "right"
+			}
 			if verdict == automaton.NeitherWins {
 				r.d.lose(token.level.directive.one("directive").span(), "levels never refuse a text; a chain of these operators leans left")
 			}
