@@ -69,9 +69,9 @@ func literalKey(source string) string {
 }
 
 // isWritten reports whether a lexeme has no name, and is written out in the rules.
-func (x *lexeme) isWritten() bool { return x.name[0] == '"' }
+func (x *lexeme) isWritten() bool { return isQuoted(x.name) }
 
-func (x *lexeme) isLiteral() bool { return x.source[0] == '"' }
+func (x *lexeme) isLiteral() bool { return isQuoted(x.source) }
 
 func (x *lexeme) trialName() string {
 	if x.isWritten() {

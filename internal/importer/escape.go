@@ -31,6 +31,8 @@ func nextCharacter(text string) (r rune, rest string) {
 	return r, text[size:]
 }
 
+func isQuoted(text string) bool { return text[0] == '"' || text[0] == '\'' }
+
 // unquote returns the characters of a quoted text.
 func unquote(quoted string) []rune {
 	var runes []rune

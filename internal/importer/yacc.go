@@ -126,7 +126,7 @@ func (y *yaccFile) add(s *yaccSymbol) *yaccSymbol {
 
 // spelling returns what identifies a name, character or string, and the text of the last two.
 func spelling(n node) (key, text string) {
-	if key = n.text(); key[0] == '\'' || key[0] == '"' {
+	if key = n.text(); isQuoted(key) {
 		text = string(unquote(key))
 		return key[:1] + text, text
 	}

@@ -148,7 +148,7 @@ var signNames = map[rune]string{
 
 // levelName names a level after a token, given as its name or in quotes.
 func levelName(token string) string {
-	if token[0] != '\'' && token[0] != '"' {
+	if !isQuoted(token) {
 		return strings.ToLower(token)
 	}
 	var name strings.Builder

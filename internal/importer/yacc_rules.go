@@ -194,7 +194,7 @@ func (t *yaccTranslator) term(s *yaccSymbol) *expr {
 
 // spellsItself reports whether a token's text is surely what the input holds. An alias such as "number" may only describe it.
 func (s *yaccSymbol) spellsItself() bool {
-	return s.text != "" && (s.quoted || s.name[0] == '\'' || s.name[0] == '"' || !strings.ContainsFunc(s.text, unicode.IsLetter))
+	return s.text != "" && (s.quoted || isQuoted(s.name) || !strings.ContainsFunc(s.text, unicode.IsLetter))
 }
 
 // allowSpace lets white space stand between tokens, as nearly every lexer for yacc does.
