@@ -4,9 +4,11 @@ import java.io.InputStreamReader;
 import java.io.PrintStream;
 import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.Base64;
 import org.antlr.v4.Tool;
 import org.antlr.v4.runtime.*;
+import org.antlr.v4.runtime.atn.SetTransition;
 import org.antlr.v4.runtime.misc.ParseCancellationException;
 import org.antlr.v4.runtime.tree.*;
 import org.antlr.v4.tool.*;
@@ -71,7 +73,12 @@ public class Reference {
                 throw new ParseCancellationException();
             }
         });
-        parser = grammar.createParserInterpreter(null);
+        parser = new ParserInterpreter(file, grammar.getVocabulary(), Arrays.asList(grammar.getRuleNames()), grammar.createParserInterpreter(null).getATN(), null) {
+            // A generated parser takes EOF where a set holds it, as in (NEWLINE | EOF). The interpreter would not.
+            @Override public Token matchWildcard() {
+                return _input.LA(1) == Token.EOF && getATNState().transition(0) instanceof SetTransition ? match(Token.EOF) : super.matchWildcard();
+            }
+        };
         parser.removeErrorListeners();
         parser.setErrorHandler(new BailErrorStrategy());
     }

@@ -107,6 +107,15 @@ func TestImportedGrammarsParse(t *testing.T) {
 		{"a.y", `%left '-' %right '^' %% e: e '-' e | e '^' e | 'n';`, "n-n-n^n^n", `(e (e (e "n") "-" (e "n")) "-" (e (e "n") "^" (e (e "n") "^" (e "n"))))`},
 		{"a.y", `%% s: 'i' s | 'i' s 'e' s | 'x';`, "i i x e x", `(s "i" (s "i" (s "x") "e" (s "x")))`},
 		{"a.y", `%left '+' %% e: e '+' 'n' | 'n';`, "n+n", `(e (e "n") "+" "n")`},
+		{"a.y", `%token IF "'if'" %% s: IF 'x';`, "if x", `(s "if" "x")`},
+		{"a.y", `%precedence LOW %precedence ')' %% e: '(' e ')' | q %prec LOW; q: '(' q ')' | '(' 's' ')';`, "((s))", `(e (q "(" (q "(" "s" ")") ")"))`},
+		{"a.y", `%precedence ')' %precedence HIGH %% e: '(' e ')' | q %prec HIGH; q: '(' q ')' | '(' 's' ')';`, "((s))", `(e "(" (e (q "(" "s" ")")) ")")`},
+		{"a.y", `%precedence LOW %left '+' %% e: e '+' e | 'f' e done | 'n'; done: %prec LOW;`, "f n+n", `(e "f" (e (e "n") "+" (e "n")) (done))`},
+		{"a.y", `%left '+' %precedence HIGH %% e: e '+' e | 'f' e done | 'n'; done: %prec HIGH;`, "f n+n", `(e (e "f" (e "n") (done)) "+" (e "n"))`},
+		{"a.y", `%left '+' %left '*' %% e: e '+' e | e '*' e | e op '!' | 'n'; op: '+' | '*';`, "n+n*!+!", `(e (e (e "n") "+" (e (e "n") (op "*") "!")) (op "+") "!")`},
+		{"a.y", `%% e: e '-' e | 'n';`, "n-n-n", `(e (e "n") "-" (e (e "n") "-" (e "n")))`},
+		{"a.y", `%% s: b | a; a: 'x'; b: 'x';`, "x", `(s (a "x"))`},
+		{"a.y", `%% pair: e '=' e | e; e: 'y' e | 'y' e '=' e | 'n';`, "y n = n", `(pair (e "y" (e "n") "=" (e "n")))`},
 		{"a.g4", `grammar a; e: e '*' e | e '+' e | 'n';`, "n+n*n+n", `(e (e (e "n") "+" (e (e "n") "*" (e "n"))) "+" (e "n"))`},
 		{"a.g4", `grammar a; s: a | b; a: 'x'; b: 'x' | 'y';`, "x", `(s (a "x"))`},
 		{"a.g4", `grammar a; s: 'if' ID | ID ID; ID: [a-z]+; WS: ' ' -> skip;`, "a if", "refused"},
@@ -130,7 +139,7 @@ func TestALexerAndAParserFile(t *testing.T) {
 	if got := sexp(clean(t, result.Text), "aa+"); got != `(s "aa" "+")` || len(result.Losses) > 0 {
 		t.Errorf("%s\n%s", got, result.report())
 	}
-	if got := importText(t, "P.g4", rules).report(); !strings.Contains(got, "P.g4:1:28: the tokens are in L.g4") {
+	if got := importText(t, "P.g4", rules).report(); !strings.Contains(got, "P.g4:1:39: L.g4 is not beside this file") {
 		t.Error(got)
 	}
 }
