@@ -23,7 +23,11 @@ func translateANTLR(d *draft, files []node) {
 	if len(d.rules) == 0 || !d.chooseStart(t.likelyStart) {
 		return
 	}
+	t.layout = t.useLayout()
 	tokens := t.nameLexemes()
+	if t.layout {
+		t.dropLineBreaks()
+	}
 	triviaRules := t.findTrivia(t.takes)
 	tokens.write(true) // for the sources of the lexemes that this made
 	t.findLexemes()
@@ -35,6 +39,9 @@ func translateANTLR(d *draft, files []node) {
 	d.dropNever()
 	d.rules = append(d.rules, triviaRules...)
 	d.tokens = append(tokens.write(false), d.tokens...)
+	if t.layout {
+		t.freeBrackets()
+	}
 	if len(d.allows) > 0 {
 		d.addList("@word", "", []string{never})
 	}

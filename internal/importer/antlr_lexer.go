@@ -16,6 +16,7 @@ type antlrLexer struct {
 	modes    []*mode           // the first is the default
 	lexemes  []*lexeme         // of two that match alike, ANTLR takes the earlier
 	nesting  int               // how deep a token that nests is written out
+	layout   bool              // the layout tokens stand for some of its own
 	hostCode bool              // code may change its tokens or its mode
 }
 

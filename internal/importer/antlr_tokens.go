@@ -136,7 +136,7 @@ func (w *tokenWriter) reportCut(def *definition) {
 // A token with a predicate is left out: that the parser can take it is the best guess at what the code tests.
 func (w *tokenWriter) compete(inRules map[*lexeme]bool, endModes map[*mode]bool) {
 	competes := func(x *lexeme) bool { return !x.mixed && !x.def.guarded && x.mode == w.modes[0] }
-	if !slices.ContainsFunc(w.lexemes, func(x *lexeme) bool { return !competes(x) }) {
+	if !w.layout && !slices.ContainsFunc(w.lexemes, func(x *lexeme) bool { return !competes(x) }) {
 		group := []string{"$any"}
 		for _, x := range w.lexemes {
 			if w.named[x.name] && !inRules[x] && !x.hidden { // $any takes it for a fragment

@@ -26,6 +26,8 @@ type expr struct {
 	sep  *expr
 	slot string
 
+	argumentOf string // of a sequence: the rule that it is passed to
+
 	greed  string // of a repeat: "+", "-" or ""
 	ranked bool   // of a choice's kid: the kid before it is ranked higher
 	label  string // of a rule's own alternative

@@ -239,9 +239,14 @@ func (p *printer) operand(e *expr) {
 	if e = e.bare(); e.slot != "" {
 		p.WriteString("." + e.slot + "=")
 	}
-	if e.form == atom {
+	switch {
+	case e.form == atom:
 		p.WriteString(e.text)
-	} else {
+	case e.argumentOf != "":
+		p.WriteString(e.argumentOf + "<")
+		p.sequence(e)
+		p.WriteString(">")
+	default:
 		p.group(e)
 	}
 }
@@ -250,6 +255,8 @@ func (p *printer) group(e *expr) {
 	p.WriteString("(")
 	if e = e.bare(); e.form == choice {
 		p.choice(e, false)
+	} else if e.argumentOf != "" {
+		p.term(e)
 	} else if e.form != sequence || len(e.kids) > 0 {
 		p.sequence(e)
 	}
