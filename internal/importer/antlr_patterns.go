@@ -1,10 +1,11 @@
 package importer
 
 import (
-	"regexp"
 	resyntax "regexp/syntax"
 	"strings"
 	"unicode"
+
+	"gzl/internal/lazy"
 )
 
 // A patternReader reads the pattern of one lexer rule.
@@ -14,7 +15,7 @@ type patternReader struct {
 }
 
 // columnTest matches the usual ways to ask whether a token starts its line.
-var columnTest = regexp.MustCompile(`(?i)^\{\s*[\w.>$-]*(column|charpositioninline)(zero\(\)|(\(\))?\s*===?\s*0)\s*\}`)
+var columnTest = lazy.Regexp(`(?i)^\{\s*[\w.>$-]*(column|charpositioninline)(zero\(\)|(\(\))?\s*===?\s*0)\s*\}`)
 
 func (r patternReader) pattern(n node) *regex {
 	var pieces []*regex
@@ -25,7 +26,7 @@ func (r patternReader) pattern(n node) *regex {
 		case !part.has("?"):
 			r.hostCode, r.def.pops = true, r.def.pops || strings.Contains(strings.ToLower(part.text()), "popmode()")
 			r.lose(part.span(), "this action is code, and is dropped; the tokens differ if it changes them")
-		case columnTest.MatchString(part.text()):
+		case columnTest().MatchString(part.text()):
 			pieces = append([]*regex{lineStart}, pieces...)
 			r.lose(part.span(), "this predicate is code, and is taken to ask whether the token starts a line")
 		default:
@@ -98,12 +99,12 @@ func (r patternReader) between(n node, first, last rune) *regex {
 	return &regex{op: reClass, ranges: [][2]rune{{first, last}}}
 }
 
-var propertyPattern = regexp.MustCompile(`^\\([pP])\{(?:\w+=)?([^}]*)\}`)
+var propertyPattern = lazy.Regexp(`^\\([pP])\{(?:\w+=)?([^}]*)\}`)
 
 func (r patternReader) set(n node) *regex {
 	var members []*regex
 	for text := n.text()[1 : len(n.text())-1]; text != ""; {
-		if m := propertyPattern.FindStringSubmatch(text); m != nil {
+		if m := propertyPattern().FindStringSubmatch(text); m != nil {
 			members, text = append(members, r.property(n, m[1], m[2])), text[len(m[0]):]
 			continue
 		}

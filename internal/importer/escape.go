@@ -2,19 +2,20 @@ package importer
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"gzl/internal/lazy"
 )
 
 // escapePattern matches the escapes of C, Python and ANTLR, which do not disagree.
-var escapePattern = regexp.MustCompile(`^\\(?:u\{([[:xdigit:]]{1,6})\}|u([[:xdigit:]]{4})|U([[:xdigit:]]{8})|x([[:xdigit:]]{1,2})|([0-7]{1,3}))`)
+var escapePattern = lazy.Regexp(`^\\(?:u\{([[:xdigit:]]{1,6})\}|u([[:xdigit:]]{4})|U([[:xdigit:]]{8})|x([[:xdigit:]]{1,2})|([0-7]{1,3}))`)
 
 // nextCharacter decodes the character or escape at the front of text.
 func nextCharacter(text string) (r rune, rest string) {
-	if m := escapePattern.FindStringSubmatch(text); m != nil {
+	if m := escapePattern().FindStringSubmatch(text); m != nil {
 		code, _ := strconv.ParseUint(m[5], 8, 32)
 		if m[5] == "" {
 			code, _ = strconv.ParseUint(m[1]+m[2]+m[3]+m[4], 16, 32)
