@@ -34,8 +34,15 @@ func (x *lexeme) strength() (strength int) {
 }
 
 // breakTies ranks the lexemes that can match one text in their order, where the default rules would not.
-// Those of two modes meet only if the modes are blended, and then their order means nothing.
+// Those of two modes meet only if the modes are blended. One that ends at a line break then wins, as a predicate keeps it to its line.
 func (l *antlrLexer) breakTies(blended func(a, b *mode) bool) {
+	rank := map[*mode]int{}
+	for _, m := range l.modes {
+		if l.endsAtBreak(m) {
+			rank[m] = -1
+		}
+	}
+	slices.SortStableFunc(l.lexemes, func(a, b *lexeme) int { return rank[a.mode] - rank[b.mode] })
 	beats := make([][]int, len(l.lexemes))
 	for i, a := range l.lexemes {
 		for j := i + 1; j < len(l.lexemes); j++ {
