@@ -50,7 +50,6 @@ const (
 	EmptyToken          Code = "empty-token"
 	Class               Code = "class"
 	Limit               Code = "limit"
-	Unsupported         Code = "unsupported"
 	NeverTaken          Code = "never-taken"
 	Unused              Code = "unused"
 	GreedyToken         Code = "greedy-token"

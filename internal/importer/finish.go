@@ -73,6 +73,10 @@ func check(ctx context.Context, text string) (*pipeline.Result, []diag.Diagnosti
 
 // compareWithPEG reports the rules where going back into a choice was seen to change the parse of a text.
 func (d *draft) compareWithPEG(ctx context.Context, compiled *pipeline.Result, p *printer) error {
+	if compiled.Network.Hidden != nil {
+		d.lose(p.originOf(compiled.Network.Hidden.Span.Start), "this left recursion stands behind a term that can be empty, so the grammar was not compared with a PEG")
+		return nil
+	}
 	report, err := peg.New(compiled.Network, compiled.Parser).Analyze(ctx)
 	if err != nil {
 		return err

@@ -87,7 +87,7 @@ func (c *codec) language(l *Language) {
 func (c *codec) grammar(g *Grammar) {
 	c.language(&g.Language)
 	list(c, &g.Names, func(n *Name) { c.text(&n.Text); number(c, &n.Default) })
-	list(c, &g.Rules, func(r *Rule) { number(c, &r.Name); c.flags(&r.Hidden, &r.Single) })
+	list(c, &g.Rules, func(r *Rule) { number(c, &r.Name); c.flags(&r.Hidden, &r.Single, &r.Before) })
 	list(c, &g.Tokens, c.token)
 	list(c, &g.Classes, func(class *[]rune) { numbers(c, class) })
 	c.pattern(&g.Word)

@@ -99,6 +99,7 @@ type Rule struct {
 	Name   NameID
 	Hidden bool
 	Single bool // it always matches exactly one token
+	Before bool // it matches no text, and its node belongs before the left operand that it is made after
 }
 
 // A Token is a terminal.

@@ -109,6 +109,8 @@ type Rule struct {
 	Doc       string    // the comment above the definition
 	Hidden    bool      // the name starts with "_": its children stand in its place
 	Predicate bool      // made for the term of a predicate; never a node
+	Variant   bool      // a copy that the network makes for hidden left recursion
+	Before    bool      // a Variant that matches no text, and whose node is made after the left operand that it stands before
 	Assumed   bool      // named by @assume: no "unproven" warning
 
 	// Body is an Alternative, or a tree of Choice and Priority over Alternatives. A rule

@@ -22,7 +22,8 @@ const (
 type builder struct {
 	g        *grammar.Grammar
 	net      *Network
-	shapes   []*shape
+	shapes   [][]*shape // by rule, then by the outcome of its guards
+	guards   map[grammar.RuleID][]*grammar.Expr
 	cycle    []int32 // by rule; shared by rules that are left-recursive through each other
 	scopes   *scopes
 	machines map[node]MachineID
@@ -33,7 +34,9 @@ type builder struct {
 // Build makes the network of a grammar that has no errors. The network is nil if
 // there are diagnostics, or if ctx was cancelled.
 func Build(ctx context.Context, g *grammar.Grammar) (*Network, []diag.Diagnostic) {
-	b := &builder{g: g, net: &Network{Grammar: g}, machines: map[node]MachineID{}}
+	b := &builder{g: g, machines: map[node]MachineID{}, guards: map[grammar.RuleID][]*grammar.Expr{}}
+	b.net = &Network{Grammar: g, written: map[*grammar.Expr]*grammar.Expr{}}
+	var written []*shape
 	budget := maxWiring
 	for _, rule := range g.Rules {
 		s := newShape(rule, &budget)
@@ -43,18 +46,26 @@ func Build(ctx context.Context, g *grammar.Grammar) (*Network, []diag.Diagnostic
 		if ctx.Err() != nil {
 			return nil, nil
 		}
-		b.shapes, b.net.entries = append(b.shapes, s), append(b.net.entries, s.first.from)
+		written = append(written, s)
+		b.shapes = append(b.shapes, []*shape{s})
+		b.net.entries = append(b.net.entries, s.first.from)
 	}
-	if faults := b.findCycles(); len(faults) > 0 {
+	r, faults := findRecursion(g, written)
+	if len(faults) == 0 && len(r.hidden) > 0 {
+		faults = b.unhide(r)
+	}
+	if len(faults) > 0 {
 		return nil, faults
 	}
+	b.findCycles()
 	b.addRoots()
 	for id := 1; id < len(b.goals); id++ {
 		if ctx.Err() != nil {
 			return nil, nil
 		}
 		b.fill(MachineID(id))
-		switch rule := g.Rules[b.goals[id].rule]; {
+		rule := b.g.Rules[b.goals[id].rule]
+		switch {
 		case len(b.net.States) > MaxStates:
 			return nil, tooLarge(rule, fmt.Sprintf("%d states", MaxStates))
 		case b.options > MaxOptions:

@@ -41,6 +41,9 @@ func (n *Network) optionText(o Option) string {
 		text = n.Grammar.Tokens[o.Token].Display
 	case Call:
 		text = n.ruleName(o.Rule)
+		if n.Grammar.Rules[o.Rule].Before {
+			text = "before:" + text
+		}
 	case Test:
 		text = "test"
 	case Open:

@@ -205,3 +205,39 @@ func (f *fan) pick(order []int) *fan {
 	}
 	return picked
 }
+
+func fanOf(targets ...*grammar.Expr) *fan { return &fan{targets: targets} }
+
+// substitute puts a fan in place of each target. What comes of two targets ranks as they did.
+func (f *fan) substitute(with func(*grammar.Expr) *fan) *fan {
+	out := &fan{from: f.from}
+	index, ranked := map[targetKey]int{}, map[[2]int]bool{}
+	rank := func(winner, loser int, by []diag.Span) {
+		if pair := [2]int{winner, loser}; winner < loser && !ranked[pair] {
+			ranked[pair] = true
+			out.ranks = append(out.ranks, Rank{winner, loser, by})
+		}
+	}
+	parts := make([][]int, len(f.targets))
+	for i, target := range f.targets {
+		part := with(target)
+		for _, term := range part.targets {
+			if _, known := index[keyOf(term)]; !known {
+				index[keyOf(term)] = len(out.targets)
+				out.targets = append(out.targets, term)
+			}
+			parts[i] = append(parts[i], index[keyOf(term)])
+		}
+		for _, r := range part.ranks {
+			rank(parts[i][r.Winner], parts[i][r.Loser], r.By)
+		}
+	}
+	for _, r := range f.ranks {
+		for _, winner := range parts[r.Winner] {
+			for _, loser := range parts[r.Loser] {
+				rank(winner, loser, r.By)
+			}
+		}
+	}
+	return out
+}

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"slices"
 
 	"gzl/analysis/diag"
@@ -31,8 +32,11 @@ func (n *Network) Fork(id StateID, first, second int) Fork {
 	if a.Kind == Wrap && b.Kind == Wrap && a.Rule == b.Rule {
 		from = n.entries[a.Rule]
 	}
-	if from != nil && a.Term != b.Term {
-		return parting(from, a.Term, b.Term)
+	if from != nil {
+		x, y := cmp.Or(n.written[a.Term], a.Term), cmp.Or(n.written[b.Term], b.Term)
+		if keyOf(x) != keyOf(y) && (n.Hidden == nil || leadsTo(x)(from) && leadsTo(y)(from)) {
+			return parting(from, x, y)
+		}
 	}
 	for _, o := range []*Option{a, b} {
 		if o.Kind == Wrap {

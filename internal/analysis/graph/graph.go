@@ -8,6 +8,8 @@
 package graph
 
 import (
+	"errors"
+
 	"gzl/analysis/diag"
 	"gzl/internal/analysis/grammar"
 )
@@ -33,8 +35,18 @@ type Network struct {
 
 	Guests []*Network // of Grammar.Guests
 
-	entries []*junction // by rule
+	// Hidden is a left-recursive call that is not the first term of its rule, or nil. If
+	// there is one, Grammar is a copy with more rules, and some Terms are copies of the
+	// written ones. Guarded says that predicates can stand before such a call.
+	Hidden  *grammar.Expr
+	Guarded bool
+
+	entries []*junction                     // by rule
+	written map[*grammar.Expr]*grammar.Expr // what each copy of a term stands for at its fork
 }
+
+// ErrHidden says why a network with a Hidden call has no LR or PEG parser.
+var ErrHidden = errors.New("the grammar has left recursion behind a predicate or a rule that can be empty, which only the default algorithm can parse")
 
 // A Machine parses one rule.
 type Machine struct {

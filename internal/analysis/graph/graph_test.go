@@ -79,10 +79,9 @@ func TestRefusals(t *testing.T) {
 		code    diag.Code
 		message string
 	}{
-		{`s -> n s "x" | "y"; n -> "z"?;`, diag.Unsupported, "the left recursion of s is hidden behind n, which can be empty"},
-		{`s -> s s "x" | ;`, diag.Unsupported, "the left recursion of s is hidden behind s, which can be empty"},
-		{`s -> !"z" s "x" | "y";`, diag.Unsupported, "the left recursion of s is hidden behind a predicate"},
-		{`s -> &t "x"; t -> s "y" | "z";`, diag.Unsupported, "this predicate leads back to s before any token is read"},
+		{`s -> &t "x"; t -> s "y" | "z";`, diag.Unproductive, "this predicate can never finish: it leads back to s, and so to itself, before any token is read"},
+		{`s -> &"y" s "x" | &"y" !"y" "z";`, diag.Unproductive, "s can never finish: every way through it needs two predicates that cannot both hold"},
+		{`s -> !"1" !"2" !"3" !"4" !"5" !"6" !"7" !"8" !"9" s "x" | "y";`, diag.Limit, "more than 8 different predicates stand before the left recursion of s"},
 		{`s -> (` + strings.Repeat(`"x" | `, 2000) + `"y")*;`, diag.Limit, "at s, the grammar passes the limit of 3000000 options"},
 		{`s -> ` + strings.Repeat(`"x"?+ `, 1000) + `;`, diag.Limit, "at s, the grammar passes the limit of 10000000 steps to connect its terms"},
 	} {

@@ -9,11 +9,16 @@ import (
 // A member is one of the nodes that a machine builds: its goal, or a node that
 // can be the goal's leftmost descendant and have the goal as its own.
 type member struct {
-	node
+	memberKey
 	shape  *shape
 	first  StateID // before the first child; 0 if every alternative is left-recursive
 	corner StateID
 	after  map[*grammar.Expr]StateID
+}
+
+type memberKey struct {
+	node
+	holds int // the outcome of the guards, if the rule has any
 }
 
 // fill builds a machine by the left-corner construction (Rosenkrantz and Lewis
@@ -21,20 +26,65 @@ type member struct {
 func (b *builder) fill(id MachineID) {
 	start := b.addState(id, b.goals[id], nil)
 	b.net.Machines[id].Start = start
-	members, byNode := b.addMembers(id)
+	members, byKey := b.addMembers(id)
+	if len(b.net.States) > MaxStates {
+		return // Build gives up
+	}
 	var opens []Option
+	opened := map[node]bool{}
 	for _, m := range members {
 		b.connect(m)
-		b.addWraps(m, byNode)
-		if m.first != 0 {
-			open := newOption(Open, m.first)
+		b.addWraps(m, byKey)
+		if m.first != 0 && !opened[m.node] {
+			opened[m.node] = true
+			open := newOption(Open, b.testGuards(id, memberKey{node: m.node}, 0, byKey))
 			open.Rule = m.rule
 			opens = append(opens, open)
 		}
 	}
 	b.setOptions(start, opens, nil)
-	goal := &b.net.States[members[0].corner]
-	goal.Options = append(goal.Options, newOption(Return, 0))
+	for _, m := range members {
+		if m.node == b.goals[id] {
+			corner := &b.net.States[m.corner]
+			corner.Options = append(corner.Options, newOption(Return, 0))
+		}
+	}
+}
+
+// testGuards returns the state that tests a node's guards from the given one on, and leads to
+// the first state of the member for their outcome. It returns 0 if no outcome has such a state.
+func (b *builder) testGuards(id MachineID, key memberKey, guard int, byKey map[memberKey]*member) StateID {
+	guards := b.guards[key.rule]
+	if guard == len(guards) {
+		if m := byKey[key]; m != nil {
+			return m.first
+		}
+		return 0
+	}
+	var options []Option
+	for _, holds := range []int{1, 0} {
+		if to := b.testGuards(id, memberKey{key.node, key.holds | holds<<guard}, guard+1, byKey); to != 0 {
+			test := *guards[guard]
+			test.Negate = holds == 0
+			options = append(options, b.termOption(&test, key.scope, to))
+		}
+	}
+	if len(options) == 0 {
+		return 0
+	}
+	state := b.addState(id, key.node, nil)
+	b.setOptions(state, options, nil)
+	return state
+}
+
+// termOption returns a Test of a term, which the caller changes if the term is no predicate.
+func (b *builder) termOption(term *grammar.Expr, scope ScopeID, to StateID) Option {
+	o := newOption(Test, to)
+	o.Term = term
+	if runsRule(term) {
+		o.Rule, o.Machine = term.Rule, b.machine(b.scopes.enter(term.Rule, scope))
+	}
+	return o
 }
 
 // recursive reports whether term, as the first child of rule, is left recursion.
@@ -42,21 +92,34 @@ func (b *builder) recursive(rule grammar.RuleID, term *grammar.Expr) bool {
 	return term.Op == grammar.RuleRef && b.cycle[term.Rule] == b.cycle[rule]
 }
 
+// firstChild returns the member that a left-recursive term of m matches.
+func (b *builder) firstChild(m *member, term *grammar.Expr) memberKey {
+	return memberKey{b.scopes.enter(term.Rule, m.scope), m.holds}
+}
+
 // addMembers makes the states of a machine's members; the goal is the first.
-func (b *builder) addMembers(id MachineID) ([]*member, map[node]*member) {
-	members := []*member{{node: b.goals[id]}}
-	byNode := map[node]*member{b.goals[id]: members[0]}
+func (b *builder) addMembers(id MachineID) ([]*member, map[memberKey]*member) {
+	var members []*member
+	byKey := map[memberKey]*member{}
+	add := func(key memberKey) {
+		if byKey[key] == nil {
+			byKey[key] = &member{memberKey: key, shape: b.shapes[key.rule][key.holds], after: map[*grammar.Expr]StateID{}}
+			members = append(members, byKey[key])
+		}
+	}
+	goal := b.goals[id]
+	for holds, s := range b.shapes[goal.rule] {
+		if len(b.guards[goal.rule]) == 0 || len(s.first.targets) > 0 {
+			add(memberKey{goal, holds})
+		}
+	}
 	for i := 0; i < len(members) && len(b.net.States) <= MaxStates; i++ {
 		m := members[i]
-		m.shape, m.after = b.shapes[m.rule], map[*grammar.Expr]StateID{}
 		for _, term := range m.shape.first.targets {
-			if !b.recursive(m.rule, term) {
-				if m.first == 0 {
-					m.first = b.addState(id, m.node, nil)
-				}
-			} else if inner := b.scopes.enter(term.Rule, m.scope); byNode[inner] == nil {
-				byNode[inner] = &member{node: inner}
-				members = append(members, byNode[inner])
+			if b.recursive(m.rule, term) {
+				add(b.firstChild(m, term))
+			} else if m.first == 0 {
+				m.first = b.addState(id, m.node, nil)
 			}
 		}
 		for _, term := range m.shape.order {
@@ -64,10 +127,7 @@ func (b *builder) addMembers(id MachineID) ([]*member, map[node]*member) {
 		}
 		m.corner = b.addState(id, m.node, nil)
 	}
-	if len(b.net.States) > MaxStates { // Build gives up, so the rest need no states
-		members = slices.DeleteFunc(members, func(m *member) bool { return m.shape == nil })
-	}
-	return members, byNode
+	return members, byKey
 }
 
 // connect gives options to the states within a member. States with the same ways on share them.
@@ -96,11 +156,7 @@ func (b *builder) connect(m *member) {
 func (b *builder) makeOptions(m *member, f *fan, leading bool) []Option {
 	options := make([]Option, len(f.targets))
 	for i, term := range f.targets {
-		o := newOption(Test, m.after[term])
-		o.Term = term
-		if runsRule(term) {
-			o.Rule, o.Machine = term.Rule, b.machine(b.scopes.enter(term.Rule, m.scope))
-		}
+		o := b.termOption(term, m.scope, m.after[term])
 		switch term.Op {
 		case grammar.Alternative:
 			o.Kind, o.To, o.Rule = Close, m.corner, m.rule
@@ -119,14 +175,14 @@ func (b *builder) makeOptions(m *member, f *fan, leading bool) []Option {
 }
 
 // addWraps adds each left-recursive occurrence in m to the corner of the node that it matches.
-func (b *builder) addWraps(m *member, byNode map[node]*member) {
+func (b *builder) addWraps(m *member, byKey map[memberKey]*member) {
 	var done []grammar.RuleID
 	for _, left := range m.shape.first.targets {
 		if !b.recursive(m.rule, left) || slices.Contains(done, left.Rule) {
 			continue
 		}
 		done = append(done, left.Rule)
-		corner := &b.net.States[byNode[b.scopes.enter(left.Rule, m.scope)].corner]
+		corner := &b.net.States[byKey[b.firstChild(m, left)].corner]
 		offset := len(corner.Options)
 		if offset == 0 {
 			corner.Scope = m.scope // the next token is a child of the new node

@@ -42,7 +42,7 @@ func newShape(rule *grammar.Rule, budget *int) *shape {
 		s.places[term].leading = term.IsPredicate()
 	})
 	for term, p := range s.places {
-		p.last = term.Op == grammar.RuleRef && s.skim(p.next, (*grammar.Expr).IsPredicate, func(*grammar.Expr) {})
+		p.last = term.Op == grammar.RuleRef && s.canEnd(p.next, (*grammar.Expr).IsPredicate)
 	}
 	return s
 }
@@ -73,4 +73,40 @@ func (s *shape) skim(from *fan, pass func(*grammar.Expr) bool, visit func(*gramm
 		}
 	}
 	return slices.ContainsFunc(fans, (*fan).ends)
+}
+
+// canEnd reports whether the node can end after from with only occurrences that pass accepts.
+func (s *shape) canEnd(from *fan, pass func(*grammar.Expr) bool) bool {
+	return s.skim(from, pass, func(*grammar.Expr) {})
+}
+
+// trim returns the shape of the paths that reach an end by usable occurrences. usableFirst further narrows the first child.
+func (s *shape) trim(usable, usableFirst func(*grammar.Expr) bool) *shape {
+	live := map[*grammar.Expr]bool{}
+	isLive := func(term *grammar.Expr) bool { return term.Op == grammar.Alternative || live[term] }
+	for changed := true; changed; {
+		changed = false
+		for _, term := range slices.Backward(s.order) {
+			if !live[term] && usable(term) && slices.ContainsFunc(s.places[term].next.targets, isLive) {
+				live[term], changed = true, true
+			}
+		}
+	}
+	out := &shape{first: s.first.filter(isLive).filter(usableFirst), places: map[*grammar.Expr]*place{}}
+	fans := map[*fan]*fan{}
+	for work := slices.Clone(out.first.targets); len(work) > 0; work = work[1:] {
+		term := work[0]
+		if term.Op == grammar.Alternative || out.places[term] != nil {
+			continue
+		}
+		p := *s.places[term]
+		if fans[p.next] == nil {
+			fans[p.next] = p.next.filter(isLive)
+			work = append(work, fans[p.next].targets...)
+		}
+		p.next = fans[p.next]
+		out.places[term] = &p
+		out.order = append(out.order, term)
+	}
+	return out
 }

@@ -139,7 +139,7 @@ func describe(net *graph.Network, id graph.StateID, option int) string {
 		return "an empty " + o.Term.Label
 	case o.Kind == graph.Close, o.Kind == graph.Return:
 		return "ending " + net.Grammar.Rules[state.Rule].Display
-	case o.Kind == graph.Wrap, state.Alt == nil && net.States[o.To].Alt.Span.Start == o.Term.Span.Start:
+	case o.Kind == graph.Wrap, state.Alt == nil && net.States[o.To].Alt != nil && net.States[o.To].Alt.Span.Start == o.Term.Span.Start:
 		return phrase.Code(net.States[o.To].Alt.Span)
 	default:
 		return phrase.Code(o.Term.Span)

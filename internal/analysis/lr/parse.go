@@ -46,9 +46,12 @@ const (
 	choose cell = math.MaxInt32
 )
 
-// NewParser builds the tables. It fails with automaton.ErrLimit or the context's
+// NewParser builds the tables. It fails with graph.ErrHidden, automaton.ErrLimit or the context's
 // error. Conflicts do not make it fail; an input that runs into one gets an error.
 func NewParser(ctx context.Context, net *graph.Network, runtime *parser.Grammar, algorithm automaton.Algorithm) (*Parser, error) {
+	if net.Hidden != nil {
+		return nil, graph.ErrHidden
+	}
 	budget := automaton.NewBudget(ctx, automaton.MaxSteps)
 	l, err := lower(flat.New(facts.NewPaths(net)), budget)
 	if err != nil {

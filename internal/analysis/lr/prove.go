@@ -112,6 +112,9 @@ func (p *Proof) prepare() bool {
 	if p.lowered != nil {
 		return true
 	}
+	if p.net.Guarded { // a rule then begins differently in different machines, which BNF cannot say
+		return false
+	}
 	l, err := lower(p.flat, p.building)
 	if err != nil {
 		return false

@@ -25,8 +25,11 @@ type Source struct {
 	Write func([]automaton.Symbol) string
 }
 
-// FromNetwork lowers a network to BNF. It fails with automaton.ErrLimit or the context's error.
+// FromNetwork lowers a network to BNF. It fails with graph.ErrHidden, automaton.ErrLimit or the context's error.
 func FromNetwork(ctx context.Context, net *graph.Network, sampler *sample.Sampler) (*Source, error) {
+	if net.Hidden != nil {
+		return nil, graph.ErrHidden
+	}
 	l, err := lower(flat.New(sampler.Paths()), automaton.NewBudget(ctx, automaton.MaxSteps))
 	if err != nil {
 		return nil, err

@@ -43,6 +43,14 @@ func Require(ctx context.Context, net *graph.Network, sampler *sample.Sampler) [
 }
 
 func checkClass(ctx context.Context, net *graph.Network, sampler *sample.Sampler, require grammar.Require) ([]diag.Diagnostic, error) {
+	if net.Hidden != nil {
+		return []diag.Diagnostic{{
+			Code:    diag.Class,
+			Span:    net.Hidden.Span,
+			Message: fmt.Sprintf("the grammar is not %s: a predicate or a rule that can be empty stands before this left-recursive call", require.Class),
+			Help:    "make the call the first term of its alternative, or make what stands before it match a token",
+		}}, nil
+	}
 	source, err := FromNetwork(ctx, net, sampler)
 	if err != nil {
 		return nil, err

@@ -52,8 +52,11 @@ type Difference struct {
 }
 
 // Analyze compares the two parsers on short texts, and traces each difference to the
-// one commitment without which they would agree. It fails only if ctx is cancelled.
+// one commitment without which they would agree. It fails with graph.ErrHidden, or if ctx is cancelled.
 func (p *Parser) Analyze(ctx context.Context) (*Report, error) {
+	if p.net.Hidden != nil {
+		return nil, graph.ErrHidden
+	}
 	a := analyzer{Parser: p, owners: map[*grammar.Expr]*grammar.Rule{}, found: map[diag.Span]Difference{}}
 	for _, state := range p.net.States {
 		if state.Rule != grammar.NoRule && a.owners[p.net.Grammar.Rules[state.Rule].Body] == nil {

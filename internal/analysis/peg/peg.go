@@ -51,6 +51,9 @@ func New(net *graph.Network, runtime *parser.Grammar) *Parser {
 // Run parses a text and gives sink its events, in one batch. It heeds only the
 // MaxDepth of opts. A text that is refused gives a *parser.Error, and no events.
 func (p *Parser) Run(text []byte, opts parser.Options, sink func(*parser.Batch) error) error {
+	if p.net.Hidden != nil {
+		return graph.ErrHidden
+	}
 	events, err := p.parse(text, opts, nil)
 	if err != nil {
 		return err

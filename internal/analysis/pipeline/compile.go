@@ -53,6 +53,7 @@ func compile(ctx context.Context, g *grammar.Grammar, found []diag.Diagnostic) (
 		r.Diagnostics = append(r.Diagnostics, found...)
 	}
 	if r.Network != nil {
+		r.Grammar = r.Network.Grammar
 		r.Parser, found = tables.Build(r.Network)
 		r.Diagnostics = append(r.Diagnostics, found...)
 	}

@@ -130,7 +130,8 @@ func (j *joiner) option(caller graph.MachineID, o *graph.Option) table.Option {
 	case graph.Shift:
 		out.Kind, out.Symbol = table.Shift, int32(o.Token)
 	case graph.Call:
-		if out.Kind, out.Symbol = table.Call, int32(o.Machine); j.levels.matter(caller, o) {
+		out.Kind, out.Symbol = table.Call, int32(o.Machine)
+		if j.levels.matter(caller, o) {
 			out.Level, out.Inherit = table.LevelID(o.Level), o.Inherit
 		}
 	case graph.Test:

@@ -122,7 +122,7 @@ func (b *builder) name(text string) table.NameID {
 
 func (b *builder) addRules() {
 	for _, r := range b.g.Rules {
-		b.out.Rules = append(b.out.Rules, table.Rule{Name: b.name(r.Name), Hidden: r.Hidden, Single: b.single[r.ID]})
+		b.out.Rules = append(b.out.Rules, table.Rule{Name: b.name(r.Name), Hidden: r.Hidden, Single: b.single[r.ID], Before: r.Before})
 	}
 }
 

@@ -25,7 +25,7 @@ func says(list []diag.Diagnostic, codes ...diag.Code) bool {
 func (t *trial) judgeRefusal() *fault {
 	first := t.Diagnostics[slices.IndexFunc(t.Diagnostics, func(d diag.Diagnostic) bool { return d.Code.Severity() == diag.Error })]
 	t.counts["not compiled: "+string(first.Code)]++
-	if first.Code == diag.Unproductive && !t.reference.AllProductive() || *skipKnown && first.Code == "unsupported" {
+	if first.Code == diag.Unproductive && !t.reference.AllProductive() {
 		return nil
 	}
 	return faultf("not compiled: "+string(first.Code), "", "%v", first)

@@ -34,7 +34,7 @@ func Definitions(g *grammar.Grammar) []Definition {
 	}
 	var rules, tokens []Definition
 	for _, r := range g.Rules {
-		if !r.Predicate {
+		if !r.Predicate && !r.Variant {
 			rules = append(rules, Definition{r.Display, ruleAnchor(r), r.Span, append([]diag.Span{r.Whole}, added[r.Name]...), r.Doc, r, nil, g})
 		}
 	}
