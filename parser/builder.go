@@ -14,6 +14,7 @@ type Builder struct {
 	waits  bool
 	end    uint32
 	root   nodeKind
+	moves  []relocation
 
 	kindIndex map[nodeKind]uint32
 	recent    [1 << 10]uint32 // a cache in front of kindIndex
@@ -76,7 +77,7 @@ func (b *Builder) Add(offset int64, events []Event) {
 			// Most nodes are hidden, and leave no trace.
 			n := &b.open[last]
 			b.open = b.open[:last]
-			if n.kind.what != 0 || ev.Label != 0 || !rules[n.kind.symbol].Hidden ||
+			if n.kind.what != 0 || ev.Label != 0 || !rules[n.kind.symbol].Hidden || rules[n.kind.symbol].Before ||
 				last == 0 || i+1 == len(events) || events[i+1].Kind == Wrap {
 				b.closed, b.waits = *n, true
 				b.closed.kind.label = ev.Label
@@ -104,6 +105,9 @@ func (b *Builder) addClosed() {
 				child.kind = b.kindID(nodeKind{k.what | namedFlag, k.symbol, n.slot, k.label})
 			}
 		}
+	}
+	if len(b.open) > 0 && t.grammar.RuleBefore(RuleID(n.symbol)) {
+		b.moveToFront(b.closed.first)
 	}
 }
 
@@ -140,5 +144,8 @@ func (b *Builder) Tree() *Tree {
 		b.addClosed()
 	}
 	b.add(b.root, 0)
+	if len(b.moves) > 0 {
+		b.reorder()
+	}
 	return b.tree
 }

@@ -59,6 +59,7 @@ func (w *EventWriter) event(b *parser.Batch, e *parser.Event) {
 		out.name("rule", g.RuleName(e.Rule))
 		out.flag("hidden", e.Kind == parser.Close && e.Label == 0 && g.RuleHidden(e.Rule))
 		out.flag("trivia", e.Kind == parser.Open && e.Trivia)
+		out.flag("before", e.Kind == parser.Open && g.RuleBefore(e.Rule))
 		if e.Kind == parser.Close && e.Label != 0 {
 			out.name("label", g.Name(e.Label))
 		}
