@@ -47,7 +47,8 @@ func DecodeLanguage(data []byte) (Language, error) {
 	if err != nil {
 		return l, err
 	}
-	if c.language(&l); c.bad {
+	c.language(&l)
+	if c.bad {
 		return Language{}, errDamaged
 	}
 	return l, nil
@@ -86,20 +87,40 @@ func (c *codec) language(l *Language) {
 
 func (c *codec) grammar(g *Grammar) {
 	c.language(&g.Language)
-	list(c, &g.Names, func(n *Name) { c.text(&n.Text); number(c, &n.Default) })
-	list(c, &g.Rules, func(r *Rule) { number(c, &r.Name); c.flags(&r.Hidden, &r.Single, &r.Before) })
+	list(c, &g.Names, func(n *Name) {
+		c.text(&n.Text)
+		number(c, &n.Default)
+	})
+	list(c, &g.Rules, func(r *Rule) {
+		number(c, &r.Name)
+		c.flags(&r.Hidden, &r.Single, &r.Before)
+	})
 	list(c, &g.Tokens, c.token)
 	list(c, &g.Classes, func(class *[]rune) { numbers(c, class) })
 	c.pattern(&g.Word)
-	list(c, &g.Machines, func(m *Machine) { number(c, &m.Rule); number(c, &m.Start); c.flags(&m.Late) })
+	list(c, &g.Machines, func(m *Machine) {
+		number(c, &m.Rule)
+		number(c, &m.Start)
+		c.flags(&m.Late)
+	})
 	list(c, &g.States, c.state)
 	number(c, &g.Start)
 	list(c, &g.Scopes, func(scope *[]int32) { numbers(c, scope) })
-	list(c, &g.Trivia, func(t *Trivium) { number(c, &t.Token); number(c, &t.Machine) })
+	list(c, &g.Trivia, func(t *Trivium) {
+		number(c, &t.Token)
+		number(c, &t.Machine)
+	})
 	list(c, &g.Levels, func(l *Level) { numbers(c, &l.Yields) })
-	list(c, &g.Styles, func(s *Style) { c.text(&s.Type); list(c, &s.Modifiers, c.text) })
+	list(c, &g.Styles, func(s *Style) {
+		c.text(&s.Type)
+		list(c, &s.Modifiers, c.text)
+	})
 	list(c, &g.Selectors, func(s *Selector) {
-		list(c, &s.Path, func(s *Step) { number(c, &s.Token); number(c, &s.Name); number(c, &s.Slot) })
+		list(c, &s.Path, func(s *Step) {
+			number(c, &s.Token)
+			number(c, &s.Name)
+			number(c, &s.Slot)
+		})
 		number(c, &s.Next)
 		number(c, &s.Style)
 		if c.version > 1 {
@@ -111,7 +132,10 @@ func (c *codec) grammar(g *Grammar) {
 	}
 	list(c, &g.Competitors, func(group *[]TokenID) { numbers(c, group) })
 	list(c, &g.Embeds, c.embed)
-	list(c, &g.Editor, func(s *Setting) { c.text(&s.Key); list(c, &s.Values, c.text) })
+	list(c, &g.Editor, func(s *Setting) {
+		c.text(&s.Key)
+		list(c, &s.Values, c.text)
+	})
 	list(c, &g.Guests, c.guest)
 }
 
@@ -165,8 +189,17 @@ func (c *codec) token(t *Token) {
 	numbers(c, &t.NotAfter)
 	number(c, &t.Layout)
 	number(c, &t.Ends)
-	maybe(c, &t.Capture, func(p *Capture) { number(c, &p.Name); c.pattern(&p.Before); c.pattern(&p.Group); c.pattern(&p.After) })
-	maybe(c, &t.Recall, func(p *Recall) { number(c, &p.Name); c.pattern(&p.Before); c.pattern(&p.After) })
+	maybe(c, &t.Capture, func(p *Capture) {
+		number(c, &p.Name)
+		c.pattern(&p.Before)
+		c.pattern(&p.Group)
+		c.pattern(&p.After)
+	})
+	maybe(c, &t.Recall, func(p *Recall) {
+		number(c, &p.Name)
+		c.pattern(&p.Before)
+		c.pattern(&p.After)
+	})
 }
 
 // maybe codes a flag, and if it is set, a value.
@@ -183,7 +216,11 @@ func maybe[T any](c *codec, p **T, value func(*T)) {
 }
 
 func (c *codec) pattern(p *Pattern) {
-	list(c, p, func(i *Inst) { number(c, &i.Class); number(c, &i.Next); number(c, &i.Alt) })
+	list(c, p, func(i *Inst) {
+		number(c, &i.Class)
+		number(c, &i.Next)
+		number(c, &i.Alt)
+	})
 }
 
 func (c *codec) state(s *State) {
@@ -218,7 +255,8 @@ func number[T ~int32 | ~uint32 | ~uint8](c *codec, v *T) {
 // length codes a count. Each item takes a byte or more, which bounds what a damaged file can allocate.
 func (c *codec) length(n int) int {
 	count := uint32(n)
-	if number(c, &count); c.reading && int64(count) > int64(len(c.data)) {
+	number(c, &count)
+	if c.reading && int64(count) > int64(len(c.data)) {
 		c.bad, c.data = true, nil
 		return 0
 	}
@@ -254,7 +292,8 @@ func (c *codec) flags(flags ...*bool) {
 			bits |= 1 << i
 		}
 	}
-	if number(c, &bits); c.reading {
+	number(c, &bits)
+	if c.reading {
 		for i, flag := range flags {
 			*flag = bits&(1<<i) != 0
 		}

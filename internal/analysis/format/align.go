@@ -52,7 +52,8 @@ func headOf(file *syntax.File, roles []role, statement syntax.Statement) (head, 
 	h := head{arrow: first}
 	for ; roles[h.arrow]&arrow == 0; h.arrow++ {
 		t := file.Tokens[h.arrow]
-		if h.width += diag.Cells(t.Text); t.Is(",") {
+		h.width += diag.Cells(t.Text)
+		if t.Is(",") {
 			h.width++
 		}
 		if file.Tokens[h.arrow+1].Kind == syntax.Comment || breaks(file, roles, h.arrow+1) {

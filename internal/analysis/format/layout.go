@@ -75,7 +75,8 @@ func (p *printer) separate(i int) {
 		p.add(spaces(p.indent))
 		return
 	}
-	switch last := p.file.Tokens[i-1]; {
+	last := p.file.Tokens[i-1]
+	switch {
 	case p.endsLine(i):
 	case last.Is(":"):
 		p.add(spaces(1 + p.pads[i-1]))
@@ -106,7 +107,8 @@ func (p *printer) indentation(i int) int {
 	for p.file.Tokens[i].Kind == syntax.Comment {
 		i++
 	}
-	switch t := p.file.Tokens[i]; {
+	t := p.file.Tokens[i]
+	switch {
 	case t.Is("|") || t.Is("/"):
 		return m.items - len("| ")
 	case t.IsArrow():

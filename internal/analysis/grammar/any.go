@@ -123,7 +123,8 @@ func (r *resolver) rulesWithTrivia() []*Rule {
 		var in, stop []RuleID
 		for _, other := range r.Allows {
 			if other.Token == allow.Token && other.Rule == allow.Rule {
-				in, stop = append(in, other.In...), append(stop, other.Stop...)
+				in = append(in, other.In...)
+				stop = append(stop, other.Stop...)
 			}
 		}
 		rules = append(rules, r.rulesWithin(in, stop)...)

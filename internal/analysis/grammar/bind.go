@@ -114,7 +114,8 @@ func (r *resolver) undefined(name syntax.Token, candidates iter.Seq[string], for
 		return &diag.Diagnostic{}
 	}
 	d := r.report(diag.Undefined, name.NameSpan(), format, name.Text)
-	if r.corrections++; r.corrections <= maxCorrections {
+	r.corrections++
+	if r.corrections <= maxCorrections {
 		syntax.Suggest(d, name.NameSpan(), spelling.Closest(name.Text, candidates))
 	}
 	return d
@@ -273,7 +274,8 @@ func (r *resolver) bindSlot(step syntax.Step) {
 		}
 		for _, used := range owners[i].uses {
 			if isHidden(used.Name) && !seen[used] {
-				seen[used], owners = true, append(owners, used)
+				seen[used] = true
+				owners = append(owners, used)
 			}
 		}
 	}

@@ -93,7 +93,8 @@ func (l *loader) readImport(name string) (*diag.File, error) {
 func (r *resolver) load(source *diag.File) {
 	file, found := syntax.Parse(source)
 	r.loader.files++
-	r.Files, r.Syntax = append(r.Files, source), append(r.Syntax, file)
+	r.Files = append(r.Files, source)
+	r.Syntax = append(r.Syntax, file)
 	r.found = append(r.found, found...)
 	r.broken = r.broken || file.Broken
 	r.partial = r.partial || file.Broken && len(file.Tokens) == 0 ||

@@ -65,7 +65,9 @@ func (r *resolver) addRule(symbol *Symbol, x *expansion) *Rule {
 		ID: RuleID(len(r.Rules)), Name: symbol.Name, Display: symbol.Name,
 		Span: symbol.Span, Whole: x.def.Span, Doc: x.def.Doc, Hidden: isHidden(symbol.Name),
 	}
-	r.Rules, r.queue, symbol.Rules = append(r.Rules, x.rule), append(r.queue, x), append(symbol.Rules, x.rule.ID)
+	r.Rules = append(r.Rules, x.rule)
+	r.queue = append(r.queue, x)
+	symbol.Rules = append(symbol.Rules, x.rule.ID)
 	return x.rule
 }
 
@@ -105,7 +107,8 @@ func (r *resolver) lower(x *expansion, e *syntax.Expr) *Expr {
 		out := newExpr(repeatOps[e.Token.Text], e.Span, kids...)
 		out.Marks = []diag.Span{e.Token.Span}
 		if e.Greed.Present() {
-			out.Marks, out.Greed = append(out.Marks, e.Greed.Span), greeds[e.Greed.Text]
+			out.Marks = append(out.Marks, e.Greed.Span)
+			out.Greed = greeds[e.Greed.Text]
 		}
 		if e.Sep != nil {
 			out.Sep = r.lower(x, e.Sep)
@@ -148,7 +151,8 @@ func (r *resolver) lowerTerm(x *expansion, e *syntax.Expr, args []*Expr) *Expr {
 		return r.substitute(x.args[at], e.Span, 0)
 	default:
 		ref := newExpr(RuleRef, e.Span)
-		if ref.Rule, ref.Slot = r.expand(symbol, args, x.depth+1, e.Span), symbol.Name; ref.Rule == NoRule {
+		ref.Rule, ref.Slot = r.expand(symbol, args, x.depth+1, e.Span), symbol.Name
+		if ref.Rule == NoRule {
 			return newExpr(Sequence, e.Span)
 		}
 		return ref
@@ -192,7 +196,8 @@ func (r *resolver) within(ok bool, span diag.Span) bool {
 
 // substitute copies an argument, for one use of its parameter.
 func (r *resolver) substitute(arg *Expr, use diag.Span, depth int) *Expr {
-	if r.size++; !r.within(depth <= syntax.MaxNesting, use) {
+	r.size++
+	if !r.within(depth <= syntax.MaxNesting, use) {
 		return newExpr(Sequence, use)
 	}
 	e := *arg
@@ -260,7 +265,8 @@ func (r *resolver) liftPredicates() {
 			term := e.Kids[0]
 			key := string(appendKey(nil, term))
 			id, known := lifted[key]
-			if e.Rule, e.Kids = id, nil; known {
+			e.Rule, e.Kids = id, nil
+			if known {
 				return
 			}
 			e.Rule, lifted[key] = RuleID(len(r.Rules)), RuleID(len(r.Rules))

@@ -48,7 +48,8 @@ func (m *matcher) descend(bodies []*Expr, enter func(*Rule) bool, visit func(*Ex
 			m.steps++
 			visit(e)
 			if e.Op == RuleRef && !seen[e.Rule] {
-				if seen[e.Rule] = true; enter(m.g.Rules[e.Rule]) {
+				seen[e.Rule] = true
+				if enter(m.g.Rules[e.Rule]) {
 					queue = append(queue, m.g.Rules[e.Rule].Body)
 				}
 			}
@@ -79,7 +80,8 @@ func (m *matcher) below(bodies []*Expr) contents {
 func (m *matcher) inSlot(nodes []*Expr, slot string) (bodies []*Expr, found bool) {
 	m.descend(nodes, func(rule *Rule) bool { return rule.Hidden }, func(e *Expr) {
 		if e.Slot == slot {
-			if found = true; e.Op == RuleRef {
+			found = true
+			if e.Op == RuleRef {
 				bodies = append(bodies, m.g.Rules[e.Rule].Body)
 			}
 		}
@@ -136,7 +138,8 @@ func (m *matcher) whyNot(h Highlight) string {
 		}
 		if step.Slot != "" {
 			var found bool
-			if bodies, found = m.inSlot(bodies, step.Slot); !found {
+			bodies, found = m.inSlot(bodies, step.Slot)
+			if !found {
 				return fmt.Sprintf("%s has no slot %s", name, step.Slot)
 			}
 			name += "." + step.Slot

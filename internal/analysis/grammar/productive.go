@@ -40,7 +40,8 @@ func (r *resolver) finishing(neverMatches bool) []bool {
 	}
 	for i := 0; i < len(open); i++ {
 		for _, g := range open[i].feeds {
-			if g.waiting--; g.waiting == 0 {
+			g.waiting--
+			if g.waiting == 0 {
 				open = append(open, g)
 			}
 		}
@@ -87,7 +88,10 @@ func (r *resolver) reportUnproductive(finishes []bool) {
 		id := RuleID(first)
 		for !visited[id] {
 			call := blocker(r.Rules[id].Body, finishes)
-			visited[id], path, calls, id = true, append(path, id), append(calls, call), call.Rule
+			visited[id] = true
+			path = append(path, id)
+			calls = append(calls, call)
+			id = call.Rule
 		}
 		if start := slices.Index(path, id); start >= 0 {
 			r.reportCycle(r.Rules[id], calls[start:])

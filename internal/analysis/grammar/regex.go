@@ -95,7 +95,8 @@ func (r *resolver) source(pattern syntax.Token) *source {
 	}
 	s = r.translate(pattern)
 	if s != nil && !slices.ContainsFunc(s.pieces, isBackReference) {
-		if s.regex = r.parseRegex(s, ""); s.regex == nil {
+		s.regex = r.parseRegex(s, "")
+		if s.regex == nil {
 			s = nil
 		}
 	}
@@ -192,7 +193,8 @@ func (r *resolver) parseRegex(s *source, capture string) *resyntax.Regexp {
 		r.reportRegex(s, fault)
 		return nil
 	}
-	if r.total += classRanges(re); regexSize(re) > MaxRegexSize {
+	r.total += classRanges(re)
+	if regexSize(re) > MaxRegexSize {
 		r.report(diag.Limit, s.whole, "this regex is too large once its repetitions are multiplied out")
 		return nil
 	}

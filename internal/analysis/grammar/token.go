@@ -107,7 +107,8 @@ func (r *resolver) writtenToken(pattern syntax.Token) TokenID {
 func displayPattern(t syntax.Token) string {
 	text := syntax.Quote(t.Text)
 	if t.Kind == syntax.Regex {
-		if text = "/" + t.Text + "/"; syntax.LineBreaks(text) > 0 {
+		text = "/" + t.Text + "/"
+		if syntax.LineBreaks(text) > 0 {
 			text = "/" + strings.Join(strings.Fields(t.Text), " ") + "/"
 		}
 	}

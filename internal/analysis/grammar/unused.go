@@ -12,7 +12,8 @@ func (r *resolver) reportUnused() {
 	reach := func(queue ...*Symbol) {
 		for i := 0; i < len(queue); i++ {
 			if symbol := queue[i]; !reached[symbol] {
-				reached[symbol], queue = true, append(queue, symbol.uses...)
+				reached[symbol] = true
+				queue = append(queue, symbol.uses...)
 			}
 		}
 	}

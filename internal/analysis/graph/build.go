@@ -19,6 +19,9 @@ const (
 	maxWiring = 10_000_000
 )
 
+// statesPerMachine counts the states that follow no occurrence: the start, the one before the first child, and the corner.
+const statesPerMachine = 3
+
 type builder struct {
 	g        *grammar.Grammar
 	net      *Network
@@ -37,6 +40,7 @@ func Build(ctx context.Context, g *grammar.Grammar) (*Network, []diag.Diagnostic
 	b := &builder{g: g, machines: map[node]MachineID{}, guards: map[grammar.RuleID][]*grammar.Expr{}}
 	b.net = &Network{Grammar: g, written: map[*grammar.Expr]*grammar.Expr{}}
 	var written []*shape
+	states := 0
 	budget := maxWiring
 	for _, rule := range g.Rules {
 		s := newShape(rule, &budget)
@@ -47,6 +51,7 @@ func Build(ctx context.Context, g *grammar.Grammar) (*Network, []diag.Diagnostic
 			return nil, nil
 		}
 		written = append(written, s)
+		states += len(s.order) + statesPerMachine
 		b.shapes = append(b.shapes, []*shape{s})
 		b.net.entries = append(b.net.entries, s.first.from)
 	}
@@ -58,6 +63,7 @@ func Build(ctx context.Context, g *grammar.Grammar) (*Network, []diag.Diagnostic
 		return nil, faults
 	}
 	b.findCycles()
+	b.net.States = make([]State, 0, min(states, MaxStates))
 	b.addRoots()
 	for id := 1; id < len(b.goals); id++ {
 		if ctx.Err() != nil {

@@ -5,6 +5,12 @@
 // node's children follow, then a Close, which leads to a corner state. There a
 // Return ends the call, or a Wrap makes the node just closed the first child of
 // a new one. Only a left-recursive machine has Wraps, several Opens or several corners.
+//
+// The network is built in three steps. Each rule's body is wired into junctions, the
+// forks between its occurrences as they are written (junction.go). Each junction is
+// spread into a fan, the ranked list of what can come next (fan.go), and the fans make
+// the rule's shape, an automaton with a state for each occurrence (shape.go). The
+// shapes are then copied into a machine for each scope (machine.go).
 package graph
 
 import (

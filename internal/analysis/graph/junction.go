@@ -19,11 +19,11 @@ type junction struct {
 
 // A wiring connects the occurrences of one rule.
 type wiring struct {
-	after   map[*grammar.Expr]*junction // where each occurrence leads
-	within  map[*grammar.Expr]*grammar.Expr
-	entries map[passage]*junction
-	repeats map[passage]*junction
-	barren  map[*grammar.Expr]bool
+	after       map[*grammar.Expr]*junction // where each occurrence leads
+	within      map[*grammar.Expr]*grammar.Expr
+	entries     map[passage]*junction
+	repeats     map[passage]*junction
+	unmatchable map[*grammar.Expr]bool
 }
 
 // A passage is an expression and where it leads if it matches no child.
@@ -35,39 +35,39 @@ type passage struct {
 // wire connects a rule's body and returns the junction before its first child.
 func wire(body *grammar.Expr) (*wiring, *junction) {
 	w := &wiring{
-		after:   map[*grammar.Expr]*junction{},
-		within:  map[*grammar.Expr]*grammar.Expr{},
-		entries: map[passage]*junction{},
-		repeats: map[passage]*junction{},
-		barren:  map[*grammar.Expr]bool{},
+		after:       map[*grammar.Expr]*junction{},
+		within:      map[*grammar.Expr]*grammar.Expr{},
+		entries:     map[passage]*junction{},
+		repeats:     map[passage]*junction{},
+		unmatchable: map[*grammar.Expr]bool{},
 	}
-	w.findBarren(body)
+	w.findUnmatchable(body)
 	w.link(body, nil, nil)
 	return w, w.enter(body, nil)
 }
 
-// findBarren notes the expressions that match nothing at all.
-func (w *wiring) findBarren(e *grammar.Expr) bool {
+// findUnmatchable notes the expressions that match nothing at all.
+func (w *wiring) findUnmatchable(e *grammar.Expr) bool {
 	count := 0
 	for _, kid := range e.Kids {
-		if w.findBarren(kid) {
+		if w.findUnmatchable(kid) {
 			count++
 		}
 	}
 	if e.Sep != nil {
-		w.findBarren(e.Sep)
+		w.findUnmatchable(e.Sep)
 	}
-	barren := false
+	unmatchable := false
 	switch e.Op {
 	case grammar.Choice, grammar.Priority:
-		barren = count == len(e.Kids)
+		unmatchable = count == len(e.Kids)
 	case grammar.Sequence, grammar.Plus, grammar.Alternative:
-		barren = count > 0
+		unmatchable = count > 0
 	}
-	if barren {
-		w.barren[e] = true
+	if unmatchable {
+		w.unmatchable[e] = true
 	}
-	return barren
+	return unmatchable
 }
 
 // link records where each occurrence in e leads, given that e leads to next.
@@ -97,7 +97,7 @@ func (w *wiring) link(e *grammar.Expr, next *junction, alt *grammar.Expr) {
 
 // enter returns the junction before e, which goes on to next where e matches no child.
 func (w *wiring) enter(e *grammar.Expr, next *junction) *junction {
-	if w.barren[e] {
+	if w.unmatchable[e] {
 		return nil
 	}
 	j, known := w.entries[passage{e, next}]
@@ -148,7 +148,7 @@ func (w *wiring) repeat(e *grammar.Expr, next *junction) *junction {
 		return j
 	}
 	take := w.enter(e.Kids[0], nil)
-	if e.Sep != nil && !w.barren[e.Kids[0]] {
+	if e.Sep != nil && !w.unmatchable[e.Kids[0]] {
 		take = w.enter(e.Sep, take)
 	}
 	j = takeOrLeave(e, take, next)

@@ -123,7 +123,7 @@ func (b *builder) addMembers(id MachineID) ([]*member, map[memberKey]*member) {
 			}
 		}
 		for _, term := range m.shape.order {
-			m.after[term] = b.addState(id, m.node, m.shape.places[term].alt)
+			m.after[term] = b.addState(id, m.node, m.shape.positions[term].alt)
 		}
 		m.corner = b.addState(id, m.node, nil)
 	}
@@ -143,7 +143,7 @@ func (b *builder) connect(m *member) {
 	}
 	made := map[key][]Option{}
 	for _, term := range m.shape.order {
-		p := m.shape.places[term]
+		p := m.shape.positions[term]
 		k := key{p.next, p.leading}
 		if made[k] == nil {
 			made[k] = b.makeOptions(m, p.next, p.leading)
@@ -164,7 +164,7 @@ func (b *builder) makeOptions(m *member, f *fan, leading bool) []Option {
 			o.Kind, o.Token = Shift, term.Token
 		case grammar.RuleRef:
 			o.Kind = Call
-			if p := m.shape.places[term]; p.last {
+			if p := m.shape.positions[term]; p.last {
 				o.Level = p.alt.Level
 				o.Inherit = leading && o.Level == grammar.NoLevel
 			}
@@ -190,7 +190,7 @@ func (b *builder) addWraps(m *member, byKey map[memberKey]*member) {
 		wraps := m.shape.first.filter(func(term *grammar.Expr) bool { return term.Op == grammar.RuleRef && term.Rule == left.Rule })
 		for _, term := range wraps.targets {
 			o := newOption(Wrap, m.after[term])
-			o.Rule, o.Term, o.Level = m.rule, term, m.shape.places[term].alt.Level
+			o.Rule, o.Term, o.Level = m.rule, term, m.shape.positions[term].alt.Level
 			corner.Options = append(corner.Options, o)
 		}
 		for _, rank := range wraps.ranks {

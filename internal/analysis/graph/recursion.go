@@ -86,7 +86,7 @@ func (r *recursion) callsBack(rule grammar.RuleID, term *grammar.Expr) bool {
 func (r *recursion) callsAfter(rule grammar.RuleID, term *grammar.Expr) []*grammar.Expr {
 	var calls []*grammar.Expr
 	s := r.shapes[rule]
-	s.skim(s.places[term].next, r.canBeEmpty, func(later *grammar.Expr) {
+	s.skim(s.positions[term].next, r.canBeEmpty, func(later *grammar.Expr) {
 		if r.callsBack(rule, later) && !slices.Contains(calls, later) {
 			calls = append(calls, later)
 		}
@@ -99,7 +99,7 @@ func (r *recursion) leadsBack(rule grammar.RuleID, term *grammar.Expr) bool {
 	if !r.canBeEmpty(term) {
 		return false
 	}
-	next := r.shapes[rule].places[term].next
+	next := r.shapes[rule].positions[term].next
 	leads, known := r.leads[next]
 	if !known {
 		leads = len(r.callsAfter(rule, term)) > 0
@@ -145,7 +145,7 @@ func (r *recursion) addGuards(guards []*grammar.Expr, term *grammar.Expr, entere
 	entered[term.Rule] = true
 	s := r.shapes[term.Rule]
 	s.skim(s.first, r.canBeEmpty, func(inner *grammar.Expr) {
-		if r.canBeEmpty(inner) && s.canEnd(s.places[inner].next, r.canBeEmpty) {
+		if r.canBeEmpty(inner) && s.canEnd(s.positions[inner].next, r.canBeEmpty) {
 			guards = r.addGuards(guards, inner, entered)
 		}
 	})

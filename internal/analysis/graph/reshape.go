@@ -44,17 +44,17 @@ type copyKey struct {
 
 func (u *unhider) reshape(v variant, o outcome) *shape {
 	r := &reshaper{
-		unhider: u, v: v, outcome: o, from: u.written[v.rule], to: &shape{places: map[*grammar.Expr]*place{}},
+		unhider: u, v: v, outcome: o, from: u.written[v.rule], to: &shape{positions: map[*grammar.Expr]*position{}},
 		fans: map[phased]*fan{}, copies: map[copyKey]*grammar.Expr{},
 	}
 	r.to.first = r.fan(r.from.first, phase{first: true, empty: true})
 	for i := 0; i < len(r.pending) && u.terms <= MaxStates; i++ {
 		key := r.pending[i]
-		p := r.to.places[r.to.order[i]]
+		p := r.to.positions[r.to.order[i]]
 		if key.front != nil {
 			p.next = fanOf(r.emptyCall(key.front, phase{operand: key.term}))
 		} else {
-			p.next = r.fan(r.from.places[key.term].next, key.after)
+			p.next = r.fan(r.from.positions[key.term].next, key.after)
 		}
 	}
 	return r.to
@@ -73,8 +73,8 @@ func (r *reshaper) copy(key copyKey) *grammar.Expr {
 		r.net.written[&term] = key.front
 	}
 	if term.Op != grammar.Alternative {
-		p := *r.from.places[key.term]
-		r.to.places[&term] = &p
+		p := *r.from.positions[key.term]
+		r.to.positions[&term] = &p
 		r.to.order = append(r.to.order, &term)
 		r.pending = append(r.pending, key)
 		r.terms++
@@ -122,7 +122,7 @@ func (r *reshaper) decide(f *fan, seen map[*fan]bool) *fan {
 		case (r.outcome.holds>>guard&1 == 1) == term.Negate:
 			return fanOf()
 		default:
-			return r.decide(r.from.places[term].next, seen)
+			return r.decide(r.from.positions[term].next, seen)
 		}
 	})
 }
@@ -131,7 +131,7 @@ func (r *reshaper) decide(f *fan, seen map[*fan]bool) *fan {
 func (r *reshaper) beforeOperand(term *grammar.Expr, at phase) *fan {
 	ways := fanOf()
 	if term == at.operand {
-		ways = r.fan(r.from.places[term].next, phase{})
+		ways = r.fan(r.from.positions[term].next, phase{})
 	}
 	if term.Op == grammar.RuleRef && r.leadsBack(r.v.rule, term) {
 		return &fan{targets: append(slices.Clip(ways.targets), r.emptyCall(term, at)), ranks: ways.ranks}

@@ -8,13 +8,13 @@ import (
 
 // A shape is the position automaton of one rule (Glushkov 1961), whatever its scope.
 type shape struct {
-	first  *fan
-	places map[*grammar.Expr]*place // one for each occurrence that can be reached
-	order  []*grammar.Expr          // the keys of places, as they were reached
+	first     *fan
+	positions map[*grammar.Expr]*position // one for each occurrence that can be reached
+	order     []*grammar.Expr             // the keys of positions, as they were reached
 }
 
-// A place is the point after an occurrence.
-type place struct {
+// A position is the point after an occurrence.
+type position struct {
 	next    *fan
 	alt     *grammar.Expr
 	leading bool // only predicates need have come so far
@@ -23,7 +23,7 @@ type place struct {
 
 func newShape(rule *grammar.Rule, budget *int) *shape {
 	w, entry := wire(rule.Body)
-	s := &shape{first: spread(entry, budget), places: map[*grammar.Expr]*place{}}
+	s := &shape{first: spread(entry, budget), positions: map[*grammar.Expr]*position{}}
 	fans := map[*junction]*fan{}
 	s.meet(s.first, w)
 	for i := 0; i < len(s.order) && *budget >= 0; i++ {
@@ -33,15 +33,15 @@ func newShape(rule *grammar.Rule, budget *int) *shape {
 			fans[next] = spread(next, budget)
 			s.meet(fans[next], w)
 		}
-		s.places[term].next = fans[next]
+		s.positions[term].next = fans[next]
 	}
 	if *budget < 0 {
 		return nil
 	}
 	s.skim(s.first, (*grammar.Expr).IsPredicate, func(term *grammar.Expr) {
-		s.places[term].leading = term.IsPredicate()
+		s.positions[term].leading = term.IsPredicate()
 	})
-	for term, p := range s.places {
+	for term, p := range s.positions {
 		p.last = term.Op == grammar.RuleRef && s.canEnd(p.next, (*grammar.Expr).IsPredicate)
 	}
 	return s
@@ -49,8 +49,8 @@ func newShape(rule *grammar.Rule, budget *int) *shape {
 
 func (s *shape) meet(f *fan, w *wiring) {
 	for _, term := range f.targets {
-		if term.Op != grammar.Alternative && s.places[term] == nil {
-			s.places[term] = &place{alt: w.within[term]}
+		if term.Op != grammar.Alternative && s.positions[term] == nil {
+			s.positions[term] = &position{alt: w.within[term]}
 			s.order = append(s.order, term)
 		}
 	}
@@ -66,7 +66,7 @@ func (s *shape) skim(from *fan, pass func(*grammar.Expr) bool, visit func(*gramm
 				continue
 			}
 			visit(term)
-			if next := s.places[term].next; pass(term) && !seen[next] {
+			if next := s.positions[term].next; pass(term) && !seen[next] {
 				seen[next] = true
 				fans = append(fans, next)
 			}
@@ -87,25 +87,25 @@ func (s *shape) trim(usable, usableFirst func(*grammar.Expr) bool) *shape {
 	for changed := true; changed; {
 		changed = false
 		for _, term := range slices.Backward(s.order) {
-			if !live[term] && usable(term) && slices.ContainsFunc(s.places[term].next.targets, isLive) {
+			if !live[term] && usable(term) && slices.ContainsFunc(s.positions[term].next.targets, isLive) {
 				live[term], changed = true, true
 			}
 		}
 	}
-	out := &shape{first: s.first.filter(isLive).filter(usableFirst), places: map[*grammar.Expr]*place{}}
+	out := &shape{first: s.first.filter(isLive).filter(usableFirst), positions: map[*grammar.Expr]*position{}}
 	fans := map[*fan]*fan{}
 	for work := slices.Clone(out.first.targets); len(work) > 0; work = work[1:] {
 		term := work[0]
-		if term.Op == grammar.Alternative || out.places[term] != nil {
+		if term.Op == grammar.Alternative || out.positions[term] != nil {
 			continue
 		}
-		p := *s.places[term]
+		p := *s.positions[term]
 		if fans[p.next] == nil {
 			fans[p.next] = p.next.filter(isLive)
 			work = append(work, fans[p.next].targets...)
 		}
 		p.next = fans[p.next]
-		out.places[term] = &p
+		out.positions[term] = &p
 		out.order = append(out.order, term)
 	}
 	return out

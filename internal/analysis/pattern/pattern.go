@@ -119,7 +119,8 @@ func (p *Pattern) follow(pc uint32) {
 	}
 	p.seen[pc] = true
 	p.pcs = append(p.pcs, pc)
-	switch inst := &p.prog.Inst[pc]; inst.Op {
+	inst := &p.prog.Inst[pc]
+	switch inst.Op {
 	case syntax.InstAlt, syntax.InstAltMatch:
 		p.follow(inst.Out)
 		p.follow(inst.Arg)
@@ -133,7 +134,8 @@ func (p *Pattern) intern() State {
 	waiting, accepts := p.pcs[:0], false
 	for _, pc := range p.pcs {
 		p.seen[pc] = false
-		switch op := p.prog.Inst[pc].Op; {
+		op := p.prog.Inst[pc].Op
+		switch {
 		case op == syntax.InstMatch:
 			accepts = true
 		case readsRune(op):

@@ -290,7 +290,8 @@ func (p *parser) require() *Require {
 	if !p.accept("*") {
 		number := p.operand(`a number or "*"`, Number)
 		k, err := strconv.ParseInt(number.Text, 10, 32)
-		if s.K = int(k); number.Present() && (err != nil || k == 0) {
+		s.K = int(k)
+		if number.Present() && (err != nil || k == 0) {
 			p.fail(number.Span, "ll(%s) is not a class", number.Text).Help = "write ll(1), ll(2) and so on, or ll(*)"
 		}
 	}

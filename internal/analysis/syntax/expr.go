@@ -42,7 +42,7 @@ func (p *parser) alternative() *Expr {
 			p.fail(tag.Span, "a %s must end its alternative", what)
 			rest := p.sequence()
 			e.Kids[0] = &Expr{Op: Sequence, Span: p.since(e.Kids[0].Span.Start), Kids: []*Expr{e.Kids[0], rest}}
-			p.quiet = p.at + settle
+			p.quiet = p.at + errorGap
 			for !p.atStatementEnd() && !p.peek(0).Is("|") && !p.peek(0).Is("/") {
 				p.next()
 			}
@@ -116,7 +116,8 @@ func (p *parser) nothing() *Expr { return &Expr{Op: Sequence, Span: p.span(p.end
 
 // deeper counts one level of nesting. Past the limit it gives up the statement.
 func (p *parser) deeper() bool {
-	if p.depth++; p.depth <= MaxNesting {
+	p.depth++
+	if p.depth <= MaxNesting {
 		return true
 	}
 	p.report(p.peek(0).Span, fmt.Sprintf("this expression nests more than %d deep", MaxNesting)).Code = diag.Limit

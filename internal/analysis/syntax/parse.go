@@ -23,8 +23,8 @@ func Parse(source *diag.File) (*File, []diag.Diagnostic) {
 	return file, r.found
 }
 
-// settle is how many tokens must follow an error before another in the same statement is believed.
-const settle = 3
+// errorGap is how many tokens must follow an error before another in the same statement is believed.
+const errorGap = 3
 
 type parser struct {
 	*reporter
@@ -77,9 +77,9 @@ func (p *parser) since(start int) diag.Span { return p.span(min(start, p.end()),
 
 // fail reports an error, unless it may follow from an earlier one.
 func (p *parser) fail(span diag.Span, format string, args ...any) *diag.Diagnostic {
-	echo := p.at < p.quiet || p.peek(0).Kind == Invalid
-	p.quiet = max(p.quiet, p.at+settle)
-	if echo {
+	consequent := p.at < p.quiet || p.peek(0).Kind == Invalid
+	p.quiet = max(p.quiet, p.at+errorGap)
+	if consequent {
 		return &diag.Diagnostic{}
 	}
 	return p.report(span, fmt.Sprintf(format, args...))

@@ -101,7 +101,8 @@ func regexEnd(text string) int {
 	closable := true
 	for at := 1; at < len(text); {
 		size := 1
-		switch c := text[at]; {
+		c := text[at]
+		switch {
 		case c == '/':
 			return at
 		case c == ';' && nextStatement().MatchString(text[at:]):

@@ -54,7 +54,8 @@ var sigils = map[byte]Kind{'$': Builtin, '@': Directive, '#': Label, '%': Level}
 // token scans the token at the cursor.
 func (s *scanner) token() {
 	rest := s.text[s.at:]
-	switch c := rest[0]; {
+	c := rest[0]
+	switch {
 	case strings.HasPrefix(rest, "//"):
 		s.take(Comment, lineLength(rest))
 	case strings.HasPrefix(rest, "/*"):
@@ -188,7 +189,8 @@ func (s *scanner) invalid() {
 	r, size := utf8.DecodeRuneInString(rest)
 	if r != utf8.RuneError || size > 1 { // bytes that are not UTF-8 are reported once, for the file
 		d := s.report(s.span(s.at, s.at+size), fmt.Sprintf("unexpected character %s", Quote(string(r))))
-		if d.Help = hints[r]; d.Help == "" {
+		d.Help = hints[r]
+		if d.Help == "" {
 			d.Help = "to match it, put it in quotes"
 		}
 	}

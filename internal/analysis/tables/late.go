@@ -95,7 +95,8 @@ func (l *lateness) findNestings() {
 		}
 	}
 	for _, c := range children {
-		if l.byParent[c.rule] = append(l.byParent[c.rule], c); c.label != "" {
+		l.byParent[c.rule] = append(l.byParent[c.rule], c)
+		if c.label != "" {
 			l.byParent[c.label] = append(l.byParent[c.label], c)
 		}
 		if c.exposed {
@@ -121,7 +122,8 @@ func (l *lateness) readSelectors() {
 				continue // a token
 			}
 			loose := term{name: step.Name}
-			if l.steps[term{step.Name, step.Slot}] = true; step.Slot != "" {
+			l.steps[term{step.Name, step.Slot}] = true
+			if step.Slot != "" {
 				loose = term{slot: step.Slot}
 			}
 			if i == len(h.Path)-1 {
@@ -184,7 +186,8 @@ func (l *lateness) within(children []child) map[graph.MachineID]bool {
 	found := map[graph.MachineID]bool{}
 	for work := slices.Clone(children); len(work) > 0; work = work[1:] {
 		if m, ok := work[0].inner(); ok && !found[m] {
-			found[m], work = true, append(work, l.exposed[m]...)
+			found[m] = true
+			work = append(work, l.exposed[m]...)
 		}
 	}
 	return found

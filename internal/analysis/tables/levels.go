@@ -27,7 +27,8 @@ func (s levelSet) add(other levelSet) bool {
 func newLevelFlow(net *graph.Network) *levelFlow {
 	f := &levelFlow{net: net}
 	for range net.Machines {
-		f.operands, f.wraps = append(f.operands, levelSet{}), append(f.wraps, levelSet{})
+		f.operands = append(f.operands, levelSet{})
+		f.wraps = append(f.wraps, levelSet{})
 	}
 	var heirs [][2]graph.MachineID
 	for _, s := range net.States {
