@@ -95,7 +95,7 @@ func (c *checker) tie(a, b *grammar.Token) (string, bool) {
 		for _, word := range reserved {
 			words.Sub = append(words.Sub, c.tokens[word].Regex)
 		}
-		if refused := pattern.New(words, false); refused.Matches(text) {
+		if refused := pattern.New(words); refused.Matches(text) {
 			text, ok = pattern.Join(2, pa, pb, refused).Search(pattern.Origin, func(at pattern.Tuple) bool {
 				return both(at) && !refused.Accepts(at[2])
 			})

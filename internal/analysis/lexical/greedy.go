@@ -122,7 +122,7 @@ func (c *checker) swallows(trivium, t *grammar.Token) (string, bool) {
 	var inner *pattern.Pattern
 	switch {
 	case t.ID == grammar.EOL:
-		inner = pattern.New(&syntax.Regexp{Op: syntax.OpLiteral, Rune: []rune{'\n'}}, false)
+		inner = pattern.New(&syntax.Regexp{Op: syntax.OpLiteral, Rune: []rune{'\n'}})
 	case !c.lexed(t) || t.Delimiter != nil:
 		return "", false
 	case t.Kind == grammar.Literal && !t.Fold && t.Text != "\n" && !outer.Matches(t.Text):

@@ -25,7 +25,7 @@ const unknown State = -1
 // A Pattern is a regex with a deterministic automaton. It is not safe for concurrent use.
 type Pattern struct {
 	prog    *syntax.Prog
-	lazy    bool
+	ending  ending
 	prefix  string // of every match
 	classes classes
 	states  []state
@@ -37,21 +37,41 @@ type Pattern struct {
 	key  []byte
 }
 
+// An ending says which of a regex's matches a token takes.
+type ending uint8
+
+const (
+	longest   ending = iota
+	preferred        // the one that Go's regexp finds
+	shortest
+)
+
 type state struct {
-	pcs     []uint32 // instructions that wait for a rune
+	pcs     []uint32 // instructions that wait for a rune; if their order matters, the preferred first
 	accepts bool
 	next    []State // by class
 }
 
 // Of returns the pattern of a literal or regex token; for a delimited token, of its opening.
-func Of(token *grammar.Token) *Pattern { return New(token.Regex, token.Lazy && token.Delimiter == nil) }
+func Of(token *grammar.Token) *Pattern {
+	switch {
+	case !token.Lazy || token.Delimiter != nil:
+		return compile(token.Regex, longest)
+	case token.NotBefore != nil:
+		return compile(token.Regex, shortest)
+	default:
+		return compile(token.Regex, preferred)
+	}
+}
 
-// New compiles a regex. A lazy pattern ends at its first match.
-func New(re *syntax.Regexp, lazy bool) *Pattern {
+// New compiles a regex that takes its longest match.
+func New(re *syntax.Regexp) *Pattern { return compile(re, longest) }
+
+func compile(re *syntax.Regexp, ending ending) *Pattern {
 	prog, _ := syntax.Compile(re.Simplify()) // it never fails
 	p := &Pattern{
 		prog:    prog,
-		lazy:    lazy,
+		ending:  ending,
 		classes: classify(prog),
 		states:  []state{{}},
 		ids:     map[string]State{"": Dead},
@@ -138,18 +158,20 @@ func (p *Pattern) intern() State {
 		switch {
 		case op == syntax.InstMatch:
 			accepts = true
-		case readsRune(op):
+		case readsRune(op) && !(accepts && p.ending == preferred): // a match ends the ways that rank below it
 			waiting = append(waiting, pc)
 		}
 	}
 	p.pcs, p.key = p.pcs[:0], p.key[:0]
 	if accepts {
 		p.key = append(p.key, 0)
-		if p.lazy {
+		if p.ending == shortest {
 			waiting = nil
 		}
 	}
-	slices.Sort(waiting)
+	if p.ending != preferred {
+		slices.Sort(waiting)
+	}
 	for _, pc := range waiting {
 		p.key = binary.AppendUvarint(p.key, uint64(pc)+1)
 	}

@@ -33,7 +33,7 @@ func TestAgreesWithRegexp(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		return New(re, false), regexp.MustCompile(`\A` + source + `\z`)
+		return New(re), regexp.MustCompile(`\A` + source + `\z`)
 	}
 	for range 150 {
 		p, wantP := draw()
@@ -51,6 +51,28 @@ func TestAgreesWithRegexp(t *testing.T) {
 		first := slices.IndexFunc(texts, both)
 		if ok && !both(got) || first >= 0 && (!ok || utf8.RuneCountInString(got) > utf8.RuneCountInString(texts[first])) {
 			t.Fatalf("%s and %s: got %q, %v", wantP, wantQ, got, ok)
+		}
+	}
+}
+
+func TestALazyPatternEndsWhereRegexpDoes(t *testing.T) {
+	for _, source := range []string{`a.*?b|c[^b]*`, `a(?:cb|.)*?b`, `(?:a|ab)+?c?`, `a??b*`, `(?:a*?b)*c`} {
+		re, err := syntax.Parse(source, syntax.Perl)
+		if err != nil {
+			t.Fatal(err)
+		}
+		p, want := compile(re, preferred), regexp.MustCompile(`\A(?:`+source+`)`)
+		for texts := []string{""}; len(texts[0]) <= 5; texts = texts[1:] {
+			text, end := texts[0], -1
+			texts = append(texts, text+"a", text+"b", text+"c")
+			for i := range len(text) + 1 {
+				if p.Matches(text[:i]) {
+					end = i
+				}
+			}
+			if match := want.FindStringIndex(text); match == nil && end >= 0 || match != nil && match[1] != end {
+				t.Fatalf("%s on %q: ends at %d, want %v", source, text, end, match)
+			}
 		}
 	}
 }
