@@ -76,3 +76,12 @@ func TestHiddenLeftRecursionIsJudged(t *testing.T) {
 		}
 	}
 }
+
+func TestLeftRecursionThroughTwoScopes(t *testing.T) {
+	result, _ := check(t, `r -> left "(" | (); left -> r; @allow " " in left;`)
+	for text, valid := range map[string]bool{"( ((": true, "(((": true, "(( (": false, "( (": false} {
+		if _, err := result.Parser.Parse([]byte(text), parser.Options{}); valid != (err == nil) {
+			t.Errorf("%q: got %v", text, err)
+		}
+	}
+}

@@ -73,6 +73,7 @@ func (j *joiner) join(set []graph.StateID) table.State {
 	type way struct {
 		option table.Option
 		label  table.NameID
+		scope  graph.ScopeID // left recursion can open or wrap nodes of one rule in several
 	}
 	type group struct {
 		option  table.Option
@@ -94,7 +95,7 @@ func (j *joiner) join(set []graph.StateID) table.State {
 		for i := range s.Options {
 			o := &s.Options[i]
 			out.Ranked = out.Ranked || o.Kind == graph.Wrap && o.Level != grammar.NoLevel
-			w := way{j.option(s.Machine, o), j.label(o.To)}
+			w := way{j.option(s.Machine, o), j.label(o.To), j.net.States[o.To].Scope}
 			at, ok := index[w]
 			switch {
 			case loses[i] || o.Kind == graph.Return:
