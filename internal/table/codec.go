@@ -173,11 +173,8 @@ func (c *codec) token(t *Token) {
 	c.pattern(&t.NotBefore)
 	numbers(c, &t.Reserved)
 	numbers(c, &t.Beats)
-	c.text(&t.Open)
-	c.text(&t.Before)
-	c.text(&t.After)
-	if c.version == 1 && t.Open != "" {
-		c.delimiters = append(c.delimiters, delimiter{t, t.Open, t.Before, t.After})
+	if c.version == 1 {
+		c.delimiter(t)
 	}
 	numbers(c, &t.InsertAfter)
 	numbers(c, &t.InsertBefore)

@@ -8,6 +8,16 @@ type delimiter struct {
 	open, before, after string
 }
 
+func (c *codec) delimiter(t *Token) {
+	d := delimiter{token: t}
+	c.text(&d.open)
+	c.text(&d.before)
+	c.text(&d.after)
+	if d.open != "" {
+		c.delimiters = append(c.delimiters, d)
+	}
+}
+
 // migrate gives the delimited tokens of format 1 their Capture and Recall, and reports whether they are sound.
 func migrate(g *Grammar, delimiters []delimiter) bool {
 	a := NewAssembler(g)

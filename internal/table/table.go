@@ -125,10 +125,6 @@ type Token struct {
 	Ends    NameID // reading it drops the innermost capture of this name
 	Layout  Layout
 
-	// A delimited token's Pattern is its opening. Open is the same in RE2
-	// syntax with one capture; the token ends with Before, that text and After.
-	Open, Before, After string
-
 	InsertAfter   []TokenID
 	InsertBefore  []TokenID
 	InsertAtBreak bool

@@ -2,7 +2,6 @@ package table
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 )
 
@@ -70,10 +69,6 @@ func (v *validator) tokens() {
 		v.require(t.Layout < Prefix || t.Layout == Prefix && len(t.Pattern) > 0, "a token's layout")
 		v.class(t.NotAfter)
 		v.captures(&t)
-		if t.Open != "" {
-			open, err := regexp.Compile(t.Open)
-			v.require(err == nil && open.NumSubexp() == 1, "a delimited token")
-		}
 	}
 }
 

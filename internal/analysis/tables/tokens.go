@@ -41,7 +41,6 @@ func (b *builder) token(t *grammar.Token) table.Token {
 		d := t.Delimiter
 		out.Capture = b.patterns.Capture(b.name(d.Name), t.Regex)
 		out.Recall = b.patterns.Recall(b.name(d.Name), d.Before, d.After)
-		out.Open, out.Before, out.After = t.Regex.String(), source(d.Before), source(d.After)
 	case t.Capture != "":
 		out.Capture = b.patterns.Capture(b.name(t.Capture), t.Regex)
 	case t.Recall != "":
@@ -54,11 +53,4 @@ func (b *builder) token(t *grammar.Token) table.Token {
 		out.InsertAtBreak = in.AtBreak
 	}
 	return out
-}
-
-func source(re *syntax.Regexp) string {
-	if re == nil {
-		return ""
-	}
-	return re.String()
 }
