@@ -17,7 +17,7 @@ func known(seeds ...uint64) []uint64 {
 
 var mixedSeeds = []uint64{380, 389}
 
-var plainSeeds = []uint64{}
+var plainSeeds = []uint64{171, 398}
 
 func knownMixed() []uint64 { return known(mixedSeeds...) }
 
