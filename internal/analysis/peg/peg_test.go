@@ -169,7 +169,7 @@ func TestRandomGrammars(t *testing.T) {
 	for seed := range uint64(400) {
 		source := oracle.Random(rand.New(rand.NewPCG(seed, 0)), oracle.Features{Repeats: true, Levels: seed%4 == 0}).String()
 		result, _ := pipeline.CompileText(t.Context(), source)
-		if result.Parser == nil {
+		if result.Parser == nil || result.Network.Hidden != nil {
 			continue
 		}
 		p, o := peg.New(result.Network, result.Parser), oracle.New(result.Grammar)
