@@ -105,5 +105,5 @@ function featuresOf(client: LanguageClient): Feature[] {
 
 /** A glob for one path. VS Code has no way to quote a brace. */
 function globOf({ fsPath }: vscode.Uri): string {
-  return fsPath.replaceAll("\\", "/").replace(/[[*?]/g, "[$&]").replace(/[{}]/g, "?");
+  return fsPath.replaceAll("\\", "/").replace(/[[\]*?]/g, "[$&]").replace(/[{}]/g, "?");
 }
