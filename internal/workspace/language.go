@@ -65,7 +65,7 @@ func (w *Workspace) registered() registry.Set {
 	present := registry.NewSet(entries...)
 	for _, entry := range deleted {
 		namesake, named := present.Named(entry.Name)
-		if !(named && namesake.Origin == entry.Origin) && len(present.Conflicts(entry)) == 0 {
+		if (!named || namesake.Origin != entry.Origin) && len(present.Conflicts(entry)) == 0 {
 			entries = append(entries, entry)
 		}
 	}
