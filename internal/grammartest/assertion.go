@@ -1,6 +1,7 @@
 package grammartest
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -64,13 +65,13 @@ func (a assertion) holds(got parser.Style) bool {
 }
 
 // checkColors returns a failure for each assertion of the input that does not hold.
-func (c *Case) checkColors(g *parser.Grammar, in *Input) (failures []diag.Diagnostic) {
+func (c *Case) checkColors(ctx context.Context, g *parser.Grammar, in *Input) (failures []diag.Diagnostic) {
 	if len(in.assertions) == 0 {
 		return nil
 	}
 	styleAt := make([]parser.StyleID, len(in.Text))
-	// With Recover, only a sink's error stops a parse.
-	_ = g.Run(in.Text, parser.Spans, parser.Options{Recover: true}, func(b *parser.Batch) error {
+	// With Recover, only ctx stops a parse, and Run reports that.
+	_ = g.Run(in.Text, parser.Spans, parser.Options{Context: ctx, Recover: true}, func(b *parser.Batch) error {
 		for _, span := range b.Spans {
 			for i := span.Start; i < span.End; i++ {
 				styleAt[b.Offset+int64(i)] = span.Style

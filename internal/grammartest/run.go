@@ -22,12 +22,12 @@ func (s *Suite) Run(ctx context.Context, g *parser.Grammar, coverage *Coverage) 
 				return nil, err
 			}
 			results = append(results, r)
-			failures = append(failures, c.checkColors(g, in)...)
+			failures = append(failures, c.checkColors(ctx, g, in)...)
 		}
 		failures = append(failures, c.check(results)...)
 	}
 	diag.Sort(failures)
-	return failures, nil
+	return failures, ctx.Err()
 }
 
 // A result is what became of an input.
@@ -40,7 +40,7 @@ type result struct {
 func parse(ctx context.Context, g *parser.Grammar, in *Input, coverage *Coverage) (result, error) {
 	r, builder := result{Input: in}, g.NewBuilder(in.Text)
 	var taken []alternative
-	err := g.Run(in.Text, parser.Events, parser.Options{Recover: true}, func(b *parser.Batch) error {
+	err := g.Run(in.Text, parser.Events, parser.Options{Context: ctx, Recover: true}, func(b *parser.Batch) error {
 		builder.Add(b.Offset, b.Events)
 		r.errors = append(r.errors, b.Errors...)
 		for _, e := range b.Events {

@@ -94,7 +94,7 @@ func (p *painter) paintInput(ctx context.Context, g *parser.Grammar, in *Input) 
 	if g == nil || len(in.lines) == 0 || in.lines[0].quoted {
 		return nil
 	}
-	return g.Run(in.Text, parser.Spans, parser.Options{Recover: true}, func(b *parser.Batch) error {
+	return g.Run(in.Text, parser.Spans, parser.Options{Context: ctx, Recover: true}, func(b *parser.Batch) error {
 		for _, span := range b.Spans {
 			start, end := int(b.Offset)+int(span.Start), int(b.Offset)+int(span.End)
 			first := sort.Search(len(in.lines), func(i int) bool { return in.lines[i].offset > start }) - 1

@@ -56,7 +56,7 @@ func (t *Text) declarations(ctx context.Context) ([]*Symbol, error) {
 		listed[i] = declares && style.Type != "parameter" && style.Type != "typeParameter"
 	}
 	var symbols []*Symbol
-	err := t.grammar.Run(t.bytes, parser.Spans, parser.Options{Recover: true}, func(batch *parser.Batch) error {
+	err := t.grammar.Run(t.bytes, parser.Spans, parser.Options{Context: ctx, Recover: true}, func(batch *parser.Batch) error {
 		for _, span := range batch.Spans {
 			if !listed[span.Style] {
 				continue

@@ -29,7 +29,7 @@ type Range struct{ Start, End int }
 func Parse(ctx context.Context, g *parser.Grammar, text []byte) (*Text, error) {
 	t := &Text{grammar: g, bytes: text, solid: map[int]int{}}
 	builder := g.NewBuilder(text)
-	err := g.Run(text, parser.Events, parser.Options{Recover: true}, func(batch *parser.Batch) error {
+	err := g.Run(text, parser.Events, parser.Options{Context: ctx, Recover: true}, func(batch *parser.Batch) error {
 		builder.Add(batch.Offset, batch.Events)
 		t.noteLayout(batch)
 		t.Errors = append(t.Errors, batch.Errors...)
