@@ -50,9 +50,16 @@ func documentStatus(ctx context.Context, r *request, _ *documentParams) (*status
 	real := r.doc.Real
 	switch r.doc.Kind() {
 	case workspace.GrammarFile:
-		if _, err := r.root(ctx); err != nil { // until then its importer may not be known
+		root, err := r.root(ctx)
+		if err != nil {
 			return nil, err
 		}
+		snapshot := r.session.workspace.Snapshot()
+		st := statusOf(snapshot, root.Build.Path())
+		if root.File > 0 {
+			st.Grammar, st.Importer = uriOf(snapshot, real), st.Grammar
+		}
+		return st, nil
 	case workspace.TestFile:
 		test, err := r.session.workspace.Test(ctx, r.doc)
 		if test.Build == nil || err != nil {

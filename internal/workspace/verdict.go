@@ -81,6 +81,9 @@ func (w *Workspace) Diagnostics(ctx context.Context, doc Document) ([]diag.Diagn
 		}
 	}
 	s, err := w.awaitSnapshot(ctx, func(s *Snapshot) bool {
+		if own := s.grammars[doc.Real]; own != nil && own.Entry.Name == "" && !s.knowsImporters() {
+			return false
+		}
 		return !slices.ContainsFunc(s.judges(doc.Real), func(g *Grammar) bool {
 			g.Build.hurry()
 			return g.shown != g.Build || !tasks.IsClosed(g.Build.checked)
@@ -88,6 +91,11 @@ func (w *Workspace) Diagnostics(ctx context.Context, doc Document) ([]diag.Diagn
 	})
 	list, _ := s.Diagnostics(doc.Real)
 	return list, err
+}
+
+// knowsImporters reports whether every grammar has been found, and has been compiled once.
+func (s *Snapshot) knowsImporters() bool {
+	return !s.Scanning && !slices.ContainsFunc(s.paths, func(name string) bool { return s.grammars[name].reads == nil })
 }
 
 // within returns the diagnostics that lie in a file, each once.
