@@ -10,8 +10,8 @@ import (
 	"go.lsp.dev/uri"
 
 	"gzl/internal/grammartest"
-	"gzl/internal/ide/editing"
 	"gzl/internal/registry"
+	"gzl/internal/table/editing"
 	"gzl/internal/workspace"
 )
 

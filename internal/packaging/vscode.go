@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"gzl/internal/ide/editing"
+	"gzl/internal/table/editing"
 )
 
 // gzlExtension is the publisher and name in editors/vscode/package.json.

@@ -3,9 +3,9 @@ package workspace
 import (
 	"context"
 
-	"gzl/internal/ide/editing"
 	"gzl/internal/registry"
 	"gzl/internal/table"
+	"gzl/internal/table/editing"
 )
 
 // Editing returns the rules for editing a language, from the version that colours it. It waits for a grammar's

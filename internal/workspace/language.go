@@ -9,8 +9,8 @@ import (
 
 	"gzl/grammars"
 	"gzl/internal/analysis/grammar"
-	"gzl/internal/ide/editing"
 	"gzl/internal/registry"
+	"gzl/internal/table/editing"
 	"gzl/parser"
 )
 

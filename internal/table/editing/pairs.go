@@ -38,7 +38,7 @@ func (r *Rules) guessBrackets(g *table.Grammar) {
 	slices.SortFunc(r.Brackets, func(a, b Pair) int { return slices.Compare(a[:], b[:]) })
 }
 
-func isOpeningBracket(c rune) bool { return c == '<' || unicode.Is(unicode.Ps, c) && !isQuoteMark(c) }
+func isOpeningBracket(c rune) bool { return c == '<' || unicode.Is(unicode.Ps, c) && !IsQuoteMark(c) }
 
 // mirrors reports whether a text holds the closing form of an opener's bracket. Unicode puts that one or two places after it.
 func mirrors(opener, closer string) bool {

@@ -58,7 +58,7 @@ func (r *Rules) tryDelimitedComment(g *table.Grammar, token table.Token) {
 	spell := func(parts ...table.Pattern) (string, bool) {
 		var text strings.Builder
 		for _, part := range parts {
-			marker, ok := patternReader(g, part).ending()
+			marker, ok := Spell(g, part)
 			if !ok {
 				return "", false
 			}
@@ -79,7 +79,8 @@ func (r *Rules) offerBlockComment(markers Pair) {
 	}
 }
 
-func isQuoteMark(c rune) bool { return c == '`' || unicode.Is(unicode.Quotation_Mark, c) }
+// IsQuoteMark reports whether a character is a quotation mark of any script.
+func IsQuoteMark(c rune) bool { return c == '`' || unicode.Is(unicode.Quotation_Mark, c) }
 
 // guessQuotes finds the quotation marks that open a token or a rule which another such mark ends.
 func (r *Rules) guessQuotes(g *table.Grammar) {
@@ -92,10 +93,10 @@ func (r *Rules) guessQuotes(g *table.Grammar) {
 		readers = append(readers, ruleReader(g, machine.Start, 0))
 	}
 	for _, quoted := range readers {
-		for _, mark := range slices.DeleteFunc(quoted.marks(), func(c rune) bool { return !isQuoteMark(c) }) {
+		for _, mark := range slices.DeleteFunc(quoted.marks(), func(c rune) bool { return !IsQuoteMark(c) }) {
 			inside := quoted.read(string(mark) + "x")
 			closers := inside.marks()
-			index := slices.IndexFunc(closers, func(c rune) bool { return isQuoteMark(c) && inside.read(string(c)).complete })
+			index := slices.IndexFunc(closers, func(c rune) bool { return IsQuoteMark(c) && inside.read(string(c)).complete })
 			if index >= 0 && !startsName(tokens, mark) {
 				r.Quotes = add(r.Quotes, Pair{string(mark), string(closers[index])})
 			}

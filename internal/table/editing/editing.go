@@ -1,5 +1,6 @@
 // Package editing works out from a compiled grammar what an editor needs to toggle comments, close and match
 // pairs, and indent a new line. Each answer is a guess, which the grammar's @editor directives can correct.
+// Repair closes what is left open by the same guesses.
 package editing
 
 import (
