@@ -37,8 +37,10 @@ func (s *source) groups() []group {
 			continue
 		}
 		opens := func(length int) bool { return i >= length && groupOpening().MatchString(s.part(i-length, i+1).text()) }
-		end := slices.IndexFunc(s.pieces[i:], func(p syntax.Piece) bool { return p.Text == ">" })
-		if (opens(len("(?")) || opens(len("(?P"))) && end > 1 {
+		if !opens(len("(?")) && !opens(len("(?P")) {
+			continue
+		}
+		if end := slices.IndexFunc(s.pieces[i:], func(p syntax.Piece) bool { return p.Text == ">" }); end > 1 {
 			groups = append(groups, group{s.part(i+1, i+end).text(), i + 1, i + end - 1})
 		}
 	}

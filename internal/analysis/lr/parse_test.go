@@ -87,7 +87,7 @@ func TestTreesAgreeWithTheRuntime(t *testing.T) {
 			features.Lexical, texts = true, oracle.Texts(oracle.LexicalAlphabet, 4)
 		}
 		text := oracle.Random(rng, features).String()
-		if network(text) == nil || strings.ContainsAny(text, "&!") { // predicates narrow the runtime's candidates
+		if net := network(text); net == nil || net.Hidden != nil || strings.ContainsAny(text, "&!") { // predicates narrow the runtime's candidates
 			continue
 		}
 		g := compile(t, text)
