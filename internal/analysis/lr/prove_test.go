@@ -97,7 +97,8 @@ func TestProofsAreSound(t *testing.T) {
 			continue
 		}
 		proof, found := lr.Prove(t.Context(), flat.New(facts.NewPaths(net))), findPartings(net)
-		if len(found) == 0 {
+		expectProof := net.Hidden == nil // hidden left recursion is in no LR class
+		if len(found) == 0 && expectProof {
 			plausible++
 		}
 		for p, input := range found {
@@ -108,7 +109,7 @@ func TestProofsAreSound(t *testing.T) {
 				t.Fatalf("seed %d: two parses of %s part at %+v\n%s%s", seed, input, p, text, net)
 			}
 		}
-		if unsettled(net, proof) == "" {
+		if expectProof && unsettled(net, proof) == "" {
 			proven++
 		}
 	}
