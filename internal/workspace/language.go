@@ -156,7 +156,10 @@ func (w *Workspace) searchNearby(doc *openDocument) {
 			return
 		}
 		entry, _ := claiming(s.languagesNear(id), id, func() []byte { return start })
-		if g := s.grammars[entry.Path]; entry.Path != "" && (g == nil || !g.scanned && !g.deleted && g.Entry.Origin == registry.Workspace) {
+		if _, above := registry.Within(path.Dir(entry.Path), id.Real); !above || entry.Path == "" || id.Storage != OnDisk {
+			return
+		}
+		if g := s.grammars[entry.Path]; g == nil || !g.scanned && !g.deleted && g.Entry.Origin == registry.Workspace {
 			_, _ = w.keep(doc, entry) // if it was closed, nothing waits for the grammar
 		}
 	})
