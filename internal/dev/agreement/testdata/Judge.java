@@ -27,7 +27,7 @@ public class Judge {
   static final Set<String> CONSTANTS = Set.of("null", "true", "false", "_");
   static final Set<String> CONTEXTUAL =
       Set.of("exports", "module", "open", "opens", "permits", "provides", "record", "requires", "sealed", "to",
-          "transitive", "uses", "when", "with", "yield");
+          "transitive", "uses", "var", "when", "with", "yield");
 
   @SuppressWarnings("deprecation") // the header is ASCII
   public static void main(String[] args) throws IOException {
