@@ -158,7 +158,7 @@ func (p *Pattern) intern() State {
 		switch {
 		case op == syntax.InstMatch:
 			accepts = true
-		case readsRune(op) && !(accepts && p.ending == preferred): // a match ends the ways that rank below it
+		case readsRune(op) && (!accepts || p.ending != preferred): // a match ends the ways that rank below it
 			waiting = append(waiting, pc)
 		}
 	}
