@@ -185,3 +185,16 @@ func TestConflictAmongManyUses(t *testing.T) {
 		t.Errorf("got %v", found)
 	}
 }
+
+// Each of two names can come in some fifty places, and only one pair of those shares a prefix.
+func TestATieAmongManyUses(t *testing.T) {
+	var text strings.Builder
+	text.WriteString(`s -> "1" "2" "3" "4" ((p ".")+ dec | (q ".")* hex "(")`)
+	for i := range 50 {
+		fmt.Fprintf(&text, ` | "d%d" "," dec | "h%[1]d" "," hex`, i)
+	}
+	found := check(t, text.String()+`; p -> "x" | "y"; q -> "x" | "z";`+numbers)
+	if len(found) != 1 || found[0].Notes[0] != `both can come after "1" "2" "3" "4" "x" "."` {
+		t.Errorf("got %v", found)
+	}
+}
