@@ -38,7 +38,7 @@ const (
 	maxAttempts = 8
 	// maxTexts bounds the ways to write them that are tried for one pair of options, in the quick steps and again in the slow ones.
 	maxTexts = 60
-	// attemptCost is what writing and parsing one example counts for.
+	// attemptCost is what writing and parsing one example counts for, besides the steps that the runtime reports.
 	attemptCost = 300
 	// maxExample is the most tokens in an example.
 	maxExample = 2_000

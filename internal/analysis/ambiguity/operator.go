@@ -87,14 +87,11 @@ func (c *checker) resolve(q question, w *witness) {
 
 func resolution(mark diag.Span, rule grammar.RuleID, q question, w *witness) Resolution {
 	winner, loser := w.treeOf(w.parses[q.winner]), w.treeOf(w.parses[1-q.winner])
-	if w.Tree != nil { // other ranks have a say in it too
-		chosen := w.plain(w.Tree.Root())
-		if chosen.Equal(loser) {
-			loser = winner
-		}
-		winner = chosen
+	chosen := w.plain(w.Tree.Root()) // other ranks have a say in it too
+	if chosen.Equal(loser) {
+		loser = winner
 	}
-	return Resolution{mark, rule, w.Text, winner, loser}
+	return Resolution{mark, rule, w.Text, chosen, loser}
 }
 
 // listOperators returns the marks in the rules that were analysed. Those that

@@ -19,7 +19,11 @@ type reading struct {
 	net     *graph.Network
 	runtime *parser.Grammar
 	texts   *sample.Sampler
+
+	// These are made for the first predicate.
 	lexer   *engine.Lexer
+	lexemes []engine.Lexeme
+	lost    bool // a predicate stood where the lexer could not follow, so its answer is void
 }
 
 // holds reports whether the text allows a Shift of a token, or a Test before it.
@@ -46,10 +50,36 @@ func (r *reading) holds(o *graph.Option, token int) bool {
 		return (next.Token == grammar.EOF) != o.Term.Negate
 	}
 	if r.lexer == nil {
-		r.lexer = (*engine.Grammar)(r.runtime).NewLexer([]byte(r.Text), engine.Options{})
+		r.relex()
 	}
-	at := engine.Lexeme{Token: parser.TokenID(next.Token), Start: next.Start, End: next.End, Break: broken, Spaced: r.Tokens[from].Gap < next.Start}
+	if token >= len(r.lexemes) {
+		r.lost = true
+		return false
+	}
+	at := r.lexemes[token]
+	at.Break, at.Spaced = broken, r.Tokens[from].Gap < next.Start
 	return r.lexer.Ahead(int(o.Machine), at) != o.Term.Negate
+}
+
+// relex reads the tokens again one by one, since a predicate depends on the lexer's blocks and captures where it stands.
+func (r *reading) relex() {
+	runtime := (*engine.Grammar)(r.runtime)
+	r.lexer = runtime.NewLexer([]byte(r.Text), engine.Options(r.texts.Options(r.Text)))
+	at := r.lexer.Start()
+	for _, t := range r.Tokens {
+		var found engine.Lexeme
+		same := false
+		for scope := 0; scope < len(r.net.Scopes) && !same; scope++ {
+			if _, stray := facts.Stray(r.net, graph.ScopeID(scope), t.Trivia); !stray {
+				found, same = r.lexer.Try(at, runtime.Candidates([]engine.Candidate{{Token: parser.TokenID(t.Token), Scope: scope, Bare: true}}))
+				same = same && found.Token == parser.TokenID(t.Token) && found.Start == t.Start && found.End == t.End
+			}
+		}
+		if !same {
+			return
+		}
+		r.lexemes, at = append(r.lexemes, found), found.Next
+	}
 }
 
 // strayTrivia returns the tokens before which the text has trivia that a parse does not allow.

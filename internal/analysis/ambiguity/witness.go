@@ -10,7 +10,6 @@ import (
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/graph"
 	"gzl/internal/bitset"
-	"gzl/parser"
 )
 
 // A witness is a whole input with two parses that first part at a question's decision.
@@ -90,18 +89,20 @@ func (c *checker) writeOut(q question, d draft) (found *witness) {
 
 // tryText also returns the tokens before which one of the parses does not allow the text's trivia.
 func (c *checker) tryText(q question, d draft, text string) (w *witness, stray []int) {
-	c.steps += attemptCost
-	c.tried.texts++
-	r := &reading{net: c.net.Graph, runtime: c.runtime, texts: c.texts}
-	if c.lexerSuffices(q) {
-		r.Reading = c.relex(text, d.tokens)
-	} else {
-		r.Reading = c.texts.Read(text, d.tokens, parser.Options{})
-	}
-	if r.Reading == nil {
+	read, steps := c.texts.Read(text, d.tokens)
+	c.steps += attemptCost + steps
+	c.tried.texts += 1 + steps/attemptCost
+	if read == nil {
 		return nil, nil
 	}
+	r := &reading{Reading: read, net: c.net.Graph, runtime: c.runtime, texts: c.texts}
 	w = c.parseBoth(q, d, r)
+	if r.lexer != nil {
+		c.steps += r.lexer.Steps()
+		if r.lost || r.lexer.Limit() != nil {
+			return nil, nil
+		}
+	}
 	if w == nil {
 		return nil, nil
 	}

@@ -14,7 +14,6 @@ const maxDerivation = 300_000
 // A Deriver parses a run of tokens on the network itself, heeding no rank.
 type Deriver struct {
 	Holds func(o *graph.Option, token int) bool // says whether the text allows a Test or a Shift; if nil, it does
-	Visit func(Position)                        // if set, it sees each position that a whole call comes to
 	Steps int                                   // the work done so far
 
 	paths  *Paths
@@ -45,9 +44,6 @@ type Step struct {
 func (p *Paths) Derive(tokens []grammar.TokenID) *Deriver {
 	return &Deriver{paths: p, tokens: tokens, ends: map[Position][]*Step{}}
 }
-
-// Spent reports whether the search gave up, so that it may have missed a derivation.
-func (d *Deriver) Spent() bool { return d.Steps > maxDerivation }
 
 // Longest returns a derivation of the tokens by a machine, or else of the longest beginning that has one.
 func (d *Deriver) Longest(m graph.MachineID) (steps []*Step) {
@@ -106,7 +102,7 @@ func (d *Deriver) explore(last *Step, seen map[Position]bool, goal func(*Step) b
 		return goal(last)
 	}
 	d.Steps++
-	if seen[last.To] || d.Spent() {
+	if seen[last.To] || d.Steps > maxDerivation {
 		return false
 	}
 	seen[last.To] = true
@@ -130,8 +126,6 @@ func (d *Deriver) call(m graph.MachineID, token int) []*Step {
 		d.explore(&Step{To: start}, map[Position]bool{}, func(last *Step) bool {
 			if last.returns() {
 				ends = append(ends, last)
-			} else if d.Visit != nil {
-				d.Visit(last.To)
 			}
 			return false
 		})

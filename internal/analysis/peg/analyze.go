@@ -58,6 +58,8 @@ func (p *Parser) Analyze(ctx context.Context) (*Report, error) {
 		return nil, graph.ErrHidden
 	}
 	a := analyzer{Parser: p, owners: map[*grammar.Expr]*grammar.Rule{}, found: map[diag.Span]Difference{}}
+	a.sampler = sample.New(p.net, p.runtime)
+	a.sampler.Context = ctx
 	for _, state := range p.net.States {
 		if state.Rule != grammar.NoRule && a.owners[p.net.Grammar.Rules[state.Rule].Body] == nil {
 			rule := p.net.Grammar.Rules[state.Rule]
@@ -82,6 +84,7 @@ func (p *Parser) Analyze(ctx context.Context) (*Report, error) {
 
 type analyzer struct {
 	*Parser
+	sampler  *sample.Sampler
 	owners   map[*grammar.Expr]*grammar.Rule
 	found    map[diag.Span]Difference // expansions of one rule share their spans
 	untraced *Difference
@@ -99,7 +102,7 @@ func (a *analyzer) order(x, y Place) int {
 
 // texts returns texts of the language, shortest first.
 func (a *analyzer) texts(ctx context.Context) []string {
-	sampler := sample.New(a.net, a.runtime)
+	sampler := a.sampler
 	paths, set, covered := sampler.Paths(), map[string]bool{}, map[*graph.Option]bool{}
 	room := maxShortestTokens
 	for s, state := range a.net.States {
@@ -142,7 +145,7 @@ func (a *analyzer) read(text string, overrule func(commitment) bool) string {
 }
 
 func (a *analyzer) compare(text string) {
-	tree, err := a.runtime.Parse([]byte(text), parser.Options{})
+	tree, err := a.runtime.Parse([]byte(text), a.sampler.Options(text))
 	if err != nil {
 		return
 	}

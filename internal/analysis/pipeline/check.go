@@ -63,6 +63,7 @@ func (r *Result) Check(ctx context.Context) (_ *Report, err error) {
 
 func (r *Result) judge(ctx context.Context, report *Report) {
 	texts := sample.New(r.Network, r.Parser)
+	texts.Context = ctx
 	report.net = flat.New(texts.Paths())
 	report.classes = ll.Analyze(ctx, report.net)
 	if ctx.Err() != nil {

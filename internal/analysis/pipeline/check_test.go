@@ -338,3 +338,18 @@ func TestExamplesUseTheTokenWrittenFirst(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestExamplesOfScannerState(t *testing.T) {
+	for source, want := range map[string]string{
+		`e -> o ("x" | "x") c; o: /< (?<t> [a-z]+) >/; c: /<\/ \k<t> >/ ends t;`:                  "<a>x</a>",
+		`e -> o (&c a | a); a -> c; o: /< (?<t> [a-z]+) >/; c: /<\/ \k<t> >/ ends t;`:             "<a></a>",
+		`@allow w in s; s -> "k" $align "a" $margin ("b" | "b") $dedent; w: /[ \n]+/;`:            "k a\n  b",
+		`@prefix q; s -> q "a" "\n" (&("b" "\n" "c") t | t) $dedent; t -> "b" "\n" "c"; q: "> ";`: "> a\n> b\n> c",
+		`@allow w in s; s -> "a" $adjacent "b" m* m* "."; m: $bol "#"; w: /[ \n]/; @word $never;`: "ab\n#.",
+	} {
+		_, report := check(t, source)
+		if codes(report) != "ambiguous" || *report.Diagnostics[0].Example != want {
+			t.Errorf("%s: got %v", source, (diag.Renderer{}).Render(report.Diagnostics[0]))
+		}
+	}
+}

@@ -8,7 +8,6 @@ import (
 	"gzl/internal/analysis/facts"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/graph"
-	"gzl/parser"
 )
 
 const (
@@ -85,7 +84,7 @@ func (s *Sampler) drawExample(w *walker, m graph.MachineID, spare int) (Example,
 	tokens := withoutEOF(w.Tokens)
 	for _, spacing := range []spacing{tidy, otherSpacings[0]} {
 		input := s.write(tokens, w.Gaps, s.Token, spacing)
-		if r := s.Read(input, tokens, parser.Options{}); r != nil && slices.Contains(r.nodes, node{machine.Rule, from, to}) {
+		if r, _ := s.Read(input, tokens); r != nil && slices.Contains(r.nodes, node{machine.Rule, from, to}) {
 			return Example{s.write(tokens[from:to], w.Gaps[from:to], s.Token, spacing), input}, true
 		}
 	}

@@ -41,7 +41,7 @@ func (s *Sampler) Random(rng *rand.Rand) string {
 }
 
 // Sentence returns a random text that the runtime accepts, of at most size more
-// tokens than the shortest has. It fails if the runtime refuses all that it draws, or passes a cap.
+// tokens than the shortest has. It fails if the runtime refuses all that it draws, or passes a cap on the shortest.
 func (s *Sampler) Sentence(rng *rand.Rand, size int) (text string, ok bool) {
 	if s.paths().RestLength(s.net.Start) >= facts.Endless {
 		return "", false
@@ -51,12 +51,15 @@ func (s *Sampler) Sentence(rng *rand.Rand, size int) (text string, ok bool) {
 		w := s.derive(rng, spare)
 		for _, spacing := range []spacing{tidy, otherSpacings[0]} {
 			text := s.write(withoutEOF(w.Tokens), w.Gaps, s.speller.anyOf(rng), spacing)
-			err := s.runtime.Run([]byte(text), parser.Spans, parser.Options{}, nil)
+			err := s.runtime.Run([]byte(text), parser.Spans, s.Options(text), nil)
 			if err == nil {
 				return text, true
 			}
-			if stop, ok := errors.AsType[*parser.Error](err); ok && stop.Limit {
+			if stop, ok := errors.AsType[*parser.Error](err); !ok || stop.Limit && spare == 0 {
 				return "", false
+			} else if stop.Limit {
+				size = spare / 4
+				break
 			}
 		}
 	}

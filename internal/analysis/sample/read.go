@@ -1,6 +1,7 @@
 package sample
 
 import (
+	"errors"
 	"slices"
 
 	"gzl/internal/analysis/facts"
@@ -11,8 +12,8 @@ import (
 // A Reading is a text as the runtime reads it.
 type Reading struct {
 	Text   string
-	Tokens []Lexeme     // the last is grammar.EOF
-	Tree   *parser.Tree // nil if only the lexer has read it
+	Tokens []Lexeme // the last is grammar.EOF
+	Tree   *parser.Tree
 
 	nodes []node // in the order that they end, those of hidden rules too
 }
@@ -30,13 +31,26 @@ type Lexeme struct {
 	Trivia          []parser.Event
 }
 
+// A parse of a sample gets so many steps, and so many more for each byte. Samples of real
+// languages take a few dozen; a grammar that is ambiguous all over can take any number.
+const (
+	stepsPerText = 20_000
+	stepsPerByte = 200
+)
+
+// Options returns the bounds on a parse of a text that the Sampler wrote.
+func (s *Sampler) Options(text string) parser.Options {
+	return parser.Options{Context: s.Context, MaxSteps: stepsPerText + stepsPerByte*len(text)}
+}
+
 // Read returns nil unless the runtime accepts text as exactly the given tokens; a last grammar.EOF is optional.
-func (s *Sampler) Read(text string, want []grammar.TokenID, opts parser.Options) *Reading {
+// It also returns the steps that the runtime took.
+func (s *Sampler) Read(text string, want []grammar.TokenID) (_ *Reading, steps int) {
 	r, builder := &Reading{Text: text}, s.runtime.NewBuilder([]byte(text))
 	var next Lexeme
 	var starts []int // of the open nodes
 	inTrivia := 0    // nodes open within a rule that stands as trivia
-	err := s.runtime.Run([]byte(text), parser.Events, opts, func(b *parser.Batch) error {
+	p := s.runtime.NewParser(parser.Events, s.Options(text), func(b *parser.Batch) error {
 		builder.Add(b.Offset, b.Events)
 		for _, e := range b.Events {
 			switch {
@@ -56,12 +70,17 @@ func (s *Sampler) Read(text string, want []grammar.TokenID, opts parser.Options)
 		}
 		return nil
 	})
+	_, err := p.Write([]byte(text))
+	err = errors.Join(err, p.Close())
+	if stop, ok := errors.AsType[*parser.Error](err); ok && stop.Limit {
+		return nil, s.Options(text).MaxSteps // not all the work that leads to a cap counts as steps
+	}
 	if err != nil || !slices.EqualFunc(r.Tokens, withoutEOF(want), func(l Lexeme, id grammar.TokenID) bool { return l.Token == id }) {
-		return nil
+		return nil, p.Stats().Steps
 	}
 	next.Token, next.Start, next.End = grammar.EOF, len(text), len(text)
 	r.Tokens, r.Tree = append(r.Tokens, next), builder.Tree()
-	return r
+	return r, p.Stats().Steps
 }
 
 // CutsWord reports whether a token is a word that stands at the front of a longer one. Only a rule with no trivia reads it there.

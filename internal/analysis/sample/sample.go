@@ -3,6 +3,7 @@
 package sample
 
 import (
+	"context"
 	"math/rand/v2"
 	"slices"
 	"sync"
@@ -20,6 +21,8 @@ const randomAttempts = 12
 // A Sampler writes texts for one grammar. It is safe for concurrent use, and
 // its answers do not depend on what it was asked before.
 type Sampler struct {
+	Context context.Context // if not nil, it cancels the parses of samples; set it before the first use
+
 	net     *graph.Network
 	runtime *parser.Grammar
 	paths   func() *facts.Paths
@@ -53,7 +56,10 @@ func (s *Sampler) Token(id grammar.TokenID) string { return s.speller.spellings(
 // reports whether the runtime accepts the text and reads exactly those tokens from
 // it. If not, the text is still fit to show, as for the mere beginning of an input.
 func (s *Sampler) Render(tokens []grammar.TokenID) (text string, ok bool) {
-	return s.RenderUntil(tokens, func(text string) bool { return s.Read(text, tokens, parser.Options{}) != nil })
+	return s.RenderUntil(tokens, func(text string) bool {
+		r, _ := s.Read(text, tokens)
+		return r != nil
+	})
 }
 
 // RenderUntil is Render with the caller's own test of each way to write the tokens.

@@ -188,3 +188,26 @@ func TestAnExampleIsNotOneThatIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestScannerStateIsWritten(t *testing.T) {
+	for name, source := range map[string]string{
+		"captures": `e -> o e* c; o: /< (?<t> [a-z]+) >/; c: /<\/ \k<t> >/ ends t;`,
+		"owed":     `s -> (o "\n" body c)+; @insert body for o; o: /<< (?<t> [A-Z]+)/; c: /\k<t> \n/ ends t;`,
+		"columns":  `@allow w in s; s -> m; m -> $align p ($margin p)* $dedent; p -> "k" ":" ("v" | m); w: /[ \n]+/;`,
+		"prefixes": `@prefix q; s -> b+; b -> "x" "\n" | q b+ $dedent; q: "> ";`,
+		"gaps":     `@allow w in s; s -> ("a" $adjacent "-" | "-" !$adjacent "-" | m)+; m: $bol "#"; w: /[ \n]/;`,
+	} {
+		_, s := compile(t, source)
+		rng, longest := rand.New(rand.NewPCG(0, 0)), 0
+		for range 20 {
+			text, ok := s.Sentence(rng, 20)
+			if !ok {
+				t.Fatalf("%s: no sentence", name)
+			}
+			longest = max(longest, len(text))
+		}
+		if longest < 20 {
+			t.Errorf("%s: the longest sentence has %d bytes", name, longest)
+		}
+	}
+}
