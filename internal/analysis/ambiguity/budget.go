@@ -40,6 +40,8 @@ const (
 	maxTexts = 60
 	// attemptCost is what writing and parsing one example counts for, besides the steps that the runtime reports.
 	attemptCost = 300
+	// runtimeStepCost is what each of those counts for.
+	runtimeStepCost = 4
 	// maxExample is the most tokens in an example.
 	maxExample = 2_000
 

@@ -90,7 +90,10 @@ func (c *checker) writeOut(q question, d draft) (found *witness) {
 // tryText also returns the tokens before which one of the parses does not allow the text's trivia.
 func (c *checker) tryText(q question, d draft, text string) (w *witness, stray []int) {
 	read, steps := c.texts.Read(text, d.tokens)
-	c.steps += attemptCost + steps
+	c.steps += attemptCost + steps*runtimeStepCost
+	if read == nil && c.ambiguous > 0 {
+		c.steps += 3 * steps * runtimeStepCost // the parser is slow on a grammar that is ambiguous all over, and one error is enough to go on with
+	}
 	c.tried.texts += 1 + steps/attemptCost
 	if read == nil {
 		return nil, nil
@@ -98,7 +101,7 @@ func (c *checker) tryText(q question, d draft, text string) (w *witness, stray [
 	r := &reading{Reading: read, net: c.net.Graph, runtime: c.runtime, texts: c.texts}
 	w = c.parseBoth(q, d, r)
 	if r.lexer != nil {
-		c.steps += r.lexer.Steps()
+		c.steps += r.lexer.Steps() * runtimeStepCost
 		if r.lost || r.lexer.Limit() != nil {
 			return nil, nil
 		}

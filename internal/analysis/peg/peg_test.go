@@ -95,7 +95,7 @@ func TestSameTreesAsTheRuntime(t *testing.T) {
 }
 
 func TestDepth(t *testing.T) {
-	testenv.Cap(t, 2048)
+	testenv.Cap(t, 3072) // a stack that doubles is there twice until the next collection
 	// Without memos, each level would parse the next one three times.
 	_, p := compile(t, `s -> e "%" | e "!" | e; e -> "(" s ")" | "x";`)
 	nested := func(n int) []byte { return []byte(strings.Repeat("(", n) + "x" + strings.Repeat(")", n)) }

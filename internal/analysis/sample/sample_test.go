@@ -113,7 +113,9 @@ func TestPathsAgreeWithBruteForce(t *testing.T) {
 				continue
 			}
 			prefix, stack := s.Paths().Prefix(state)
-			if text, ok := s.Render(append(prefix, s.Paths().Completion(state, stack)...)); !ok || !valid(text) {
+			text, ok := s.Render(append(prefix, s.Paths().Completion(state, stack)...))
+			// The parse of a very ambiguous text can pass the Sampler's cap on steps.
+			if !valid(text) || !ok && o.Parse(o.Tokens(text)).Count() == 1 {
 				t.Errorf("%sstate %d gives %q", source, state, text)
 			}
 		}
