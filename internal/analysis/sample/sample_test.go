@@ -195,7 +195,7 @@ func TestScannerStateIsWritten(t *testing.T) {
 	for name, source := range map[string]string{
 		"captures": `e -> o e* c; o: /< (?<t> [a-z]+) >/; c: /<\/ \k<t> >/ ends t;`,
 		"owed":     `s -> (o "\n" body c)+; @insert body for o; o: /<< (?<t> [A-Z]+)/; c: /\k<t> \n/ ends t;`,
-		"columns":  `@allow w in s; s -> m; m -> $align p ($margin p)* $dedent; p -> "k" ":" ("v" | m); w: /[ \n]+/;`,
+		"columns":  `@allow w in s; s -> m; m -> $align p ($margin p)* $dedent; p -> "k" ":" ("v" | &"k" m); w: /[ \n]+/;`,
 		"prefixes": `@prefix q; s -> b+; b -> "x" "\n" | q b+ $dedent; q: "> ";`,
 		"gaps":     `@allow w in s; s -> ("a" $adjacent "-" | "-" !$adjacent "-" | m)+; m: $bol "#"; w: /[ \n]/;`,
 	} {
