@@ -112,9 +112,10 @@ func (n *Net) findModels() {
 			for _, state := range n.statesOf(m) {
 				key = bitset.AppendKey(key, int32(state.Rule))
 				for _, o := range state.Options {
-					if o.Kind == graph.Call {
+					switch o.Kind {
+					case graph.Call:
 						key = bitset.AppendKey(key, n.model[o.Machine])
-					} else if o.Kind == graph.Wrap {
+					case graph.Wrap:
 						key = bitset.AppendKey(key, o.To-machine.Start)
 					}
 				}

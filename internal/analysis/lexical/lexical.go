@@ -12,7 +12,7 @@ import (
 	"gzl/internal/analysis/pattern"
 )
 
-// Check reports token-conflict, empty-token, greedy-token, an $indent that cannot be read, and
+// Check reports token-conflict, empty-token, greedy-token, tokens that layout keeps from being read, and
 // a limit for a token whose automaton is too large. If ctx ends it returns what it has found.
 func Check(ctx context.Context, paths *facts.Paths) []diag.Diagnostic {
 	net := paths.Net
@@ -35,6 +35,7 @@ func Check(ctx context.Context, paths *facts.Paths) []diag.Diagnostic {
 	c.checkConflicts()
 	c.checkSwallowing()
 	c.checkIndents()
+	c.checkAligns()
 	return c.found
 }
 

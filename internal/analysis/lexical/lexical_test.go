@@ -78,6 +78,8 @@ func TestCheck(t *testing.T) {
 		{`s -> "|" $eol $indent "x" $eol $dedent;`, noTrivia("unproductive")},
 		{`s -> "|" $eol b?; b -> $indent "x" $eol $dedent; @allow " " in b;`, noTrivia("never-taken")},
 		{`s -> "|" $eol b; b -> $indent "x" $eol $dedent; @allow " " in s ... b;`, ""},
+		{`s -> "v" | m; m -> $align "k" $dedent;`, "never-taken: this is never read: an $align can come here too, and always stands first"},
+		{`s -> "v" | m; m -> &"k" $align "k" $dedent;`, ""},
 		{`s -> $indent "x" $eol $dedent; @allow " " in s;`, ""},
 		{`s -> "|" $indent "x" $eol $dedent; @allow " " in s;`, "unproductive: this $indent can never be read: no $eol comes before it"},
 
