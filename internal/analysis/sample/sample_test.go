@@ -213,3 +213,11 @@ func TestScannerStateIsWritten(t *testing.T) {
 		}
 	}
 }
+
+// This predicate calls itself for ever behind an empty token.
+func TestAParseThatPassesACapCostsItsWholeAllowance(t *testing.T) {
+	_, s := compile(t, `s -> !(em s) "a"*; em: /b*/;`)
+	if read, steps := s.Read("a", nil); read != nil || steps != s.Options("a").MaxSteps {
+		t.Errorf("got %v in %d steps", read, steps)
+	}
+}
