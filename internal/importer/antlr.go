@@ -25,6 +25,7 @@ func translateANTLR(d *draft, files []node) {
 	}
 	t.layout = t.useLayout()
 	tokens := t.nameLexemes()
+	tokens.keepLazyMatches()
 	if t.layout {
 		t.dropLineBreaks()
 	}

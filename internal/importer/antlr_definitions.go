@@ -21,6 +21,7 @@ type definition struct {
 	body    *regex // the same without recursion, or the end of the input
 	atEnd   *regex // the texts that it matches only at the end of the input
 	empty   bool   // body matches the empty text
+	lazy    bool   // body has a lazy loop
 	cut     bool   // it nests, and body only so deep
 
 	solid *definition // body without the empty text, once that is needed
@@ -126,7 +127,7 @@ func (def *definition) define(re *regex) {
 		return re
 	})
 	def.body, def.atEnd = splitAtEnd(re)
-	def.empty = def.body.canBeEmpty()
+	def.empty, def.lazy = def.body.canBeEmpty(), def.body.reachesLazy()
 }
 
 func isEnd(re *regex) bool { return re.op == reEnd }

@@ -1,6 +1,7 @@
 package importer
 
 import (
+	resyntax "regexp/syntax"
 	"slices"
 	"strings"
 
@@ -41,12 +42,13 @@ type lexeme struct {
 	hidden, more bool
 	moves        []move
 
-	name    string // in .gzl; for a literal that only parser rules have, that literal
-	source  string // its pattern, as written in .gzl
-	pattern *pattern.Pattern
-	trivium string  // what @allow names for it; "" for a visible one, or one within a trivia rule
-	twin    *lexeme // an earlier one that stands for it
-	mixed   bool    // the parser's state does not tell whether the lexer is in its mode
+	name     string           // in .gzl; for a literal that only parser rules have, that literal
+	source   string           // its pattern, as written in .gzl
+	compiled *resyntax.Regexp // nil if source has an error
+	pattern  *pattern.Pattern
+	trivium  string  // what @allow names for it; "" for a visible one, or one within a trivia rule
+	twin     *lexeme // an earlier one that stands for it
+	mixed    bool    // the parser's state does not tell whether the lexer is in its mode
 }
 
 // A move changes the stack of modes. With no mode it pops.

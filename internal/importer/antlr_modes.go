@@ -172,7 +172,7 @@ func (f *modeFlow) read(e *expr, from stack, to stacks) {
 		maps.Copy(to, f.call(call{callee, from}))
 		return
 	}
-	if u == nil {
+	if u == nil || f.isUndefined(u) {
 		to[from] = true
 		return
 	}

@@ -108,7 +108,7 @@ func (t *antlrTranslator) findTwins(blended partition) {
 			case x.twin != nil || y.twin != nil || x.mode == y.mode || x.atEnd != y.atEnd || x.atLineStart != y.atLineStart || x.hidden != y.hidden:
 			case !x.hidden && x.kind == y.kind && blended.same(x.mode, y.mode):
 				x.twin, x.mixed, y.mixed = y, true, true
-			case x.trivium == x.name && y.trivium == y.name && !slices.ContainsFunc(t.in(x.mode), func(z *lexeme) bool { return z != x && overlap(x, z) }):
+			case x.trivium == x.name && y.trivium == y.name && !t.overlapsOwn(x):
 				x.twin = y
 			}
 		}
@@ -163,9 +163,14 @@ func (u *terminal) testLine() {
 	*u.expr = *sequenceOf(test, &token)
 }
 
+// isUndefined reports whether no lexer rule makes a terminal's token, or has its name.
+func (l *antlrLexer) isUndefined(u *terminal) bool {
+	return !u.negated && len(u.lexemes) == 0 && l.byName[u.kinds[0]] == nil
+}
+
 // missing returns what stands for a terminal that no lexeme can match.
 func (t *antlrTranslator) missing(u *terminal) string {
-	if u.negated || len(u.lexemes) > 0 || t.byName[u.kinds[0]] != nil {
+	if !t.isUndefined(u) {
 		return never
 	}
 	kind := u.kinds[0]

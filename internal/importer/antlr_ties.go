@@ -19,6 +19,11 @@ func overlap(a, b *lexeme) bool {
 	return found
 }
 
+// overlapsOwn reports whether a lexeme's place in its mode's order matters.
+func (l *antlrLexer) overlapsOwn(x *lexeme) bool {
+	return slices.ContainsFunc(l.in(x.mode), func(other *lexeme) bool { return other != x && overlap(x, other) })
+}
+
 // strength ranks a lexeme as a tie does when no @tie speaks.
 func (x *lexeme) strength() (strength int) {
 	if x.trivium == "" {

@@ -46,18 +46,23 @@ func (l *antlrLexer) nameLexemes() *tokenWriter {
 			x.source = ""
 		}
 	}
-	trial := &draft{rules: []*rule{{name: "_", body: &expr{form: choice}}}, start: "_", tokens: w.write(true)}
+	w.compile()
+	return w
+}
+
+// compile gives each lexeme its regex and its automaton.
+func (w *tokenWriter) compile() {
+	trial := &draft{rules: []*rule{{name: "_", body: choiceOf()}}, start: "_", tokens: w.write(true)}
 	g, _ := grammar.FromText(trial.print().String())
-	patterns := map[string]*pattern.Pattern{}
+	tokens := map[string]*grammar.Token{}
 	for _, t := range g.Tokens {
-		if t.Regex != nil { // else the check reports it
-			patterns[t.Name] = pattern.Of(t)
+		tokens[t.Name] = t
+	}
+	for _, x := range w.lexemes {
+		if t := tokens[x.trialName()]; t != nil && t.Regex != nil { // else the check reports it
+			x.compiled, x.pattern = t.Regex, pattern.Of(t)
 		}
 	}
-	for _, x := range l.lexemes {
-		x.pattern = patterns[x.trialName()]
-	}
-	return w
 }
 
 // literalKey is the same for two literals that are one token.
@@ -128,7 +133,7 @@ func (w *tokenWriter) write(trial bool) []*token {
 
 func (w *tokenWriter) reportCut(def *definition) {
 	if def.cut {
-		w.lose(def.origin, "a token cannot nest; %s is written out %d levels deep, and a rule could go deeper", def.name, w.nesting)
+		w.lose(def.origin, "a token cannot nest; %s is written out to a depth of %d, and a rule could go deeper", def.name, w.nesting)
 	}
 }
 

@@ -11,18 +11,19 @@ type triviaWriter struct {
 	*antlrLexer
 	parserTakes func(kind string) bool
 	rules       []*rule
+	openers     map[string]*lexeme // by the hidden mode that they enter, and their source
 	modeRules   map[*mode]string
 	nests       map[*definition]*lexeme // the opening of each that became a rule
 }
 
 // findTrivia sets the trivium of the hidden lexemes, and returns the rules that some of them need.
 func (l *antlrLexer) findTrivia(parserTakes func(kind string) bool) []*rule {
-	w := &triviaWriter{antlrLexer: l, parserTakes: parserTakes, modeRules: map[*mode]string{}, nests: map[*definition]*lexeme{}}
+	w := &triviaWriter{antlrLexer: l, parserTakes: parserTakes, modeRules: map[*mode]string{}, nests: map[*definition]*lexeme{}, openers: map[string]*lexeme{}}
 	for _, x := range slices.Clone(l.lexemes) {
 		switch {
 		case !x.hidden:
 		case w.isHidden(x.entered()) && !w.isHidden(x.mode) && x.body != nothing:
-			x.trivium = w.addRule(l.hiddenName(x.name), x, sequenceOf(atomOf(x.name), w.rest(x.entered(), x)))
+			w.open(x)
 			if !x.moves[0].push && x.mode != l.modes[0] || len(x.moves) > 1 {
 				l.lose(x.def.origin, "the lexer is taken to come back to this mode after the hidden text that %s begins", x.def.name)
 			}
@@ -38,6 +39,17 @@ func (l *antlrLexer) findTrivia(parserTakes func(kind string) bool) []*rule {
 		}
 	}
 	return w.rules
+}
+
+// open makes the rule for a lexeme that enters a hidden mode, unless one for the same text in another mode will do.
+func (w *triviaWriter) open(x *lexeme) {
+	key := x.entered().name + " " + x.source
+	if x.twin = w.openers[key]; x.twin != nil && !w.overlapsOwn(x) {
+		x.trivium = x.twin.trivium
+		return
+	}
+	x.twin, w.openers[key] = nil, x
+	x.trivium = w.addRule(w.hiddenName(x.name), x, sequenceOf(atomOf(x.name), w.rest(x.entered(), x)))
 }
 
 // isHidden reports whether the parser sees nothing of what a mode reads.
@@ -132,6 +144,10 @@ func (w *triviaWriter) opening(def *definition, x *lexeme) *lexeme {
 	rival := func(y *lexeme) bool {
 		return y != x && !unclosed(y) && y.pattern != nil && y.pattern.Run(pattern.Start, string(text.text)) != pattern.Dead
 	}
+	takesAll := slices.Contains(inside.alternatives(), anyCharacter)
+	if takesAll && (!loop.isLazy() || loop.kids[0].alternatives()[0] == anyCharacter) {
+		return nil
+	}
 	if inside == nothing || inside.has(nests) || slices.ContainsFunc(w.in(x.mode), rival) {
 		return nil
 	}
@@ -151,6 +167,7 @@ func (w *triviaWriter) nestingRule(def *definition, open, inside, closing *regex
 		x.source = body.asLiteral(def.fold)
 		return x
 	}
+	takesAll := slices.Contains(inside.alternatives(), anyCharacter)
 	var brackets spelled
 	brackets.add(allOf(open, closing), false)
 	if inside == anyCharacter && !brackets.exact { // one token for a run of text that can hold no bracket
@@ -161,5 +178,8 @@ func (w *triviaWriter) nestingRule(def *definition, open, inside, closing *regex
 	first.trivium = w.hiddenName(def.name)
 	w.lexemes = append(w.lexemes, text, last)
 	w.addRule(first.trivium, first, sequenceOf(atomOf(first.name), repeated(choiceOf(atomOf(first.trivium), atomOf(text.name)), "*", ""), atomOf(last.name)))
+	if takesAll {
+		w.lose(def.origin, "%s becomes a rule, in which every opening must be closed; ANTLR takes one that is not for text", def.name)
+	}
 	return first
 }

@@ -107,6 +107,19 @@ func (e *expr) visitEdge(order func([]*expr) iter.Seq2[int, *expr], visit func(*
 	return empty || e.form == sequence || e.form == repeat && e.text != "+"
 }
 
+// flatten puts the terms of the sequences within a sequence in their place.
+func (e *expr) flatten() {
+	var kids []*expr
+	for _, kid := range e.kids {
+		if kid.form == sequence && kid.slot == "" {
+			kids = append(kids, kid.kids...)
+		} else {
+			kids = append(kids, kid)
+		}
+	}
+	e.kids = kids
+}
+
 // prune takes out the parts that need one of the dead atoms, and reports whether anything is left to match.
 func (e *expr) prune(dead func(string) bool) (alive bool) {
 	if e.form == atom || e.form == predicate {
@@ -119,7 +132,7 @@ func (e *expr) prune(dead func(string) bool) (alive bool) {
 		return len(e.kids) > 0
 	case len(e.kids) == written:
 		if e.form == sequence {
-			e.kids = slices.DeleteFunc(e.kids, func(kid *expr) bool { return kid.form == sequence && len(kid.kids) == 0 })
+			e.flatten()
 		}
 		return true
 	case e.form == repeat && e.text != "+":

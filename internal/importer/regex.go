@@ -20,7 +20,7 @@ const (
 	reRepeat                   // kids[0], then sign
 )
 
-// A regex is the pattern of a lexer rule. It is never changed once made.
+// A regex is the pattern of a lexer rule. Its parts may be shared.
 type regex struct {
 	op         regexOp
 	text       []rune

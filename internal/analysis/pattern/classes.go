@@ -84,8 +84,8 @@ func runeSets(prog *syntax.Prog) [][]rune {
 	return slices.CompactFunc(sets, slices.Equal)
 }
 
-// alphabet returns one rune for each way that the patterns together can treat a rune, most readable first.
-func alphabet(patterns []*Pattern) []rune {
+// Alphabet returns one rune for each way that the patterns together can treat a rune, most readable first.
+func Alphabet(patterns ...*Pattern) []rune {
 	var runes []rune
 	seen, last := map[int64]bool{}, int64(-1)
 	add := func(r rune) {

@@ -30,7 +30,7 @@ type Product struct {
 
 // Join returns a Product that follows a text for as long as the first needed patterns can still match.
 func Join(needed int, patterns ...*Pattern) *Product {
-	return &Product{patterns: patterns, needed: needed, alphabet: alphabet(patterns)}
+	return &Product{patterns: patterns, needed: needed, alphabet: Alphabet(patterns...)}
 }
 
 func (p *Product) step(from Tuple, r rune) (to Tuple, alive bool) {
@@ -123,7 +123,7 @@ func (p *Product) SearchPast(midway, goal func(Tuple) bool) (head, tail string, 
 // Explore builds the whole automaton. Unless that takes more than MaxStates states, it
 // also returns a test for the endless ones: those from which no text stops the pattern.
 func (p *Pattern) Explore() (endless func(State) bool, ok bool) {
-	runes := alphabet([]*Pattern{p})
+	runes := Alphabet(p)
 	sources := map[State][]State{}
 	for s := Start; int(s) < len(p.states); s++ {
 		if len(p.states) > MaxStates {
