@@ -61,13 +61,13 @@ func (t *antlrTranslator) placeModes() (blended partition, endModes modeSet) {
 	if len(t.modes) > 1 {
 		if flow := t.followModes(); flow != nil {
 			blended = t.blendModes(flow)
-			t.findTwins(blended)
+			t.findTwins(blended, flow.linked)
 			endModes = flow.after[t.ruleNamed[t.start].body]
 			flow.allowTrivia()
 			return blended, endModes
 		}
 		blended = t.ignoreModes()
-		t.findTwins(blended)
+		t.findTwins(blended, blended)
 	}
 	for _, trivium := range t.triviaOf(func(m *mode) bool { return m == t.modes[0] }) {
 		t.allowIn(trivium, nil, nil)

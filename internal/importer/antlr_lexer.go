@@ -48,6 +48,7 @@ type lexeme struct {
 	pattern  *pattern.Pattern
 	trivium  string  // what @allow names for it; "" for a visible one, or one within a trivia rule
 	twin     *lexeme // an earlier one that stands for it
+	hides    *lexeme // a visible one of another mode, with the same pattern
 	mixed    bool    // the parser's state does not tell whether the lexer is in its mode
 }
 
@@ -141,10 +142,19 @@ func (l *antlrLexer) readRule(def *definition, n node, m *mode) {
 	if def.pops {
 		own[0].moves = append(own[0].moves, move{})
 	}
-	if text := string(def.written.text); len(n.one("pattern").all("piece")) == 1 && text != "" && l.kinds[text] == "" {
+	if text := string(def.written.text); isAlias(n.one("pattern")) && text != "" && l.kinds[text] == "" {
 		l.kinds[text] = def.name
 	}
 	l.lexemes = append(l.lexemes, own...)
+}
+
+// isAlias reports whether a pattern has one of the forms in which ANTLR lets a parser rule write it as its literal.
+func isAlias(pattern node) bool {
+	parts := pattern.all("piece", "action")
+	if len(parts) == 2 {
+		return parts[0].Slot() == "piece" && parts[1].Slot() == "action" && !pattern.one("command").present()
+	}
+	return len(parts) == 1
 }
 
 func (l *antlrLexer) command(x *lexeme, alternative node) *lexeme {

@@ -77,9 +77,9 @@ func (s *scoper) choose(r *rule) scope {
 	switch {
 	case r.name == s.start:
 		return s.ofMode[s.modes[0]]
-	case len(gaps) == 0 || slices.Contains(gaps, inherited):
+	case len(gaps) == 0:
 		return inherited
-	case slices.Contains(gaps, entry):
+	case slices.Contains(gaps, entry) || slices.Contains(gaps, inherited):
 		return entry
 	}
 	return gaps[0]

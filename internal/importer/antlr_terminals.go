@@ -95,7 +95,7 @@ func (t *antlrTranslator) ignoreModes() partition {
 }
 
 // findTwins lets one token stand for the lexemes that repeat it in other modes, where nothing needs them apart.
-func (t *antlrTranslator) findTwins(blended partition) {
+func (t *antlrTranslator) findTwins(blended, linked partition) {
 	earlier := map[string][]*lexeme{}
 	for _, x := range t.lexemes {
 		body := x.body
@@ -105,7 +105,11 @@ func (t *antlrTranslator) findTwins(blended partition) {
 		key := body.asRegex(x.def.fold, func(def *definition) string { return def.name })
 		for _, y := range earlier[key] {
 			switch {
-			case x.twin != nil || y.twin != nil || x.mode == y.mode || x.atEnd != y.atEnd || x.atLineStart != y.atLineStart || x.hidden != y.hidden:
+			case x.twin != nil || y.twin != nil || x.mode == y.mode || x.atEnd != y.atEnd || x.atLineStart != y.atLineStart:
+			case x.hidden != y.hidden:
+				if x.hidden && blended.same(x.mode, y.mode) && !linked.same(x.mode, y.mode) {
+					x.hides = y
+				}
 			case !x.hidden && x.kind == y.kind && blended.same(x.mode, y.mode):
 				x.twin, x.mixed, y.mixed = y, true, true
 			case x.trivium == x.name && y.trivium == y.name && !t.overlapsOwn(x):

@@ -98,6 +98,11 @@ var antlrCases = []antlrCase{
 		rules: `s: (KEY IS VALUE?)* EOF;`,
 		lexer: `KEY: [a-z]+; IS: '=' -> mode(Value); mode Value; VALUE: ~'\n'+; END: '\n' -> skip, mode(DEFAULT_MODE);`,
 		texts: []string{"a=\nb=c=d\ne=f", `(s "a" "=" "b" "=" "c=d" "e" "=" "f")`}},
+	{name: "one rule in two modes", loss: "the rules do not tell",
+		rules: `s: (e NL)* EOF; e: N (NL* PLUS N)* NL?? | OPEN e CLOSE;`,
+		lexer: `N: '1'; PLUS: '+'; NL: '\n'; OPEN: '(' -> pushMode(In);
+			mode In; CLOSE: ')' -> popMode; IN_N: N -> type(N); IN_PLUS: PLUS -> type(PLUS); IN_NL: NL -> skip;`,
+		texts: []string{"(1\n+\n1\n)\n", `(s (e "(" (e "1" "+" "1") ")") "\n")`, "1+\n1\n", "refused"}},
 	{name: "code enters a mode", loss: "the commands do not tell when the lexer is in Raw",
 		rules: `s: OPEN RAW EOF;`,
 		lexer: `OPEN: '<' {enter();}; mode Raw; RAW: .+;`,

@@ -40,6 +40,7 @@ func (x *lexeme) strength() (strength int) {
 
 // breakTies ranks the lexemes that can match one text in their order, where the default rules would not.
 // Those of two modes meet only if the modes are blended. One that ends at a line break then wins, as a predicate keeps it to its line.
+// So does trivia over the same token of another mode, as @allow keeps it to its own.
 func (l *antlrLexer) breakTies(blended func(a, b *mode) bool) {
 	rank := map[*mode]int{}
 	for _, m := range l.modes {
@@ -48,6 +49,11 @@ func (l *antlrLexer) breakTies(blended func(a, b *mode) bool) {
 		}
 	}
 	slices.SortStableFunc(l.lexemes, func(a, b *lexeme) int { return rank[a.mode] - rank[b.mode] })
+	for _, x := range slices.Clone(l.lexemes) {
+		if from, to := slices.Index(l.lexemes, x), slices.Index(l.lexemes, x.hides); to >= 0 {
+			l.lexemes = slices.Insert(slices.Delete(l.lexemes, from, from+1), min(from, to), x)
+		}
+	}
 	beats := make([][]int, len(l.lexemes))
 	for i, a := range l.lexemes {
 		for j := i + 1; j < len(l.lexemes); j++ {
@@ -56,7 +62,7 @@ func (l *antlrLexer) breakTies(blended func(a, b *mode) bool) {
 				continue
 			}
 			open := a.mode == b.mode && a.strength() <= b.strength() || a.strength() == b.strength() && blended(a.mode, b.mode)
-			if open && a.name != b.name && overlap(a, b) {
+			if (open || a.hides == b) && a.name != b.name && overlap(a, b) {
 				beats[i] = append(beats[i], j)
 			}
 			if b.atEnd && a.def == b.def && a.mode == b.mode && b.body.has((*regex).isLazy) {
