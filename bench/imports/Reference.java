@@ -16,7 +16,7 @@ import org.antlr.v4.tool.ast.GrammarRootAST;
 
 /** Answers each line "grammar TAB start rule TAB text in base 64" with the tree of ANTLR's interpreter. */
 public class Reference {
-    static final long MAX_NANOS = 5_000_000_000L;
+    static final long MAX_NANOS = 3_000_000_000L;
 
     static String path = "";
     static LexerInterpreter lexer;

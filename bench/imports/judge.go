@@ -39,6 +39,8 @@ const (
 	damagedCopies = 40
 	// maxDamagedBytes keeps the copies to examples that ANTLR's interpreter reads quickly.
 	maxDamagedBytes = 5000
+	// maxUnknown is how often the interpreter may fail or run out of time before a grammar's longer texts are left out.
+	maxUnknown = 2
 )
 
 func judgeCollection(entries []entry) {
@@ -122,10 +124,15 @@ func judge(e entry, antlr *reference) verdict {
 	for i := 0; i < damagedCopies && len(small) > 0; i++ {
 		texts = append(texts, strings.ToValidUTF8(mutate.Slip(rng, small[i%len(small)]), "\uFFFD"))
 	}
+	patience := maxUnknown
+	slices.SortStableFunc(texts, func(a, b string) int { return len(a) - len(b) })
 	for _, text := range texts {
 		theirs := antlr.tree(e.grammar, start, text)
 		if theirs == unknown {
-			break
+			if patience--; patience == 0 {
+				break
+			}
+			continue
 		}
 		v.Compared++
 		if ours := ourTree(imported.Parser, text); ours != theirs {

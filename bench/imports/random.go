@@ -40,10 +40,13 @@ func compareRandom(count int) {
 		for range textsPerGrammar {
 			text := d.text()
 			ours, theirs := ourTree(imported.Parser, text), antlr.tree(path, "s", text)
+			if theirs == unknown {
+				break
+			}
 			if texts++; theirs != refused {
 				parsed++
 			}
-			if ours != theirs && theirs != unknown {
+			if ours != theirs {
 				differing++
 				fmt.Printf("%s: %q: %s\n", path, text, firstDifference(ours, theirs))
 				break

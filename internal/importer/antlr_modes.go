@@ -21,6 +21,7 @@ type modeFlow struct {
 	steps       int
 
 	after   map[*expr]modeSet // where the lexer is once an expression is read
+	moved   map[*expr]bool    // that can be another mode than its rule began in
 	entries map[*rule]modeSet
 	linked  partition // hidden lexemes lead from one to the other
 }
@@ -51,7 +52,7 @@ const (
 func (t *antlrTranslator) followModes() *modeFlow {
 	f := &modeFlow{
 		antlrTranslator: t, lexemesIn: map[*mode][]*lexeme{}, results: map[call]stacks{}, callers: map[call]map[call]bool{},
-		queued: map[call]bool{}, after: map[*expr]modeSet{}, entries: map[*rule]modeSet{}, linked: partition{}, endsAtBreak: modeSet{},
+		queued: map[call]bool{}, after: map[*expr]modeSet{}, entries: map[*rule]modeSet{}, linked: partition{}, endsAtBreak: modeSet{}, moved: map[*expr]bool{},
 	}
 	for _, x := range t.lexemes {
 		if x.trivium != "" && len(x.moves) > 0 {
@@ -162,6 +163,7 @@ func (f *modeFlow) run(e *expr, from stacks) stacks {
 	for s := range to {
 		f.steps++
 		note(f.after, e, f.top(s))
+		f.moved[e] = f.moved[e] || f.top(s) != f.top(f.current.from)
 	}
 	return to
 }

@@ -60,11 +60,19 @@ func (s *scoper) of(modes modeSet) (found scope, reached bool) {
 	return found, reached
 }
 
+// gap returns the scope after e, and whether the parser can come there.
+func (s *scoper) gap(e *expr) (found scope, reached bool) {
+	if entry, _ := s.of(s.entries[s.parent]); !s.moved[e] {
+		return entry, len(s.after[e]) > 0
+	}
+	return s.of(s.after[e])
+}
+
 // gaps lists the scopes between the children of e.
 func (s *scoper) gaps(e *expr) (found []scope) {
 	for i, kid := range e.kids {
 		found = append(found, s.gaps(kid)...)
-		if gap, reached := s.of(s.after[kid]); reached && (e.form == sequence && i < len(e.kids)-1 || e.loops()) {
+		if gap, reached := s.gap(kid); reached && (e.form == sequence && i < len(e.kids)-1 || e.loops()) {
 			found = append(found, gap)
 		}
 	}
@@ -77,7 +85,7 @@ func (s *scoper) choose(r *rule) scope {
 	switch {
 	case r.name == s.start:
 		return s.ofMode[s.modes[0]]
-	case len(gaps) == 0:
+	case len(gaps) == 0 || entry == inherited && len(r.body.kids) > 1:
 		return inherited
 	case slices.Contains(gaps, entry) || slices.Contains(gaps, inherited):
 		return entry
@@ -87,7 +95,7 @@ func (s *scoper) choose(r *rule) scope {
 
 // gapAfter returns the scope that e needs after it, in a node of the given scope.
 func (s *scoper) gapAfter(e *expr, within scope) scope {
-	if gap, reached := s.of(s.after[e]); reached && gap != inherited {
+	if gap, reached := s.gap(e); reached && gap != inherited {
 		return gap
 	}
 	return within

@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -22,6 +23,14 @@ func overlap(a, b *lexeme) bool {
 // overlapsOwn reports whether a lexeme's place in its mode's order matters.
 func (l *antlrLexer) overlapsOwn(x *lexeme) bool {
 	return slices.ContainsFunc(l.in(x.mode), func(other *lexeme) bool { return other != x && overlap(x, other) })
+}
+
+// ends counts the EOF that a lexeme reads. To ANTLR it is one more character.
+func (x *lexeme) ends() int {
+	if x.atEnd {
+		return 1
+	}
+	return 0
 }
 
 // strength ranks a lexeme as a tie does when no @tie speaks.
@@ -48,7 +57,7 @@ func (l *antlrLexer) breakTies(blended func(a, b *mode) bool) {
 			rank[m] = -1
 		}
 	}
-	slices.SortStableFunc(l.lexemes, func(a, b *lexeme) int { return rank[a.mode] - rank[b.mode] })
+	slices.SortStableFunc(l.lexemes, func(a, b *lexeme) int { return cmp.Or(rank[a.mode]-rank[b.mode], b.ends()-a.ends()) })
 	for _, x := range slices.Clone(l.lexemes) {
 		if from, to := slices.Index(l.lexemes, x), slices.Index(l.lexemes, x.hides); to >= 0 {
 			l.lexemes = slices.Insert(slices.Delete(l.lexemes, from, from+1), min(from, to), x)
@@ -62,11 +71,10 @@ func (l *antlrLexer) breakTies(blended func(a, b *mode) bool) {
 				continue
 			}
 			open := a.mode == b.mode && a.strength() <= b.strength() || a.strength() == b.strength() && blended(a.mode, b.mode)
-			if (open || a.hides == b) && a.name != b.name && overlap(a, b) {
+			if a.atEnd && !b.atEnd && a.def == b.def && a.mode == b.mode && a.body.reachesLazy() {
+				l.addList("@prefer", " >", []string{b.name, a.name}) // a lazy loop reaches the end only if nothing stops it
+			} else if (open || a.hides == b) && a.name != b.name && overlap(a, b) {
 				beats[i] = append(beats[i], j)
-			}
-			if b.atEnd && a.def == b.def && a.mode == b.mode && b.body.has((*regex).isLazy) {
-				l.addList("@prefer", " >", []string{a.name, b.name}) // a lazy loop reaches the end only if nothing stops it
 			}
 		}
 	}
