@@ -148,7 +148,7 @@ func lazyDifference(theirs, ours *resyntax.Regexp) (text string, differs bool) {
 		text         string
 		theirs, ours lazyRun
 	}
-	runes := pattern.Alphabet(pattern.New(theirs, false))
+	runes := pattern.Alphabet(pattern.New(theirs))
 	queue, seen := []point{{"", newLazyRun(theirs, false), newLazyRun(ours, true)}}, map[string]bool{}
 	for ; len(queue) > 0 && len(seen) < maxLazySteps; queue = queue[1:] {
 		for _, c := range runes {
