@@ -31,16 +31,17 @@ type Lexeme struct {
 	Trivia          []parser.Event
 }
 
-// A parse of a sample gets so many steps, and so many more for each byte. Samples of real
+// A parse of a sample gets so many steps, and so many more for each byte and each state of the network. Samples of real
 // languages take a few dozen; a grammar that is ambiguous all over can take any number.
 const (
-	stepsPerText = 20_000
-	stepsPerByte = 200
+	stepsPerText  = 20_000
+	stepsPerByte  = 200
+	stepsPerState = 100
 )
 
 // Options returns the bounds on a parse of a text that the Sampler wrote.
 func (s *Sampler) Options(text string) parser.Options {
-	return parser.Options{Context: s.Context, MaxSteps: stepsPerText + stepsPerByte*len(text)}
+	return parser.Options{Context: s.Context, MaxSteps: stepsPerText + stepsPerByte*len(text) + stepsPerState*len(s.net.States)}
 }
 
 // Read returns nil unless the runtime accepts text as exactly the given tokens; a last grammar.EOF is optional.
