@@ -217,7 +217,7 @@ func TestCaps(t *testing.T) {
 		{"lookahead", late, strings.Repeat("1", 999_999) + "y", parser.Options{}, ""},
 		{"past lookahead", late, strings.Repeat("1", 1_000_001) + "y", parser.Options{}, "more lookahead than the limit of 1000000 tokens"},
 		{"nested lookahead", nested, strings.Repeat("(", 1000) + strings.Repeat(")y", 1000), parser.Options{}, ""},
-		{"past rereading", nested, strings.Repeat("(", 300) + strings.Repeat(")y", 300), parser.Options{MaxLookahead: 1000}, "more than 20 times"},
+		{"past rereading", nested, strings.Repeat("(", 300) + strings.Repeat(")y", 300), parser.Options{MaxLookahead: 1000}, "more than 30 times"},
 		{"nested predicates", `s -> &e e; e -> "(" s ")" | "x";`, strings.Repeat("(", 500) + "x" + strings.Repeat(")", 500), parser.Options{}, ""},
 		{"past nested predicates", `s -> &e e; e -> "(" s ")" | "x";`, strings.Repeat("(", 10_001), parser.Options{}, "nest deeper than the limit of 10000"},
 		{"held text", "json", `"` + strings.Repeat("a", 90_000) + `"`, parser.Options{MaxHeld: 100_000}, ""},

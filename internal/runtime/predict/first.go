@@ -14,6 +14,7 @@ import (
 // Sets is not safe for concurrent use, but all that it returns is immutable.
 type Sets struct {
 	Overflowed bool     // there are too many guards, and results are void
+	Effort     int      // counts the operations on sets so far, each about 50 ns
 	Bottom     *Summary // of the empty stack
 	Unknown    *Summary // stands beneath a sealed frame; it reads Stop, as a sign
 

@@ -71,6 +71,7 @@ func (s *Sets) dropImplied(entries Draft) Draft {
 
 // Finish ends a draft.
 func (s *Sets) Finish(entries Draft) *Follow {
+	s.Effort += 1 + len(entries)
 	entries = s.dropImplied(entries)
 	slices.SortFunc(entries, func(a, b Entry) int {
 		return cmp.Or(cmp.Compare(a.Guard, b.Guard), cmp.Compare(a.Scope, b.Scope), cmp.Compare(store.Bit(a.Bare), store.Bit(b.Bare)))

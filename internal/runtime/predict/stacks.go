@@ -45,7 +45,6 @@ func compareLinks(a, b Link) int {
 type StackNode struct {
 	Links []Link // sorted
 	Base  bool   // BaseOnly is among the stacks
-	Size  int32  // the links of the nodes along its heaviest path
 }
 
 // A stackOp names an operation in the key of its result.
@@ -84,21 +83,22 @@ func (s *Stacks) Bytes() int { return s.nodeBytes + 32*(s.results.Len()+s.follow
 func (s *Stacks) Node(set StackSet) StackNode { return s.nodes[set] }
 
 func (s *Stacks) intern(links []Link, base bool) StackSet {
-	key, size := store.Key(store.Bit(base)), int32(0)
+	s.sets.Effort += 1 + len(links)/4
+	key := store.Key(store.Bit(base))
 	for _, l := range links {
 		key = key.With(store.Pair(l.State, l.Rest)).With(store.Key(l.Option))
-		size = max(size, s.nodes[l.Rest].Size)
 	}
 	id, ok := s.nodeIndex.Find(key, func(id StackSet) bool { return s.nodes[id].Base == base && slices.Equal(s.nodes[id].Links, links) })
 	if !ok {
 		id = s.nodeIndex.Add(key, StackSet(len(s.nodes)))
-		s.nodes = store.Append(s.nodes, StackNode{s.linkSlab.Clone(links), base, size + int32(len(links))})
+		s.nodes = store.Append(s.nodes, StackNode{s.linkSlab.Clone(links), base})
 		s.nodeBytes += 64 + 32*len(links)
 	}
 	return id
 }
 
 func (s *Stacks) memo(op stackOp, a, b StackSet, compute func() StackSet) StackSet {
+	s.sets.Effort++
 	key := store.Pair(op|stackOp(a), b)
 	result, ok := s.results.Get(key)
 	if !ok {

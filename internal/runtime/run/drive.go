@@ -98,7 +98,7 @@ func (m *Machine) act(w *walker) Outcome {
 		// The action may only be newer than the walker's view.
 		w.action = id
 		if id == 0 {
-			w.action = m.Tables.Fill(w.automaton, w.row, w.next.Column)
+			w.action = m.Tables.Fill(w.automaton, w.row, w.next.Column, &m.looking.effort)
 		}
 		return m.checkTables(w)
 	case tables.Ask:
@@ -124,11 +124,13 @@ func (m *Machine) act(w *walker) Outcome {
 		if !ok {
 			return m.refuse(w)
 		}
-		w.row = m.Tables.Peeked(w.automaton, w.row, real)
-		return m.chargeJoin(w, a)
+		w.row = m.Tables.Peeked(w.automaton, w.row, real, &m.looking.effort)
+		w.asks++
+		return m.checkTables(w)
 	case tables.Rejoin:
-		w.row = m.Tables.Rejoined(w.automaton, w.row, w.popSlot())
-		return m.chargeJoin(w, a)
+		w.row = m.Tables.Rejoined(w.automaton, w.row, w.popSlot(), &m.looking.effort)
+		w.asks++
+		return m.checkTables(w)
 	case tables.Decide:
 		m.looking.answer = int32(a.Next)
 		return decided
@@ -148,18 +150,29 @@ func (m *Machine) act(w *walker) Outcome {
 	return goOn
 }
 
-// maxLookaheadBytes bounds the lookahead tables that one choice can fill.
-const maxLookaheadBytes = 256 << 20
+// Bounds on filling in the lookahead tables. Real grammars soon find nearly every step there; a very
+// ambiguous one keeps making new ones. Raising the limit on lookahead lifts these.
+const (
+	maxLookaheadBytes = 256 << 20
+	maxEffort         = 2_000_000 // for one stretch of text, which takes a tenth of a second,
+	effortPerByte     = 100       // and this much more for each of its bytes
+)
 
 // checkTables follows each filling of the tables.
 func (m *Machine) checkTables(w *walker) Outcome {
-	if m.Limits.Lookahead <= DefaultLookahead && w.automaton.Bytes() > maxLookaheadBytes {
+	if w.writes() {
+		return m.checkCancelled(w)
+	}
+	l := &m.looking
+	stretch := max(l.stretchEnd, w.pos) - l.stretchStart
+	switch {
+	case m.Limits.Lookahead > DefaultLookahead:
+	case w.automaton.Bytes() > maxLookaheadBytes:
 		return m.tablesTooLarge(w)
+	case l.effort > maxEffort+effortPerByte*stretch:
+		return m.limit(&m.main, "the text here can be read in too many ways; choosing among them takes more work than the limit")
 	}
-	if !w.writes() {
-		return m.chargeTokens(w)
-	}
-	return m.checkCancelled(w)
+	return m.chargeTokens(w)
 }
 
 func (m *Machine) tablesTooLarge(w *walker) Outcome {

@@ -14,7 +14,7 @@ const maxNesting = 10_000
 
 // rereadFactor times the lookahead limit bounds the steps that choices may spend on
 // one stretch of text, each reading it once more. That takes a fraction of a second.
-const rereadFactor = 20
+const rereadFactor = 30
 
 // looking is what the walkers other than the main one share.
 type looking struct {
@@ -26,8 +26,10 @@ type looking struct {
 	answer     int32
 	tested     map[testKey]int32
 
-	// Lookaheads that overlap make one stretch, which began when Stats.Steps was stretchSteps.
-	stretchSteps, stretchEnd int
+	// Lookaheads that overlap make one stretch of text.
+	stretchStart, stretchEnd int
+	stretchSteps             int // Stats.Steps when it began, or when the parser was last restored
+	effort                   int // spent on the tables since it began
 }
 
 // ask answers a question, and gives the walker the action for that answer.
@@ -50,7 +52,7 @@ func (m *Machine) ask(w *walker, q *tables.Question) Outcome {
 	if o != decided {
 		return o
 	}
-	w.action = m.Tables.Answer(w.automaton, q, m.looking.answer)
+	w.action = m.Tables.Answer(w.automaton, q, m.looking.answer, &m.looking.effort)
 	return m.checkTables(w)
 }
 
@@ -63,7 +65,7 @@ func (m *Machine) borrow(w *walker, r role) *walker {
 	if l.nesting == 0 {
 		l.automaton = m.Tables.Lookahead()
 		if w.pos >= l.stretchEnd {
-			l.stretchSteps = m.Stats.Steps
+			l.stretchStart, l.stretchSteps, l.effort = w.pos, m.Stats.Steps, 0
 		}
 	}
 	b := l.spare[l.nesting]
@@ -89,10 +91,13 @@ func (m *Machine) runBorrowed(b *walker) (o Outcome) {
 		o = m.drive(b)
 	}
 	l.nesting--
-	if o == Starved || o == Limited || b.writes() {
+	if b.writes() {
 		return o
 	}
-	l.stretchEnd = max(l.stretchEnd, b.pos)
+	l.stretchEnd = max(l.stretchEnd, b.pos+1)
+	if o == Starved || o == Limited {
+		return o
+	}
 	b.tokens++
 	if limited := m.chargeTokens(b); limited != goOn {
 		return limited
@@ -105,16 +110,13 @@ func (m *Machine) runBorrowed(b *walker) (o Outcome) {
 // askSteps is what a question costs a lookahead that meets it, besides what answering it reads.
 const askSteps = 16
 
-// chargeTokens empties a lookahead's records, each of which holds the cost of a token, and checks the limits.
+// chargeTokens empties a lookahead's records, one for each token, and checks the limits.
 // A lookahead that quickAnswer could make is free, since whether it does depends on the tables.
 func (m *Machine) chargeTokens(w *walker) Outcome {
-	for _, r := range w.out {
-		w.steps += int(r.Style)
-	}
 	w.tokens += len(w.out)
 	w.out, w.mark = w.out[:0], 0
 	if w.tokens > maxQuickTokens || w.asks > 0 {
-		total := w.steps + askSteps*w.asks
+		total := w.tokens + askSteps*w.asks
 		m.Stats.Steps += total - w.charged
 		w.charged = total
 	}
@@ -127,13 +129,6 @@ func (m *Machine) chargeTokens(w *walker) Outcome {
 		return m.limit(w.owner, "the parse takes more than the limit of %d steps", m.Limits.Steps)
 	}
 	return m.checkCancelled(w)
-}
-
-// chargeJoin charges a lookahead for reading one more place of a stack. That counts as a question: quickAnswer never does it.
-func (m *Machine) chargeJoin(w *walker, join *tables.Action) Outcome {
-	w.steps += int(join.Record)
-	w.asks++
-	return m.checkTables(w)
 }
 
 func (m *Machine) decide(w *walker, q *tables.Question) Outcome {

@@ -116,7 +116,7 @@ func (m *Machine) Resume(s *State) Snapshot {
 }
 
 func (m *Machine) forgetLookahead() {
-	m.looking.stretchEnd = 0
+	m.looking.stretchSteps = m.Stats.Steps
 	clear(m.looking.tested)
 }
 
@@ -142,6 +142,7 @@ func (m *Machine) Discard(gone Extent) {
 	m.Errors = slices.Delete(m.Errors, 0, gone.Errors)
 	m.Observer.From -= gone.Bytes
 	m.Examined -= gone.Bytes
+	m.looking.stretchStart -= gone.Bytes
 	m.looking.stretchEnd -= gone.Bytes
 	clear(m.looking.tested)
 

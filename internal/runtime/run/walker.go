@@ -52,11 +52,11 @@ type walker struct {
 	idle, idleAt int // tokens in a row that had no text, and where
 
 	// For lookahead.
-	owner       *walker
-	real        stackReader // of the owner's stack
-	tokens      int         // those dropped from out
-	steps, asks int         // what they cost, and the questions that it has met
-	charged     int         // how much of that is in the machine's Stats
+	owner   *walker
+	real    stackReader // of the owner's stack
+	tokens  int         // those dropped from out
+	asks    int         // the questions that it has met, and the places of a stack that it has read
+	charged int         // how much of its work is in the machine's Stats
 }
 
 func (w *walker) place() *tables.Place { return w.automaton.Place(w.row) }

@@ -41,7 +41,7 @@ type Action struct {
 	Lexer   lex.Row // that of Next, which spares the hot loop a look-up
 	Push    [2]Row
 	Then    Column // if not 0, a step with no text follows, in this column
-	Record  Code   // for the output, or 0; in lookahead, what the step costs
+	Record  Code   // for the output, or 0; in lookahead, 1 to count the token
 	_       uint32 // two actions fill a cache line
 }
 

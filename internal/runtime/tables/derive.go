@@ -28,7 +28,7 @@ func (d *derivation) derive(set predict.StackSet) derived {
 	}
 	stacks := d.ahead.stacks
 	n := stacks.Node(set)
-	d.links += len(n.Links)
+	d.filler.sets.Effort += len(n.Links)
 	result.peeks = n.Base && d.base != nil && d.admits(d.base.All)
 	for _, l := range n.Links {
 		result.set = stacks.Union(result.set, stacks.Graft(d.headAfterGap(l), stacks.Scoped(l.Rest)))

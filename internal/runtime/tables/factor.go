@@ -90,19 +90,20 @@ func (q *query) innerAction(after derived) Action {
 	case after.set == predict.NoStacks && q.place.Gap == Gap{}:
 		return Action{Op: Pop}
 	case after.peeks || q.endsInput():
-		return q.joinAction(Rejoin)
+		return Action{Op: Rejoin}
 	}
 	return q.stepTo(q.ahead.intern([]predict.StackSet{after.set}, q.place.configs.base, true))
 }
 
 // Rejoined returns the place for an inner set on top of the one that it was split from.
-func (t *Tables) Rejoined(a *Automaton, row, outerRow Row) Row {
+func (t *Tables) Rejoined(a *Automaton, row, outerRow Row, effort *int) Row {
 	l, pair := a.ahead, store.Pair(row, outerRow)
 	if next, ok := l.rejoins.Get(pair); ok {
 		return next
 	}
 	f := t.lock()
 	defer f.unlock()
+	defer f.charge(effort, f.sets.Effort)
 	key, outer := a.Place(row).placeKey, a.Place(outerRow).configs
 	options := slices.Clone(outer.options)
 	for i, set := range options {

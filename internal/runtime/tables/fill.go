@@ -42,10 +42,15 @@ func (q *Question) KnownStart(a *Automaton) Row {
 // a huge tree of empty nodes comes near it.
 const maxAnswers = 1000
 
+// charge adds to a parser's count the effort that has been spent since some earlier total.
+// The methods that fill in lookahead take such a count, since that can cost far more than reading a token.
+func (f *filler) charge(effort *int, since int) { *effort += f.sets.Effort - since }
+
 // Fill works out the action for a column at a place, and returns its number.
-func (t *Tables) Fill(a *Automaton, row Row, col Column) uint32 {
+func (t *Tables) Fill(a *Automaton, row Row, col Column, effort *int) uint32 {
 	f := t.lock()
 	defer f.unlock()
+	defer f.charge(effort, f.sets.Effort)
 	id := store.Entry(a.rows.View(), row+col)
 	if id == 0 {
 		id = f.build(a, a.Place(row), col, nil)
@@ -55,17 +60,21 @@ func (t *Tables) Fill(a *Automaton, row Row, col Column) uint32 {
 }
 
 // Answer returns the number of the action that follows from an answer.
-func (t *Tables) Answer(a *Automaton, q *Question, answer int32) uint32 {
+func (t *Tables) Answer(a *Automaton, q *Question, answer int32, effort *int) uint32 {
 	if id := q.Known(uint32(answer)); id != 0 {
 		return id
 	}
 	f := t.lock()
 	defer f.unlock()
+	defer f.charge(effort, f.sets.Effort)
 	if q.actions[answer] == 0 {
 		atomic.StoreUint32(&q.actions[answer], f.build(a, q.place, q.column, append(slices.Clone(q.earlier), answer)))
 	}
 	return q.actions[answer]
 }
+
+// actionEffort is what any action takes, beyond its operations on sets.
+const actionEffort = 8
 
 // build works out the action for a column at a place, given the answers so far.
 func (f *filler) build(a *Automaton, p *Place, col Column, answers []int32) uint32 {
@@ -74,6 +83,7 @@ func (f *filler) build(a *Automaton, p *Place, col Column, answers []int32) uint
 	if q.ahead == nil {
 		q.ahead = f.Tables.ahead.Load().ahead
 	}
+	f.sets.Effort += actionEffort
 	act := f.action(a, p, col)
 	if f.isVoid() {
 		return a.add(Action{Op: Overflow})
@@ -99,7 +109,7 @@ func (f *filler) action(a *Automaton, p *Place, col Column) Action {
 		key.Mode = network.InLine
 		return Action{Op: Measure, Next: f.place(a, key)}
 	case col == c.unsealed && f.reachesUnknown(a.ahead, p.configs):
-		return q.joinAction(Peek)
+		return Action{Op: Peek}
 	case col == c.unsealed:
 		return Action{Op: Skip, Next: p.Row}
 	case col >= c.mode && col < c.unsealed:

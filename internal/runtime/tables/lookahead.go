@@ -122,13 +122,14 @@ func (f *filler) predicateStart(a *Automaton, machine int32, facts predict.GapFa
 }
 
 // Peeked returns a lookahead's place once the next place of the real stack is known.
-func (t *Tables) Peeked(a *Automaton, row, real Row) Row {
+func (t *Tables) Peeked(a *Automaton, row, real Row, effort *int) Row {
 	l, pair := a.ahead, store.Pair(row, real)
 	if next, ok := l.peeks.Get(pair); ok {
 		return next
 	}
 	f := t.lock()
 	defer f.unlock()
+	defer f.charge(effort, f.sets.Effort)
 	key, segment := a.Place(row).placeKey, t.Parse.Place(real).Segment
 	bottom := predict.BaseOnly
 	for _, frame := range segment.Frames {
@@ -189,7 +190,7 @@ func (q *query) lookaheadAction() Action {
 	case alive == 1:
 		return Action{Op: Decide, Next: uint32(last)}
 	case peeks:
-		return q.joinAction(Peek)
+		return Action{Op: Peek}
 	}
 	next := q.ahead.intern(options, c.base, false)
 	if q.endsInput() {
@@ -218,27 +219,9 @@ func (d *derivation) predicateAction() Action {
 	return d.stepTo(next)
 }
 
-// A step of lookahead costs 1, and more if its stacks are far larger than usual. Such a step is seldom
-// in the tables, and working it out takes time for each link. It is charged either way, since a cost may not depend on the tables.
-const (
-	usualLinks = 64
-	linkCost   = 16
-)
-
-func costOf(links int) Code { return Code(min(linkCost*max(links-usualLinks, 0), 1<<30)) }
-
-// joinAction returns a Peek or a Rejoin, either of which copies the stacks of a set.
-func (q *query) joinAction(op Op) Action {
-	links := 0
-	for _, set := range q.place.configs.options {
-		links += int(q.ahead.stacks.Node(set).Size)
-	}
-	return Action{Op: op, Record: costOf(links + q.links)}
-}
-
 func (q *query) stepTo(next *configSet) Action {
 	f, a := q.filler, q.ahead.automaton
-	act := Action{Op: Shift, Record: 1 + costOf(q.links)}
+	act := Action{Op: Shift, Record: 1}
 	if f.reachesUnknown(q.ahead, next) {
 		act.Then = f.Columns.unsealed
 	} else if inner, outer := q.factor(next); inner != nil {

@@ -19,7 +19,6 @@ type query struct {
 	answers []int32
 	known   []predict.Test // the tests that have passed
 	asked   *Question
-	links int // how many the derivations have visited
 	folding int // how many predicates are being settled from the token
 }
 
