@@ -154,8 +154,8 @@ func (m *Machine) act(w *walker) Outcome {
 // ambiguous one keeps making new ones. Raising the limit on lookahead lifts these.
 const (
 	maxLookaheadBytes = 256 << 20
-	maxEffort         = 2_000_000 // for one stretch of text, which takes a tenth of a second,
-	effortPerByte     = 100       // and this much more for each of its bytes
+	maxEffort         = 1_500_000 // at once, which takes about a fifth of a second,
+	effortPerByte     = 100       // of which each byte that is read pays off this much
 )
 
 // checkTables follows each filling of the tables.
@@ -164,12 +164,13 @@ func (m *Machine) checkTables(w *walker) Outcome {
 		return m.checkCancelled(w)
 	}
 	l := &m.looking
-	stretch := max(l.stretchEnd, w.pos) - l.stretchStart
+	l.effort = max(l.effort-effortPerByte*max(w.pos-l.paidUpTo, 0), 0)
+	l.paidUpTo = max(l.paidUpTo, w.pos)
 	switch {
 	case m.Limits.Lookahead > DefaultLookahead:
 	case w.automaton.Bytes() > maxLookaheadBytes:
 		return m.tablesTooLarge(w)
-	case l.effort > maxEffort+effortPerByte*stretch:
+	case l.effort > maxEffort:
 		return m.limit(&m.main, "the text here can be read in too many ways; choosing among them takes more work than the limit")
 	}
 	return m.chargeTokens(w)

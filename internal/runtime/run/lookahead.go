@@ -27,9 +27,11 @@ type looking struct {
 	tested     map[testKey]int32
 
 	// Lookaheads that overlap make one stretch of text.
-	stretchStart, stretchEnd int
-	stretchSteps             int // Stats.Steps when it began, or when the parser was last restored
-	effort                   int // spent on the tables since it began
+	stretchEnd   int
+	stretchSteps int // Stats.Steps when it began, or when the parser was last restored
+
+	effort   int // spent on the lookahead tables, and not yet paid off by reading on
+	paidUpTo int // the position up to which reading has paid
 }
 
 // ask answers a question, and gives the walker the action for that answer.
@@ -65,7 +67,7 @@ func (m *Machine) borrow(w *walker, r role) *walker {
 	if l.nesting == 0 {
 		l.automaton = m.Tables.Lookahead()
 		if w.pos >= l.stretchEnd {
-			l.stretchStart, l.stretchSteps, l.effort = w.pos, m.Stats.Steps, 0
+			l.stretchSteps = m.Stats.Steps
 		}
 	}
 	b := l.spare[l.nesting]

@@ -142,7 +142,7 @@ func (m *Machine) Discard(gone Extent) {
 	m.Errors = slices.Delete(m.Errors, 0, gone.Errors)
 	m.Observer.From -= gone.Bytes
 	m.Examined -= gone.Bytes
-	m.looking.stretchStart -= gone.Bytes
+	m.looking.paidUpTo -= gone.Bytes
 	m.looking.stretchEnd -= gone.Bytes
 	clear(m.looking.tested)
 
