@@ -21,6 +21,7 @@ type chooser struct {
 
 	load   loader
 	finder *registry.Finder
+	guests *guests
 	loaded onceEach[[2]string, *loadedGrammar] // by language and path
 }
 
@@ -55,6 +56,7 @@ func (c *chooser) prepare(cmd *cobra.Command) (err error) {
 	ctx := cmd.Context()
 	defer statusLine.Show(func() string { return cmd.CommandPath() + ": loading the grammar" })()
 	c.finder = newFinder(cmd, ".")
+	c.guests = &guests{ctx: ctx, finder: c.finder, stderr: cmd.ErrOrStderr()}
 	switch {
 	case c.grammarPath != "" && c.language != "":
 		return usageError(cmd, errors.New("give -g or -l, not both"))
@@ -68,6 +70,9 @@ func (c *chooser) prepare(cmd *cobra.Command) (err error) {
 			return fmt.Errorf("no language is called %q; 'gzl languages' lists them", c.language)
 		}
 		c.named, err = loadEntry(ctx, entry, c.load, cmd.ErrOrStderr())
+	}
+	if err == nil && c.named != nil {
+		c.named.parser = c.guests.host(c.named.parser)
 	}
 	return err
 }
@@ -106,7 +111,11 @@ func (c *chooser) grammarFor(ctx context.Context, j job) (*loadedGrammar, error)
 	}
 	return c.loaded.get([2]string{entry.Name, entry.Path}, j.stderr, func() (*loadedGrammar, error) {
 		warnOfConflicts(j.stderr, among, entry)
-		return loadEntry(ctx, entry, c.load, j.stderr)
+		g, err := loadEntry(ctx, entry, c.load, j.stderr)
+		if err == nil {
+			g.parser = c.guests.host(g.parser)
+		}
+		return g, err
 	})
 }
 

@@ -44,6 +44,7 @@ A path is a test file, a grammar with test files beside it, or a folder; by defa
 			return err
 		}
 		run.renderer = newRenderer(args[0], os.Stdout)
+		run.guests = &guests{ctx: cmd.Context(), finder: newFinder(cmd, "."), stderr: cmd.ErrOrStderr()}
 		var unread error
 		for _, path := range paths {
 			if err := run.add(path); err != nil {
@@ -60,6 +61,7 @@ type testRun struct {
 	update, coverage bool
 	minCoverage      float64
 	renderer         diag.Renderer
+	guests           *guests
 
 	grammars []string              // in the order met
 	suites   map[string][]testFile // by grammar
@@ -133,7 +135,7 @@ func (r *testRun) test(ctx context.Context, j job) error {
 	coverage := grammartest.NewCoverage(g.result.Grammar)
 	cases, failed := 0, 0
 	for _, suite := range r.suites[j.path] {
-		failures, err := r.runFile(ctx, suite, g.parser, coverage, j.stdout)
+		failures, err := r.runFile(ctx, suite, r.guests.host(g.parser), coverage, j.stdout)
 		if err != nil {
 			return err
 		}

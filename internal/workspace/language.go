@@ -34,6 +34,7 @@ func (l *Language) parser() *parser.Grammar {
 func (w *Workspace) assignLanguages() {
 	previous := w.languages
 	w.languages = w.registered()
+	w.refreshGuests()
 	if !reflect.DeepEqual(previous, w.languages) {
 		w.opts.Listener.LanguagesChanged()
 		for name, g := range w.grammars {
@@ -81,6 +82,9 @@ func (w *Workspace) assignLanguage(doc *openDocument) bool {
 		doc.Entry, _ = claiming(w.languages, doc.Identity, doc.start)
 	}
 	lang := w.languageOf(doc.Entry)
+	if doc.Kind() == SampleFile {
+		lang = w.guests.host(lang)
+	}
 	if lang == doc.Language && doc.parsing != nil {
 		return false
 	}

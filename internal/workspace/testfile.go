@@ -33,8 +33,8 @@ func (w *Workspace) Test(ctx context.Context, doc Document) (test Test, err erro
 	if test.Build, err = w.keep(doc.open, registry.Entry{Path: name}); err != nil {
 		return test, err
 	}
-	if result, err := test.Build.Result(ctx); err == nil {
-		test.Parser = result.Parser
+	if result, err := test.Build.Result(ctx); err == nil && result.Parser != nil {
+		w.locked(func() { test.Parser = result.Parser.WithGuests(w.guests.find) })
 	}
 	return test, ctx.Err()
 }

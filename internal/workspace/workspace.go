@@ -73,6 +73,7 @@ type Workspace struct {
 	grammars  map[string]*Grammar      // by real path
 	languages registry.Set
 	bundled   map[string]*Language // those in use, by name
+	guests    *guests
 }
 
 // A Folder is a folder that is searched for grammars.
@@ -94,6 +95,7 @@ func New(ctx context.Context, opts Options) *Workspace {
 		languages: registry.BundledSet(),
 		bundled:   map[string]*Language{},
 	}
+	w.refreshGuests()
 	w.watcher = newWatcher(w)
 	opts.Tasks.Spawn(w.watcher.run)
 	return w
