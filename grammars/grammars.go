@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"strings"
 	"sync"
 
 	"gzl/parser"
@@ -28,18 +29,50 @@ func Names() []string {
 	return names
 }
 
-// Load returns a bundled language's grammar. Every call gives the same one.
+// Load returns a bundled language's grammar, whose guests are the other bundled languages. Every call gives the same one.
 func Load(name string) (*parser.Grammar, error) {
 	load, ok := loaded.Load(name)
 	if !ok {
-		data, err := read(name, ".gzc")
-		if err != nil {
+		if _, err := Language(name); err != nil {
 			return nil, err
 		}
-		load, _ = loaded.LoadOrStore(name, sync.OnceValues(func() (*parser.Grammar, error) { return parser.Load(data) }))
+		load, _ = loaded.LoadOrStore(name, sync.OnceValues(func() (*parser.Grammar, error) { return loadOnce(name) }))
 	}
 	return load.(func() (*parser.Grammar, error))()
 }
+
+func loadOnce(name string) (*parser.Grammar, error) {
+	data, err := read(name, ".gzc")
+	if err != nil {
+		return nil, err
+	}
+	g, err := parser.Load(data)
+	if err != nil {
+		return nil, err
+	}
+	return g.WithGuests(Guest), nil
+}
+
+// Guest returns the bundled language that has a name or an alias, in any case, or nil. It suits Grammar.WithGuests.
+func Guest(name string) *parser.Grammar {
+	found, ok := byAnyName()[strings.ToLower(name)]
+	if !ok {
+		return nil
+	}
+	g, _ := Load(found) // a test loads each one
+	return g
+}
+
+var byAnyName = sync.OnceValue(func() map[string]string {
+	names := map[string]string{}
+	for _, name := range Names() {
+		language, _ := Language(name)
+		for _, alias := range append(language.Aliases, name) {
+			names[strings.ToLower(alias)] = name
+		}
+	}
+	return names
+})
 
 // Language returns a bundled language's name and globs without loading its tables.
 func Language(name string) (parser.Language, error) {

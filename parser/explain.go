@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"gzl/internal/runtime/engine"
 	"gzl/internal/runtime/lex"
 	"gzl/internal/runtime/paint"
 	"gzl/internal/runtime/repair"
@@ -15,6 +16,7 @@ import (
 
 // An Explanation says how a token was found and coloured.
 type Explanation struct {
+	Grammar    *Grammar // that read it, which may be a guest; the numbers below are its own
 	Start, End int
 	Token      TokenID
 	Within     []Ancestor // the nodes of the tree that hold it, innermost first
@@ -44,9 +46,19 @@ func (g *Grammar) Explain(text []byte, offset int) (Explanation, bool) {
 
 // ExplainContext is Explain that gives up, and reports false, when ctx is cancelled.
 func (g *Grammar) ExplainContext(ctx context.Context, text []byte, offset int) (Explanation, bool) {
+	return g.explain(ctx, text, offset, 0)
+}
+
+func (g *Grammar) explain(ctx context.Context, text []byte, offset, depth int) (Explanation, bool) {
+	opts := engine.Options{Recover: true, Context: ctx}
+	if guest, excerpt, within := g.engine().GuestAt(opts, text, offset); guest != nil && depth < engine.MaxGuestDepth {
+		if x, ok := (*Grammar)(guest).explain(ctx, excerpt.Text, within, depth+1); ok {
+			x.Start, x.End = excerpt.HostRange(x.Start, x.End)
+			return x, true
+		}
+	}
 	s := spine{offset: int64(offset)}
-	stream := g.NewParser(Events, Options{Recover: true, Context: ctx}, s.add).stream
-	m := stream.Machine()
+	stream, m := g.engine().NewHostStream(Events, opts, adapt(s.add))
 	lexer := m.Tables.Lexer
 	var candidates *tables.Candidates
 	var matches []lex.Found
@@ -64,7 +76,7 @@ func (g *Grammar) ExplainContext(ctx context.Context, text []byte, offset int) (
 	if stream.Run(text) != nil || !s.found || candidates == nil {
 		return Explanation{}, false
 	}
-	x := Explanation{Start: s.start, End: s.end, Token: s.token, Within: g.ancestors(s.tree())}
+	x := Explanation{Grammar: g, Start: s.start, End: s.end, Token: s.token, Within: g.ancestors(s.tree())}
 	g.explainColour(&x, &s, text)
 	g.explainRivals(&x, lexer, candidates, matches)
 	return x, true

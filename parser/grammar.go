@@ -47,6 +47,13 @@ func Load(data []byte) (*Grammar, error) {
 // LoadLanguage reads only the Language of a .gzc file.
 func LoadLanguage(data []byte) (Language, error) { return table.DecodeLanguage(data) }
 
+// WithGuests returns the grammar with a way to find the languages that it embeds. The two share their tables.
+// Parsers call find with a language's name, as the grammar or the text spells it, and it returns nil if there is none.
+// It must be safe for concurrent use, and keep giving the same answers. Without it, only private guests are parsed.
+func (g *Grammar) WithGuests(find func(name string) *Grammar) *Grammar {
+	return (*Grammar)(g.engine().WithGuests(func(name string) *engine.Grammar { return find(name).engine() }))
+}
+
 // Encode returns the grammar as a .gzc file.
 func (g *Grammar) Encode() []byte { return table.Encode(g.table()) }
 

@@ -19,6 +19,20 @@ type Batch struct {
 	Spans  []Span  // ordered, not overlapping and not empty; relative to Text
 	Events []Event // relative to Text
 	Errors []*Error
+
+	// Guests are the events of embedded languages, which run a little ahead of Events.
+	// Their colours are among Spans, and their errors among Errors.
+	Guests []GuestEvent
+}
+
+// A GuestEvent is a step in the tree of an embedded language. The numbers in its Event are those of its own Grammar.
+type GuestEvent struct {
+	Event
+	Grammar  *Grammar
+	Depth    int    // 1 for a guest of the input's own language, 2 for a guest of that one, and so on
+	Region   int    // the events of one tree have one number
+	From, To int64  // its place in the input; the Event's own Start and End mean nothing
+	Text     []byte // of a leaf, without the host's text that lies within it, such as the prefixes of lines
 }
 
 // A Span gives a Style to the bytes from Start up to End.

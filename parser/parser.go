@@ -38,11 +38,21 @@ type Parser struct {
 
 // NewParser returns a parser that hands its output to sink, which may be nil to only check the input.
 func (g *Grammar) NewParser(out Output, opts Options, sink func(*Batch) error) *Parser {
-	var deliver func(*engine.Batch) error
-	if sink != nil {
-		deliver = func(b *engine.Batch) error { return sink((*Batch)(b)) }
+	return &Parser{g.engine().NewStream(out, engine.Options(opts), adapt(sink))}
+}
+
+func adapt(sink func(*Batch) error) func(*engine.Batch) error {
+	if sink == nil {
+		return nil
 	}
-	return &Parser{g.engine().NewStream(out, engine.Options(opts), deliver)}
+	var batch Batch
+	return func(b *engine.Batch) error {
+		batch = Batch{b.Offset, b.Text, b.Spans, b.Events, b.Errors, batch.Guests[:0]}
+		for _, ev := range b.Guests {
+			batch.Guests = append(batch.Guests, GuestEvent{ev.Event, (*Grammar)(ev.Grammar), ev.Depth, ev.Region, ev.From, ev.To, ev.Text})
+		}
+		return sink(&batch)
+	}
 }
 
 // Run parses a whole text without copying it.

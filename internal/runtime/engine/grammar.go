@@ -19,12 +19,14 @@ import (
 // A *parser.Grammar converts to a *Grammar and back.
 type Grammar struct {
 	shared *shared
+	guests func(name string) *Grammar // or nil
 }
 
 type shared struct {
 	net     *network.Network
 	program func() *lex.Program
 	nameIDs func() map[string]table.NameID
+	private []func() *shared // by Guests
 	mu      sync.Mutex
 	tables  [2]atomic.Pointer[tables.Tables] // by form of output
 }
@@ -44,8 +46,21 @@ func New(t *table.Grammar) (*Grammar, error) {
 		}
 		return ids
 	})
+	for _, guest := range t.Guests {
+		s.private = append(s.private, sync.OnceValue(func() *shared {
+			g, _ := New(guest) // checking the host has checked it
+			return g.shared
+		}))
+	}
 	return &Grammar{shared: s}, nil
 }
+
+// WithGuests returns the grammar with a way to find the languages that it embeds by name.
+func (g *Grammar) WithGuests(find func(name string) *Grammar) *Grammar {
+	return &Grammar{g.shared, find}
+}
+
+func (g *Grammar) private(guest int32) *Grammar { return &Grammar{g.shared.private[guest](), g.guests} }
 
 // Network returns the grammar as the runtime sees it.
 func (g *Grammar) Network() *network.Network { return g.shared.net }
@@ -109,6 +124,8 @@ func capOf(given, standard int) int {
 	}
 	return given
 }
+
+func (o *Options) maxHeld() int { return capOf(o.MaxHeld, defaultMaxHeld) }
 
 func (o *Options) limits() run.Limits {
 	limits := run.Limits{Depth: capOf(o.MaxDepth, defaultMaxDepth), Lookahead: capOf(o.MaxLookahead, run.DefaultLookahead), Steps: o.MaxSteps}

@@ -29,6 +29,7 @@ type Batch struct {
 	Spans  []output.Span
 	Events []output.Event
 	Errors []*output.Error
+	Guests []GuestEvent
 }
 
 type phase uint8
@@ -44,16 +45,18 @@ var errEnded = errors.New("the parser is closed")
 
 // A session drives a machine through the text that it holds, one batch at a time.
 type session struct {
-	machine  run.Machine
-	context  context.Context // or nil
-	recovers bool
-	maxHeld  int
-	silent   bool // nobody reads the spans or events
-	phase    phase
-	cutter   cutter
+	machine      run.Machine
+	context      context.Context // or nil
+	recovers     bool
+	maxHeld      int
+	silent       bool // nobody reads the spans or events
+	endsAnywhere bool // see request
+	phase        phase
+	cutter       cutter
 
 	batch    Batch
 	marks    []output.Mark // those of the batch
+	merged   []output.Span // its spans with those of guests
 	emitted  run.Extent    // the batch, until it is discarded
 	expander tables.Expander
 }
@@ -67,9 +70,15 @@ const maxKeptRecords = 256 << 10
 func newSession(t *tables.Tables, opts *Options) *session {
 	s := sessions.Get().(*session)
 	s.machine.Reset(t, opts.limits())
-	s.context, s.recovers, s.maxHeld, s.silent = opts.Context, opts.Recover, capOf(opts.MaxHeld, defaultMaxHeld), false
-	s.phase, s.emitted = starting, run.Extent{}
-	s.cutter = cutter{target: s.batchBytes()}
+	s.context, s.recovers, s.maxHeld, s.silent = opts.Context, opts.Recover, opts.maxHeld(), false
+	s.phase, s.emitted, s.endsAnywhere = starting, run.Extent{}, false
+	if m := &s.machine; opts.Trace != nil {
+		m.Observer.Decision = func(q *tables.Question, pos, tokens int) {
+			at := &t.Net.States[q.State()]
+			opts.Trace(Lookahead{at.Rule, int(at.Line), m.Offset + int64(pos), tokens})
+		}
+	}
+	s.cutter = cutter{target: batchBytes(t.Form)}
 	return s
 }
 
@@ -82,8 +91,8 @@ func (s *session) release() {
 	}
 }
 
-func (s *session) batchBytes() int {
-	if s.machine.Tables.Form == output.Events {
+func batchBytes(form output.Form) int {
+	if form == output.Events {
 		return eventBatchBytes
 	}
 	return spanBatchBytes
@@ -142,6 +151,8 @@ func (s *session) driveAndRepair() run.Outcome {
 		switch {
 		case o != run.Refused:
 			return o
+		case s.endsAnywhere && m.In.Final && m.Failure.Start == len(m.In.Text) && m.EndHere():
+			continue
 		case !repair.CanDescribe(m):
 			return run.Starved
 		case !s.recovers:
@@ -228,6 +239,6 @@ func (s *session) emit(final run.Extent) {
 func (s *session) discard() {
 	if s.emitted != (run.Extent{}) {
 		s.machine.Discard(s.emitted)
-		s.emitted, s.cutter.target = run.Extent{}, s.batchBytes()
+		s.emitted, s.cutter.target = run.Extent{}, batchBytes(s.machine.Tables.Form)
 	}
 }

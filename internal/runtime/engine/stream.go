@@ -5,9 +5,9 @@ import (
 	"io"
 	"unsafe"
 
+	"gzl/internal/runtime/lex"
 	"gzl/internal/runtime/output"
 	"gzl/internal/runtime/run"
-	"gzl/internal/runtime/tables"
 	"gzl/internal/spare"
 )
 
@@ -24,12 +24,24 @@ type Stats struct {
 	Steps      int
 }
 
+// A source makes batches from the text that it holds.
+type source interface {
+	// held returns that text, which a stream adds to, and its offset in the input.
+	held() (*lex.Input, int64)
+	// next passes a batch to deliver if it can make one, with the error that follows it, and returns what deliver does.
+	// Otherwise it returns how long the held text must grow before it is worth trying again.
+	next(deliver func(*Batch, error) error) (retryAt int, err error)
+	stats() run.Stats
+	release()
+}
+
 // A Stream parses one input, fed in chunks cut at any byte, and hands its output to a sink.
 type Stream struct {
-	session *session // nil once it has ended
+	source  source // nil once it has ended
 	sink    func(*Batch) error
+	maxHeld int
 	buffer  []byte // where Write keeps the held text
-	retryAt int    // the length that the held text must reach before the parse can get further
+	retryAt int
 	lines   locator
 	err     error
 	stats   run.Stats
@@ -37,31 +49,34 @@ type Stream struct {
 
 // NewStream returns a stream. The sink may be nil to only check the input.
 func (g *Grammar) NewStream(form output.Form, opts Options, sink func(*Batch) error) *Stream {
-	s := newSession(g.Tables(form), &opts)
-	s.silent, s.cutter.flushes = sink == nil, true
-	if m := &s.machine; opts.Trace != nil {
-		m.Observer.Decision = func(q *tables.Question, pos, tokens int) {
-			at := &m.Tables.Net.States[q.State()]
-			opts.Trace(Lookahead{at.Rule, int(at.Line), m.Offset + int64(pos), tokens})
-		}
+	if len(g.Table().Embeds) == 0 {
+		s, _ := g.NewHostStream(form, opts, sink)
+		return s
 	}
-	return &Stream{session: s, sink: sink}
+	return &Stream{source: &hostSource{options: opts, at: g.begin(form, 0)}, sink: sink, maxHeld: opts.maxHeld()}
 }
 
-// Machine returns the machine of a stream that has not ended, so that it can be observed.
-func (s *Stream) Machine() *run.Machine { return &s.session.machine }
+// NewHostStream returns a stream that leaves out guests, and its machine, which can be observed until the stream ends.
+func (g *Grammar) NewHostStream(form output.Form, opts Options, sink func(*Batch) error) (*Stream, *run.Machine) {
+	s := newSession(g.Tables(form), &opts)
+	s.silent, s.cutter.flushes = sink == nil, true
+	return &Stream{source: s, sink: sink, maxHeld: s.maxHeld}, &s.machine
+}
 
 // Run parses a whole text without copying it, and closes the stream.
 func (s *Stream) Run(text []byte) error {
 	s.lines.whole = text
 	for s.err == nil {
-		m := s.Machine()
-		rest := text[m.Offset:]
-		if len(rest) <= s.session.maxHeld {
-			m.In.Text = rest
+		in, offset := s.source.held()
+		rest := text[offset:]
+		if len(rest) <= s.maxHeld {
+			in.Text = rest
 			return s.Close()
 		}
-		m.In.Text = rest[:max(s.session.maxHeld, len(m.In.Text)+1)]
+		in.Text = rest[:min(max(s.maxHeld, len(in.Text)+1, s.retryAt), len(rest))]
+		if len(in.Text) == len(rest) {
+			return s.Close()
+		}
 		s.feed()
 	}
 	return s.err
@@ -96,7 +111,7 @@ func (s *Stream) ReadFrom(r io.Reader) (total int64, err error) {
 
 // room returns space for n more bytes at the end of the held text.
 func (s *Stream) room(n int) []byte {
-	in := &s.Machine().In
+	in, _ := s.source.held()
 	held := len(in.Text)
 	if cap(in.Text)-held < n {
 		if s.buffer == nil {
@@ -112,7 +127,7 @@ func (s *Stream) room(n int) []byte {
 
 // add parses n bytes that have been put in the room.
 func (s *Stream) add(n int) {
-	in := &s.Machine().In
+	in, _ := s.source.held()
 	in.Text = in.Text[:len(in.Text)+n]
 	if len(in.Text) >= s.retryAt {
 		s.feed()
@@ -121,8 +136,9 @@ func (s *Stream) add(n int) {
 
 // Close ends the input.
 func (s *Stream) Close() error {
-	if s.session != nil {
-		s.Machine().In.Final = true
+	if s.source != nil {
+		in, _ := s.source.held()
+		in.Final = true
 		s.feed()
 	}
 	if errors.Is(s.err, errEnded) {
@@ -133,49 +149,39 @@ func (s *Stream) Close() error {
 
 // Stats returns the peaks so far.
 func (s *Stream) Stats() Stats {
-	if s.session != nil {
-		s.stats = s.Machine().Stats
+	if s.source != nil {
+		s.stats = s.source.stats()
 	}
 	stateBytes := s.stats.Depth*run.SlotBytes + s.stats.Held + int(unsafe.Sizeof(run.State{}))
 	return Stats{s.stats.Depth, s.stats.Lookahead, stateBytes, s.stats.Steps}
 }
 
 func (s *Stream) finish(err error) {
-	if s.session != nil {
-		s.stats, s.err = s.Machine().Stats, err
-		s.session.release()
-		s.session = nil
+	if s.source != nil {
+		s.stats, s.err = s.source.stats(), err
+		s.source.release()
+		s.source = nil
 		spareText.Put(&s.buffer)
 	}
 }
 
 // feed parses as far as the held text allows.
 func (s *Stream) feed() {
-	for s.session != nil {
-		m := s.Machine()
-		ready, err := s.session.advance()
-		if ready {
-			err = s.deliver(err)
-		}
+	for s.retryAt = 0; s.source != nil && s.retryAt == 0; {
+		var err error
+		s.retryAt, err = s.source.next(s.deliver)
 		if err != nil {
 			s.finish(err)
-		} else if !ready {
-			// Trying again after each small chunk would read a long token quadratically.
-			s.retryAt = len(m.In.Text) + 1
-			if stuck := len(m.In.Text) - m.Pos(); stuck > 1<<10 {
-				s.retryAt = min(len(m.In.Text)+stuck/2, s.session.maxHeld+1)
-			}
-			return
 		}
 	}
 }
 
-// deliver hands the batch to the sink, and returns the sink's error or else the one that ends the parse.
-func (s *Stream) deliver(end error) error {
-	b, held := &s.session.batch, s.Machine().In.Text
-	s.lines.locate(b.Offset, held, b.Errors...)
+// deliver hands a batch to the sink, and returns the sink's error or else the one that ends the parse.
+func (s *Stream) deliver(b *Batch, end error) error {
+	in, _ := s.source.held()
+	s.lines.locate(b.Offset, in.Text, b.Errors...)
 	if err, ok := errors.AsType[*output.Error](end); ok {
-		s.lines.locate(b.Offset, held, err)
+		s.lines.locate(b.Offset, in.Text, err)
 	}
 	s.lines.pass(b.Text)
 	if s.sink != nil {
@@ -184,4 +190,26 @@ func (s *Stream) deliver(end error) error {
 		}
 	}
 	return end
+}
+
+// retryAfter returns the length at which to try again, when some of the held text has been read in vain.
+// Trying again after each small chunk would read a long token quadratically.
+func retryAfter(held, inVain, maxHeld int) int {
+	if inVain <= 1<<10 {
+		return held + 1
+	}
+	return max(min(held+inVain/2, maxHeld+1), held+1)
+}
+
+func (s *session) held() (*lex.Input, int64) { return &s.machine.In, s.machine.Offset }
+
+func (s *session) stats() run.Stats { return s.machine.Stats }
+
+func (s *session) next(deliver func(*Batch, error) error) (retryAt int, err error) {
+	ready, err := s.advance()
+	if ready {
+		return 0, deliver(&s.batch, err)
+	}
+	held := len(s.machine.In.Text)
+	return retryAfter(held, held-s.machine.Pos(), s.maxHeld), err
 }

@@ -38,6 +38,8 @@ type Layout struct {
 	Offered TokenSet
 	// Eager are those of them that can stand in the middle of a line.
 	Eager TokenSet
+	// StartsBranches are the tokens at which the parser's state is kept for later branches.
+	StartsBranches TokenSet
 	// Effects are the tokens that change the scanner's state when they are read.
 	Effects TokenSet
 }
@@ -70,6 +72,13 @@ func newLayout(n *Network, shifted TokenSet) Layout {
 	if l.Blocks {
 		l.Offered.Add(table.Dedent)
 	}
+	l.StartsBranches = n.NewTokenSet()
+	for _, embed := range n.Grammar.Embeds {
+		if embed.Branch != table.None {
+			l.StartsBranches.Add(embed.Branch)
+		}
+	}
+	l.Effects.AddAll(l.StartsBranches)
 	l.Effects.AddAll(l.Offered)
 	l.Scanned = slices.Max(l.Effects) != 0
 	if l.Lines || l.Indents {

@@ -83,20 +83,33 @@ type Error struct {
 	Limit        bool   // a cap was passed
 	Repaired     bool   // inserting and deleting tokens was enough to go on
 	Repair       []Edit // text edits that apply the repair, if it can be written out
+
+	pastAnchor int64
 }
 
 func (e *Error) Error() string { return fmt.Sprintf("%d:%d: %s", e.Line, e.Column, e.Message) }
 
 // Move adds an offset to the error's positions.
 func (e *Error) Move(offset int64) {
-	e.Start += offset
-	e.End += offset
+	MapRanges(e, func(start, end int64) (int64, int64) { return start + offset, end + offset })
+}
+
+// MapRanges changes each range of an error.
+func MapRanges(e *Error, change func(start, end int64) (int64, int64)) {
+	anchor, _ := change(Anchor(e), Anchor(e))
+	e.Start, e.End = change(e.Start, e.End)
+	SetAnchor(e, anchor)
 	e.Repair = slices.Clone(e.Repair)
-	for i := range e.Repair {
-		e.Repair[i].Start += offset
-		e.Repair[i].End += offset
+	for i, edit := range e.Repair {
+		e.Repair[i].Start, e.Repair[i].End = change(edit.Start, edit.End)
 	}
 }
+
+// Anchor returns where the parse reported an error: at the first edit of its repair. Errors come in that order.
+func Anchor(e *Error) int64 { return e.Start - e.pastAnchor }
+
+// SetAnchor sets that position.
+func SetAnchor(e *Error, anchor int64) { e.pastAnchor = e.Start - anchor }
 
 // An Edit replaces a range of the input.
 type Edit struct {

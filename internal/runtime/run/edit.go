@@ -39,6 +39,17 @@ func (m *Machine) EditsChanged(pos int) {
 	m.forgetLookahead()
 }
 
+// EndHere makes the end of the text no error, and reports false if it has done so already.
+func (m *Machine) EndHere() bool {
+	end := Edit{Kind: Resync, Pos: len(m.In.Text), End: len(m.In.Text)}
+	if n := len(m.Edits); n > 0 && m.Edits[n-1] == end {
+		return false
+	}
+	m.Edits = append(m.Edits, end)
+	m.EditsChanged(end.Pos)
+	return true
+}
+
 // DropEdits forgets the edits, all of which the parse must have applied.
 func (m *Machine) DropEdits() {
 	m.Edits, m.main.edit = m.Edits[:0], 0
@@ -68,6 +79,7 @@ func (m *Machine) pass(w *walker, e *Edit) {
 		return
 	}
 	if e.Error != nil && (len(m.Errors) == 0 || m.Errors[len(m.Errors)-1] != e.Error) {
+		output.SetAnchor(e.Error, m.Offset+int64(e.Pos))
 		m.Errors = append(m.Errors, e.Error)
 	}
 	if w.edit == len(m.Edits) {

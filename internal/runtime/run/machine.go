@@ -84,6 +84,9 @@ type Machine struct {
 	Failure  Failure
 	Stats    Stats
 
+	// Branches has, by the position of each token that starts a set of branches, the state in which each of them starts.
+	Branches map[int]*State
+
 	HasEmptyTokens bool // a record may have no text
 	Lowest         int  // the nodes of the saved stack above this depth have been read
 

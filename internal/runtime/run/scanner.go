@@ -147,6 +147,9 @@ func (m *Machine) applyToken(w *walker, l Lexeme) Outcome {
 	if !m.layout.Effects.Has(token) {
 		return goOn
 	}
+	if m.layout.StartsBranches.Has(token) {
+		m.noteBranches(w, l.Start)
+	}
 	t := &m.net.Tokens[token]
 	for e := s.captures; e != nil && t.Ends != 0; e = e.outer {
 		if e.name == t.Ends {
@@ -178,4 +181,20 @@ func (m *Machine) applyToken(w *walker, l Lexeme) Outcome {
 		return m.tooDeep(w)
 	}
 	return goOn
+}
+
+// noteBranches keeps the state of the parse, if a walker is reading trivia for it.
+func (m *Machine) noteBranches(w *walker, pos int) {
+	for w != nil && w.role == inTrivia {
+		w = w.owner
+	}
+	if w != &m.main || m.Trying || !m.surface(w) {
+		return
+	}
+	m.share()
+	if m.Branches == nil {
+		m.Branches = map[int]*State{}
+	}
+	m.Branches[pos] = &State{cursor: cursor{row: w.row, scanner: w.scanner}, stack: w.under}
+	m.Lowest = 0 // a branch may read all of the stack
 }
