@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"html"
 	"io"
+	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
 
+	"gzl/internal/runtime/output"
 	"gzl/internal/spare"
 	"gzl/internal/visible"
 	"gzl/parser"
@@ -28,23 +30,45 @@ type Writer interface {
 // NewANSI returns a Writer for terminals; with a nil theme it uses no colour.
 // The input's control characters are shown as pictures, a lone CR becomes LF, and no colour runs over a line end.
 func NewANSI(to io.Writer, styles []parser.Style, theme Theme) Writer {
-	w := &markup{output: newOutput(to), open: make([]string, len(styles)), close: "\x1b[0m", escaping: ansiEscaping()}
-	for id, style := range styles {
-		w.open[id] = theme.look(style).ansi()
-	}
-	return w
+	open := styleTexts{styles: styles, format: func(style parser.Style) string { return theme.look(style).ansi() }}
+	return &markup{printer: newPrinter(to), open: open, close: "\x1b[0m", escaping: ansiEscaping()}
 }
 
 // NewHTML returns a Writer of one pre element. A span's classes are its type and its modifiers.
 func NewHTML(to io.Writer, styles []parser.Style) Writer {
-	w := &markup{output: newOutput(to), open: make([]string, len(styles)), close: "</span>", footer: "</code></pre>\n", escaping: htmlEscaping()}
+	open := styleTexts{styles: styles, format: func(style parser.Style) string {
+		return `<span class="` + html.EscapeString(styleName(style, " ")) + `">`
+	}}
+	w := &markup{printer: newPrinter(to), open: open, close: "</span>", footer: "</code></pre>\n", escaping: htmlEscaping()}
 	w.buffer = append(w.buffer, `<pre class="gzl"><code>`...)
-	for id, style := range styles {
-		if style.Type != "" {
-			w.open[id] = `<span class="` + html.EscapeString(styleName(style, " ")) + `">`
-		}
-	}
 	return w
+}
+
+// styleTexts has what a Writer prints for each style, worked out when that first occurs.
+type styleTexts struct {
+	styles []parser.Style
+	format func(parser.Style) string
+	known  []*string // by StyleID
+}
+
+func (s *styleTexts) of(id parser.StyleID) string {
+	if int(id) < len(s.known) && s.known[id] != nil {
+		return *s.known[id]
+	}
+	return s.add(id)
+}
+
+func (s *styleTexts) add(id parser.StyleID) string {
+	if int(id) >= len(s.styles) {
+		s.styles = append(slices.Clip(s.styles), output.Styles()[len(s.styles):]...) // a guest has been loaded since
+	}
+	text := ""
+	if style := s.styles[id]; style.Type != "" {
+		text = s.format(style)
+	}
+	s.known = append(s.known, make([]*string, len(s.styles)-len(s.known))...)
+	s.known[id] = &text
+	return text
 }
 
 // Page returns the text that goes before and after NewHTML's to make a whole page.
@@ -60,8 +84,8 @@ func styleName(style parser.Style, separator string) string {
 	return visible.String(strings.Join(append([]string{style.Type}, style.Modifiers...), separator))
 }
 
-// An output gathers small pieces of text into large writes.
-type output struct {
+// A printer gathers small pieces of text into large writes.
+type printer struct {
 	to     io.Writer
 	buffer []byte
 	err    error
@@ -69,14 +93,14 @@ type output struct {
 
 var buffers spare.Pool[byte]
 
-func newOutput(to io.Writer) output { return output{to: to, buffer: buffers.Get()} }
+func newPrinter(to io.Writer) printer { return printer{to: to, buffer: buffers.Get()} }
 
-func (o *output) end() error {
+func (o *printer) end() error {
 	defer buffers.Put(&o.buffer)
 	return o.flush()
 }
 
-func (o *output) flush() error {
+func (o *printer) flush() error {
 	if o.err == nil && len(o.buffer) > 0 {
 		_, o.err = o.to.Write(o.buffer)
 	}
@@ -86,8 +110,8 @@ func (o *output) flush() error {
 
 // markup writes the input's text with a mark before and after each styled piece.
 type markup struct {
-	output
-	open          []string // by StyleID; empty for no mark
+	printer
+	open          styleTexts // empty for no mark
 	close, footer string
 	cut           []byte // a CR or the start of a character that ended the last batch
 	*escaping
@@ -125,7 +149,7 @@ func (w *markup) Batch(b *parser.Batch) error {
 	}
 	text := b.Text[:at+whole(b.Text[at:])]
 	for _, span := range b.Spans {
-		if open := w.open[span.Style]; open != "" {
+		if open := w.open.of(span.Style); open != "" {
 			at = w.piece(text, at, min(int(span.Start), len(text)), "", "")
 			at = w.piece(text, at, min(int(span.End), len(text)), open, w.close)
 		}

@@ -10,23 +10,18 @@ import (
 // NewSpanList returns a Writer of the "tokens" format: for each span a line of
 // its start, its end and its style, with tabs between. Offsets count bytes.
 func NewSpanList(to io.Writer, styles []parser.Style) Writer {
-	w := &spanList{output: newOutput(to), names: make([]string, len(styles))}
-	for id, style := range styles {
-		if style.Type != "" {
-			w.names[id] = "\t" + StyleName(style) + "\n"
-		}
-	}
-	return w
+	format := func(style parser.Style) string { return "\t" + StyleName(style) + "\n" }
+	return &spanList{printer: newPrinter(to), names: styleTexts{styles: styles, format: format}}
 }
 
 type spanList struct {
-	output
-	names []string // the end of the line, by StyleID
+	printer
+	names styleTexts // the ends of lines
 }
 
 func (w *spanList) Batch(b *parser.Batch) error {
 	for _, span := range b.Spans {
-		name := w.names[span.Style]
+		name := w.names.of(span.Style)
 		if name == "" {
 			continue
 		}

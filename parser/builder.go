@@ -17,7 +17,8 @@ type Builder struct {
 	moves  []relocation
 
 	kindIndex map[nodeKind]uint32
-	recent    [1 << 10]uint32 // a cache in front of kindIndex
+	recent    *[1 << 10]uint32 // a cache in front of kindIndex; guests share it, since an entry is checked before it is used
+	guests    map[int]*Builder // by region
 }
 
 type openNode struct {
@@ -42,13 +43,23 @@ func (k nodeKind) trivia() bool    { return k.what&triviaFlag != 0 }
 func (k nodeKind) named() bool     { return k.what&namedFlag != 0 }
 
 // NewBuilder returns a Builder for the events of a text.
-func (g *Grammar) NewBuilder(text []byte) *Builder {
-	b := &Builder{tree: &Tree{grammar: g, text: text, kinds: []nodeKind{{}}}, kindIndex: map[nodeKind]uint32{{}: 0}}
+func (g *Grammar) NewBuilder(text []byte) *Builder { return g.newBuilder(text, new([1 << 10]uint32)) }
+
+func (g *Grammar) newBuilder(text []byte, recent *[1 << 10]uint32) *Builder {
+	b := &Builder{tree: &Tree{grammar: g, text: text, kinds: []nodeKind{{}}}, kindIndex: map[nodeKind]uint32{{}: 0}, recent: recent}
 	// If a repair skips the whole input, no event names the root.
 	if options := g.table().States[g.table().Start].Options; len(options) > 0 && options[0].Kind == table.Call {
 		b.root.symbol = max(int32(g.table().Machines[options[0].Symbol].Rule), 0)
 	}
 	return b
+}
+
+// Batch takes the next events with those of guests, and the errors. It is a sink for a Parser, and never fails.
+func (b *Builder) Batch(batch *Batch) error {
+	b.Add(batch.Offset, batch.Events)
+	b.addGuests(batch.Guests)
+	b.tree.Errors = append(b.tree.Errors, batch.Errors...)
+	return nil
 }
 
 // Add takes the next events, whose positions count from offset.
@@ -114,16 +125,17 @@ func (b *Builder) addClosed() {
 func (b *Builder) add(k nodeKind, first uint32) {
 	t := b.tree
 	if t.count%pageSize == 0 {
-		t.pages = append(t.pages, new([pageSize]node))
+		t.pages = append(t.pages, make([]node, 0, min(t.count+16, pageSize)))
 	}
-	*t.at(t.count) = node{b.end, first, b.kindID(k)}
+	page := &t.pages[len(t.pages)-1]
+	*page = append(*page, node{b.end, first, b.kindID(k)})
 	t.count++
 }
 
 func (b *Builder) kindID(k nodeKind) uint32 {
 	hash := (k.what*977 + uint32(k.symbol)*7919 + uint32(k.slot)*131 + uint32(k.label)) * 0x9e3779b1
 	recent := &b.recent[hash>>22]
-	if b.tree.kinds[*recent] != k {
+	if int(*recent) >= len(b.tree.kinds) || b.tree.kinds[*recent] != k {
 		id, ok := b.kindIndex[k]
 		if !ok {
 			id = uint32(len(b.tree.kinds))
@@ -137,6 +149,9 @@ func (b *Builder) kindID(k nodeKind) uint32 {
 
 // Tree ends the building, closing any nodes that are still open.
 func (b *Builder) Tree() *Tree {
+	for _, guest := range b.guests {
+		guest.Tree()
+	}
 	for range b.open {
 		b.Add(0, []Event{{Kind: Close}})
 	}

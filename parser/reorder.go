@@ -32,7 +32,7 @@ func (b *Builder) reorder() {
 	nodes := make([]node, 0, t.count)
 	firsts := make([]uint32, t.count) // by old index: where a node that started there now starts
 	arrived := make([]uint32, len(b.moves))
-	next, offset := 0, uint32(0)
+	next, offset := 0, uint32(t.start)
 	for i := uint32(0); i < t.count; i++ {
 		if next < len(b.moves) && b.moves[next].start == i {
 			firsts[b.moves[next].to] = arrived[next]

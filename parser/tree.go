@@ -2,9 +2,7 @@ package parser
 
 import (
 	"fmt"
-	"iter"
 	"math"
-	"slices"
 	"unicode/utf8"
 
 	"gzl/internal/table"
@@ -16,12 +14,16 @@ type Tree struct {
 
 	grammar *Grammar
 	text    []byte
-	pages   []*[pageSize]node // in post-order, so a Wrap moves nothing
+	pages   [][]node // in post-order, so a Wrap moves nothing
 	count   uint32
 	kinds   []nodeKind
+	indexes indexes
+
+	start, depth int                // of a guest
+	guests       map[guestKey]*Tree // of the whole input
 }
 
-// Pages spare a growing tree from being copied, and from holding room that it never uses.
+// Pages spare a growing tree from being copied, and from holding room that it never uses. The first one grows, for small trees.
 const pageSize = 1 << 10
 
 // A node's range is not stored: it ends where its last leaf does, and starts where the node before its first ends.
@@ -39,37 +41,17 @@ func (g *Grammar) Parse(text []byte, opts Options) (*Tree, error) {
 		return nil, &Error{Line: 1, Column: 1, Limit: true, Message: "the input is larger than a tree's limit of 2 GiB"}
 	}
 	b := g.NewBuilder(text)
-	err := g.Run(text, Events, opts, func(batch *Batch) error {
-		b.Add(batch.Offset, batch.Events)
-		b.tree.Errors = append(b.tree.Errors, batch.Errors...)
-		return nil
-	})
-	if err != nil {
+	if err := g.Run(text, Events, opts, b.Batch); err != nil {
 		return nil, err
 	}
 	return b.Tree(), nil
 }
 
+// Grammar returns the grammar that made the tree. Its Language tells a guest's tree from its host's.
+func (t *Tree) Grammar() *Grammar { return t.grammar }
+
 // Root returns the node of the start rule.
 func (t *Tree) Root() Node { return Node{t, t.count - 1} }
-
-// Path returns the nodes from the root to the leaf at an offset. At the end of the text that is the last leaf.
-func (t *Tree) Path(offset int) []Node {
-	offset = min(offset, len(t.text)-1)
-	path := []Node{t.Root()}
-	for {
-		found := false
-		for child := range path[len(path)-1].backward() {
-			if start, end := child.Range(); start <= offset && offset < end {
-				path, found = append(path, child), true
-				break
-			}
-		}
-		if !found {
-			return path
-		}
-	}
-}
 
 // String returns the tree as an S-expression.
 func (t *Tree) String() string { return t.Root().String() }
@@ -88,15 +70,29 @@ func (n Node) Kind() EventKind { return n.kind().kind() }
 // IsTrivia reports whether the node is a token or a rule that stands as trivia.
 func (n Node) IsTrivia() bool { return n.kind().trivia() }
 
-// Rule returns the rule of a node whose Kind is Open.
-func (n Node) Rule() RuleID { return RuleID(n.kind().symbol) }
+// Rule returns the rule of a node whose Kind is Open, and -1 for a leaf.
+func (n Node) Rule() RuleID {
+	if n.Kind() != Open {
+		return table.None
+	}
+	return RuleID(n.kind().symbol)
+}
 
-// Token returns the token of a leaf.
-func (n Node) Token() TokenID { return TokenID(n.kind().symbol) }
+// Token returns the token of a leaf, and -1 for a rule's node or for text that is no token.
+func (n Node) Token() TokenID {
+	if n.Kind() == Open || n.Kind() == Skipped {
+		return table.None
+	}
+	return TokenID(n.kind().symbol)
+}
+
+// Language returns the name of the node's language, which is empty if its grammar has none.
+func (n Node) Language() string { return n.tree.grammar.Language().Name }
 
 // Name returns the node's label, or else the name of its rule or token.
 func (n Node) Name() string {
-	switch k := n.kind(); {
+	k := n.kind()
+	switch {
 	case k.label != 0:
 		return n.Label()
 	case k.kind() == Open:
@@ -105,6 +101,8 @@ func (n Node) Name() string {
 		return "$skipped"
 	case k.kind() == Trivia && k.symbol == 0:
 		return "$bom"
+	case n.Token() == hostText:
+		return "$host"
 	}
 	return n.tree.grammar.TokenName(n.Token())
 }
@@ -121,6 +119,7 @@ func (n Node) Named() bool { return n.kind().named() }
 // Range returns the bytes that the node covers.
 func (n Node) Range() (start, end int) {
 	own := n.tree.at(n.index)
+	start = n.tree.start
 	if own.first > 0 {
 		start = int(n.tree.at(own.first - 1).end)
 	}
@@ -133,31 +132,6 @@ func (n Node) Text() []byte {
 	return n.tree.text[start:end]
 }
 
-func (n Node) backward() iter.Seq[Node] {
-	return func(yield func(Node) bool) {
-		for i := n.index; i > n.tree.at(n.index).first; i = n.tree.at(i - 1).first {
-			if !yield(Node{n.tree, i - 1}) {
-				return
-			}
-		}
-	}
-}
-
-// Children returns the node's children in order, trivia included.
-func (n Node) Children() iter.Seq[Node] {
-	return func(yield func(Node) bool) {
-		children := make([]uint32, 0, 16)
-		for child := range n.backward() {
-			children = append(children, child.index)
-		}
-		for _, i := range slices.Backward(children) {
-			if !yield(Node{n.tree, i}) {
-				return
-			}
-		}
-	}
-}
-
 // String returns the node as an S-expression: tokens as JSON strings, without
 // trivia or the tokens that layout inserts.
 func (n Node) String() string {
@@ -165,7 +139,8 @@ func (n Node) String() string {
 	const closing = math.MaxUint32
 	for work := []uint32{n.index}; len(work) > 0; {
 		at := Node{n.tree, work[len(work)-1]}
-		if work = work[:len(work)-1]; at.index == closing {
+		work = work[:len(work)-1]
+		if at.index == closing {
 			out = append(out, ')')
 			continue
 		}

@@ -27,6 +27,7 @@ type explanation struct {
 	Token    named          `json:"token"`
 	Rules    []named        `json:"rules"`
 	Tried    []attempt      `json:"tried"`
+	Language string         `json:"language,omitempty"`
 	Reason   string         `json:"reason"`
 	Style    string         `json:"style,omitempty"`
 	Selector *named         `json:"selector,omitzero"`
@@ -55,14 +56,17 @@ func (r *request) explain(ctx context.Context, position protocol.Position) (*exp
 	if lang == nil {
 		return nil, err
 	}
-	g, text, offset := lang.Parser, r.doc.Text().Text(), r.offset(position)
-	found, ok := g.ExplainContext(ctx, text, offset)
+	found, ok := lang.Parser.ExplainContext(ctx, r.doc.Text().Text(), r.offset(position))
 	if !ok {
 		return nil, nil
 	}
+	g := found.Grammar
+	if g != lang.Parser {
+		lang = &workspace.Language{Parser: g} // a guest, whose source is not at hand
+	}
 	e := &explanation{
 		Range: r.byteRange(found.Start, found.End), Token: named{Name: g.TokenName(found.Token)},
-		Reason: found.Reason,
+		Reason: found.Reason, Language: g.Language().Name,
 	}
 	for _, node := range found.Within[:min(len(found.Within), maxExplainedRules)] {
 		e.Rules = append(e.Rules, named{node.Name, r.ruleLocation(lang, node.Rule)})
@@ -128,6 +132,9 @@ func (e *explanation) markdown() string {
 		}
 	}
 	lines := []string{markdown.Code(e.Token.Name) + " in " + joinSome(rules, " in ") + "\n"}
+	if e.Language != "" {
+		lines = append(lines, "- Language: "+markdown.Code(e.Language))
+	}
 	if e.Reason != "" {
 		lines = append(lines, "- Why: "+markdown.Text(e.Reason))
 	}

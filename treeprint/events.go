@@ -30,10 +30,19 @@ func (w *EventWriter) File(path string) error {
 	return w.out.flush()
 }
 
-// Batch writes a batch's events, and then its errors.
+// Batch writes a batch's events, then those of its guests, and then its errors.
 func (w *EventWriter) Batch(b *parser.Batch) error {
 	for i := range b.Events {
-		w.event(b, &b.Events[i])
+		e := &b.Events[i]
+		w.event(w.grammar, e, b.Offset+int64(e.Start), b.Offset+int64(e.End), b.Text[e.Start:e.End], false)
+		w.out.raw("}\n")
+	}
+	for i := range b.Guests {
+		e := &b.Guests[i]
+		w.event(e.Grammar, &e.Event, e.From, e.To, e.Text, true)
+		w.out.name("language", e.Grammar.Language().Name)
+		w.out.number("region", int64(e.Region))
+		w.out.raw("}\n")
 	}
 	for _, err := range b.Errors {
 		w.begin("error")
@@ -50,9 +59,15 @@ func (w *EventWriter) begin(kind string) {
 	w.out.raw(`"`)
 }
 
-func (w *EventWriter) event(b *parser.Batch, e *parser.Event) {
-	out, g := &w.out, w.grammar
-	w.begin(eventNames[e.Kind])
+// event writes an event, all but the end of its line. A guest's is of a kind of its own, so that a reader of the host's tree can pass over it.
+func (w *EventWriter) event(g *parser.Grammar, e *parser.Event, start, end int64, text []byte, guest bool) {
+	out := &w.out
+	if guest {
+		w.begin("guest")
+		out.name("kind", eventNames[e.Kind])
+	} else {
+		w.begin(eventNames[e.Kind])
+	}
 	isLeaf := false
 	switch e.Kind {
 	case parser.Open, parser.Wrap, parser.Close:
@@ -77,11 +92,10 @@ func (w *EventWriter) event(b *parser.Batch, e *parser.Event) {
 		out.name("slot", g.Name(e.Slot))
 	}
 	if isLeaf {
-		out.number("start", b.Offset+int64(e.Start))
-		out.number("end", b.Offset+int64(e.End))
-		out.text("text", b.Text[e.Start:e.End])
+		out.number("start", start)
+		out.number("end", end)
+		out.text("text", text)
 	}
-	out.raw("}\n")
 }
 
 func (e *encoder) errorFields(err *parser.Error) {

@@ -13,22 +13,30 @@ func Sexp(to io.Writer, tree *parser.Tree) error {
 	return err
 }
 
-// JSON writes a tree as a JSON object on one line. The root also lists the syntax errors.
+// JSON writes a tree as a JSON object on one line. The root also names its language and lists the syntax errors.
+// The leaf with which an embedded language starts holds that one's tree.
 func JSON(to io.Writer, g *parser.Grammar, tree *parser.Tree) error {
 	out := &encoder{to: to}
+	out.tree(g, tree)
+	out.raw("\n")
+	return out.flush()
+}
+
+func (e *encoder) tree(g *parser.Grammar, tree *parser.Tree) {
 	// Left recursion makes a tree as deep as its input is long, hence an explicit stack.
 	pending := []parser.Node{tree.Root()} // the next on top
 	var floors []int                      // for each open node, the height of pending below its children
-	for len(pending) > 0 && out.err == nil {
+	for len(pending) > 0 && e.err == nil {
 		node := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
-		out.begin()
-		out.nodeFields(g, node)
+		e.begin()
+		e.nodeFields(g, node)
 		if node.Kind() == parser.Open {
 			if len(floors) == 0 {
-				out.errors(tree.Errors)
+				e.name("language", node.Language())
+				e.errors(tree.Errors)
 			}
-			out.raw(`,"children":[`)
+			e.raw(`,"children":[`)
 			floor := len(pending)
 			floors, pending = append(floors, floor), slices.AppendSeq(pending, node.Children())
 			slices.Reverse(pending[floor:])
@@ -36,18 +44,20 @@ func JSON(to io.Writer, g *parser.Grammar, tree *parser.Tree) error {
 				continue
 			}
 		} else {
-			out.raw("}")
+			if guest := node.Guest(); guest != nil {
+				e.key("guest")
+				e.tree(guest.Grammar(), guest)
+			}
+			e.raw("}")
 		}
 		for len(floors) > 0 && floors[len(floors)-1] == len(pending) {
 			floors = floors[:len(floors)-1]
-			out.raw("]}")
+			e.raw("]}")
 		}
 		if len(pending) > 0 {
-			out.raw(",")
+			e.raw(",")
 		}
 	}
-	out.raw("\n")
-	return out.flush()
 }
 
 func (e *encoder) nodeFields(g *parser.Grammar, node parser.Node) {
