@@ -64,6 +64,9 @@ type Node struct {
 
 func (n Node) kind() *nodeKind { return &n.tree.kinds[n.tree.at(n.index).kind] }
 
+// Tree returns the tree that the node is in.
+func (n Node) Tree() *Tree { return n.tree }
+
 // Kind returns Open for a rule's node, and else the kind of leaf.
 func (n Node) Kind() EventKind { return n.kind().kind() }
 

@@ -48,6 +48,7 @@ type treeError struct {
 type treeNode struct {
 	Kind          string         `json:"kind"`
 	Name          string         `json:"name"`
+	Language      string         `json:"language,omitempty"` // of the root of a guest
 	Slot          string         `json:"slot,omitempty"`
 	Range         protocol.Range `json:"range"`
 	Text          *string        `json:"text,omitzero"`
@@ -107,6 +108,9 @@ func writeTree(text *ide.Text, window ide.Window, place func(start, end int) pro
 		node := &treeNode{
 			Kind: kindName(n.Kind()), Name: n.Name(), Range: place(n.Range()),
 			Children: each(b.Children, convert), Omitted: b.Before + b.After, OmittedBefore: b.Before,
+		}
+		if n.Tree() != text.Tree && n == n.Tree().Root() {
+			node.Language = n.Language()
 		}
 		if n.Named() {
 			node.Slot = n.Slot()

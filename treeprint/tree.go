@@ -13,16 +13,16 @@ func Sexp(to io.Writer, tree *parser.Tree) error {
 	return err
 }
 
-// JSON writes a tree as a JSON object on one line. The root also names its language and lists the syntax errors.
-// The leaf with which an embedded language starts holds that one's tree.
+// JSON writes a tree as a JSON object on one line. The root also lists the syntax errors.
+// The leaf with which an embedded language starts holds that one's tree, whose root names the language.
 func JSON(to io.Writer, g *parser.Grammar, tree *parser.Tree) error {
 	out := &encoder{to: to}
-	out.tree(g, tree)
+	out.tree(g, tree, "")
 	out.raw("\n")
 	return out.flush()
 }
 
-func (e *encoder) tree(g *parser.Grammar, tree *parser.Tree) {
+func (e *encoder) tree(g *parser.Grammar, tree *parser.Tree, language string) {
 	// Left recursion makes a tree as deep as its input is long, hence an explicit stack.
 	pending := []parser.Node{tree.Root()} // the next on top
 	var floors []int                      // for each open node, the height of pending below its children
@@ -33,7 +33,7 @@ func (e *encoder) tree(g *parser.Grammar, tree *parser.Tree) {
 		e.nodeFields(g, node)
 		if node.Kind() == parser.Open {
 			if len(floors) == 0 {
-				e.name("language", node.Language())
+				e.name("language", language)
 				e.errors(tree.Errors)
 			}
 			e.raw(`,"children":[`)
@@ -46,7 +46,7 @@ func (e *encoder) tree(g *parser.Grammar, tree *parser.Tree) {
 		} else {
 			if guest := node.Guest(); guest != nil {
 				e.key("guest")
-				e.tree(guest.Grammar(), guest)
+				e.tree(guest.Grammar(), guest, guest.Root().Language())
 			}
 			e.raw("}")
 		}

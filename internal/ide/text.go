@@ -30,15 +30,14 @@ func Parse(ctx context.Context, g *parser.Grammar, text []byte) (*Text, error) {
 	t := &Text{grammar: g, bytes: text, solid: map[int]int{}}
 	builder := g.NewBuilder(text)
 	err := g.Run(text, parser.Events, parser.Options{Context: ctx, Recover: true}, func(batch *parser.Batch) error {
-		builder.Add(batch.Offset, batch.Events)
 		t.noteLayout(batch)
-		t.Errors = append(t.Errors, batch.Errors...)
-		return ctx.Err()
+		return builder.Batch(batch)
 	})
 	if err != nil {
 		return nil, err
 	}
 	t.Tree = builder.Tree()
+	t.Errors = t.Tree.Errors
 	return t, nil
 }
 

@@ -140,12 +140,14 @@ func (w *Window) growAround(b *Branch, children []parser.Node) {
 }
 
 func childrenOf(n parser.Node, trivia bool) []parser.Node {
-	if n.Kind() != parser.Open {
-		return nil
-	}
 	var children []parser.Node
+	covered := 0 // the end of the last guest, whose tree stands in the place of the leaves that it covers
 	for child := range n.Children() {
-		if trivia || !child.IsTrivia() {
+		_, end := child.Range()
+		if guest := child.Guest(); guest != nil && !child.IsTrivia() {
+			children = append(children, guest.Root())
+			_, covered = guest.Root().Range()
+		} else if (trivia || !child.IsTrivia()) && (end > covered || covered == 0 || child.Kind() == parser.Open) {
 			children = append(children, child)
 		}
 	}
