@@ -24,7 +24,7 @@ type definition struct {
 	lazy    bool   // body has a lazy loop
 	cut     bool   // it nests, and body only so deep
 
-	solid *definition // body without the empty text, once that is needed
+	solid, ending *definition // body without the empty text, and atEnd, once a rule needs to name them
 }
 
 // maxNesting is how deep a token that nests is written out, if its automaton stays within the limit.
@@ -95,8 +95,7 @@ func settleCycle(cycle []*definition, nesting int) {
 	}
 	inner := map[*definition]*regex{}
 	for depth := nesting; depth > 0; depth-- {
-		outer := map[*definition]*regex{}
-		for _, def := range cycle {
+		for _, def := range slices.Backward(cycle) { // only naming an earlier rule, or itself, goes a level deeper
 			level := def
 			if depth > 1 {
 				level = &definition{name: def.name + "_" + strconv.Itoa(depth), origin: def.origin, fold: def.fold}
@@ -111,10 +110,9 @@ func settleCycle(cycle []*definition, nesting int) {
 				return inner[re.def]
 			}))
 			if level.cut = depth == 1; level.body != nothing {
-				outer[def] = &regex{op: reNamed, def: level}
+				inner[def] = &regex{op: reNamed, def: level}
 			}
 		}
-		inner = outer
 	}
 }
 
@@ -122,7 +120,7 @@ func settleCycle(cycle []*definition, nesting int) {
 func (def *definition) define(re *regex) {
 	re = re.rewrite(func(re *regex) *regex {
 		if re.op == reNamed && re.def.atEnd != nothing {
-			return oneOf(re, allOf(re.def.atEnd, &regex{op: reEnd}))
+			return oneOf(re, allOf(re.def.beforeEnd(), &regex{op: reEnd}))
 		}
 		return re
 	})
@@ -147,6 +145,18 @@ func splitAtEnd(re *regex) (anywhere, atEnd *regex) {
 		return allOf(allOf(re.kids[:n-2]...), oneOf(allOf(loop, last.without(isEnd)), repeatOf(anyCharacter, loop.sign[:1])))
 	})
 	return re.without(isEnd), re.before(isEnd)
+}
+
+// beforeEnd matches what def does only at the end of the input.
+func (def *definition) beforeEnd() *regex {
+	if def.atEnd == emptyText {
+		return emptyText
+	}
+	if def.ending == nil {
+		def.ending = &definition{name: def.name + "_ending", origin: def.origin, fold: def.fold}
+		def.ending.define(def.atEnd)
+	}
+	return &regex{op: reNamed, def: def.ending}
 }
 
 // nonEmpty matches what def does, but for the empty text.

@@ -42,6 +42,8 @@ type call struct {
 const (
 	// maxStack is how many modes are remembered. Deeper nesting repeats what shallower nesting does.
 	maxStack = 4
+	// maxModes is far more than any lexer has, and keeps their numbers valid as runes.
+	maxModes = 1000
 	// forgotten stands for the modes beneath those.
 	forgotten = utf8.MaxRune
 	// maxFlowSteps is some ten times what the largest known grammar with modes takes.
@@ -50,6 +52,9 @@ const (
 
 // followModes returns nil if the commands do not tell the modes: code changes them too, or there are too many stacks.
 func (t *antlrTranslator) followModes() *modeFlow {
+	if len(t.modes) > maxModes {
+		return nil
+	}
 	f := &modeFlow{
 		antlrTranslator: t, lexemesIn: map[*mode][]*lexeme{}, results: map[call]stacks{}, callers: map[call]map[call]bool{},
 		queued: map[call]bool{}, after: map[*expr]modeSet{}, entries: map[*rule]modeSet{}, linked: partition{}, endsAtBreak: modeSet{}, moved: map[*expr]bool{},

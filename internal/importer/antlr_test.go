@@ -3,10 +3,13 @@ package importer
 import (
 	"fmt"
 	"io/fs"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
 	"gzl/analysis/diag"
+	"gzl/internal/dev/mutate"
+	"gzl/internal/dev/testenv"
 )
 
 // An antlrCase is a grammar, and texts with their trees. Unless it has a loss, each tree is that of ANTLR 4.13's interpreter.
@@ -125,9 +128,11 @@ var antlrCases = []antlrCase{
 		texts: []string{"a\nb", `(s (row "a" (end "\n")) (row "b" (end)))`}},
 }
 
+func (c antlrCase) combined() string { return "grammar P; " + c.rules + " " + c.lexer }
+
 func (c antlrCase) files() []string {
 	if c.lexer == "" {
-		return []string{"grammar P; " + c.rules}
+		return []string{c.combined()}
 	}
 	return []string{"parser grammar P; options {tokenVocab=L;} " + c.rules, "lexer grammar L; " + c.lexer}
 }
@@ -146,6 +151,29 @@ func TestANTLRKeepsItsMeaning(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestSlipsInLexers(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	for _, c := range antlrCases {
+		for range 4 {
+			survive(t, "P.g4", mutate.Slip(rng, c.combined()))
+		}
+	}
+}
+
+// TestRulesThatDoubleOneAnother would take for ever if a rule were written out for each use.
+func TestRulesThatDoubleOneAnother(t *testing.T) {
+	testenv.Cap(t, 512)
+	for _, last := range []string{`'a'`, `'a'?`, `'a' EOF`, `'(' T0 ')' | 'a' .*? 'b'`} {
+		source := "grammar P; s: T0;"
+		for i := range 40 {
+			source += fmt.Sprintf(" T%d: T%d T%[2]d?;", i, i+1)
+		}
+		if got := importText(t, "P.g4", source+" T40: "+last+";").report(); !strings.Contains(got, "limit") {
+			t.Errorf("%s gives %s", last, got)
+		}
 	}
 }
 

@@ -164,7 +164,7 @@ func (w *triviaWriter) nestingRule(def *definition, open, inside, closing *regex
 	own := &mode{name: def.name}
 	part := func(suffix string, body *regex) *lexeme {
 		x := &lexeme{def: &definition{origin: def.origin, fold: def.fold}, mode: own, body: body, hidden: true, name: w.fresh(def.name + suffix)}
-		x.source = body.asLiteral(def.fold)
+		x.source, w.colours[x.name] = body.asLiteral(def.fold), "comment"
 		return x
 	}
 	takesAll := slices.Contains(inside.alternatives(), anyCharacter)

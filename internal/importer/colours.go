@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	resyntax "regexp/syntax"
 	"slices"
 	"strings"
@@ -18,7 +19,7 @@ func (d *draft) guessColours(g *grammar.Grammar, used map[grammar.TokenID]bool) 
 		if t.Regex == nil || !used[t.ID] && !trivia {
 			continue
 		}
-		if kind := guessColour(t, trivia); kind != "" && !strings.HasSuffix(strings.ToLower(t.Name), kind) {
+		if kind := cmp.Or(d.colours[t.Name], guessColour(t, trivia)); kind != "" && !strings.HasSuffix(strings.ToLower(t.Name), kind) {
 			byType[kind] = append(byType[kind], t.Display)
 		}
 	}
@@ -65,7 +66,7 @@ func guessColour(t *grammar.Token, trivia bool) string {
 func isWordList(re *resyntax.Regexp) bool {
 	switch re.Op {
 	case resyntax.OpLiteral, resyntax.OpCharClass:
-		few := re.Op == resyntax.OpLiteral || len(re.Rune) > 0 && len(re.Rune) <= 4 && re.Rune[1]-re.Rune[0] < 2
+		few := re.Op == resyntax.OpLiteral || len(re.Rune) > 0 && len(re.Rune) <= 4 && re.Rune[0] == re.Rune[1]
 		return few && !slices.ContainsFunc(re.Rune, func(r rune) bool { return !unicode.IsLetter(r) && r != '_' })
 	case resyntax.OpConcat, resyntax.OpAlternate, resyntax.OpQuest, resyntax.OpCapture, resyntax.OpEmptyMatch:
 		return !slices.ContainsFunc(re.Sub, func(sub *resyntax.Regexp) bool { return !isWordList(sub) })

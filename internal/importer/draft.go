@@ -23,6 +23,7 @@ type draft struct {
 	directives [][]string // those that follow the tokens, each as its words
 	rules      []*rule
 	tokens     []*token
+	colours    map[string]string // the highlight types that are known, by token
 	losses     []Loss
 	commits    bool // the other tool never goes back into a choice that has matched
 
@@ -62,7 +63,7 @@ type level struct {
 }
 
 func newDraft() *draft {
-	return &draft{names: map[string]string{}, taken: map[string]bool{}}
+	return &draft{names: map[string]string{}, taken: map[string]bool{}, colours: map[string]string{}}
 }
 
 func (d *draft) lose(at diag.Span, format string, args ...any) {

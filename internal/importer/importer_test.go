@@ -299,6 +299,9 @@ func FuzzYacc(f *testing.F) {
 }
 
 func FuzzANTLR(f *testing.F) {
+	for _, c := range antlrCases {
+		f.Add(c.combined())
+	}
 	fuzz(f, "Calc.g4", `grammar a; s: s x=. s #L | ~A*? EOF; A: ~[a-b] 'a'..'c' B -> skip; fragment B: (A|);`)
 }
 
