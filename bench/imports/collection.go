@@ -14,9 +14,9 @@ import (
 
 // An entry is one grammar of the collection, as the collection's own tests describe it.
 type entry struct {
-	name     string // its folder within the collection
-	grammar  string // the path of the parser
-	start    string // "" if the description has none
+	name     string   // its folder within the collection
+	grammar  string   // the path of the parser
+	starts   []string // to try in turn; "" leaves the choice to the importer
 	examples []string
 }
 
@@ -64,9 +64,10 @@ func readEntry(folder string) (e entry) {
 	if e.grammar == "" {
 		return e
 	}
-	start := cmp.Or(setting("desc.xml", "entry-point"), setting("pom.xml", "entryPoint"))
+	e.starts = []string{setting("desc.xml", "entry-point")}
+	start := setting("pom.xml", "entryPoint") // some of these are out of date
 	if start != "" && regexp.MustCompile(`(?m)^`+regexp.QuoteMeta(start)+`\b`).Match(must(os.ReadFile(e.grammar))) {
-		e.start = start
+		e.starts = append(e.starts, start)
 	}
 	inputs := cmp.Or(setting("desc.xml", "inputs"), "examples")
 	if !strings.Contains(inputs, "*") && path.Ext(inputs) == "" {

@@ -24,6 +24,7 @@ import (
 // A verdict is what became of one grammar.
 type verdict struct {
 	Name      string
+	Start     string
 	Seconds   float64 // of CPU time, for the import
 	Losses    []string
 	Cause     string // why it fails; "" if it imports with no errors and parses its examples
@@ -52,7 +53,10 @@ func judgeCollection(entries []entry) {
 			check(json.Unmarshal(last, &v))
 		}
 		if v.Name == "" || !*kept && (!*failed || v.Cause != "" || v.Differing > 0 && len(v.Losses) == 0) {
-			v = judge(e, antlr)
+			v = judge(e, e.starts[0], antlr)
+			if v.Cause != "" && len(e.starts) > 1 && e.starts[1] != v.Start {
+				v = judge(e, e.starts[1], antlr)
+			}
 			check(os.WriteFile(e.file(".json"), must(json.MarshalIndent(v, "", " ")), 0o666))
 		}
 		if v.Cause != "" || v.Differing > 0 && len(v.Losses) == 0 {
@@ -95,8 +99,8 @@ func bring(notation importer.Notation, path, start string) (v verdict, imported 
 	return v, must(pipeline.CompileText(ctx, result.Text))
 }
 
-func judge(e entry, antlr *reference) verdict {
-	v, imported := bring(importer.ANTLR, e.grammar, e.start)
+func judge(e entry, start string, antlr *reference) verdict {
+	v, imported := bring(importer.ANTLR, e.grammar, start)
 	if v.Name = e.name; imported == nil {
 		return v
 	}
@@ -104,14 +108,14 @@ func judge(e entry, antlr *reference) verdict {
 	if v.Cause != "" {
 		return v
 	}
-	start := imported.Grammar.Rules[imported.Grammar.Start].Name
+	v.Start = imported.Grammar.Rules[imported.Grammar.Start].Name
 	var texts, small []string
 	for _, file := range e.sample() {
 		data := must(os.ReadFile(file))
 		text := strings.ToValidUTF8(strings.TrimPrefix(string(data), diag.ByteOrderMark), "\uFFFD")
 		if _, err := imported.Parser.Parse(data, parser.Options{}); err != nil {
 			v.Cause, v.Detail = "an example is refused", fmt.Sprintf("%s: %.200v", file, err)
-			if antlr.tree(e.grammar, start, text) == refused {
+			if antlr.tree(e.grammar, v.Start, text) == refused {
 				v.Cause += ", by ANTLR's interpreter too"
 			}
 			return v
@@ -127,7 +131,7 @@ func judge(e entry, antlr *reference) verdict {
 	patience := maxUnknown
 	slices.SortStableFunc(texts, func(a, b string) int { return len(a) - len(b) })
 	for _, text := range texts {
-		theirs := antlr.tree(e.grammar, start, text)
+		theirs := antlr.tree(e.grammar, v.Start, text)
 		if theirs == unknown {
 			if patience--; patience == 0 {
 				break
@@ -147,14 +151,18 @@ func judge(e entry, antlr *reference) verdict {
 
 func summarise(verdicts []verdict) {
 	causes := map[string][]string{}
-	var passed, lossless, equal, losslessEqual, texts int
+	var unanswered, passed, lossless, equal, losslessEqual, texts int
 	for _, v := range verdicts {
 		if v.Cause != "" {
 			causes[v.Cause] = append(causes[v.Cause], v.Name)
 			continue
 		}
+		if v.Compared == 0 {
+			unanswered++
+			continue
+		}
 		same := 0
-		if v.Differing == 0 && v.Compared > 0 {
+		if v.Differing == 0 {
 			same = 1
 		}
 		passed, equal, texts = passed+1, equal+same, texts+v.Compared
@@ -162,9 +170,9 @@ func summarise(verdicts []verdict) {
 			lossless, losslessEqual = lossless+1, losslessEqual+same
 		}
 	}
-	fmt.Printf("\n%d of %d import with no errors and parse their examples.\n", passed, len(verdicts))
-	fmt.Printf("On %d texts, ANTLR's interpreter agrees in all with %d of the %d that report no loss, and %d of the other %d.\n",
-		texts, losslessEqual, lossless, equal-losslessEqual, passed-lossless)
+	fmt.Printf("\n%d of %d import with no errors and parse their examples.\n", passed+unanswered, len(verdicts))
+	fmt.Printf("On %d texts, ANTLR's interpreter agrees in all with %d of the %d that report no loss, and %d of the other %d. It has no answer for %d.\n",
+		texts, losslessEqual, lossless, equal-losslessEqual, passed-lossless, unanswered)
 	for _, cause := range slices.Sorted(maps.Keys(causes)) {
 		fmt.Printf("%3d %s: %s\n", len(causes[cause]), cause, strings.Join(causes[cause], ", "))
 	}

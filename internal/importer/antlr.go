@@ -27,7 +27,7 @@ func translateANTLR(d *draft, files []node) {
 	tokens := t.nameLexemes()
 	tokens.keepLazyMatches()
 	if t.layout {
-		t.dropLineBreaks()
+		t.leaveLineBreaks()
 	}
 	triviaRules := t.findTrivia(t.takes)
 	tokens.write(true) // for the sources of the lexemes that this made

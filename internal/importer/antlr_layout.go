@@ -49,11 +49,16 @@ func (t *antlrTranslator) useLayout() bool {
 	return true
 }
 
-// dropLineBreaks drops the lexemes that would take a line break from $eol.
-func (l *antlrLexer) dropLineBreaks() {
-	l.lexemes = slices.DeleteFunc(l.lexemes, func(x *lexeme) bool {
-		return x.hidden && x.pattern != nil && x.pattern.Matches("\n") && !x.pattern.Matches(" ")
-	})
+// leaveLineBreaks keeps the lexemes that match a line break from taking it from $eol.
+func (l *antlrLexer) leaveLineBreaks() {
+	l.lexemes = slices.DeleteFunc(l.lexemes, func(x *lexeme) bool { return x.hidden && x.isLineBreak() })
+	for _, x := range l.lexemes {
+		x.mixed = x.pattern != nil && x.pattern.Matches("\n") // a catch-all must not compete
+	}
+}
+
+func (x *lexeme) isLineBreak() bool {
+	return x.pattern != nil && x.pattern.Matches("\n") && !x.pattern.Matches(" ")
 }
 
 var closingBrackets = map[string]string{`"("`: `")"`, `"["`: `"]"`, `"{"`: `"}"`}

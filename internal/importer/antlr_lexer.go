@@ -49,7 +49,7 @@ type lexeme struct {
 	trivium  string  // what @allow names for it; "" for a visible one, or one within a trivia rule
 	twin     *lexeme // an earlier one that stands for it
 	hides    *lexeme // a visible one of another mode, with the same pattern
-	mixed    bool    // the parser's state does not tell whether the lexer is in its mode
+	mixed    bool    // it does not compete, as the parser's state does not tell whether the lexer would try it
 }
 
 // A move changes the stack of modes. With no mode it pops.

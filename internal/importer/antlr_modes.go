@@ -92,7 +92,7 @@ func (l *antlrLexer) endsAtBreak(m *mode) (found bool) {
 		if x.trivium == "" {
 			continue
 		}
-		isBreak := x.pattern != nil && x.pattern.Matches("\n") && !x.pattern.Matches(" ")
+		isBreak := x.isLineBreak()
 		if isBreak != (len(x.moves) > 0) || x.trivium != x.name {
 			return false
 		}

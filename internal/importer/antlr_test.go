@@ -118,7 +118,7 @@ var antlrCases = []antlrCase{
 		texts: []string{"c a\nb c d", `(s "b" "c" "d")`}},
 	{name: "indentation that code makes", loss: "taken to be as in Python",
 		rules: `s: line+ EOF; line: ID ('(' ID* ')')? NL (INDENT line+ DEDENT)?; `,
-		lexer: `options {superClass=Base;} tokens {INDENT, DEDENT} ID: [a-z]+; OPEN: '('; CLOSE: ')'; NL: '\n' ' '* {measure();};` + skipSpace,
+		lexer: `options {superClass=Base;} tokens {INDENT, DEDENT} ID: [a-z]+; OPEN: '('; CLOSE: ')'; NL: '\n' ' '* {measure();};` + skipSpace + ` OTHER: .;`,
 		texts: []string{"a(b\nc)\n  d\n\ne\n", `(s (line "a" "(" "b" "c" ")" (line "d")) (line "e"))`}},
 	{name: "a derived property",
 		rules: `s: ID EOF; ID: [\p{ID_Start}] [\p{ID_Continue}]*;`,
