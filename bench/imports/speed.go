@@ -20,7 +20,7 @@ import (
 var timerSource []byte
 
 // maxTimedBytes bounds each half of a grammar's examples.
-const maxTimedBytes = 400_000
+const maxTimedBytes = 200_000
 
 // compareSpeed times the grammars that the collection command has imported. Each side warms
 // up on every other example, and builds the trees of the rest: once unseen, and then again.
