@@ -49,7 +49,7 @@ type language struct {
 	// asBody puts a whole file, for %s, inside a function. It is empty if a file cannot stand there.
 	asBody string
 
-	// closer is the token whose loss must be reported, if it is not "}".
+	// closer lists the tokens whose loss must be reported, with spaces between, if that is not just "}".
 	closer string
 
 	// laxer is the share of mutants that may disagree beyond the usual, where docs/languages.md says why.

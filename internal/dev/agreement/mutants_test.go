@@ -5,6 +5,7 @@ import (
 	"flag"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"gzl/parser"
@@ -67,7 +68,7 @@ func TestDeletedClosers(t *testing.T) {
 		var total, reported int
 		for src := range tr.sources(t) {
 			closers := slices.DeleteFunc(mutable(tr.grammar, src), func(tok token) bool {
-				return string(src.text[tok.Start:tok.End]) != cmp.Or(tr.closer, "}")
+				return !slices.Contains(strings.Fields(cmp.Or(tr.closer, "}")), string(src.text[tok.Start:tok.End]))
 			})
 			for range min(triesPerFile, len(closers)) {
 				closer := closers[random.IntN(len(closers))]

@@ -77,6 +77,16 @@ var wrappers = []struct {
 		"fn f() { let a = b + async {\n%s}; }",
 		"fn f() { m! {\n%s} }",
 	}},
+	{"shell", "a[i]=$(b \"$c\" $((d + 1))) e | f <<A\n$g\nA\nif [[ a ]]; then h; fi\n", []string{
+		"f() {\n%s}",
+		"{\n%s} | a && b",
+		"a=\"b$(\n%s)\" c",
+		"a \"$(\n%s)\"b <(c)",
+		"( (\n%s) )",
+		"case a in b)\n%s;; esac",
+		"if a; then b; else\n%sfi >c",
+	}},
+	{"shell", "a $b\n", []string{"cat <<A\n%sA\n", "{ a; cat <<'A'\n%sA\n}", "a=(\n%s)", "case a in b) cat <<A ;;\n%sA\nesac"}},
 	{"sql", "(1, 'a', f(b)),\n", []string{
 		"insert into t (a) values\n%s(1);",
 		"with a as (values\n%s(1)) select 1;",
