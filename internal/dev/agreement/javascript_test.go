@@ -3,7 +3,7 @@ package agreement
 func init() {
 	register(language{
 		name:       "javascript",
-		extensions: []string{".js", ".mjs", ".cjs"},
+		extensions: []string{".js", ".mjs", ".cjs", ".jsx"},
 		start:      script("node", "testdata/javascript.mjs"),
 		locate:     []string{"npm", "root", "--global"},
 		asBody:     "(function () {\n%s\n})()",

@@ -83,6 +83,9 @@ func agree(a, b string) bool {
 func disagreements(src source, kinds []string) (wrong []token) {
 	for _, tok := range src.tokens {
 		for i := tok.Start; i < tok.End; i++ {
+			if tok.Kind == "regexp" && i > tok.Start && i < tok.End-1 {
+				continue // its parts have colours of their own
+			}
 			if !agree(kinds[i], tok.Kind) && src.text[i] != '\r' {
 				wrong = append(wrong, tok)
 				break

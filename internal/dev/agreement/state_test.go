@@ -48,6 +48,9 @@ var wrappers = []struct {
 		"new X(class { m() {\n%s} })",
 		"for (f(() => {\n%s});;);",
 		"if (a) if (b) {} else {\n%s}",
+		"async (a = function () {\n%s}) => 1",
+		"@d({m() {\n%s}}) export class A {}",
+		"x = <a b={() => {\n%s}}/>",
 	}},
 	{"javascript", "[1, 'a'],\n", []string{"x = [\n%s]", "f({k: [\n%s]})", "([\n%s])"}},
 	{"lua", luaStatements, []string{

@@ -1,8 +1,10 @@
 // Judges JavaScript texts with acorn; oracle_test.go describes the exchange.
-import { parse, tokTypes } from "acorn";
+import { Parser, tokTypes } from "acorn";
+import jsx from "acorn-jsx";
 import { inBytes, serve } from "./exchange.mjs";
 
-const contextual = new Set(["as", "async", "await", "from", "get", "let", "meta", "of", "set", "static", "target", "yield"]);
+const parser = Parser.extend(jsx());
+const contextual = new Set(["as", "async", "await", "from", "get", "let", "meta", "of", "set", "static", "target", "using", "yield"]);
 const kinds = new Map([
   [tokTypes.string, "string"],
   [tokTypes.template, "string"],
@@ -14,6 +16,7 @@ const kinds = new Map([
 
 function kindOf({ type, value }) {
   if (type.keyword && !["null", "true", "false"].includes(value)) return "keyword";
+  if (type === tokTypes.arrow) return "contextual"; // it declares a function, as a keyword does
   if (type === tokTypes.name && contextual.has(value)) return "contextual";
   return kinds.get(type) ?? "other";
 }
@@ -23,9 +26,9 @@ function judge(text, withTokens) {
   for (const sourceType of ["script", "module"]) {
     const tokens = [];
     try {
-      parse(text, {
+      parser.parse(text, {
         sourceType,
-        ecmaVersion: 2025, // for import attributes
+        ecmaVersion: 2026,
         allowReturnOutsideFunction: true, // as in CommonJS
         onToken: (token) => tokens.push({ start: token.start, end: token.end, kind: kindOf(token) }),
         onComment: (_block, _text, start, end) => tokens.push({ start, end, kind: "comment" }),
