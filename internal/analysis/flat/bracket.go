@@ -1,6 +1,7 @@
 package flat
 
 import (
+	"regexp/syntax"
 	"slices"
 	"strings"
 
@@ -44,6 +45,7 @@ func (n *Net) Brackets() *Brackets {
 			b.accept(changes)
 		}
 	}
+	b.accept(angles(tokens))
 	if n.all.Has(grammar.Dedent) {
 		blocks := map[grammar.TokenID]int{grammar.Indent: 1, grammar.Dedent: -1}
 		for _, t := range tokens {
@@ -57,6 +59,19 @@ func (n *Net) Brackets() *Brackets {
 		return nil
 	}
 	return b
+}
+
+// angles returns the named tokens for "<" and ">". A grammar that also compares
+// with those signs gives the ones that come in pairs tokens of their own.
+func angles(tokens []*grammar.Token) map[grammar.TokenID]int {
+	signs := map[string]int{"<": 1, ">": -1}
+	changes := map[grammar.TokenID]int{}
+	for _, t := range tokens {
+		if t.Name != "" && t.Regex != nil && t.Regex.Op == syntax.OpLiteral && signs[string(t.Regex.Rune)] != 0 {
+			changes[t.ID] = signs[string(t.Regex.Rune)]
+		}
+	}
+	return changes
 }
 
 // accept adds a kind of bracket, if every path through every rule closes what it opens.
