@@ -105,8 +105,10 @@ func (l language) folders(t *testing.T) []string {
 }
 
 // paths lists the files to read, the same ones in every run.
-func (l language) paths(t *testing.T) (paths []string) {
-	for _, folder := range l.folders(t) {
+func (l language) paths(t *testing.T) []string { return l.pathsIn(t, l.folders(t)) }
+
+func (l language) pathsIn(t *testing.T, folders []string) (paths []string) {
+	for _, folder := range folders {
 		err := filepath.WalkDir(folder+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
 			if err == nil && entry.Type().IsRegular() && slices.Contains(l.extensions, filepath.Ext(path)) {
 				paths = append(paths, path)
@@ -118,7 +120,7 @@ func (l language) paths(t *testing.T) (paths []string) {
 		}
 	}
 	if len(paths) == 0 {
-		t.Fatalf("no %s files in %s", l.name, l.folders(t))
+		t.Fatalf("no %s files in %s", l.name, folders)
 	}
 	if *sampleSize > 0 && len(paths) > *sampleSize {
 		rand.New(rand.NewPCG(1, 1)).Shuffle(len(paths), func(i, j int) { paths[i], paths[j] = paths[j], paths[i] })
