@@ -54,7 +54,7 @@ func markdownKinds(t *testing.T, g *parser.Grammar, text []byte) []string {
 		start, end := n.Range()
 		switch {
 		case n.Kind() != parser.Open:
-		case n.Label() == "fence":
+		case n.Name() == "fence":
 			fill(start, end, "code")
 		case n.Name() == "html_block":
 			fill(start, end, "html")
