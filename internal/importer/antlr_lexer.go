@@ -48,6 +48,7 @@ type lexeme struct {
 	pattern  *pattern.Pattern
 	trivium  string  // what @allow names for it; "" for a visible one, or one within a trivia rule
 	twin     *lexeme // an earlier one that stands for it
+	head     *lexeme // the first part of one that "more" joined; it has only a body and a pattern
 	hides    *lexeme // a visible one of another mode, with the same pattern
 	mixed    bool    // it does not compete, as the parser's state does not tell whether the lexer would try it
 }

@@ -1,6 +1,10 @@
 package importer
 
-import "slices"
+import (
+	"slices"
+
+	"gzl/internal/analysis/pattern"
+)
 
 // maxChains bounds the tokens that "more" gives. Real lexers have a few, and modes that enter one another could have a vast number.
 const maxChains = 1000
@@ -65,6 +69,7 @@ func (j *moreJoiner) continued(first *lexeme) (tokens []*lexeme) {
 	for _, end := range ends {
 		whole := *end
 		whole.mode, whole.body, whole.moves = first.mode, allOf(first.body, end.body), slices.Clone(first.moves)
+		whole.head = &lexeme{body: first.body}
 		for _, step := range end.moves {
 			last := len(whole.moves) - 1
 			switch {
@@ -79,4 +84,34 @@ func (j *moreJoiner) continued(first *lexeme) (tokens []*lexeme) {
 		tokens = append(tokens, &whole)
 	}
 	return tokens
+}
+
+// rankHead ranks a token that "more" joined against another of its mode. ANTLR chooses by the length of its first part alone.
+func (l *antlrLexer) rankHead(whole, rival *lexeme, rivalFirst bool) (ranked bool) {
+	head := whole.head
+	if head == nil || rival.head != nil || whole.mode != rival.mode || head.pattern == nil || rival.pattern == nil {
+		return false
+	}
+	tie := overlap(head, rival)
+	if !outruns(rival, head) && (!tie || !rivalFirst) {
+		return false
+	}
+	if outruns(head, rival) || tie && !rivalFirst {
+		l.lose(whole.def.origin, "%s is now one token, and competes with %s by its whole length", whole.def.name, rival.name)
+		return false
+	}
+	l.addList("@prefer", " >", []string{rival.name, whole.name})
+	return true
+}
+
+// outruns reports whether long matches some text of which short matches a shorter start.
+func outruns(long, short *lexeme) bool {
+	if !pattern.CanBeginAlike(long.pattern, short.pattern) {
+		return false
+	}
+	_, _, found := pattern.Join(1, long.pattern, short.pattern).SearchPast(
+		func(at pattern.Tuple) bool { return short.pattern.Accepts(at[1]) },
+		func(at pattern.Tuple) bool { return long.pattern.Accepts(at[0]) },
+	)
+	return found
 }

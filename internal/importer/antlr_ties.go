@@ -70,6 +70,9 @@ func (l *antlrLexer) breakTies(blended func(a, b *mode) bool) {
 			if a.isLiteral() && b.isLiteral() && !strings.EqualFold(strings.TrimSuffix(a.source, "i"), strings.TrimSuffix(b.source, "i")) {
 				continue
 			}
+			if l.rankHead(a, b, false) || l.rankHead(b, a, true) {
+				continue
+			}
 			open := a.mode == b.mode && a.strength() <= b.strength() || a.strength() == b.strength() && blended(a.mode, b.mode)
 			if a.atEnd && !b.atEnd && a.def == b.def && a.mode == b.mode && a.body.reachesLazy() {
 				l.addList("@prefer", " >", []string{b.name, a.name}) // a lazy loop reaches the end only if nothing stops it

@@ -62,6 +62,9 @@ func (w *tokenWriter) compile() {
 		if t := tokens[x.trialName()]; t != nil && t.Regex != nil { // else the check reports it
 			x.compiled, x.pattern = t.Regex, pattern.Of(t)
 		}
+		if t := tokens["__"+x.name]; t != nil && t.Regex != nil {
+			x.head.pattern = pattern.Of(t)
+		}
 	}
 }
 
@@ -115,6 +118,9 @@ func (w *tokenWriter) write(trial bool) []*token {
 			t.comment, t.pattern = nil, t.pattern+" !/./"
 		}
 		tokens, defined[x.name] = append(tokens, t), true
+		if trial && x.head != nil {
+			tokens = append(tokens, &token{name: "__" + x.name, origin: x.def.origin, pattern: x.head.body.asRegex(x.def.fold, nameOf)})
+		}
 		if !trial && x.body == x.def.body {
 			w.reportCut(x.def)
 		}

@@ -85,6 +85,9 @@ func (w *triviaWriter) rest(m *mode, from *lexeme) *expr {
 		} else {
 			leave.kids = append(leave.kids, way)
 		}
+		if len(x.moves) > 1 {
+			w.lose(x.def.origin, "within hidden text, %s is taken to change the mode only once", x.def.name)
+		}
 		if next != nil && !w.isHidden(next) && next != w.modes[0] {
 			w.lose(x.def.origin, "the lexer is taken to go back to the mode in which the hidden text began, not on to %s", next.name)
 		}

@@ -162,10 +162,14 @@ func (d *draft) rule(name string) *rule {
 	return nil
 }
 
-// dropNever takes out all that needs a token which the parser never sees. A rule that is left with nothing goes too.
+// dropNever takes out all that needs a token which the parser never sees, or a rule that cannot finish.
 func (d *draft) dropNever() {
 	dead := map[string]bool{never: true}
-	for known := 0; known < len(dead); {
+	for _, r := range d.endlessRules() {
+		dead[r.name] = true
+		d.lose(r.origin, "%s can never finish, and is dropped with all that needs it", r.name)
+	}
+	for known := -1; known < len(dead); {
 		known = len(dead)
 		d.rules = slices.DeleteFunc(d.rules, func(r *rule) bool {
 			if !r.body.prune(func(name string) bool { return dead[name] }) && r.name != d.start {
@@ -179,6 +183,27 @@ func (d *draft) dropNever() {
 		d.allows[i].stops = slices.DeleteFunc(d.allows[i].stops, func(name string) bool { return dead[name] })
 	}
 	d.allows = slices.DeleteFunc(d.allows, func(a allow) bool { return len(a.in) == 0 })
+}
+
+// endlessRules returns the rules that always need themselves or another such.
+func (d *draft) endlessRules() []*rule {
+	open := map[string]bool{}
+	for _, r := range d.rules {
+		open[r.name] = true
+	}
+	rules := slices.Clone(d.rules)
+	slices.Reverse(rules) // most rules come before those that they use
+	for known := -1; known != len(rules); {
+		known = len(rules)
+		rules = slices.DeleteFunc(rules, func(r *rule) bool {
+			open[r.name] = !r.body.visitFirst(func(e *expr) bool { return !open[e.text] })
+			return !open[r.name]
+		})
+	}
+	if open[d.start] {
+		return nil // the check says so
+	}
+	return rules
 }
 
 // dropFinalEnd removes a test for the end of input that ends an alternative. The start rule has to reach it anyway.
