@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"gzl/grammars"
 	"gzl/parser"
@@ -28,7 +29,9 @@ type language struct {
 type sample struct{ kind, path string }
 
 func (l *lab) describeLanguages() []*language {
-	peer := func(pkg string) *treeSitter { return &treeSitter{pkg: filepath.Join(l.npm, pkg)} }
+	peer := func(pkg string) *treeSitter {
+		return &treeSitter{name: pkg[strings.LastIndexByte(pkg, '-')+1:], pkg: filepath.Join(l.npm, pkg)}
+	}
 	return []*language{{
 		name: "go", extension: ".go", peer: peer("tree-sitter-go"), join: joinGo,
 		root: filepath.Join(l.goroot, "src"),

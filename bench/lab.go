@@ -18,8 +18,9 @@ var condaPackages = []string{"tree-sitter-cli=0.26.7", "nvim=0.12", "python=3.13
 type lab struct {
 	cache, scratch     string
 	goroot, npm, conda string
-	gzl, chroma        string
+	gzl, chroma, empty string
 	languages          []*language
+	folders            []*folder
 }
 
 // newLab fetches and builds whatever the cache lacks, and builds gzl afresh.
@@ -34,13 +35,18 @@ func newLab() *lab {
 		execute(command("", "micromamba", append(args, condaPackages...)...))
 	}), "env")
 	l.languages = l.describeLanguages()
-	l.buildDrivers()
+	l.folders = l.describeFolders()
+	for _, f := range l.folders {
+		l.buildDriver(f.peer)
+	}
 
 	l.scratch = must(os.MkdirTemp("", "gzl-bench"))
 	l.gzl, l.chroma = filepath.Join(l.scratch, "gzl"), filepath.Join(l.scratch, "chroma")
 	check(os.Setenv("CGO_ENABLED", "0"))
 	execute(command("..", "go", "build", "-o", l.gzl, "./cmd/gzl"))
 	execute(command("", "go", "build", "-o", l.chroma, "./chroma"))
+	l.empty = filepath.Join(l.scratch, "empty")
+	execute(command("", "go", "build", "-o", l.empty, "./empty"))
 	check(os.Setenv("GZL_CONFIG_DIR", l.folder()))
 	check(os.Unsetenv("GZL_THEME"))
 	check(os.Unsetenv("NO_COLOR"))

@@ -24,10 +24,11 @@ const (
 )
 
 var (
-	only    = flag.String("only", "", "measure only the rows whose \"TABLE: ROW\" matches this `regex`, in either case")
-	update  = flag.Bool("update", false, "write the tables into "+page)
-	profile = flag.String("cpuprofile", "", "write a profile of the work done in this process to a `file`")
-	rounds  = flag.Int("rounds", 5, "turns that each side takes; the number of edits grows with it")
+	only     = flag.String("only", "", "measure only the rows whose \"TABLE: ROW\" matches this `regex`, in either case")
+	update   = flag.Bool("update", false, "write the tables into "+page)
+	profile  = flag.String("cpuprofile", "", "write a profile of the work done in this process to a `file`")
+	projects = flag.String("projects", "", "a `folder` with a subfolder of real projects for each language, under the language's name")
+	rounds   = flag.Int("rounds", 5, "turns that each side takes; the number of edits grows with it")
 )
 
 func main() {
@@ -73,6 +74,7 @@ func measureAll() {
 
 func (l *lab) tables() []*table {
 	return []*table{
+		l.realFolders(), l.oneSmallFile(), l.unseenTrees(),
 		l.highlighting(), l.starting(), l.standardLibrary(), l.naturalGrammar(), l.trees(),
 		l.commandOnLargeFiles(), l.commandOnSmallFiles(), l.manyFiles(), l.streaming(),
 		l.documents(), l.keystrokes(), l.opening(), l.grammarEdits(),

@@ -18,36 +18,46 @@ const runtimeModule = "github.com/tree-sitter/go-tree-sitter@v0.25.0"
 
 // A treeSitter is one language's native parser, in a process of treesitter/driver.c.
 type treeSitter struct {
-	pkg, driver string
+	name, pkg, driver string
+	queries           []string // paths from pkg; by default its highlights.scm
 
 	cmd     *exec.Cmd
 	in      io.WriteCloser
 	answers *bufio.Reader
 }
 
-func (l *lab) buildDrivers() {
+func (l *lab) buildDriver(ts *treeSitter) {
 	source := must(filepath.Abs("treesitter/driver.c"))
-	recipe := fmt.Append(must(os.ReadFile(source)), runtimeModule, l.npm)
-	dir := l.cached("drivers", recipe, func(dir string) {
-		execute(command(dir, "go", "mod", "download", runtimeModule))
-		module := filepath.Join(output(command(dir, "go", "env", "GOMODCACHE")), runtimeModule)
-		cc := func(args ...string) {
-			execute(command(dir, "cc", append([]string{"-O2", "-DNDEBUG", "-I", module + "/include"}, args...)...))
-		}
-		cc("-c", "-I", module+"/src", module+"/src/lib.c")
-		for _, lang := range l.languages {
-			src := filepath.Join(lang.peer.pkg, "src")
-			args := []string{"-o", lang.name, "-DLANGUAGE=tree_sitter_" + lang.name, "-I", src, source, "lib.o"}
-			cc(append(args, must(filepath.Glob(src+"/*.c"))...)...)
-		}
-	})
-	for _, lang := range l.languages {
-		lang.peer.driver = filepath.Join(dir, lang.name)
+	if ts.queries == nil {
+		ts.queries = []string{"queries/highlights.scm"}
 	}
+	module := filepath.Join(output(command("", "go", "env", "GOMODCACHE")), runtimeModule)
+	cc := func(dir string, args ...string) {
+		execute(command(dir, "cc", append([]string{"-O2", "-DNDEBUG", "-I", module + "/include"}, args...)...))
+	}
+	runtime := l.cached("runtime", []byte(runtimeModule), func(dir string) {
+		execute(command(dir, "go", "mod", "download", runtimeModule))
+		cc(dir, "-c", "-I", module+"/src", module+"/src/lib.c")
+	})
+	ts.driver = l.cached(ts.name, fmt.Append(must(os.ReadFile(source)), runtimeModule, ts.pkg, ts.queries), func(dir string) {
+		src := filepath.Join(ts.pkg, "src")
+		args := []string{"-o", "driver", "-DLANGUAGE=tree_sitter_" + ts.name, "-I", src, source, filepath.Join(runtime, "lib.o")}
+		cc(dir, append(args, must(filepath.Glob(src+"/*.c"))...)...)
+		var query []byte
+		for _, path := range ts.queries {
+			query = append(query, must(os.ReadFile(filepath.Join(ts.pkg, path)))...)
+		}
+		check(os.WriteFile(filepath.Join(dir, "query"), query, 0o666))
+	})
+}
+
+// command prepares a run of the driver. With files, it highlights each and ends.
+func (ts *treeSitter) command(files ...string) *exec.Cmd {
+	return command("", filepath.Join(ts.driver, "driver"), append([]string{filepath.Join(ts.driver, "query")}, files...)...)
 }
 
 func (ts *treeSitter) start() {
-	cmd := exec.Command(ts.driver, filepath.Join(ts.pkg, "queries/highlights.scm"))
+	cmd := ts.command()
 	cmd.Stderr = os.Stderr
 	ts.in, ts.answers = must(cmd.StdinPipe()), bufio.NewReader(must(cmd.StdoutPipe()))
 	check(cmd.Start())
@@ -78,6 +88,12 @@ func (ts *treeSitter) trial(request string, text []byte) trial {
 		ts.ask("text", 0, 0, text)
 		return time.Duration(ts.ask(request, repeats(len(text)), 0, nil)[0])
 	}
+}
+
+// once times a request on a text, without repeats.
+func (ts *treeSitter) once(request string, text []byte) time.Duration {
+	ts.ask("text", 0, 0, text)
+	return time.Duration(ts.ask(request, 1, 0, nil)[0])
 }
 
 // keep parses a text for the edits that follow, and returns the size of its tree.

@@ -1,5 +1,6 @@
 // Drives native tree-sitter for the benchmarks. It is linked with one grammar, named by
-// -DLANGUAGE, and takes the path of that grammar's highlight query.
+// -DLANGUAGE, and takes the path of that grammar's highlight query. Given files too, it
+// highlights them and ends; otherwise it answers requests.
 //
 // A request is a line "COMMAND A B N" and then N bytes. The answer is a line of numbers.
 #include <malloc.h>
@@ -136,13 +137,32 @@ static void time_start(const char *path) {
   ts_tree_delete(tree);
 }
 
+// Reads, parses and highlights some files, and prints for each whether it has an error.
+static int highlight_files(char **paths, int count) {
+  for (int i = 0; i < count; i++) {
+    FILE *file = fopen(paths[i], "rb");
+    if (!file || fseek(file, 0, SEEK_END)) return 2;
+    length = ftell(file);
+    rewind(file);
+    text = realloc(text, length + 1);
+    if (fread(text, 1, length, file) != length) return 2;
+    fclose(file);
+    TSTree *tree = parse(NULL);
+    highlight(tree, 0, length, NULL);
+    puts(ts_node_has_error(ts_tree_root_node(tree)) ? "error" : "ok");
+    ts_tree_delete(tree);
+  }
+  return 0;
+}
+
 int main(int argc, char **argv) {
   parser = ts_parser_new();
   cursor = ts_query_cursor_new();
-  if (argc != 2 || !ts_parser_set_language(parser, LANGUAGE()) || !(query = load_query(argv[1]))) {
+  if (argc < 2 || !ts_parser_set_language(parser, LANGUAGE()) || !(query = load_query(argv[1]))) {
     fputs("driver: cannot load the grammar or its query\n", stderr);
     return 2;
   }
+  if (argc > 2) return highlight_files(argv + 2, argc - 2);
   char command[16];
   uint32_t a, b, size;
   while (scanf("%15s %u %u %u%*c", command, &a, &b, &size) == 4) {
