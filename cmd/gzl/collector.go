@@ -3,7 +3,6 @@ package main
 import (
 	"runtime"
 	"runtime/debug"
-	"runtime/metrics"
 )
 
 // smallHeap is the live size up to which the heap may grow four times as far as usual
@@ -20,8 +19,9 @@ func collectLessWhileSmall() {
 // restoreOnceLarge looks at the heap after each collection.
 func restoreOnceLarge(percent int) {
 	runtime.AddCleanup(new(*int), func(percent int) {
-		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-		if metrics.Read(live); live[0].Value.Uint64() < smallHeap {
+		var stats runtime.MemStats
+		runtime.ReadMemStats(&stats)
+		if stats.HeapAlloc < smallHeap {
 			restoreOnceLarge(percent)
 		} else {
 			debug.SetGCPercent(percent)

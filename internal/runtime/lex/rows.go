@@ -80,12 +80,12 @@ func (a *Automaton) set(row Row, group uint8, entry uint32) {
 // fill writes the entry for r, and for every byte that acts like it, where the
 // hot loop can do without Match. It reports whether the entry is the state to.
 func (a *Automaton) fill(from *State, r rune, to *State) bool {
-	if from.opens || to.opens || a.overtakes(from, to) || a.startsAlone(from, r) {
+	if from.opens || to.opens || a.overtakes(from, r, to) || a.startsAlone(from, r) {
 		return false
 	}
 	if r >= utf8.RuneSelf {
 		// Bytes can stand in for runes if all wide runes act alike, and more of them change nothing.
-		if a.uniform(from) && (to == a.dead || a.uniform(to) && a.compute(to, r) == to && !a.overtakes(to, to)) {
+		if a.uniform(from) && (to == a.dead || a.uniform(to) && a.compute(to, r) == to && !a.overtakes(to, r, to)) {
 			entry := a.entry(from, r, to)
 			if entry > live {
 				a.set(to.Row, 0, entry)
@@ -96,8 +96,10 @@ func (a *Automaton) fill(from *State, r rune, to *State) bool {
 	}
 	entry := a.entry(from, r, to)
 	alike := a.narrow(a.leaders.and(lineBreaksApart(r)), from, r)
-	if follow := a.followOf(from); follow != nil {
-		alike = a.narrow(alike, follow, r)
+	for _, c := range from.matches {
+		if follow := a.followOf(c.Token); follow != nil {
+			alike = a.narrow(alike, follow, r)
+		}
 	}
 	for b := range alike.all {
 		if !a.startsAlone(from, b) {
@@ -107,12 +109,25 @@ func (a *Automaton) fill(from *State, r rune, to *State) bool {
 	return entry >= live
 }
 
-// followOf returns the start state of what must not follow the best match of a state, or nil.
-func (a *Automaton) followOf(s *State) *State {
-	if len(s.matches) == 0 || a.parts[s.matches[0].Token].notBefore == table.None {
+// followOf returns the start state of what must not follow a token, or nil.
+func (a *Automaton) followOf(token table.TokenID) *State {
+	if a.parts[token].notBefore == table.None {
 		return nil
 	}
-	return a.buildSingle(a.parts[s.matches[0].Token].notBefore)
+	return a.buildSingle(a.parts[token].notBefore)
+}
+
+// endsBefore reports whether a token may end just before r, if r alone tells.
+func (a *Automaton) endsBefore(token table.TokenID, r rune) (may, known bool) {
+	follow := a.followOf(token)
+	if follow == nil {
+		return true, true
+	}
+	a.advance(follow, r)
+	if follow.matched || slices.ContainsFunc(a.scratch, a.isMatch) {
+		return false, true
+	}
+	return true, len(a.scratch) == 0
 }
 
 // startsAlone reports whether r may begin one of a start state's tokens that run alone.
@@ -128,15 +143,16 @@ func (a *Automaton) startsAlone(s *State, r rune) bool {
 	})
 }
 
-// overtakes reports whether a step leaves behind the match of a token while one that it beats runs on.
-func (a *Automaton) overtakes(from, to *State) bool {
+// overtakes reports whether a step over r leaves behind the match of a token while one that it beats runs on.
+func (a *Automaton) overtakes(from *State, r rune, to *State) bool {
 	for _, c := range from.matches {
 		token := &a.tokens[c.Token]
 		matchesAgain := slices.Contains(to.matches, c) && len(token.NotBefore) == 0
 		if len(token.Beats) == 0 || matchesAgain || slices.Contains(to.vetoed, c.Token) {
 			continue
 		}
-		if slices.ContainsFunc(to.threads, func(t thread) bool { return slices.Contains(token.Beats, table.TokenID(a.inst(t).pattern)) }) {
+		beaten := func(t thread) bool { return slices.Contains(token.Beats, table.TokenID(a.inst(t).pattern)) }
+		if may, _ := a.endsBefore(c.Token, r); may && slices.ContainsFunc(to.threads, beaten) {
 			return true
 		}
 	}
@@ -154,7 +170,12 @@ func (a *Automaton) narrow(bytes asciiSet, s *State, r rune) asciiSet {
 
 // uniform reports whether a state treats all runes beyond ASCII alike.
 func (a *Automaton) uniform(s *State) bool {
-	return a.followOf(s) == nil && !slices.ContainsFunc(s.threads, func(t thread) bool {
+	for _, c := range s.matches {
+		if follow := a.followOf(c.Token); follow != nil && !a.uniform(follow) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(s.threads, func(t thread) bool {
 		in := a.inst(t)
 		return in.Class >= 0 && a.classes[in.Class].wide == someWide
 	})
@@ -182,7 +203,7 @@ func (a *Automaton) entry(from *State, r rune, to *State) uint32 {
 	case r < utf8.RuneSelf && a.isBlank(from, to):
 		return skip
 	case r < utf8.RuneSelf && a.endsSurely(to):
-		return 1<<takenBit | a.columnOf(to)
+		return 1<<takenBit | a.columnOf(to, to.matches[0])
 	}
 	return live + to.Row
 }
@@ -192,48 +213,55 @@ func (a *Automaton) lastEntry(s *State, r rune) uint32 {
 	if !s.passed {
 		return a.columns.NoTokenColumn()
 	}
-	if len(s.matches) == 0 || s.start != nil || a.needsScanner(s) {
-		return Slow // the match lies further back, or is empty
-	}
-	if follow := a.followOf(s); follow != nil {
-		a.advance(follow, r)
-		if follow.matched || len(a.scratch) > 0 {
+	ending := make([]Found, 0, 8)
+	for _, c := range s.matches {
+		may, known := a.endsBefore(c.Token, r)
+		if !known {
 			return Slow
 		}
+		if may {
+			ending = append(ending, Found{Candidate: c})
+		}
 	}
-	if s.matches[0].Role == WholeWord {
+	if len(ending) == 0 || s.start != nil {
+		return Slow // the match lies further back, or is empty
+	}
+	best := ending[a.winner(ending)]
+	if a.needsScanner(s, best.Token) || !a.beatsAll(best, ending) {
+		return Slow
+	}
+	if best.Role == WholeWord {
 		a.advance(s, r)
 		if len(a.scratch) > 0 {
 			return Slow // a longer word may go on
 		}
 	}
-	return a.columnOf(s)
+	return a.columnOf(s, best.Candidate)
 }
 
-func (a *Automaton) columnOf(s *State) uint32 {
-	return a.columns.Column(s.matches[0].Token, s.matches[0].Role == Trivia, s.broke)
+func (a *Automaton) columnOf(s *State, c Candidate) uint32 {
+	return a.columns.Column(c.Token, c.Role == Trivia, s.broke)
 }
 
-// needsScanner reports whether the best match of a state depends on the text before it, or changes the scanner's state.
-func (a *Automaton) needsScanner(s *State) bool {
-	best := s.matches[0].Token
-	return s.unclear || a.blocks && s.broke || len(a.tokens[best].NotAfter) > 0 || a.effects(best)
+// needsScanner reports whether a token that ends at a state depends on the text before it, or changes the scanner's state.
+func (a *Automaton) needsScanner(s *State, token table.TokenID) bool {
+	return a.blocks && s.broke || len(a.tokens[token].NotAfter) > 0 || a.effects(token)
 }
 
 // endsSurely reports whether a state's token ends there whatever follows.
 func (a *Automaton) endsSurely(s *State) bool {
 	return len(s.matches) > 0 && s.matches[0].Role != WholeWord && len(a.tokens[s.matches[0].Token].NotBefore) == 0 &&
-		!a.needsScanner(s) && !slices.ContainsFunc(s.threads, func(t thread) bool { return !a.isMatch(t) })
+		!s.unclear && !a.needsScanner(s, s.matches[0].Token) && !slices.ContainsFunc(s.threads, func(t thread) bool { return !a.isMatch(t) })
 }
 
 // isBlank reports whether one byte from a start state has matched a skippable
 // token that can only end or begin anew. Such a token may be cut anywhere.
 func (a *Automaton) isBlank(from, to *State) bool {
-	if from.start == nil || len(to.matches) != 1 || to.broke && !from.start.SkipBreaks || a.needsScanner(to) || len(from.start.alone) > 0 {
+	if from.start == nil || len(to.matches) != 1 || to.broke && !from.start.SkipBreaks || len(from.start.alone) > 0 {
 		return false
 	}
 	token := to.matches[0].Token
-	if !slices.Contains(from.start.Blanks, token) || len(a.tokens[token].NotBefore) > 0 {
+	if !slices.Contains(from.start.Blanks, token) || len(a.tokens[token].NotBefore) > 0 || a.needsScanner(to, token) {
 		return false
 	}
 	return !slices.ContainsFunc(to.threads, func(t thread) bool { return !a.isMatch(t) && !slices.Contains(from.threads, t) })
