@@ -229,10 +229,7 @@ func (s *session) emit(final run.Extent) {
 	case all.Direct && !m.HasEmptyTokens:
 		b.Spans = records
 	default:
-		if m.Tables.Net.Late {
-			all.ResolveLate(m.Records(), m.In.Text, len(records))
-		}
-		b.Spans = all.Spans(records, m.In.Text)
+		b.Spans = all.Spans(m.Records(), len(records), m.In.Text)
 	}
 }
 

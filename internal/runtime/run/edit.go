@@ -117,10 +117,7 @@ func (m *Machine) skip(w *walker, end int) bool {
 	for pos := w.pos; pos < end && m.Tables.Form == output.Spans && w.writes() && !m.Trying && !m.In.Starved; {
 		tokenEnd, records := m.looseToken(pos)
 		if tokenEnd <= end {
-			if m.net.Late {
-				m.Tables.Records.ResolveLate(records, m.In.Text, len(records))
-			}
-			w.out = append(w.out, m.Tables.Records.Spans(records, m.In.Text)...)
+			w.out = append(w.out, m.Tables.Records.Spans(records, len(records), m.In.Text)...)
 		}
 		pos = tokenEnd
 	}

@@ -58,7 +58,7 @@ func (m *Machine) Boundary() Extent {
 			records = w.mark + i
 		}
 		if m.net.Late {
-			records = min(records, all.ResolveLate(w.out, nil, 0))
+			records = min(records, all.Settled(w.out, m.lateMachines()))
 		}
 		if records < len(w.out) {
 			length = int(w.out[records].Start)
@@ -75,6 +75,26 @@ func (m *Machine) Boundary() Extent {
 		length = min(length, int(w.out[records].Start))
 	}
 	return Extent{records, length, len(m.Errors)}
+}
+
+// maxScanned bounds the places of the stack that lateMachines looks at.
+const maxScanned = 100
+
+// lateMachines returns at least as many as there are late machines in progress.
+func (m *Machine) lateMachines() int {
+	w := &m.main
+	if w.depth() > maxScanned {
+		return Unlimited
+	}
+	count := w.place().Segment.Late
+	add := func(s slot) { count += w.automaton.Place(s.row).Segment.Late * int(1+s.repeats) }
+	for _, s := range w.stack[1:] {
+		add(s)
+	}
+	for n := w.under; n != nil; n = n.below {
+		add(n.slot)
+	}
+	return count
 }
 
 func (m *Machine) lineStart(pos int) int { return bytes.LastIndexByte(m.In.Text[:pos], '\n') + 1 }

@@ -39,6 +39,7 @@ func (f Frame) same(other Frame) bool {
 // stack holds segments, so a dozen nested rules cost one push and one pop.
 type Segment struct {
 	Frames   []Frame
+	Late     int  // how many of them wait to know what will wrap their nodes
 	Finished bool // its frames have nothing left to read
 
 	below    *predict.Summary
@@ -59,6 +60,9 @@ func (f *filler) segment(frames []Frame, below *predict.Summary) *Segment {
 	s = &f.segmentSlab.Make(1)[0]
 	s.Frames, s.below = f.frameSlab.Clone(frames), below
 	s.Finished = !slices.ContainsFunc(frames, func(fr Frame) bool { return !f.Net.Final(fr.State) })
+	for i := range frames {
+		s.Late += int(store.Bit(frames[i].late != 0))
+	}
 	if n := len(frames); n > 0 && f.colours() {
 		top := &frames[n-1]
 		s.gapPaint = f.painter.Map(top.paint, func(c paint.Context) paint.Context {

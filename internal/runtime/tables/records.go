@@ -24,13 +24,13 @@ type Record = output.Span
 
 // A meaning is what a Code that is not just a style stands for.
 type meaning struct {
-	style   table.StyleID // if nothing below applies
-	colours []colour      // by case, if there are several or they ask for texts
-	next    []Code        // by awaited token: what the code becomes if that is next
-	late    []lateMap
-	marks   []output.Mark
+	style     table.StyleID // if nothing below applies
+	lateAfter int32         // the steps of late from here on come after the token
+	late      []lateMap
+	colours   []colour // by case, if there are several or they ask for texts
+	next      []Code   // by awaited token, and last for any other: what the code becomes if that is next
+	marks     []output.Mark
 	script
-	lateAfter int // the steps of late from here on come after the token
 }
 
 // A colour is a token's style once its case and the next token are known.
@@ -171,7 +171,7 @@ func (r *Records) intern(d *draft) Code {
 
 // meaningBefore returns what a draft means if a token comes next.
 func (r *Records) meaningBefore(d *draft, next table.TokenID) meaning {
-	m := meaning{script: d.script, marks: d.marks, lateAfter: d.lateAfter}
+	m := meaning{script: d.script, marks: d.marks, lateAfter: int32(d.lateAfter)}
 	for _, step := range d.late {
 		m.late = append(m.late, lateMap{kind: step.kind})
 		if step.cases != 0 {

@@ -5,6 +5,7 @@ import (
 
 	"gzl/internal/runtime/lex"
 	"gzl/internal/runtime/output"
+	"gzl/internal/runtime/store"
 	"gzl/internal/table"
 )
 
@@ -28,10 +29,11 @@ func (r *Records) Waits(record Record) bool {
 // unknownCase is the case of a late machine that has not ended.
 const unknownCase = -1
 
-// A caseStack follows the late machines that are open while records are read backwards.
+// A caseStack follows the late machines while records are read backwards.
 type caseStack struct {
 	current int32
 	outer   []int32
+	unended int // the machines that have not ended, and whose starts are still to come
 }
 
 func (s *caseStack) undo(steps []lateMap) {
@@ -43,6 +45,7 @@ func (s *caseStack) undo(steps []lateMap) {
 		switch {
 		case step.kind == lateBegin && len(s.outer) == 0:
 			s.current = unknownCase
+			s.unended--
 		case step.kind == lateBegin:
 			s.current, s.outer = s.outer[len(s.outer)-1], s.outer[:len(s.outer)-1]
 		case len(step.before) == 1:
@@ -55,27 +58,25 @@ func (s *caseStack) undo(steps []lateMap) {
 	}
 }
 
-// ResolveLate returns how many records come before the first whose colour depends on a late machine that has not ended.
-// It must be given all the records so far. The first few, which must be final, get their styles in place.
-func (r *Records) ResolveLate(records []Record, text []byte, final int) (settled int) {
-	meanings, cases := r.meanings.View(), caseStack{current: unknownCase, outer: make([]int32, 0, 32)}
-	settled = len(records)
-	for i := len(records) - 1; i >= 0; i-- {
-		record := &records[i]
-		if record.Style < firstMeaning {
-			continue
-		}
-		m := &meanings[record.Style-firstMeaning]
-		if len(m.late) > m.lateAfter {
-			cases.undo(m.late[m.lateAfter:])
-		}
-		if len(m.colours) > 1 && uint(cases.current) >= uint(len(m.colours)) {
-			settled = i
-		} else if len(m.colours) > 1 && i < final {
-			record.Style = r.styleOf(&m.colours[cases.current], text[record.Start:record.End])
-		}
-		if m.lateAfter > 0 {
-			cases.undo(m.late[:m.lateAfter])
+// pass moves back over a record, and returns the case of its token, or unknownCase.
+func (s *caseStack) pass(m *meaning) int32 {
+	s.undo(m.late[m.lateAfter:])
+	held := s.current
+	s.undo(m.late[:m.lateAfter])
+	return held
+}
+
+// Settled returns how many of all the records so far come before the first whose colour
+// depends on a late machine that has not ended. There are at most so many of those.
+func (r *Records) Settled(records []Record, unended int) int {
+	meanings, settled := r.meanings.View(), len(records)
+	cases := caseStack{unknownCase, make([]int32, 0, 32), unended}
+	for i := len(records) - 1; i >= 0 && cases.unended > 0; i-- {
+		if code := records[i].Style; code >= firstMeaning {
+			m := &meanings[code-firstMeaning]
+			if held := cases.pass(m); len(m.colours) > 1 && uint(held) >= uint(len(m.colours)) {
+				settled = i
+			}
 		}
 	}
 	return settled
@@ -85,6 +86,10 @@ func (r *Records) styleOf(c *colour, text []byte) table.StyleID {
 	if c.texts == nil {
 		return c.style
 	}
+	return r.styleByText(c, text)
+}
+
+func (r *Records) styleByText(c *colour, text []byte) table.StyleID {
 	matches := r.texts.Whole(c.texts, text)
 	if len(matches) == 0 {
 		return c.style
@@ -98,23 +103,31 @@ func (r *Records) HasText(selector int, text []byte) bool {
 	return len(r.net.Grammar.Selectors[selector].Text) == 0 || r.texts.Matches(table.TokenID(selector), text)
 }
 
-// Spans turns final records into spans, in place. Late colours must have been resolved.
-func (r *Records) Spans(records []Record, text []byte) []output.Span {
-	meanings, n := r.meanings.View(), 0
-	for _, record := range records {
+// Spans turns the first few of all the records so far, which must be final, into spans where they lie.
+// It works backwards, since the end of a late machine tells the colours within it.
+func (r *Records) Spans(records []Record, final int, text []byte) []output.Span {
+	meanings, cases := r.meanings.View(), caseStack{current: unknownCase, outer: make([]int32, 0, 32)}
+	for _, record := range slices.Backward(records[final:]) {
 		if record.Style >= firstMeaning {
-			m := &meanings[record.Style-firstMeaning]
-			record.Style = m.style
-			if len(m.colours) > 0 {
-				record.Style = r.styleOf(&m.colours[0], text[record.Start:record.End])
-			}
-		}
-		records[n] = record
-		if record.Style != 0 && record.End > record.Start {
-			n++
+			cases.pass(&meanings[record.Style-firstMeaning])
 		}
 	}
-	return records[:n]
+	first := final
+	for _, record := range slices.Backward(records[:final]) {
+		if record.Style >= firstMeaning {
+			m, held := &meanings[record.Style-firstMeaning], cases.current
+			if len(m.late) > 0 {
+				held = cases.pass(m)
+			}
+			record.Style = m.style
+			if len(m.colours) > 0 {
+				record.Style = r.styleOf(&m.colours[min(int(max(held, 0)), len(m.colours)-1)], text[record.Start:record.End])
+			}
+		}
+		records[first-1] = record
+		first -= int(store.Bit(record.Style != 0) & store.Bit(record.End > record.Start))
+	}
+	return records[first:final:final]
 }
 
 // Marks appends the marks of some records.
