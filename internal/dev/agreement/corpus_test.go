@@ -52,6 +52,9 @@ type language struct {
 	// closer lists the tokens whose loss must be reported, with spaces between, if that is not just "}".
 	closer string
 
+	// tokensOnly is set if the oracle is a lexer, which accepts any text.
+	tokensOnly bool
+
 	// laxer is the share of mutants that may disagree beyond the usual, where docs/languages.md says why.
 	laxer float64
 }

@@ -25,6 +25,9 @@ const (
 // checks that the grammar and the language's own parser agree on whether the result is valid.
 func TestMutants(t *testing.T) {
 	eachLanguage(t, func(t *testing.T, tr trial) {
+		if tr.tokensOnly {
+			t.Skip("the oracle does not judge syntax")
+		}
 		random := rand.New(rand.NewPCG(2, 2))
 		var total, invalid, tooLax, tooStrict int
 		for src := range tr.sources(t) {
@@ -82,6 +85,9 @@ func TestDeletedClosers(t *testing.T) {
 			}
 		}
 		t.Logf("%d of %d deleted closers are reported", reported, total)
+		if tr.tokensOnly && reported*10 < total*9 {
+			t.Error("want nine in ten")
+		}
 	})
 }
 
