@@ -115,18 +115,7 @@ func (c *codec) grammar(g *Grammar) {
 		c.text(&s.Type)
 		list(c, &s.Modifiers, c.text)
 	})
-	list(c, &g.Selectors, func(s *Selector) {
-		list(c, &s.Path, func(s *Step) {
-			number(c, &s.Token)
-			number(c, &s.Name)
-			number(c, &s.Slot)
-		})
-		number(c, &s.Next)
-		number(c, &s.Style)
-		if c.version > 1 {
-			c.pattern(&s.Text)
-		}
-	})
+	list(c, &g.Selectors, c.selector)
 	if c.version == 1 {
 		return
 	}
@@ -136,7 +125,21 @@ func (c *codec) grammar(g *Grammar) {
 		c.text(&s.Key)
 		list(c, &s.Values, c.text)
 	})
+	c.naming(&g.Naming)
 	list(c, &g.Guests, c.guest)
+}
+
+func (c *codec) selector(s *Selector) {
+	list(c, &s.Path, func(s *Step) {
+		number(c, &s.Token)
+		number(c, &s.Name)
+		number(c, &s.Slot)
+	})
+	number(c, &s.Next)
+	number(c, &s.Style)
+	if c.version > 1 {
+		c.pattern(&s.Text)
+	}
 }
 
 func (c *codec) guest(g **Grammar) {

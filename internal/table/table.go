@@ -55,6 +55,7 @@ type Grammar struct {
 	Embeds      []Embed
 	Guests      []*Grammar // the private guests of Embeds
 	Editor      []Setting
+	Naming      Naming
 }
 
 // An Embed hands some of the text to another language.

@@ -16,6 +16,7 @@ func Validate(g *Grammar) error {
 	v.network()
 	v.colours()
 	v.embeds()
+	v.naming()
 	if v.fault == "" {
 		_, classes := g.TriviaClasses()
 		v.require(classes <= MaxTrivia, "counts")
@@ -148,11 +149,16 @@ func (v *validator) colours() {
 		v.require(within(g.Styles, n.Default), "a name's style")
 	}
 	for _, s := range g.Selectors {
-		v.require(len(s.Path) > 0 && optional(g.Tokens, s.Next) && within(g.Styles, s.Style), "a selector")
-		v.pattern(s.Text)
-		for _, step := range s.Path {
-			v.require(optional(g.Tokens, step.Token) && within(g.Names, step.Name, step.Slot), "a selector")
-		}
+		v.selector(&s)
+	}
+}
+
+func (v *validator) selector(s *Selector) {
+	g := v.g
+	v.require(len(s.Path) > 0 && optional(g.Tokens, s.Next) && within(g.Styles, s.Style), "a selector")
+	v.pattern(s.Text)
+	for _, step := range s.Path {
+		v.require(optional(g.Tokens, step.Token) && within(g.Names, step.Name, step.Slot), "a selector")
 	}
 }
 

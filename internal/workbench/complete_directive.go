@@ -16,6 +16,10 @@ func (v *View) completeDirective(before []syntax.Token) []Completion {
 	switch before[0].Text {
 	case "@highlight":
 		return v.completeHighlight(before)
+	case "@declare", "@scope", "@use":
+		return v.completeNaming(before)
+	case "@names":
+		return keywords(syntax.NameSettings...)
 	case "@start", "@assume":
 		return v.symbols(grammar.RuleSymbol)
 	case "@prefer", "@prefix", "@reserve", "@tie":
@@ -81,6 +85,30 @@ func (v *View) completeHighlight(before []syntax.Token) []Completion {
 	default:
 		return v.completeStep(before)
 	}
+}
+
+func (v *View) completeNaming(before []syntax.Token) []Completion {
+	directive, last := before[0].Text, before[len(before)-1]
+	options := 1 // where their parenthesis would stand
+	if directive == "@declare" {
+		for options = 2; options < len(before) && before[options].Is("."); {
+			options += 2
+		}
+	}
+	inOptions := options < len(before) && before[options].Is("(") && !slices.ContainsFunc(before, func(t syntax.Token) bool { return t.Is(")") })
+	switch {
+	case len(before) < options:
+		return v.completeHighlight(before)
+	case inOptions && last.Kind == syntax.Sign:
+		return keywords(syntax.NameOptions[directive]...)
+	case inOptions && last.Text == "after":
+		return v.symbols(grammar.RuleSymbol, grammar.LabelSymbol)
+	case inOptions:
+		return nil
+	case last.Is("&"):
+		return v.symbols(grammar.TokenSymbol)
+	}
+	return v.completeStep(before)
 }
 
 // completeStep returns what a selector can name, or after a ".", the slots of that name.

@@ -14,6 +14,12 @@ func steps(g *grammar.Grammar) []grammar.Step {
 	for _, h := range g.Highlights {
 		all = append(all, h.Path...)
 	}
+	for _, rule := range g.NameRules {
+		all = append(all, rule.Path...)
+		if rule.After != "" {
+			all = append(all, grammar.Step{Token: grammar.NoToken, Name: rule.After})
+		}
+	}
 	return all
 }
 

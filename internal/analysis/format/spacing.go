@@ -48,6 +48,12 @@ func (r roles) statement(statement syntax.Statement) {
 		s.Body.Walk(r.repeat)
 	case *syntax.Highlight, *syntax.Require, *syntax.Branches:
 		r.tightenSteps(first, end)
+	case *syntax.Naming:
+		r.tightenSteps(first, end)
+		if len(s.Options) > 0 {
+			key, _ := r.tokens(s.Options[0].Key.Span)
+			r.of[key-1] &^= tightBefore
+		}
 	case *syntax.Embed:
 		r.tightenSteps(first, end)
 		r.joinNames(s.Guest)

@@ -70,6 +70,8 @@ func (r *resolver) bind() {
 			for _, selector := range s.Selectors {
 				r.bindSelector(selector)
 			}
+		case *syntax.Naming:
+			r.bindNaming(s)
 		case *syntax.Embed:
 			r.bindSteps(s.Region, s.By)
 		case *syntax.Branches:
@@ -161,7 +163,7 @@ func (r *resolver) visible(yield func(string) bool) {
 		for _, param := range s.Params {
 			names = append(names, param.Text)
 		}
-	case *syntax.Highlight, *syntax.Embed, *syntax.Branches:
+	case *syntax.Highlight, *syntax.Naming, *syntax.Embed, *syntax.Branches:
 		names = slices.AppendSeq(names, maps.Keys(r.labels))
 	}
 	slices.Values(names)(yield)

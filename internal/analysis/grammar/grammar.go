@@ -58,6 +58,9 @@ type Grammar struct {
 	Highlights []Highlight
 	Requires   []Require
 
+	NameRules    []NameRule
+	NameSettings []string // from @names
+
 	Diagnostics []diag.Diagnostic // what resolving it found
 	Syntax      []*syntax.File    // the tree of each of Files
 	Missing     []string          // the paths of imports and guests that could not be read

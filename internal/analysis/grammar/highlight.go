@@ -27,27 +27,34 @@ var HighlightModifiers = []string{
 func (r *resolver) applyHighlights() {
 	matcher := newMatcher(r.Grammar)
 	for s := range only[*syntax.Highlight](r.statements) {
-		r.checkWord(s.Type, HighlightTypes, "%s is not a highlight type")
-		var modifiers []string
-		for _, modifier := range s.Modifiers {
-			r.checkWord(modifier, HighlightModifiers, "%s is not a highlight modifier")
-			modifiers = append(modifiers, modifier.Text)
+		r.Highlights = append(r.Highlights, r.lowerHighlight(s, matcher)...)
+	}
+	r.applyNaming(matcher)
+}
+
+// lowerHighlight returns the selectors that are sound, each with the style.
+func (r *resolver) lowerHighlight(s *syntax.Highlight, m *matcher) (list []Highlight) {
+	r.checkWord(s.Type, HighlightTypes, "%s is not a highlight type")
+	var modifiers []string
+	for _, modifier := range s.Modifiers {
+		r.checkWord(modifier, HighlightModifiers, "%s is not a highlight modifier")
+		modifiers = append(modifiers, modifier.Text)
+	}
+	for _, selector := range s.Selectors {
+		h, ok := r.lowerSelector(selector)
+		if !ok {
+			continue
 		}
-		for _, selector := range s.Selectors {
-			h, ok := r.lowerSelector(selector)
-			if !ok {
-				continue
-			}
-			h.Type, h.Modifiers = s.Type.Text, modifiers
-			r.Highlights = append(r.Highlights, h)
-			if r.broken || r.Start == NoRule || !r.inRoot(h.Span) {
-				continue
-			}
-			if reason := matcher.whyNot(h); reason != "" {
-				r.report(diag.Unused, h.Span, "this selector matches nothing: %s", reason)
-			}
+		h.Type, h.Modifiers = s.Type.Text, modifiers
+		list = append(list, h)
+		if r.broken || r.Start == NoRule || !r.inRoot(h.Span) {
+			continue
+		}
+		if reason := m.whyNot(h); reason != "" {
+			r.report(diag.Unused, h.Span, "this selector matches nothing: %s", reason)
 		}
 	}
+	return list
 }
 
 func (r *resolver) checkWord(word syntax.Token, known []string, format string) {

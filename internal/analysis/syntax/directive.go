@@ -11,8 +11,9 @@ import (
 
 // Directives lists the directives.
 var Directives = []string{
-	"@alias", "@allow", "@assume", "@branches", "@compete", "@editor", "@embed", "@first_line", "@highlight", "@import",
-	"@insert", "@language", "@precedence", "@prefer", "@prefix", "@replace", "@require", "@reserve", "@start", "@tie", "@word",
+	"@alias", "@allow", "@assume", "@branches", "@compete", "@declare", "@editor", "@embed", "@first_line", "@highlight", "@import",
+	"@insert", "@language", "@names", "@precedence", "@prefer", "@prefix", "@replace", "@require", "@reserve", "@scope", "@start",
+	"@tie", "@use", "@word",
 }
 
 // EditorKeys lists what @editor can set.
@@ -38,6 +39,10 @@ func (p *parser) directive() Statement {
 		return p.branches()
 	case "@compete":
 		return &Compete{Tokens: p.operands(",", "a token", Name, Literal, Builtin)}
+	case "@declare", "@scope", "@use":
+		return p.naming(t)
+	case "@names":
+		return p.names()
 	case "@editor":
 		return p.editor()
 	case "@embed":
@@ -120,18 +125,28 @@ func (p *parser) allow() *Allow {
 }
 
 func (p *parser) highlight() *Highlight {
-	s := &Highlight{Type: p.operand("a highlight type", Name)}
+	s := &Highlight{}
+	p.style(s)
+	s.Selectors = p.selectors()
+	return s
+}
+
+func (p *parser) style(s *Highlight) {
+	s.Type = p.operand("a highlight type", Name)
 	if p.accept(".") {
 		s.Modifiers = p.operands(".", "a modifier", Name)
 	}
+}
+
+func (p *parser) selectors() (list []Selector) {
 	for more := true; more; more = p.accept(",") {
 		if p.sees(Name, Literal, Builtin) {
-			s.Selectors = append(s.Selectors, p.selector())
+			list = append(list, p.selector())
 		} else {
 			p.expected("a selector")
 		}
 	}
-	return s
+	return list
 }
 
 func (p *parser) selector() Selector {

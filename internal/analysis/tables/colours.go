@@ -24,13 +24,19 @@ func (b *builder) style(kind string, modifiers []string) table.StyleID {
 
 func (b *builder) addSelectors() {
 	for _, h := range b.g.Highlights {
-		s := table.Selector{Text: b.patterns.Pattern(h.Text), Next: table.TokenID(h.Next), Style: b.style(h.Type, h.Modifiers)}
 		for _, step := range h.Path {
 			b.named[step.Name] = step.Name != ""
-			s.Path = append(s.Path, table.Step{Token: table.TokenID(step.Token), Name: b.name(step.Name), Slot: b.name(step.Slot)})
 		}
-		b.out.Selectors = append(b.out.Selectors, s)
+		b.out.Selectors = append(b.out.Selectors, b.selector(h))
 	}
+}
+
+func (b *builder) selector(h grammar.Highlight) table.Selector {
+	s := table.Selector{Text: b.patterns.Pattern(h.Text), Next: table.TokenID(h.Next), Style: b.style(h.Type, h.Modifiers)}
+	for _, step := range h.Path {
+		s.Path = append(s.Path, table.Step{Token: table.TokenID(step.Token), Name: b.name(step.Name), Slot: b.name(step.Slot)})
+	}
+	return s
 }
 
 // singleTokenRules reports for each rule whether it always matches exactly one token.

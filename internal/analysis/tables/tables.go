@@ -65,6 +65,7 @@ func Compile(net *graph.Network) (*table.Grammar, []diag.Diagnostic) {
 	b.addEmbeds()
 	b.addRules()
 	b.addTokens()
+	b.addNaming()
 	b.addLevels()
 	b.addStates()
 	b.markLate()

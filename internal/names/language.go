@@ -1,0 +1,140 @@
+// Package names finds the declarations and uses of names in a text, as its grammar's
+// @scope, @declare and @use say, and binds them. docs/names.md gives the rules.
+//
+// It works on package pieces. Each piece binds what its own scopes declare, and
+// a File binds the rest to the declarations in the file's scope. Places are byte offsets.
+package names
+
+import (
+	"slices"
+	"strings"
+
+	"gzl/internal/pieces"
+	"gzl/internal/runtime/engine"
+	"gzl/internal/runtime/lex"
+	"gzl/internal/runtime/output"
+	"gzl/internal/table"
+	"gzl/parser"
+)
+
+// A Language is a grammar's rules for names, ready to match. It is safe for concurrent use.
+type Language struct {
+	table *table.Grammar
+	rules []rule
+	steps []step
+
+	byToken, byName, bySlot [][]int32 // the steps that can match
+	texts                   *lex.Automaton
+	fileClass               table.NameID
+	cutter                  *pieces.Cutter[*part]
+}
+
+type rule struct {
+	*table.NameRule
+	used, declared parser.StyleID
+	kind           parser.Style
+}
+
+func (r *rule) has(traits table.Traits) bool { return r.Traits&traits != 0 }
+
+type step struct {
+	table.Step
+	rule        int32
+	first, last bool
+}
+
+// Of returns a grammar's Language, or nil if it says nothing of names.
+func Of(g *parser.Grammar) *Language {
+	t := (*engine.Grammar)(g).Table()
+	if len(t.Naming.Rules) == 0 {
+		return nil
+	}
+	l := &Language{
+		table: t, fileClass: g.NameID("file"),
+		byToken: make([][]int32, len(t.Tokens)), byName: make([][]int32, len(t.Names)), bySlot: make([][]int32, len(t.Names)),
+	}
+	texts := &table.Grammar{Classes: t.Classes}
+	var whole []table.NameID // the nodes whose end matters
+	for i := range t.Naming.Rules {
+		r := &t.Naming.Rules[i]
+		l.addRule(r)
+		texts.Selectors = append(texts.Selectors, r.Selector)
+		whole = append(whole, r.After)
+		last := r.Path[len(r.Path)-1]
+		if r.Role == table.Scope && r.Traits&table.Ignored == 0 || last.Slot == 0 && (r.Next != table.None || len(r.Text) > 0) {
+			whole = append(whole, last.Name)
+		}
+	}
+	l.texts = lex.New(lex.NewTextProgram(texts), nil)
+	l.cutter = pieces.NewCutter(g, whole, l.analyse)
+	return l
+}
+
+func (l *Language) addRule(r *table.NameRule) {
+	for i, s := range r.Path {
+		id := int32(len(l.steps))
+		l.steps = append(l.steps, step{s, int32(len(l.rules)), i == 0, i == len(r.Path)-1})
+		switch {
+		case s.Token != table.None:
+			l.byToken[s.Token] = append(l.byToken[s.Token], id)
+		case s.Slot != 0:
+			l.bySlot[s.Slot] = append(l.bySlot[s.Slot], id)
+		case s.Name != 0:
+			l.byName[s.Name] = append(l.byName[s.Name], id)
+		}
+	}
+	made := rule{NameRule: r, kind: l.table.Styles[r.Style]}
+	if r.Style != 0 {
+		modifiers := slices.DeleteFunc(slices.Clone(made.kind.Modifiers), func(m string) bool { return m == "declaration" })
+		made.used = output.StyleID(parser.Style{Type: made.kind.Type, Modifiers: modifiers})
+		made.declared = output.StyleID(parser.Style{Type: made.kind.Type, Modifiers: append([]string{"declaration"}, modifiers...)})
+	}
+	l.rules = append(l.rules, made)
+}
+
+// Reach says which other files can see a name.
+type Reach uint8
+
+// The reaches, from the least.
+const (
+	OwnFile Reach = iota
+	Folder
+	Workspace
+)
+
+func (r *rule) reach() Reach {
+	switch {
+	case r.has(table.Exported):
+		return Workspace
+	case r.has(table.Nearby):
+		return Folder
+	}
+	return OwnFile
+}
+
+// Reach returns the greatest reach of the language's names.
+func (l *Language) Reach() (reach Reach) {
+	for i := range l.rules {
+		reach = max(reach, l.rules[i].reach())
+	}
+	return reach
+}
+
+// Reports reports whether the grammar asks for any fault in names to be reported.
+func (l *Language) Reports() bool {
+	n := &l.table.Naming
+	return n.ReportUndefined || n.ReportDuplicate || n.ReportUnused
+}
+
+// A key is what a use must share with its declaration.
+type key struct {
+	space table.NameID
+	text  string
+}
+
+func (l *Language) key(r *rule, text string) key {
+	if l.table.Naming.IgnoreCase {
+		text = strings.ToLower(strings.ToUpper(text))
+	}
+	return key{r.As, text}
+}

@@ -1,0 +1,158 @@
+package names
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	"gzl/analysis/diag"
+	"gzl/internal/table"
+)
+
+// A Project is files of one language that may see each other's names. Where several declare one, the first counts.
+type Project []Member
+
+// A Member is a file of a Project.
+type Member struct {
+	*File
+	Folder string
+}
+
+func (p Project) folderOf(f *File) string {
+	for _, m := range p {
+		if m.File == f {
+			return m.Folder
+		}
+	}
+	return ""
+}
+
+func (m Member) shows(declaration Name, folder string) bool {
+	return declaration.Reach() == Workspace || declaration.Reach() == Folder && m.Folder == folder
+}
+
+// Declaration returns the declaration that a name means: in its own file, or else in another.
+func (p Project) Declaration(n Name) (Name, bool) {
+	if d, ok := n.Declaration(); ok {
+		return d, true
+	}
+	return p.elsewhere(n)
+}
+
+// elsewhere returns a declaration of the same name that another file shows.
+func (p Project) elsewhere(n Name) (Name, bool) {
+	k, folder := n.mention().key, p.folderOf(n.File)
+	for _, m := range p {
+		for _, number := range m.index.declared[k] {
+			if d := m.global(number); m.File != n.File && m.shows(d, folder) {
+				return d, true
+			}
+		}
+	}
+	return Name{}, false
+}
+
+// Exports returns the declarations of other files that a name written at an offset of f could mean.
+func (p Project) Exports(f *File, offset int) (found []Name) {
+	var space table.NameID
+	if typed, ok := f.At(offset); ok {
+		space = typed.mention().space
+	}
+	folder := p.folderOf(f)
+	for _, m := range p {
+		for k, numbers := range m.index.declared {
+			if d := m.global(numbers[0]); m.File != f && k.space == space && m.shows(d, folder) {
+				found = append(found, d)
+			}
+		}
+	}
+	return found
+}
+
+// References returns a declaration and its uses, in order.
+func (p Project) References(declaration Name) []Name {
+	return slices.DeleteFunc(slices.Collect(p.meaning(declaration)), func(n Name) bool { return n.rule().has(table.Unsure) })
+}
+
+// meaning yields the mentions that are bound to a declaration.
+func (p Project) meaning(declaration Name) iter.Seq[Name] {
+	k := declaration.mention().key
+	var mask filter
+	mask.add(k)
+	return func(yield func(Name) bool) {
+		for _, m := range p {
+			for i, piece := range m.list.Pieces {
+				own := m.File == declaration.File && int32(i) == declaration.piece
+				if !own && !(declaration.IsGlobal() && piece.Value.free.meets(&mask)) {
+					continue
+				}
+				for id := range piece.Value.mentions {
+					n := Name{m.File, int32(i), int32(id)}
+					if piece.Value.mentions[id].key != k {
+						continue
+					}
+					if d, _ := p.Declaration(n); d == declaration && !yield(n) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// A Fault is a name that is undefined, declared twice or unused.
+type Fault struct {
+	Name    Name
+	Code    diag.Code
+	Message string
+	First   Name // of a duplicate
+}
+
+// Faults returns those that the grammar asks for in one file, in order. A text with a syntax error
+// may have lost a declaration or a use to its repair, so nothing in it is undefined or unused.
+func (p Project) Faults(f *File) (faults []Fault) {
+	naming, sound := &f.lang.table.Naming, !f.list.Broken()
+	used := map[Name]bool{}
+	for n := range f.within(0, len(f.Text())) {
+		d, ok := p.Declaration(n)
+		switch {
+		case ok && d == n:
+			if first, repeats := p.repeated(n); repeats && naming.ReportDuplicate {
+				faults = append(faults, Fault{n, diag.Duplicate, fmt.Sprintf("%q is already declared", n.Text()), first})
+			}
+		case ok && naming.ReportUnused && !n.Writes():
+			used[d] = true
+		case !ok && naming.ReportUndefined && sound && !n.rule().has(table.Optional|table.Unsure):
+			faults = append(faults, Fault{Name: n, Code: diag.Undefined, Message: fmt.Sprintf("%q is not declared", n.Text())})
+		}
+	}
+	if !naming.ReportUnused || !sound {
+		return faults
+	}
+	for d := range f.Declarations() {
+		_, repeats := p.repeated(d)
+		if !used[d] && !(repeats && naming.ReportDuplicate) && d.Reach() == OwnFile &&
+			!d.rule().has(table.Optional|table.Member|table.Fixed) && !strings.HasPrefix(d.Text(), "_") {
+			faults = append(faults, Fault{Name: d, Code: diag.Unused, Message: fmt.Sprintf("%q is never used", d.Text())})
+		}
+	}
+	slices.SortStableFunc(faults, func(a, b Fault) int { return a.Name.Range().Start - b.Name.Range().Start })
+	return faults
+}
+
+// repeated returns the declaration that another repeats, unless it may.
+func (p Project) repeated(d Name) (Name, bool) {
+	m := d.mention()
+	switch {
+	case d.rule().has(table.Shadows | table.Member):
+		return Name{}, false
+	case !d.IsGlobal():
+		return Name{d.File, d.piece, d.part().scopes[m.scope].declared[m.key][0]}, m.repeats
+	case d.first() != d:
+		return d.first(), true
+	case d.Reach() == OwnFile || d.rule().has(table.Assigns|table.Implicit):
+		return Name{}, false
+	}
+	return p.elsewhere(d)
+}

@@ -1,0 +1,119 @@
+package names
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"slices"
+
+	"gzl/internal/pieces"
+	"gzl/internal/table"
+)
+
+// Renamable returns a name's declaration and uses, or says why no new name would be safe.
+func (p Project) Renamable(n Name) ([]Name, error) {
+	d, ok := p.Declaration(n)
+	if !ok {
+		return nil, fmt.Errorf("%q is not declared in sight, so it cannot be renamed", n.Text())
+	}
+	if d.rule().has(table.Member | table.Fixed) {
+		return nil, fmt.Errorf("%q may be used where names are not followed, as in other files or after a dot", n.Text())
+	}
+	list := slices.Collect(p.meaning(d))
+	for _, use := range list {
+		if use.mention().fixed || use.rule().has(table.Unsure) {
+			return nil, fmt.Errorf("%q also means something else, or may, in: %s", n.Text(), use.Line())
+		}
+	}
+	for _, m := range p {
+		spells := m.lang.table.Naming.IgnoreCase || bytes.Contains(m.Text(), []byte(d.Text()))
+		if m.list.Broken() && (m.File == d.File || d.Reach() != OwnFile && spells) {
+			return nil, fmt.Errorf("a syntax error may hide a use of %q; mend it first", n.Text())
+		}
+	}
+	return list, nil
+}
+
+// Rename returns the names to replace with a new text. It reads the files as they would
+// then be, and refuses unless every name in them means what it did.
+func (p Project) Rename(ctx context.Context, n Name, text string) ([]Name, error) {
+	list, err := p.Renamable(n)
+	if err != nil {
+		return nil, err
+	}
+	renamed := map[Name]bool{}
+	for _, name := range list {
+		renamed[name] = true
+	}
+	after := slices.Clone(p)
+	for i, m := range p {
+		if !slices.ContainsFunc(list, func(n Name) bool { return n.File == m.File }) {
+			continue
+		}
+		after[i].File, err = m.lang.Update(ctx, m.File, m.replace(list, text), pieces.Unlimited)
+		if err != nil {
+			return nil, err
+		}
+	}
+	becomes, ok := pair(p, after, renamed, text)
+	if !ok {
+		return nil, fmt.Errorf("%q cannot be a name here; it may be a reserved word", text)
+	}
+	for _, m := range p {
+		for was := range m.All() {
+			if !keepsMeaning(p, after, was, becomes) {
+				return nil, fmt.Errorf("%q would clash with another name in: %s", text, was.Line())
+			}
+		}
+	}
+	return list, nil
+}
+
+func (f *File) replace(list []Name, with string) []byte {
+	var text []byte
+	kept := 0
+	for _, n := range list {
+		if at := n.Range(); n.File == f {
+			text, kept = append(append(text, f.Text()[kept:at.Start]...), with...), at.End
+		}
+	}
+	return append(text, f.Text()[kept:]...)
+}
+
+// pair maps each name to what it has become. It reports false unless the files still parse, and have the same names but for the new text.
+func pair(before, after Project, renamed map[Name]bool, text string) (map[Name]Name, bool) {
+	becomes := map[Name]Name{}
+	for i, m := range before {
+		was, now := slices.Collect(m.All()), slices.Collect(after[i].All())
+		if len(was) != len(now) || after[i].list.Broken() != m.list.Broken() {
+			return nil, false
+		}
+		shift := 0
+		for k, n := range was {
+			want := n.Text()
+			if renamed[n] {
+				want = text
+			}
+			if now[k].Text() != want || now[k].Range().Start != n.Range().Start+shift || now[k].Writes() != n.Writes() {
+				return nil, false
+			}
+			becomes[n], shift = now[k], shift+len(want)-len(n.Text())
+		}
+	}
+	return becomes, true
+}
+
+func keepsMeaning(before, after Project, was Name, becomes map[Name]Name) bool {
+	now := becomes[was]
+	meant, _ := before.Declaration(was)
+	means, _ := after.Declaration(now)
+	if becomes[meant] != means {
+		return false
+	}
+	if meant != was {
+		return true
+	}
+	_, repeated := before.repeated(was)
+	_, repeats := after.repeated(now)
+	return repeated || !repeats
+}
