@@ -48,6 +48,7 @@ func commands() []*cobra.Command {
 		newLRCommand(),
 		newLSPCommand(),
 		newLanguagesCommand(),
+		newNamesCommand(),
 		newPackageCommand(),
 		newParseCommand(),
 		newTestCommand(),

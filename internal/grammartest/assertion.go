@@ -13,7 +13,7 @@ import (
 	"gzl/parser"
 )
 
-// An assertion says how a range of an input is coloured.
+// An assertion says how a range of an input is coloured, or where the name there is declared.
 type assertion struct {
 	start, end int
 	want       parser.Style
@@ -21,9 +21,10 @@ type assertion struct {
 	written    string
 }
 
-// assertionPattern's groups: the indentation, the marks, a "!", the style.
+// assertionPattern's groups: the indentation, the marks, a "!", the style; or in place of the last two, a declaration's place.
 var assertionPattern = lazy.Regexp(
-	`^([ \t]*)(?:#+|//+|--+|;+|%+|/\*|\(\*|<!--)[ \t]*(\^+|<-)[ \t]*(!?)([A-Za-z]+(?:\.[A-Za-z]+)*)[ \t]*(?:\*/|\*\)|-->)?[ \t]*$`)
+	`^([ \t]*)(?:#+|//+|--+|;+|%+|/\*|\(\*|<!--)[ \t]*(\^+|<-)[ \t]*` +
+		`(?:(!?)([A-Za-z]+(?:\.[A-Za-z]+)*)|->[ \t]*(\d+:\d+|none))[ \t]*(?:\*/|\*\)|-->)?[ \t]*$`)
 
 // readAssertion reports whether the line is an assertion, and if so adds it to the case's latest input.
 func (r *reader) readAssertion(c *Case, line diag.Span) bool {
@@ -50,11 +51,15 @@ func (r *reader) readAssertion(c *Case, line diag.Span) bool {
 	case column+width > len(above):
 		r.fault(line, "this points past the end of the line above")
 	default:
+		a := assertion{start: target.offset + len(string(above[:column])), end: target.offset + len(string(above[:column+width]))}
+		if m[10] >= 0 {
+			a.written = text[m[10]:m[11]]
+			in.bindings = append(in.bindings, a)
+			break
+		}
 		parts := strings.Split(text[m[8]:m[9]], ".")
-		in.assertions = append(in.assertions, assertion{
-			start: target.offset + len(string(above[:column])), end: target.offset + len(string(above[:column+width])),
-			want: parser.Style{Type: parts[0], Modifiers: parts[1:]}, negated: m[7] > m[6], written: text[m[6]:m[9]],
-		})
+		a.want, a.negated, a.written = parser.Style{Type: parts[0], Modifiers: parts[1:]}, m[7] > m[6], text[m[6]:m[9]]
+		in.assertions = append(in.assertions, a)
 	}
 	return true
 }

@@ -23,6 +23,7 @@ func (s *Suite) Run(ctx context.Context, g *parser.Grammar, coverage *Coverage) 
 			}
 			results = append(results, r)
 			failures = append(failures, c.checkColors(ctx, g, in)...)
+			failures = append(failures, c.checkBindings(ctx, g, in)...)
 		}
 		failures = append(failures, c.check(results)...)
 	}

@@ -53,7 +53,8 @@ type Input struct {
 	Text       []byte
 	lines      []inputLine
 	assertions []assertion
-	whole      diag.Span // where a fault in the whole input is reported
+	bindings   []assertion // those that say where a name is declared
+	whole      diag.Span   // where a fault in the whole input is reported
 }
 
 // An inputLine ties a line of an input to the test file.

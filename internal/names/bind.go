@@ -1,6 +1,7 @@
 package names
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 
@@ -37,6 +38,7 @@ const unbound = -1
 type scope struct {
 	span
 	parent   int32
+	last     int32 // the last scope directly within it, or 0
 	class    table.NameID
 	traits   table.Traits
 	declared map[key][]int32
@@ -51,7 +53,8 @@ func (p *part) addScope(r *rule, parent int32, at span) int32 {
 		return parent
 	}
 	p.scopes = append(p.scopes, scope{span: at, parent: parent, class: r.As, traits: r.Traits})
-	return int32(len(p.scopes) - 1)
+	p.scopes[parent].last = int32(len(p.scopes) - 1)
+	return p.scopes[parent].last
 }
 
 // nearest returns the innermost scope of a class from s outwards, or else the file's. Class 0 is any.
@@ -103,6 +106,8 @@ func (l *Language) declare(p *part, id int32) {
 	case r.has(table.Implicit) && l.lookUp(p, m.scope, m.key, m.start) != unbound:
 		m.declares = false
 		return
+	case r.has(table.Inner) && m.scope != 0:
+		m.scope = cmp.Or(p.scopes[m.scope].last, m.scope)
 	case r.has(table.Outer):
 		m.scope = p.scopes[m.scope].parent
 	}

@@ -61,7 +61,9 @@ func Of(g *parser.Grammar) *Language {
 		texts.Selectors = append(texts.Selectors, r.Selector)
 		whole = append(whole, r.After)
 		last := r.Path[len(r.Path)-1]
-		if r.Role == table.Scope && r.Traits&table.Ignored == 0 || last.Slot == 0 && (r.Next != table.None || len(r.Text) > 0) {
+		isHidden := func(rule table.Rule) bool { return rule.Name == last.Name && rule.Hidden }
+		if r.Role == table.Scope && r.Traits&table.Ignored == 0 && (last.Slot != 0 || slices.ContainsFunc(t.Rules, isHidden)) ||
+			last.Slot == 0 && (r.Next != table.None || len(r.Text) > 0) {
 			whole = append(whole, last.Name)
 		}
 	}

@@ -124,7 +124,7 @@ func (w *walker) isChildOf(n *node, name table.NameID) bool {
 		if parent.name == name || parent.label == name {
 			return true
 		}
-		if !parent.hidden || n.hidden && !n.named {
+		if !parent.hidden || n.underscore && !n.named {
 			return false
 		}
 	}
@@ -148,8 +148,12 @@ func (w *walker) apply(n *node, f *frame) {
 			w.undo, w.progress[s] = append(w.undo, change{s, w.progress[s]}), depth
 		}
 	}
-	// The root lies in every piece, and is the file's scope.
-	if r := &w.rules[asScope.rule]; asScope.rank != 0 && !r.has(table.Ignored) && depth > 1 {
+	r := &w.rules[asScope.rule]
+	switch {
+	case asScope.rank == 0 || r.has(table.Ignored):
+	case depth == 1: // the root is the file's scope
+		w.part.scopes[0].traits = r.Traits
+	default:
 		f.scope = w.part.addScope(r, f.scope, n.span)
 		if !r.has(table.Optional) {
 			f.above = match{}

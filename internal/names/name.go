@@ -58,6 +58,11 @@ func (n Name) Reach() Reach {
 	return n.rule().reach()
 }
 
+// isFixed reports whether a declaration may have uses that are not followed.
+func (n Name) isFixed() bool {
+	return n.rule().has(table.Member|table.Fixed) || n.part().scopes[n.mention().scope].traits&table.Fixed != 0
+}
+
 // Declares reports whether the name is a declaration.
 func (n Name) Declares() bool {
 	m := n.mention()

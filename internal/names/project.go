@@ -133,7 +133,7 @@ func (p Project) Faults(f *File) (faults []Fault) {
 	for d := range f.Declarations() {
 		_, repeats := p.repeated(d)
 		if !used[d] && !(repeats && naming.ReportDuplicate) && d.Reach() == OwnFile &&
-			!d.rule().has(table.Optional|table.Member|table.Fixed) && !strings.HasPrefix(d.Text(), "_") {
+			!d.rule().has(table.Optional) && !d.isFixed() && !strings.HasPrefix(d.Text(), "_") {
 			faults = append(faults, Fault{Name: d, Code: diag.Unused, Message: fmt.Sprintf("%q is never used", d.Text())})
 		}
 	}

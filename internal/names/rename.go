@@ -16,7 +16,7 @@ func (p Project) Renamable(n Name) ([]Name, error) {
 	if !ok {
 		return nil, fmt.Errorf("%q is not declared in sight, so it cannot be renamed", n.Text())
 	}
-	if d.rule().has(table.Member | table.Fixed) {
+	if d.isFixed() {
 		return nil, fmt.Errorf("%q may be used where names are not followed, as in other files or after a dot", n.Text())
 	}
 	list := slices.Collect(p.meaning(d))
@@ -50,7 +50,7 @@ func (p Project) Rename(ctx context.Context, n Name, text string) ([]Name, error
 		if !slices.ContainsFunc(list, func(n Name) bool { return n.File == m.File }) {
 			continue
 		}
-		after[i].File, err = m.lang.Update(ctx, m.File, m.replace(list, text), pieces.Unlimited)
+		after[i].File, err = m.lang.Update(ctx, m.File, m.Replace(list, text), pieces.Unlimited)
 		if err != nil {
 			return nil, err
 		}
@@ -69,7 +69,8 @@ func (p Project) Rename(ctx context.Context, n Name, text string) ([]Name, error
 	return list, nil
 }
 
-func (f *File) replace(list []Name, with string) []byte {
+// Replace returns the text with some names, which are in order, replaced.
+func (f *File) Replace(list []Name, with string) []byte {
 	var text []byte
 	kept := 0
 	for _, n := range list {

@@ -13,6 +13,7 @@ type node struct {
 	token             table.TokenID // or None
 	name, label, slot table.NameID
 	named             bool  // the slot was written
+	underscore        bool  // its rule is hidden, though a label may show the node
 	hidden, single    bool  // single: it stands for its one token
 	first, next, last int32 // its children and its sibling, or 0
 	span                    // of its tokens that are not blank
@@ -89,7 +90,7 @@ func isBlank(text []byte) bool {
 
 func ruleNode(g *table.Grammar, ev *parser.Event) node {
 	r := &g.Rules[ev.Rule]
-	return node{token: table.None, name: r.Name, slot: ev.Slot, named: ev.Named, hidden: r.Hidden, single: r.Single}
+	return node{token: table.None, name: r.Name, slot: ev.Slot, named: ev.Named, underscore: r.Hidden, hidden: r.Hidden, single: r.Single}
 }
 
 func (t *tree) add(n node) int32 {

@@ -33,11 +33,12 @@ const (
 	Member                      // in the outline, but in no scope
 	Exported                    // visible in the other files of the language
 	Nearby                      // visible in the other files of the folder
-	Fixed                       // the name cannot be renamed
+	Fixed                       // the name, or those of the scope, cannot be renamed
 	Optional                    // a name is never reported as undefined or unused; a scope counts only if it has names
 	Rebinds                     // the scope's declarations of this name mean the outer one
 	Unsure                      // it may be a use or not
 	Implicit                    // a use, if any declaration is visible
+	Inner                       // declared in the last scope within the present one
 )
 
 // A NameRule is one selector of an @scope, @declare or @use.

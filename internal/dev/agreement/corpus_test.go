@@ -40,6 +40,9 @@ type language struct {
 	extensions []string
 	start      func(*testing.T) oracle
 
+	// bind starts an oracle whose tokens are the names that a file declares and their uses. Those of one variable share a kind.
+	bind func(*testing.T) oracle
+
 	// locate is a command that prints the folder of the default corpus. Without one, that is testdata/NAME.
 	locate []string
 

@@ -13,6 +13,7 @@ func init() {
 		name:       "go",
 		extensions: []string{".go"},
 		start:      func(*testing.T) oracle { return judgeGo },
+		bind:       func(*testing.T) oracle { return bindGo },
 		locate:     []string{"go", "env", "GOROOT"},
 		skip:       markedWrong,
 	})

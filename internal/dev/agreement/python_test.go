@@ -7,6 +7,7 @@ func init() {
 		name:       "python",
 		extensions: []string{".py", ".pyi"},
 		start:      script(python, "testdata/judge.py", "python"),
+		bind:       script(python, "testdata/bind.py"),
 		locate:     []string{python, "-c", "import sysconfig; print(sysconfig.get_path('stdlib'))"},
 	})
 }
