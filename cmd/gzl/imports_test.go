@@ -13,7 +13,7 @@ import (
 var layers = [][]string{
 	{"internal"},
 	{"parser"},
-	{"analysis", "internal/analysis", "highlight", "grammars", "treeprint", "internal/names"},
+	{"analysis", "internal/analysis", "highlight", "grammars", "treeprint", "internal/names", "internal/pieces"},
 	{"internal/workbench", "internal/grammartest", "internal/importer", "internal/registry", "internal/workspace", "internal/ide", "internal/packaging"},
 	{"server"},
 	{"cmd"},
