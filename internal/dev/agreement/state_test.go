@@ -63,6 +63,10 @@ var wrappers = []struct {
 	}},
 	{"python", pythonStatements, []string{"def f():\n%s", "class C:\n def m(self):\n%s", "match x:\n case 1:\n%s"}},
 	{"python", "(1, 'a'),\n", []string{"x = [\n%s]", "x = y = {\n%s}", "f(\n%s).x = 1", "x = f(k=[\n%s])", "x = a + b + c * [\n%s]", "a or b or [\n%s]"}},
+	{"yaml", "- a: [1, b]\n  c: |\n    d\n", []string{"%s", "k:\n%sl: 1", "? k\n:\n%s", "k: &a\n%s...\n"}},
+	{"yaml", "{a: [1, b]}, ", []string{"[%s]", "k: {l: [[%s]]}"}},
+	{"markdown", "> a *b*\n> - c\n>\n", []string{"%s", "> - k\n%s", "---\nk\n%s", "```\n%s```", "<!--\n%s-->"}},
+	{"markdown", strings.Repeat("1 | b\n", 10), []string{"%s", "> k\n%s", "k | l\n-|-\n%s"}},
 	{"toml", "[1, 'a'],\n", []string{"x = [\n%s]"}},
 	{"css", "a:hover { b: c(1px); }\nd: e;\n", []string{"a {\n%s}", "@media print { a:is(b) {\n%s} }"}},
 	{"java", "List<A> a = f(x[i].y, z -> z + 1);\nif (a < b) c.d[0] = (int) e;\n", []string{
