@@ -15,7 +15,7 @@ import (
 
 // A token is a stretch of text that a reference tokenizer found. Its Kind is
 // string, comment, number, regexp, keyword, contextual (a keyword or a name),
-// name (a string that is coloured as a name, like a key of JSON) or other.
+// name (a string that is coloured as a name, like a key of JSON), tag, attribute, text or other.
 type token struct {
 	Start, End int
 	Kind       string

@@ -43,8 +43,8 @@ func kindsOf(g *parser.Grammar, text []byte) ([]string, error) {
 	for i := range kinds {
 		kinds[i] = "other"
 	}
-	styles := g.Styles()
 	return kinds, g.Run(text, parser.Spans, parser.Options{}, func(b *parser.Batch) error {
+		styles := g.Styles() // a guest adds its own when it is first met
 		for _, span := range b.Spans {
 			kind := kindOfStyle(styles[span.Style].Type, styles[span.Style].Modifiers)
 			for i := span.Start; i < span.End; i++ {
@@ -65,7 +65,7 @@ func kindOfStyle(name string, modifiers []string) string {
 		return "contextual"
 	}
 	switch name {
-	case "string", "comment", "number", "regexp", "keyword":
+	case "string", "comment", "number", "regexp", "keyword", "tag", "attribute":
 		return name
 	case "escape":
 		return "string"
@@ -75,7 +75,16 @@ func kindOfStyle(name string, modifiers []string) string {
 	return "other"
 }
 
+// agree compares the kind of a colour with that of the reference's token. Only the references for markup tell tags, attributes and text apart.
 func agree(a, b string) bool {
+	switch {
+	case b == "tag" || b == "attribute":
+		return a == b
+	case b == "text":
+		return a == "other"
+	case a == "tag" || a == "attribute":
+		a = "other"
+	}
 	isWord := func(kind string) bool { return kind == "keyword" || kind == "other" }
 	return a == b || b == "name" && a != "comment" || a == "contextual" && isWord(b) || b == "contextual" && isWord(a)
 }

@@ -10,7 +10,8 @@ import tokenize
 import tomllib
 import warnings
 
-STRINGS = (tokenize.STRING, tokenize.FSTRING_START, tokenize.FSTRING_MIDDLE, tokenize.FSTRING_END)
+# Whole strings, and the pieces of formatted and template strings.
+STRINGS = {kind for kind, name in tokenize.tok_name.items() if "STRING" in name}
 
 
 def kind_of(token: tokenize.TokenInfo) -> str:
