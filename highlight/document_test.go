@@ -203,6 +203,8 @@ var bodies = map[string][3]string{
 	"javascript": {"(function () { {\n", "function f(a) {\n  if (a > 1) {\n    ‸g(a, 'b');\n  }\n}\n", "} })();"},
 	"python":     {"class K:\n", "    def f(a):\n        if a > 1:\n            ‸g(a, 'b')\n", ""},
 	"lua":        {"describe(function()\n", "local function f(a)\n  if a > 1 then\n    ‸g(a, 'b')\n  end\nend\n", "end)"},
+	"xml":        {"<list>\n", "  <item kind=\"a\">\n    ‸<b>c &amp; d</b>\n  </item>\n", "</list>"},
+	"html":       {"", "<p class=a>b<script>\nif (a < 1) {\n  ‸g(a, 'b');\n}\n</script>\n", ""},
 	"toml":       {"", "[[item]]\nname = \"a\"\nsize = [‸1, 2]\n", ""},
 }
 
