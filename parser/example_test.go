@@ -57,5 +57,5 @@ func ExampleGrammar_NewParser() {
 	// 1 is a number
 	// "b" is a property
 	// "c" is a string
-	// 1:9: missing "," (found "\"b\""; expected "," or "}")
+	// 1:9: missing "," before '"b"'
 }

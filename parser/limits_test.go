@@ -47,15 +47,3 @@ func TestLimits(t *testing.T) {
 		})
 	}
 }
-
-func TestTheLongestRepair(t *testing.T) {
-	testenv.Cap(t, 64)
-	const rest = "and the text goes on for long enough"
-	for missing, want := range map[int]bool{4: true, 5: false} {
-		g := grammarOf(t, `s -> "<" `+strings.Repeat(`"-" `, missing)+`(/[a-z ]/)*;`)
-		tree, _ := g.Parse([]byte("<"+rest), parser.Options{Recover: true})
-		if len(tree.Errors) != 1 || tree.Errors[0].Repaired != want {
-			t.Errorf("%d tokens are missing: %v", missing, tree.Errors)
-		}
-	}
-}

@@ -46,11 +46,11 @@ func TestTrees(t *testing.T) {
 		{"a token that may be empty", `s -> "<" .t=/[a-z]*/ ">";`, "<>", `(s "<" "" ">")`},
 		{"what must not follow", `s -> (q | "?" | n)*; q: "?." !/\d/; n: /\.?\d/;`, "?.?.5", `(s "?." "?" ".5")`},
 		{"priority beats length", `@prefer a > b; s -> (a | b)*; a: /x/; b: /x+y|y/;`, "xxy", `(s "x" "x" "y")`},
-		{"a reserved word has no front", words + `@reserve id "if"; s -> id+;`, "if", `1:1: unexpected "if"; expected id`},
+		{"a reserved word has no front", words + `@reserve id "if"; s -> id+;`, "if", `1:1: unexpected "if"; expected a name`},
 		{"a word goes on in any script", `@allow ws in s; ws: /[ ]/; s -> "let" .x=/\p{L}/;`, "leté", `1:1: unexpected "leté"; expected "let"`},
 		{"case is ignored", `s -> "straße"i;`, "STRAẞE", `(s "STRAẞE")`},
 		{"a delimiter", `s -> long*; long: /\[(?<n>=*)\[ .*? \]\k<n>\]/;`, "[=[]]]=][[]]", `(s "[=[]]]=]" "[[]]")`},
-		{"an unclosed delimiter", `s -> long*; long: /\[(?<n>=*)\[ .*? \]\k<n>\]/;`, "[=[]]", `1:1: this long is never closed`},
+		{"an unclosed delimiter", `s -> long*; long: /\[(?<n>=*)\[ .*? \]\k<n>\]/;`, "[=[]]", `1:1: this long is not closed`},
 		{"a refused token gives way", `s -> !"ab" x | "a" "b"; x: /ab?c?/;`, "ab", `(s "a" "b")`},
 		{"a predicate sees the real token", `@allow note in s; s -> !"+" m; m: /[+b]b*/; note: /\+b/;`, "+b", `1:3: unexpected end of input; expected m`},
 		{"a predicate sees a shorter token", `s -> !"=" x | "==" "!"; x: /=+\?/;`, "==?", `1:3: unexpected "?"; expected "!"`},
@@ -60,7 +60,7 @@ func TestTrees(t *testing.T) {
 		{"brackets that all the options share", `s -> t "=" | e; t -> p "[" e "]"; e -> p | e "+" p; p -> "x" | p "[" e "]" | p "(" e ")";`, "x(x[x]+x)[x]=",
 			`(s (t (p (p "x") "(" (e (e (p (p "x") "[" (e (p "x")) "]")) "+" (p "x")) ")") "[" (e (p "x")) "]") "=")`},
 		{"a predicate's word against a bare one", `@allow ws in s ... t; s -> "(" !"ab" t; t -> "ab" "c"; ws: " ";`, "(abc", `(s "(" (t "ab" "c"))`},
-		{"a NUL further in is no sign of UTF-16", words + `s -> id;`, "ab\x00", `1:3: unexpected "\x00"; expected end of input`},
+		{"a NUL further in is no sign of UTF-16", words + `s -> id;`, "ab\x00", `1:3: unexpected "\x00"; expected the end of input`},
 		{"nested trivia", `@allow c in s; s -> "a"*; c -> "(" (c | "x")* ")";`, "a(x(x))a", `(s "a" "a")`},
 		{"blocks with CRLF, blank lines and no last break", blocks, "\r\na\r\n  a\r\n\r\n    a\r\na", `(s (line "a" (line "a" (line "a"))) (line "a"))`},
 		{"a byte order mark is no indentation", blocks, "\ufeffa\n", `(s (line "a"))`},
@@ -116,75 +116,6 @@ func TestColours(t *testing.T) {
 				t.Errorf("got %s, want %s", got, c.want)
 			}
 		})
-	}
-}
-
-func TestRepairs(t *testing.T) {
-	const tail = "func last() { println(1, 2, 3) }\n"
-	for _, c := range []struct{ grammar, text, want string }{
-		{"json", `{"a": 1 "b": 2}`, `{"a": 1, "b": 2}`},
-		{"json", `{"a": [1, 2}`, `{"a": [1, 2]}`},
-		{"json", `[[[1`, `[[[1]]]`},
-		{"json", `{"a": 1,, "b": 2}`, `{"a": 1, "b": 2}`},
-		{"json", `[{"a"; 1}, 2]`, `[{"a": 1}, 2]`},
-		{"go", "package p\nfunc a() {\n\tf(\"x)\n}\n" + tail, "package p\nfunc a() {\n\tf(\"x\")\n}\n" + tail},
-		{"go", "package p\nfunc a() {\n\tif b {\n}\n" + tail, "package p\nfunc a() {\n\tif b {\n}}\n" + tail},
-		{"python", "if a\n    b()\nelse:\n    c()\n", "if a:\n    b()\nelse:\n    c()\n"},
-		{"python", "x = f(1\n\nclass K:\n    pass\n", "x = f(1)\n\nclass K:\n    pass\n"},
-		{"python", "f(a some words pasted just here)\nif b:\n    pass\n", "f(a )\nif b:\n    pass\n"},
-		{"lua", "if a then b()", "if a then b() end"},
-		{`@allow gap in s; s -> "1" +(","); gap -> .x=/[ ]+/;`, "1 1", "1 ,1"},
-	} {
-		tree, _ := grammarOf(t, c.grammar).Parse([]byte(c.text), parser.Options{Recover: true})
-		if len(tree.Errors) != 1 || !tree.Errors[0].Repaired {
-			t.Errorf("%q: %v", c.text, tree.Errors)
-			continue
-		}
-		got, done := "", int64(0)
-		for _, e := range tree.Errors[0].Repair {
-			got, done = got+c.text[done:e.Start]+e.Text, e.End
-		}
-		if got += c.text[done:]; got != c.want {
-			t.Errorf("%q: %v gives %q, want %q", c.text, tree.Errors[0], got, c.want)
-		}
-	}
-}
-
-func TestOneMisindentedLineIsOneError(t *testing.T) {
-	for _, lines := range []string{"     a\n    b\n", "    a\n   b\n", "    a\n     b\n"} {
-		text := "if x:\n" + lines + strings.Repeat("    some = more(lines)\n", 9)
-		if tr, _ := parseWhole(bundled(t, "python"), []byte(text), parser.Spans, parser.Options{Recover: true}); len(tr.errors) != 1 {
-			t.Errorf("%q: %v", lines, tr.errors)
-		}
-	}
-}
-
-func TestAnErrorAfterALongRunOfBlanks(t *testing.T) {
-	for _, name := range grammars.Names() {
-		for _, end := range []string{"", "?", "1 ]"} {
-			survive(t, bundled(t, name), []byte(strings.Repeat(" ", 1<<16+1)+end))
-		}
-	}
-}
-
-func TestEveryLineGetsItsError(t *testing.T) {
-	const lines = 400
-	for name, parts := range map[string][3]string{
-		"go":     {"package p\nfunc f() {\n", "x := g(a b)\n", "}"},
-		"json":   {"[\n", "{\"a\" 1},\n", "0]"},
-		"python": {"", "x = = f(a)\n", ""},
-	} {
-		tr, _ := parseWhole(bundled(t, name), []byte(parts[0]+strings.Repeat(parts[1], lines)+parts[2]), parser.Spans, parser.Options{Recover: true})
-		if n := len(tr.errors); n < lines || n > lines+lines/10 {
-			t.Errorf("%s: %d errors, first %v", name, n, tr.errors[:min(n, 3)])
-		}
-	}
-}
-
-func TestASkippedInputKeepsItsRoot(t *testing.T) {
-	tree, _ := grammarOf(t, `@start all; one -> "1"; all -> one*;`).Parse([]byte("????????"), parser.Options{Recover: true})
-	if name := tree.Root().Name(); name != "all" {
-		t.Errorf("the root is %s", name)
 	}
 }
 

@@ -63,7 +63,7 @@ func TestFailures(t *testing.T) {
 	for text, want := range map[string]string{
 		"=== a\n[x]\n--- tree\n( list \"[\"\n\"\\u0078\" \"]\" )":          "",
 		"===\u00a0a\n[]\n---\u00a0tree\n(list\u00a0\"[\" \"]\")":           "",
-		"=== a\n[x\n--- errors\n1:3":                                       "",
+		"=== a\n[x\n--- errors\n1:1":                                       "",
 		"=== a\n[é 12]\n#^ variable\n#^ variable.readonly\n#  ^^ !keyword": "",
 
 		"=== a\n[x]\n--- tree\n(list)":              "3:1: error[test]: a: the tree is different",
@@ -72,12 +72,12 @@ func TestFailures(t *testing.T) {
 		"=== a\n[x]\n--- tree\n(list\n\nwhy not":    "6:1: error[syntax]: the tree lacks",
 		"=== a\n[x]\n--- tree\n(list)\n(see above)": "5:1: error[syntax]: this is below a remark",
 		"=== a\n[x\n--- errors\n1:3\nwhy\n1:4":      "6:1: error[syntax]: this is below a remark",
-		"=== a\n[x\n--- errors\n1:3\n\nwhy":         "",
+		"=== a\n[x\n--- errors\n1:1\n\nwhy":         "",
 		" === a\n[\n=== b\n[]":                      "1:1: error[syntax]: to start a case",
 		"== a\n[\n--- tree\n=== b\n[]":              "3:1: error[syntax]: this ends no case",
 		"=== a\n[]\n===b\n[":                        "3:1: error[syntax]: write a space",
 		"=== a\n[x\n--- errors\n1:2":                "3:1: error[test]: a: the list of errors is different",
-		"=== a\n[x\n--- errors\n1:3: other words":   "3:1: error[test]: a: the list of errors is different",
+		"=== a\n[x\n--- errors\n1:1: other words":   "3:1: error[test]: a: the list of errors is different",
 		"=== a [each line]\n[\n[]\n--- reject":      "3:1: error[test]: a: this parses",
 		"=== a\n[x\n#^ variable\n é ?]":             "4:4: error[test]: a: ",
 		"=== a\n[é 12]\n#^^ variable":               `2:3: error[test]: a: " " is coloured none; the test says variable`,
@@ -109,7 +109,7 @@ func TestUpdateMendsOnlyWhatDiffers(t *testing.T) {
 	g, long := compile(t, lists), strings.Repeat("w", 90)
 	kept := "notes\n=== right\n[]\n--- tree\n(list\n\t\"[\" \"]\")\n\n=== does not parse\n[\n--- tree\n(old)\n\n"
 	text := kept + "=== place\n[\n--- errors\n9:9\n\n=== wide\n[[" + long + "] []]\n--- tree"
-	want := kept + "=== place\n[\n--- errors\n1:2\n\n=== wide\n[[" + long + "] []]\n--- tree" + `
+	want := kept + "=== place\n[\n--- errors\n1:1\n\n=== wide\n[[" + long + "] []]\n--- tree" + `
 (list
   "["
   (list

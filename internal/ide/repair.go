@@ -1,14 +1,11 @@
 package ide
 
 import (
-	"fmt"
 	"strings"
 
+	"gzl/internal/runtime/output"
 	"gzl/parser"
 )
-
-// maxQuoted is how many characters of a text fit in a fix's title.
-const maxQuoted = 30
 
 // RepairTitle says what the repair of a syntax error in a text deletes and inserts.
 func RepairTitle(text []byte, repair []parser.Edit) string {
@@ -36,12 +33,5 @@ func quote(pieces []string) string {
 	if words := strings.Fields(text); len(words) > 0 {
 		text = strings.Join(words, " ")
 	}
-	if chars := []rune(text); len(chars) > maxQuoted {
-		text = string(chars[:maxQuoted]) + "…"
-	}
-	if strings.Contains(text, `"`) && !strings.Contains(text, "'") {
-		quoted := fmt.Sprintf("%q", strings.ReplaceAll(text, `"`, "'"))
-		return "'" + strings.ReplaceAll(quoted[1:len(quoted)-1], "'", `"`) + "'"
-	}
-	return fmt.Sprintf("%q", text)
+	return output.Quote(text)
 }

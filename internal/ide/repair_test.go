@@ -16,7 +16,7 @@ func TestRepairTitle(t *testing.T) {
 		`Delete "FORM t"`:            {{Start: 2, End: 10}},
 		`Replace "FORM" with "FROM"`: {{Start: 2, End: 6}, {Start: 6, End: 6, Text: "FROM"}},
 
-		`Delete "` + strings.Repeat("é", maxQuoted) + `…"`: {{Start: 10, End: 90}},
+		`Delete "` + strings.Repeat("é", 30) + `…"`: {{Start: 10, End: 90}},
 	} {
 		if got := RepairTitle(text, repair); got != want {
 			t.Errorf("got %s, want %s", got, want)

@@ -4,6 +4,7 @@ package specimen
 import (
 	"fmt"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"gzl/grammars"
@@ -69,6 +70,16 @@ func CompileBundled(t testing.TB, name string) *pipeline.Result {
 		t.Fatalf("%s does not compile: %s", name, r.Diagnostics[0].Message)
 	}
 	return r
+}
+
+// Without compiles a bundled language that imports nothing, with the first of some text taken out of its source.
+func Without(t testing.TB, name, text string) *parser.Grammar {
+	t.Helper()
+	source, err := grammars.Source(name)
+	if err != nil || !strings.Contains(source, text) {
+		t.Fatalf("%s lacks %q: %v", name, text, err)
+	}
+	return Compile(t, strings.Replace(source, text, "", 1)).Grammar
 }
 
 // Random returns n random grammars, in which every token has a colour. They may be ambiguous.

@@ -57,7 +57,8 @@ func (c *cutter) cut(m *run.Machine, o run.Outcome, recovers bool) (run.Extent, 
 
 // choose takes the present point as the end of the next batch, if it can be one.
 func (c *cutter) choose(m *run.Machine, mayBeRepaired bool) {
-	if m.BetweenTokens() {
+	// A string that turns out not to be closed is repaired from its start.
+	if m.BetweenTokens() && (!mayBeRepaired || !m.InQuotes()) {
 		if final := m.Boundary(); final.Bytes > 0 {
 			c.next, c.hasNext = m.SaveAt(final), true
 		}

@@ -47,10 +47,11 @@ type State struct {
 	threads []thread    // none is a Fork
 	matches []Candidate // the tokens that end here and are not reserved, best first
 	vetoed  []table.TokenID
-	matched bool   // some pattern ends here
-	opens   bool   // the opening of a delimited token ends here
-	unclear bool   // no match wins its tie with every other
-	cut     *State // for a lazy token that runs alone: what is left if its match here counts
+	matched bool     // some pattern ends here
+	opens   bool     // the opening of a delimited token ends here
+	unclear bool     // no match wins its tie with every other
+	cut     *State   // for a lazy token that runs alone: what is left if its match here counts
+	first   asciiSet // the bytes that it can read next
 	stateKey
 }
 
@@ -328,6 +329,7 @@ func (a *Automaton) orderThreads() (uncut int) {
 func (a *Automaton) judge(s *State) {
 	a.ended = a.ended[:0]
 	for _, t := range s.threads {
+		s.first = s.first.or(a.inst(t).ascii)
 		if in := a.inst(t); in.Class == table.Match {
 			s.matched = true
 			if int(in.pattern) < len(a.tokens) {

@@ -150,6 +150,21 @@ func (a *Automaton) Matches(token table.TokenID, text []byte) bool {
 	return a.matchesPast(pattern(token), &Input{Text: text, Final: true}, 0, len(text)-1)
 }
 
+// GoesOn reports whether a match of a token can begin with a text.
+func (a *Automaton) GoesOn(token table.TokenID, text []byte) bool {
+	s := a.single(pattern(token))
+	for len(text) > 0 && utf8.FullRune(text) && s != a.dead {
+		r, size := utf8.DecodeRune(text)
+		s, text = a.step(s, r), text[size:]
+	}
+	return s != a.dead
+}
+
+// MayStart reports whether a candidate of a start state may match at the start of a text, judging by its first byte.
+func (a *Automaton) MayStart(start *State, text []byte) bool {
+	return text[0] >= utf8.RuneSelf || start.first.meets(only(rune(text[0]))) || len(start.start.alone) > 0
+}
+
 // mayEnd reports whether what comes at end may follow a token.
 func (a *Automaton) mayEnd(token table.TokenID, in *Input, end int) bool {
 	follow := a.parts[token].notBefore

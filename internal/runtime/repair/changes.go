@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"gzl/internal/runtime/run"
@@ -12,24 +11,54 @@ import (
 	"gzl/internal/table"
 )
 
-// withinText returns the places before the punctuation that an unclosed string ends with, as in `f("a);`.
-func (s *search) withinText(tokens []seenToken) (inner []seenToken) {
-	t := s.m.Tables
-	if len(tokens) < 2 || !allowsNoTrivia(tokens[0].candidates) || len(t.Net.Grammar.Trivia) == 0 {
-		return nil
-	}
-	text := tokens[1]
-	for at := text.End - 1; at > text.Start && len(inner) < maxSkips; at-- {
-		if c := rune(s.m.In.Text[at]); c >= utf8.RuneSelf || unicode.IsLetter(c) || unicode.IsDigit(c) {
-			break
+// changes returns the ways to extend a candidate by one token, the likeliest first. A replacement counts as one change.
+func (s *search) changes(parent candidate, tokens []seenToken) []candidate {
+	var plain, replacing []candidate
+	isFirst := parent.edits == nil
+	add := func(list []candidate, seen *seenToken, edits ...run.Edit) []candidate {
+		c := candidate{edits: slices.Concat(parent.edits, edits), at: parent.at}
+		if isFirst {
+			c.at = seen
 		}
-		inner = append(inner, seenToken{run.Lexeme{Start: at, End: at, Column: t.Columns.NoToken}, tokens[0].candidates, at})
+		// A string may get back its opening quote, but is never made from nothing.
+		opens := slices.ContainsFunc(edits, func(e run.Edit) bool { return s.opensString(e, seen) })
+		if opens && len(c.edits) > 1 {
+			return list
+		}
+		if opens {
+			c.edits[0] = insertion(edits[0].Token, seen.Start)
+		}
+		c.movesQuotes = opens || edits[0].Kind == run.Delete && s.hasQuote(s.m.In.Text[edits[0].Pos:edits[0].End])
+		return append(list, c)
 	}
-	return inner
+	for i := range tokens {
+		seen := &tokens[i]
+		removals := s.removals(seen)
+		punctuation, others := s.insertions(seen)
+		for _, e := range slices.Concat(punctuation, removals, others) {
+			plain = add(plain, seen, e)
+		}
+		if seen.End > seen.Start && isFirst {
+			for _, e := range slices.Concat(punctuation, others) {
+				replacing = add(replacing, seen, removals[0], insertion(e.Token, seen.End))
+			}
+		}
+	}
+	return append(plain, replacing...)
+}
+
+func insertion(token table.TokenID, pos int) run.Edit {
+	return run.Edit{Kind: run.Insert, Pos: pos, End: pos, Token: token}
+}
+
+func deletion(start, end int) run.Edit { return run.Edit{Kind: run.Delete, Pos: start, End: end} }
+
+func (s *search) opensString(e run.Edit, at *seenToken) bool {
+	return e.Kind == run.Insert && s.vocabulary.Opens.Has(e.Token) && !s.vocabulary.Encloses(at.candidates)
 }
 
 // insertions returns an edit for each token that could stand in the place of one, the likeliest first.
-func (s *search) insertions(seen seenToken, at int) (punctuation, others []run.Edit) {
+func (s *search) insertions(seen *seenToken) (punctuation, others []run.Edit) {
 	net := s.m.Tables.Net
 	set := slices.Clone(seen.candidates.Tokens)
 	for _, fallback := range net.Layout.Fallbacks {
@@ -40,27 +69,56 @@ func (s *search) insertions(seen seenToken, at int) (punctuation, others []run.E
 		}
 	}
 	tokens := writable(net, set)
-	s.m.Tables.Vocabulary().SortByUse(tokens)
+	s.vocabulary.SortByUse(tokens)
 	for _, t := range tokens {
-		e := run.Edit{Kind: run.Insert, Pos: at, End: at, Token: t}
 		switch {
 		case t == table.EOF:
 		case net.Tokens[t].Text != "" && !net.Tokens[t].Word:
-			punctuation = append(punctuation, e)
+			punctuation = append(punctuation, insertion(t, seen.insertAt))
 		default:
-			others = append(others, e)
+			others = append(others, insertion(t, seen.insertAt))
 		}
 	}
 	return punctuation, others
+}
+
+// removals returns the ways to do without a token.
+func (s *search) removals(seen *seenToken) (edits []run.Edit) {
+	if seen.End > seen.Start {
+		edits = append(edits, deletion(seen.Start, seen.End))
+	} else if s.m.Tables.Net.Layout.Imposed(seen.token()) {
+		ignore := run.Edit{Kind: run.Ignore, Pos: seen.Start, End: seen.Start, Token: seen.token()}
+		edits = append(edits, ignore)
+		if s.failure.Reason != "" {
+			ignore.Adopts = true
+			edits = append(edits, ignore)
+		}
+	}
+	// A stray quote makes one token of what were several, so it may be deleted alone.
+	if text := s.textOf(seen); len(text) > 1 && s.hasQuote(text[:1]) {
+		edits = append(edits, deletion(seen.Start, seen.Start+1))
+	}
+	return edits
+}
+
+// hasQuote reports whether a text has a character that opens and closes some kind of string.
+func (s *search) hasQuote(text []byte) bool {
+	is := func(closer string) bool { return len(closer) == 1 && bytes.IndexByte(text, closer[0]) >= 0 }
+	for t := range s.vocabulary.Closes.All {
+		if is(s.m.Tables.Net.Tokens[t].Text) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(s.vocabulary.Enclosures, func(e tables.Enclosure) bool { return is(e.Closer) && strings.Contains(e.Starts, e.Closer) })
 }
 
 // maxRun bounds the tokens that one deletion takes.
 const maxRun = 32
 
 // runs returns deletions of several tokens in a row on one line, as a stray paste needs.
-func (s *search) runs(tokens []seenToken) (runs [][]run.Edit) {
+func (s *search) runs(tokens []seenToken) (runs []candidate) {
 	text := s.m.In.Text
-	for _, token := range tokens {
+	for i, token := range tokens {
 		end := token.End
 		for range maxRun {
 			s.touch(end)
@@ -73,49 +131,52 @@ func (s *search) runs(tokens []seenToken) (runs [][]run.Edit) {
 			}
 			end = next
 			if text[end-1] > ' ' {
-				runs = append(runs, []run.Edit{{Kind: run.Delete, Pos: token.Start, End: end}})
+				runs = append(runs, candidate{edits: []run.Edit{deletion(token.Start, end)}, at: &tokens[i]})
 			}
 		}
 	}
 	return runs
 }
 
-// A stray one of these makes one token of what were several, so it may be deleted alone.
-const quotes = "\"'`/"
-
-// removals returns the ways to do without a token.
-func (s *search) removals(seen seenToken) (edits []run.Edit) {
-	if seen.End > seen.Start {
-		edits = append(edits, run.Edit{Kind: run.Delete, Pos: seen.Start, End: seen.End})
-	} else if token := tables.TokenAt(seen.Column); s.m.Tables.Net.Layout.Imposed(token) {
-		ignore := run.Edit{Kind: run.Ignore, Pos: seen.Start, End: seen.Start, Token: token}
-		edits = append(edits, ignore)
-		if s.failure.Reason != "" {
-			ignore.Adopts = true
-			edits = append(edits, ignore)
+// misspellings returns the replacement of each word by the keywords that it resembles.
+func (s *search) misspellings(tokens []seenToken) (list []candidate) {
+	net := s.m.Tables.Net
+	for i := range tokens {
+		seen := &tokens[i]
+		if n := seen.End - seen.Start; n < 2 || n > maxQuoted || !utf8.Valid(s.textOf(seen)) {
+			continue
+		}
+		word := string(s.textOf(seen))
+		for t := range seen.candidates.Tokens.All {
+			if t == net.Stop || t == seen.token() || !net.Tokens[t].Word || !resembles(word, net.Tokens[t].Text) || s.isKeyword(word) {
+				continue
+			}
+			keyword := insertion(t, seen.End)
+			keyword.Text = net.Tokens[t].Text
+			if net.Tokens[t].Fold && word == strings.ToUpper(word) {
+				keyword.Text = strings.ToUpper(keyword.Text)
+			}
+			list = append(list, candidate{edits: []run.Edit{deletion(seen.Start, seen.End), keyword}, mistake: misspeltKeyword, at: seen})
 		}
 	}
-	if seen.End > seen.Start+1 && strings.IndexByte(quotes, s.m.In.Text[seen.Start]) >= 0 {
-		edits = append(edits, run.Edit{Kind: run.Delete, Pos: seen.Start, End: seen.Start + 1})
-	}
-	return edits
+	return list
 }
 
-// changes returns the ways to extend some edits by one token, the likeliest
-// first. A replacement counts as one change.
-func (s *search) changes(after []run.Edit, tokens []seenToken) [][]run.Edit {
-	var plain, replacing [][]run.Edit
-	for _, seen := range tokens {
-		removals := s.removals(seen)
-		punctuation, others := s.insertions(seen, seen.insertAt)
-		for _, e := range slices.Concat(punctuation, removals, others) {
-			plain = append(plain, append(slices.Clip(after), e))
-		}
-		if seen.End > seen.Start && len(after) == 0 {
-			for _, e := range slices.Concat(s.insertions(seen, seen.End)) {
-				replacing = append(replacing, []run.Edit{removals[0], e})
-			}
-		}
+func (s *search) isKeyword(word string) bool {
+	return slices.ContainsFunc(s.m.Tables.Net.Tokens, func(t table.Token) bool { return t.Text == word })
+}
+
+// resembles reports whether a word is a keyword but for its case and one slip: a letter left out, added, changed or swapped with the next.
+func resembles(word, keyword string) bool {
+	if len(word) > len(keyword)+utf8.UTFMax || len(keyword) > len(word)+utf8.UTFMax {
+		return false
 	}
-	return append(plain, replacing...)
+	a, b := []rune(strings.ToLower(word)), []rune(strings.ToLower(keyword))
+	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	for len(a) > 0 && len(b) > 0 && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	return len(a) <= 1 && len(b) <= 1 || len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0]
 }

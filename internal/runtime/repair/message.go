@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"gzl/internal/runtime/network"
@@ -13,13 +13,6 @@ import (
 	"gzl/internal/runtime/run"
 	"gzl/internal/runtime/tables"
 	"gzl/internal/table"
-)
-
-// Messages stay one readable line.
-const (
-	maxListed = 8
-	maxQuoted = 30
-	maxNamed  = 3 // edits; a longer repair is more a guess than an explanation
 )
 
 // CanDescribe reports whether there is enough text to describe a machine's failure.
@@ -38,13 +31,15 @@ func Describe(m *run.Machine, f run.Failure) *output.Error {
 		return err
 	}
 	err.Expected = slices.DeleteFunc(writable(m.Tables.Net, f.Candidates.Tokens), func(t table.TokenID) bool { return t == tables.TokenAt(f.Column) })
+	cause := encodingFault(m, f.Start)
 	if f.Reason == "" {
 		found, end := describeFound(m, f)
-		err.End = m.Offset + int64(end)
-		err.Message = "unexpected " + found + describeExpected(m.Tables, err.Expected)
+		err.End, err.Message = m.Offset+int64(end), "unexpected "+found
 	}
-	if cause := encodingFault(m, f.Start); cause != "" {
+	if cause != "" {
 		err.Message = cause
+	} else if expected := describeExpected(m, f, err.Expected); f.Reason == "" && expected != "" {
+		err.Message += "; expected " + expected
 	}
 	return err
 }
@@ -79,119 +74,123 @@ func describeFound(m *run.Machine, f run.Failure) (found string, end int) {
 	end = f.End
 	if end == f.Start {
 		if f.Column != m.Tables.Columns.NoToken {
-			return describeToken(m.Tables.Net, tables.TokenAt(f.Column)), end
+			return strings.TrimPrefix(strings.TrimPrefix(describeToken(m.Tables.Net, tables.TokenAt(f.Column)), "a "), "the "), end
 		}
 		end = m.LooseEnd(f.Start)
 	}
 	return quote(m.In.Text[f.Start:end]), end
 }
 
-func quote(text []byte) string {
-	if len(text) > 0 && len(bytes.Trim(text, " \t\r\n")) == 0 && bytes.ContainsAny(text[:1], "\r\n") {
-		return "line break"
-	}
-	if len(text) <= maxQuoted {
-		return strconv.Quote(string(text))
-	}
-	n := maxQuoted
-	for n > 0 && !utf8.RuneStart(text[n]) {
-		n--
-	}
-	return strconv.Quote(string(text[:n])) + "..."
-}
-
-func describeToken(net *network.Network, t table.TokenID) string {
-	switch {
-	case t == table.EOF || t == net.Stop:
-		return "end of input"
-	case t == table.EOL || slices.Contains(net.Layout.Forced, t) || net.Tokens[t].InsertAtBreak:
-		return "line break"
-	case t == table.Indent:
-		return "indentation"
-	case t == table.Dedent:
-		return "end of block"
-	case net.Tokens[t].Text != "":
-		return strconv.Quote(net.Tokens[t].Text)
-	}
-	return net.Tokens[t].Display
-}
-
-func describeExpected(t *tables.Tables, tokens []table.TokenID) string {
-	tokens = slices.Clone(tokens)
-	if len(tokens) > maxListed {
-		t.Vocabulary().SortByUse(tokens)
-	}
-	if i := slices.Index(tokens, table.EOF); i >= 0 && len(tokens) <= maxListed {
-		tokens = append(slices.Delete(tokens, i, i+1), table.EOF)
-	}
-	var names []string
-	for _, token := range tokens[:min(len(tokens), maxListed)] {
-		names = append(names, describeToken(t.Net, token))
-	}
-	if len(tokens) > maxListed {
-		names[maxListed-1] = fmt.Sprintf("one of %d more", len(tokens)-maxListed+1)
-	}
-	switch len(names) {
-	case 0:
-		return ""
-	case 1:
-		return "; expected " + names[0]
-	}
-	last := len(names) - 1
-	return "; expected " + strings.Join(names[:last], ", ") + " or " + names[last]
-}
-
-// report makes the error for a failure and the edits that repair it.
-func report(m *run.Machine, f run.Failure, edits []run.Edit) *output.Error {
-	err, net := Describe(m, f), m.Tables.Net
-	var steps []string
-	var repair []output.Edit
-	canWrite := true
-	for i, e := range edits {
-		text := ""
-		switch e.Kind {
-		case run.Insert:
-			steps = append(steps, "missing "+describeToken(net, e.Token))
-			text = spell(m, e, i > 0 && edits[i-1].Kind == run.Insert)
-			canWrite = canWrite && text != ""
-		case run.Delete:
-			steps = append(steps, "extra "+quote(m.In.Text[e.Pos:e.End]))
-		case run.Ignore:
-			steps = append(steps, "extra "+describeToken(net, e.Token))
-			canWrite = false
-		case run.Resync:
-			return err
-		}
-		repair = append(repair, output.Edit{Start: m.Offset + int64(e.Pos), End: m.Offset + int64(e.End), Text: text})
-	}
-	err.Repaired = true
-	if canWrite {
-		err.Repair = repair
-	}
-	first := edits[0]
-	if f.Reason != "" || encodingFault(m, f.Start) != "" || len(edits) > maxNamed || len(edits) == 1 && first.Kind != run.Insert && first.Pos == f.Start {
+// report makes the error for the failure, at the mistake that a candidate supposes.
+func (s *search) report(c candidate) *output.Error {
+	m, first := s.m, c.edits[0]
+	err := Describe(m, s.failure)
+	if first.Kind == run.Resync || c.mistake == unknownConstruct {
 		return err
 	}
-	if between := bytes.Fields(m.In.Text[min(edits[len(edits)-1].End, f.Start):f.Start]); len(between) > 0 {
-		steps[len(steps)-1] += " before " + quote(between[0])
+	err.Repaired, err.Repair = true, s.fix(c.edits)
+	say := func(start, end int, format string, args ...any) {
+		err.Start, err.End, err.Message = m.Offset+int64(start), m.Offset+int64(end), fmt.Sprintf(format, args...)
 	}
-	found, _ := describeFound(m, f)
-	err.Message = strings.Join(steps, ", ") + " (found " + found + describeExpected(m.Tables, err.Expected) + ")"
+	opener, closer := s.openerOf(c)
+	switch {
+	case c.mistake == unclosedText:
+		say(c.at.Start, s.lineEnd(c.at.Start, c.edits[len(c.edits)-1].End-c.at.Start), "this %s is not closed", c.what)
+	case s.failure.Reason != "" || encodingFault(m, s.failure.Start) != "":
+	case c.mistake == misspeltKeyword:
+		say(first.Pos, first.End, "%s should be %s", quote(s.textOf(c.at)), output.Quote(c.edits[1].Text))
+	case opener != nil && strings.ContainsFunc(closer, isWordRune):
+		say(opener.Start, opener.End, "this %s has no %s", quote(s.textOf(opener)), output.Quote(closer))
+	case opener != nil:
+		say(opener.Start, opener.End, "this %s is not closed", quote(s.textOf(opener)))
+	case first.Kind == run.Insert && (s.followsLine(c.at) || c.at.End == c.at.Start):
+		say(first.Pos, first.Pos, "%s at the end of the line", s.describeInsertion(c))
+	case first.Kind == run.Insert:
+		say(c.at.Start, c.at.End, "%s before %s", s.describeInsertion(c), quote(s.textOf(c.at)))
+	case first.Pos == s.failure.Start:
+	case first.Kind == run.Delete:
+		say(first.Pos, first.End, "unexpected %s", quote(m.In.Text[first.Pos:first.End]))
+	}
 	return err
 }
 
-// spell returns the text to write for an inserted token, if there is just one.
-func spell(m *run.Machine, e run.Edit, afterInsertion bool) string {
-	t, text := &m.Tables.Net.Tokens[e.Token], m.In.Text
-	if !t.Word {
-		return t.Text
+// describeInsertion says what a candidate finds missing at its first edit.
+func (s *search) describeInsertion(c candidate) string {
+	t := s.m.Tables
+	var texts []string
+	for _, e := range c.edits {
+		if e.Kind != run.Insert || e.Pos != c.edits[0].Pos || s.spelling(e) == "" {
+			break
+		}
+		texts = append(texts, s.spelling(e))
 	}
-	word := t.Text
-	if afterInsertion || e.Pos > 0 && text[e.Pos-1] > ' ' {
-		word = " " + word
+	if texts != nil {
+		return "missing " + output.Quote(joinTokens(texts))
 	}
-	if e.Pos < len(text) && text[e.Pos] > ' ' {
-		word += " "
+	if token := c.edits[0].Token; t.Net.HasText(token) && token != table.EOL {
+		if name := describeStarted(t, c.at.candidates, token); name != "" {
+			return "expected " + name
+		}
+		return "something is missing"
 	}
-	return word
+	return "expected " + describeToken(t.Net, c.edits[0].Token)
+}
+
+func joinTokens(texts []string) (joined string) {
+	for _, text := range texts {
+		last, _ := utf8.DecodeLastRuneInString(joined)
+		if next, _ := utf8.DecodeRuneInString(text); joined != "" && isWordRune(next) && (isWordRune(last) || unicode.Is(unicode.Pe, last)) {
+			joined += " "
+		}
+		joined += text
+	}
+	return joined
+}
+
+// fix returns the changes to the text that apply some edits, unless one of them cannot be written.
+func (s *search) fix(edits []run.Edit) (fix []output.Edit) {
+	text := s.m.In.Text
+	before, _ := utf8.DecodeLastRune(text[s.early.Pos():edits[0].Pos])
+	for i, e := range edits {
+		change := output.Edit{Start: s.m.Offset + int64(e.Pos), End: s.m.Offset + int64(e.End)}
+		switch e.Kind {
+		case run.Take:
+			change.Start, change.Text = change.End, e.Text
+		case run.Insert:
+			change.Text = s.spelling(e)
+			if change.Text == "" {
+				return nil
+			}
+			if i > 0 && edits[i-1].End < e.Pos {
+				before, _ = utf8.DecodeLastRune(text[:e.Pos])
+			}
+			replaces := i > 0 && edits[i-1].Kind == run.Delete
+			if s.m.Tables.Net.Tokens[e.Token].Word {
+				if before > ' ' && before != utf8.RuneError && (!replaces || isWordRune(before)) {
+					change.Text = " " + change.Text
+				}
+				if after, _ := utf8.DecodeRune(text[e.Pos:]); isWordRune(after) || !replaces && after > ' ' && after != utf8.RuneError {
+					change.Text += " "
+				}
+			}
+			before, _ = utf8.DecodeLastRuneInString(change.Text)
+		case run.Delete:
+		default:
+			return nil
+		}
+		if n := len(fix); n > 0 && fix[n-1].End == change.Start {
+			fix[n-1].End, fix[n-1].Text = change.End, fix[n-1].Text+change.Text
+		} else if change.End > change.Start || change.Text != "" {
+			fix = append(fix, change)
+		}
+	}
+	return fix
+}
+
+// spelling returns the text to write for an inserted token, if there is just one.
+func (s *search) spelling(e run.Edit) string {
+	if e.Text != "" {
+		return e.Text
+	}
+	return s.m.Tables.Net.Tokens[e.Token].Text
 }

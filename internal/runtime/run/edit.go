@@ -3,9 +3,11 @@ package run
 import (
 	"unicode/utf8"
 
+	"gzl/internal/runtime/lex"
 	"gzl/internal/runtime/output"
 	"gzl/internal/runtime/tables"
 	"gzl/internal/table"
+	"gzl/internal/table/editing"
 )
 
 // An Edit is one step of a repair. Every walker's scanner applies the edits as it meets them.
@@ -13,6 +15,8 @@ type Edit struct {
 	Kind     EditKind
 	Pos, End int
 	Token    table.TokenID
+	Trivia   bool          // a taken token stands as trivia
+	Text     string        // what a fix would write, if the token does not say
 	Adopts   bool          // an ignored $dedent that matches no block gives the open one its width
 	Error    *output.Error // to report once the parse itself gets here
 }
@@ -25,6 +29,8 @@ const (
 	Insert EditKind = iota
 	Delete
 	Ignore // do without the token that a line break or an indentation would insert
+	Take   // read the text up to End as the token, whatever it is
+	Halt   // pause there, having made any choices that lie before it without looking further
 	Resync // skip text, at least up to End, and abandon frames until something can go on
 )
 
@@ -88,7 +94,7 @@ func (m *Machine) pass(w *walker, e *Edit) {
 }
 
 func (m *Machine) apply(w *walker, e *Edit) Outcome {
-	if e.Kind == Resync {
+	if e.Kind >= Halt {
 		return m.resync(w, e)
 	}
 	if e.Kind == Delete && w.pos < e.End && !m.skip(w, e.End) {
@@ -98,6 +104,9 @@ func (m *Machine) apply(w *walker, e *Edit) Outcome {
 	switch e.Kind {
 	case Insert:
 		w.record(m.Tables.Missing(e.Token))
+		if text := m.SpellCaptured(e.Token, &w.scanner); text != "" {
+			e.Text = text
+		}
 		if m.layout.Indents {
 			m.insertIndentation(&w.scanner, e.Token)
 		}
@@ -110,14 +119,57 @@ func (m *Machine) apply(w *walker, e *Edit) Outcome {
 	return goOn
 }
 
+// SpellRecall returns the shortest way to write the end of a token that matches a captured text again.
+func (m *Machine) SpellRecall(token table.TokenID, captured string) string {
+	recall := m.net.Tokens[token].Recall
+	before, _ := editing.Spell(m.net.Grammar, recall.Before)
+	after, _ := editing.Spell(m.net.Grammar, recall.After)
+	return before + captured + after
+}
+
+// SpellCaptured returns the text of a token that matches a live capture again, and "" for any other.
+func (m *Machine) SpellCaptured(token table.TokenID, captures lex.Captures) string {
+	if t := &m.net.Tokens[token]; t.Recall != nil && t.Capture == nil {
+		if captured, ok := captures.Captured(t.Recall.Name); ok {
+			return m.SpellRecall(token, captured)
+		}
+	}
+	return ""
+}
+
+// waitsForText reports whether the scanner must find a token before an edit is done: the one that it takes, or one that layout puts first.
+func (m *Machine) waitsForText(w *walker, e *Edit, c *tables.Candidates) bool {
+	if e.Kind == Insert && !c.Tokens.Has(e.Token) {
+		_, ok := m.blockToken(w, c)
+		return ok
+	}
+	return e.Kind == Take && w.pos < e.End
+}
+
+// editedMatch returns the match that an edit puts in the place of the text's own.
+func (m *Machine) editedMatch(w *walker, c *tables.Candidates) (match lex.Found, ok, edited bool) {
+	e := m.editAt(w)
+	if e == nil || !m.waitsForText(w, e, c) {
+		return match, false, false
+	}
+	if e.Kind == Insert {
+		return match, false, true
+	}
+	match = lex.Found{Candidate: lex.Candidate{Token: e.Token}, End: e.End}
+	if e.Trivia {
+		match.Role, match.Broke = lex.Trivia, lex.HasBreak(m.In.Text[w.pos:e.End])
+	}
+	return match, true, true
+}
+
 // skip moves a walker over text that is not parsed, and colours it by its tokens. It reports false if it needs more text.
 func (m *Machine) skip(w *walker, end int) bool {
 	kept := len(w.out)
 	w.recordRange(w.pos, end, m.Tables.Records.Skipped)
-	for pos := w.pos; pos < end && m.Tables.Form == output.Spans && w.writes() && !m.Trying && !m.In.Starved; {
+	for pos := w.pos; pos < end && m.colours(w) && !m.In.Starved; {
 		tokenEnd, records := m.looseToken(pos)
 		if tokenEnd <= end {
-			w.out = append(w.out, m.Tables.Records.Spans(records, len(records), m.In.Text)...)
+			m.colourLoosely(w, records)
 		}
 		pos = tokenEnd
 	}
@@ -125,11 +177,30 @@ func (m *Machine) skip(w *walker, end int) bool {
 		w.out = w.out[:kept]
 		return false
 	}
+	m.passText(w, end)
+	return true
+}
+
+func (m *Machine) colours(w *walker) bool {
+	return m.Tables.Form == output.Spans && w.writes() && !m.Trying
+}
+
+// colourLoosely writes the spans for the records of a loose token.
+func (m *Machine) colourLoosely(w *walker, records []tables.Record) {
+	if len(records) > 0 && m.colours(w) {
+		w.out = append(w.out, m.Tables.Records.Spans(records, len(records), m.In.Text)...)
+	}
+}
+
+// passText moves a walker and its scanner over text that is not parsed.
+func (m *Machine) passText(w *walker, end int) {
 	if m.layout.Blocks && end > w.pos && m.In.Text[end-1] == '\n' {
 		w.scanner.line = line{due: true}
 	}
+	if w.scanner.owed != nil && lex.HasBreak(m.In.Text[w.pos:end]) {
+		w.scanner.owed = nil // the line on which they would have stood is past
+	}
 	w.pos = end
-	return true
 }
 
 // LooseEnd returns the end of the token, string or character at pos, read with no regard to its context. Pos is not the end of the text.
@@ -141,22 +212,30 @@ func (m *Machine) LooseEnd(pos int) int {
 // looseToken is LooseEnd that also gives the records, which are valid until the next parsing.
 func (m *Machine) looseToken(pos int) (end int, records []tables.Record) {
 	vocabulary, lexer := m.Tables.Vocabulary(), m.Tables.Lexer
+	m.In.Touch(pos)
+	if b := m.In.Text[pos]; b < ' ' && !lexer.MayStart(vocabulary.Loose, m.In.Text[pos:]) {
+		return pos + 1, nil
+	}
 	match, ok := lexer.Match(vocabulary.Loose, &m.In, pos, nil)
 	if word := lexer.WordEnd(&m.In, pos); !ok || match.End == pos || match.End < word {
 		_, size := utf8.DecodeRune(m.In.Text[pos:])
 		return max(pos+size, word), nil
 	}
-	failure, observer := m.Failure, m.Observer
-	m.Observer = Observer{}
-	defer func() { m.Failure, m.Observer = failure, observer }()
 	for _, atom := range vocabulary.Atoms {
 		if atom.First.Has(match.Token) {
-			from := walker{cursor: cursor{pos: pos, edit: len(m.Edits)}}
-			if b, o := m.subParse(&from, atom.Machine, nil); o == Accepted && b.pos >= match.End {
+			if b, o := m.readAtom(atom, pos); o == Accepted && b.pos >= match.End {
 				return b.pos, b.out
 			}
 		}
 	}
 	m.scratch.loose[0] = tables.Record{Start: uint32(pos), End: uint32(match.End), Style: m.Tables.TriviaCode(nil, match.Token)}
 	return match.End, m.scratch.loose[:]
+}
+
+// readAtom parses an atom by itself, unseen.
+func (m *Machine) readAtom(atom tables.Atom, pos int) (*walker, Outcome) {
+	failure, observer := m.Failure, m.Observer
+	m.Observer = Observer{}
+	defer func() { m.Failure, m.Observer = failure, observer }()
+	return m.subParse(&walker{cursor: cursor{pos: pos, edit: len(m.Edits)}}, atom.Machine, nil)
 }

@@ -65,7 +65,11 @@ type Failure struct {
 	Lexeme
 	Candidates *tables.Candidates // nil for a limit
 	Reason     string             // if it is not merely unexpected
+	captures   *entry
 }
+
+// Captures returns the captures that were live at the failure.
+func (f *Failure) Captures() lex.Captures { return &scanner{captures: f.captures} }
 
 // A Machine parses one input at a time. It is not safe for concurrent use.
 type Machine struct {
@@ -186,7 +190,7 @@ func (m *Machine) limit(w *walker, format string, args ...any) Outcome {
 
 func (m *Machine) fail(w *walker, reason string) Outcome {
 	if m.looking.predicates == 0 {
-		m.Failure = Failure{w.next, m.candidates(w), reason}
+		m.Failure = Failure{w.next, m.candidates(w), reason, w.scanner.captures}
 	}
 	return Refused
 }

@@ -2,6 +2,7 @@ package run
 
 import (
 	"slices"
+	"strings"
 
 	"gzl/internal/runtime/lex"
 	"gzl/internal/runtime/network"
@@ -28,9 +29,12 @@ func (m *Machine) scan(w *walker) Outcome {
 	isForced = isForced && c.Gap.Broke()
 	if e := m.editAt(w); e != nil {
 		switch {
+		case e.Kind == Take && w.pos >= e.End:
+			return m.apply(w, e)
 		case c.Tokens.Has(m.net.Stop) && w.role != predicting:
 			return m.found(w, tables.ColumnOf(m.net.Stop), w.pos) // the edit is for the text around a trivia rule
-		case e.Kind == Resync, !m.layout.Measures(c.Mode) && (e.Kind == Ignore || !isForced):
+		case m.waitsForText(w, e, c):
+		case e.Kind >= Halt, !m.layout.Measures(c.Mode) && (e.Kind == Ignore || !isForced):
 			return m.apply(w, e)
 		}
 	}
@@ -51,16 +55,13 @@ func offers(c *tables.Candidates, token table.TokenID) bool {
 // scanText finds the next token by the patterns, unless layout puts one before it.
 func (m *Machine) scanText(w *walker, c *tables.Candidates) Outcome {
 	match, ok := m.match(w, c)
-	if w.edit < len(m.Edits) && m.Edits[w.edit].Kind == Insert && m.Edits[w.edit].Pos > w.pos {
-		match.End = min(match.End, m.Edits[w.edit].Pos) // a closing quote may go inside what was one token
-	}
 	next := Lexeme{w.pos, match.End, m.columns.NoToken}
 	if ok && !match.Unclosed && (match.Role != lex.Trivia || match.End > w.pos) {
 		next.Column = m.columns.Column(match.Token, match.Role == lex.Trivia, match.Broke)
 	} else if !match.Unclosed {
 		next.End = w.pos
 	}
-	if pinned, ok := m.pinAt(w); ok {
+	if pinned, ok := m.pinAt(w); ok && m.editAt(w) == nil {
 		next = pinned
 	} else if match.Narrow {
 		m.pinToken(w, next)
@@ -80,12 +81,15 @@ func (m *Machine) scanText(w *walker, c *tables.Candidates) Outcome {
 	}
 	o := m.found(w, next.Column, next.End)
 	if match.Unclosed {
-		return m.fail(w, "this "+m.net.Tokens[match.Token].Display+" is never closed")
+		return m.fail(w, "this "+strings.ReplaceAll(m.net.Tokens[match.Token].Display, "_", " ")+" is not closed")
 	}
 	return o
 }
 
 func (m *Machine) match(w *walker, c *tables.Candidates) (lex.Found, bool) {
+	if match, ok, edited := m.editedMatch(w, c); edited {
+		return match, ok
+	}
 	if m.layout.Blocks && c.Trivia != 0 {
 		if match, ok := m.matchBlankLineEnd(w, c); ok {
 			return match, true

@@ -134,6 +134,16 @@ func (m *Machine) tokenOf(l Lexeme) (token table.TokenID, trivia bool) {
 	return tables.TokenAt(l.Column), false
 }
 
+// endCapture drops the innermost capture of a name, if the name is not 0.
+func (m *Machine) endCapture(s *scanner, name table.NameID) {
+	for e := s.captures; e != nil && name != 0; e = e.outer {
+		if e.name == name {
+			s.captures = m.without(s.captures, e)
+			return
+		}
+	}
+}
+
 // maxOwed bounds the tokens that can be owed at once. They are here-documents on one line.
 const maxOwed = 1000
 
@@ -151,12 +161,7 @@ func (m *Machine) applyToken(w *walker, l Lexeme) Outcome {
 		m.noteBranches(w, l.Start)
 	}
 	t := &m.net.Tokens[token]
-	for e := s.captures; e != nil && t.Ends != 0; e = e.outer {
-		if e.name == t.Ends {
-			s.captures = m.without(s.captures, e)
-			break
-		}
-	}
+	m.endCapture(s, t.Ends)
 	var name table.NameID
 	if t.Capture != nil && t.Recall == nil {
 		name, text = t.Capture.Name, m.Tables.Lexer.Group(token, text)

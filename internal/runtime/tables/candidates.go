@@ -204,6 +204,16 @@ func (t *Tables) TriviaStartingWith(c *Candidates, token table.TokenID) iter.Seq
 	}
 }
 
+// IsTrivia reports whether a token is itself trivia among some candidates.
+func (t *Tables) IsTrivia(c *Candidates, token table.TokenID) bool {
+	for i := range t.TriviaStartingWith(c, token) {
+		if t.Net.Grammar.Trivia[i].Token == token {
+			return true
+		}
+	}
+	return false
+}
+
 // silentTrivia returns those of the first 64 trivia that are tokens and leave no record in a context.
 func (f *filler) silentTrivia(within paint.Context) uint64 {
 	key := store.Pair(within, int32(0))

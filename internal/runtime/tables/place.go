@@ -193,17 +193,26 @@ func (t *Tables) Widened(p *Place, class uint64, broke bool) Gap {
 
 // Truncated returns the place that is left of a parse's place with only its first n frames.
 func (t *Tables) Truncated(p *Place, n int) *Place {
-	f := t.lock()
-	defer f.unlock()
-	return t.Parse.Place(f.place(t.Parse, placeKey{Segment: f.segment(p.Segment.Frames[:n], p.Segment.below)}))
+	key := store.Pair(p.Row, int32(n))
+	row, ok := t.truncated.Get(key)
+	if !ok {
+		f := t.lock()
+		defer f.unlock()
+		row = t.truncated.Add(key, f.place(t.Parse, placeKey{Segment: f.segment(p.Segment.Frames[:n], p.Segment.below)}))
+	}
+	return t.Parse.Place(row)
 }
 
-// Abandoned returns the record that ends some frames before their time.
-func (t *Tables) Abandoned(frames []Frame) Code {
+// Abandoned returns the record that ends all but the first n frames of a parse's place before their time.
+func (t *Tables) Abandoned(p *Place, n int) Code {
+	key := store.Pair(p.Row, int32(n))
+	if code, ok := t.abandoned.Get(key); ok {
+		return Code(code)
+	}
 	f := t.lock()
 	defer f.unlock()
 	var d draft
-	for _, fr := range slices.Backward(frames) {
+	for _, fr := range slices.Backward(p.Segment.Frames[n:]) {
 		s := &t.Net.States[fr.State]
 		betweenNodes := slices.ContainsFunc(s.Options, func(o table.Option) bool {
 			return o.Kind == table.Open || o.Kind == table.Wrap || o.Kind == table.Return
@@ -213,5 +222,5 @@ func (t *Tables) Abandoned(frames []Frame) Code {
 		}
 		f.note(&d, &fr, &table.Option{Kind: table.Return})
 	}
-	return t.Records.intern(&d)
+	return Code(t.abandoned.Add(key, uint32(t.Records.intern(&d))))
 }

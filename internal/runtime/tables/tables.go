@@ -42,6 +42,8 @@ type Tables struct {
 
 	roots       store.Cache // by machine and context: a Row
 	triviaCodes store.Cache // by context and token
+	truncated   store.Cache // by place and number of frames: a Row
+	abandoned   store.Cache // by the same: a Code
 
 	mu     sync.Mutex
 	filler filler

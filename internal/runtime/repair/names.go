@@ -1,0 +1,164 @@
+package repair
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"gzl/internal/runtime/network"
+	"gzl/internal/runtime/output"
+	"gzl/internal/runtime/run"
+	"gzl/internal/runtime/store"
+	"gzl/internal/runtime/tables"
+	"gzl/internal/table"
+)
+
+// Messages name tokens as the language's user knows them, and stay one readable line.
+const (
+	maxListed = 5 // a longer list helps nobody, and is left out
+	maxQuoted = 30
+)
+
+func quote(text []byte) string {
+	if len(text) > 0 && len(bytes.Trim(text, " \t\r\n")) == 0 && bytes.ContainsAny(text[:1], "\r\n") {
+		return "line break"
+	}
+	return output.Quote(string(text[:min(len(text), 8*maxQuoted)]))
+}
+
+// describeToken returns the name of a token, or "" if it is only a pattern.
+func describeToken(net *network.Network, t table.TokenID) string {
+	switch {
+	case t == table.EOF || t == net.Stop:
+		return "the end of input"
+	case t == table.EOL || slices.Contains(net.Layout.Forced, t) || net.Tokens[t].InsertAtBreak:
+		return "a line break"
+	case t == table.Indent || t == net.Layout.Align || t == net.Layout.Margin:
+		return "indentation"
+	case t == table.Dedent:
+		return "the end of a block"
+	case net.Tokens[t].Text == "\n" || net.Tokens[t].Text == "\r\n":
+		return "a line break"
+	case net.Tokens[t].Text != "":
+		return output.Quote(net.Tokens[t].Text)
+	case isName(net.Tokens[t].Display):
+		return withArticle(plainName(net.Tokens[t].Display))
+	}
+	return ""
+}
+
+func isName(display string) bool {
+	return display != "" && !strings.ContainsFunc(display, func(r rune) bool { return !isWordRune(r) })
+}
+
+// abbreviations are those that grammars commonly have in their names.
+var abbreviations = map[string]string{
+	"id": "name", "ident": "name", "identifier": "name", "expr": "expression", "exp": "expression",
+	"stmt": "statement", "stat": "statement", "decl": "declaration", "arg": "argument", "param": "parameter",
+}
+
+// plainName turns the name of a rule or a token into words.
+func plainName(name string) string {
+	words := strings.Fields(strings.ReplaceAll(strings.ToLower(name), "_", " "))
+	for i, word := range words {
+		if whole, ok := abbreviations[word]; ok {
+			words[i] = whole
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+func withArticle(noun string) string {
+	switch {
+	case len(noun) < 2 || strings.HasSuffix(noun, "s") && !strings.HasSuffix(noun, "ss") && len(noun) > 3 || strings.HasSuffix(noun, "text"):
+		return noun
+	case strings.ContainsAny(noun[:1], "aeio") || strings.HasPrefix(noun, "u") && !strings.HasPrefix(noun, "uni") && !strings.HasPrefix(noun, "us"):
+		return "an " + noun
+	}
+	return "a " + noun
+}
+
+// describeExpected lists some of the tokens of a place, with a rule's name for those that begin it. It returns "" if they are too many.
+func describeExpected(m *run.Machine, f run.Failure, tokens []table.TokenID) string {
+	t, c := m.Tables, f.Candidates
+	v, left := t.Vocabulary(), slices.Clone(tokens)
+	if v.Encloses(c) {
+		left = slices.DeleteFunc(left, func(token table.TokenID) bool { return !v.Closes.Has(token) })
+	}
+	var names []string
+	for len(names) <= maxListed {
+		phrase := coveringPhrase(t, c, left)
+		if phrase == nil {
+			break
+		}
+		names = append(names, withArticle(plainName(phrase.Name)))
+		left = slices.DeleteFunc(left, func(token table.TokenID) bool { return begins(phrase, token) })
+	}
+	if len(left) > 0 && left[0] == table.EOF {
+		left = append(left[1:], table.EOF)
+	}
+	for _, token := range left {
+		name := describeToken(t.Net, token)
+		if text := m.SpellCaptured(token, f.Captures()); text != "" {
+			name = output.Quote(text)
+		}
+		if name != "" && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+		if len(names) > maxListed {
+			return ""
+		}
+	}
+	if last := len(names) - 1; last > 0 {
+		return strings.Join(names[:last], ", ") + " or " + names[last]
+	}
+	return strings.Join(names, "")
+}
+
+// describeStarted names what a token would begin at a place.
+func describeStarted(t *tables.Tables, c *tables.Candidates, token table.TokenID) string {
+	if phrase := coveringPhrase(t, c, c.Tokens.List()); phrase != nil && begins(phrase, token) {
+		return withArticle(plainName(phrase.Name))
+	}
+	return describeToken(t.Net, token)
+}
+
+func begins(p *tables.Phrase, token table.TokenID) bool {
+	_, found := slices.BinarySearch(p.First, token)
+	return found
+}
+
+func isNearly(part, whole int) bool { return 100*part >= 85*whole }
+
+// coveringPhrase returns a rule that can begin at a place, and that stands for many of some tokens. Of those
+// that cover nearly the most, it takes the one that the grammar uses most: an expression, and not an argument.
+func coveringPhrase(t *tables.Tables, c *tables.Candidates, tokens []table.TokenID) (best *tables.Phrase) {
+	phrases := t.Vocabulary().Phrases()
+	covered, most := make([]int, len(phrases)), 0
+	for i := range phrases {
+		p := &phrases[i]
+		allowed := 0
+		for _, token := range p.First {
+			allowed += int(store.Bit(c.Tokens.Has(token)))
+		}
+		if p.Name != tables.Operators && !isNearly(allowed, len(p.First)) {
+			continue
+		}
+		count, hasPattern := 0, false
+		for _, token := range tokens {
+			if begins(p, token) {
+				count, hasPattern = count+1, hasPattern || t.Net.Tokens[token].Text == ""
+			}
+		}
+		// A few literals are clearer than their rule's name.
+		if count > 3 || count > 1 && hasPattern && p.Name != tables.Operators {
+			covered[i], most = count, max(most, count)
+		}
+	}
+	for i := range phrases {
+		if covered[i] > 0 && isNearly(covered[i], most) && (best == nil || phrases[i].Callers > best.Callers) {
+			best = &phrases[i]
+		}
+	}
+	return best
+}

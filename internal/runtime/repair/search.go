@@ -1,0 +1,179 @@
+package repair
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+
+	"gzl/internal/runtime/run"
+)
+
+const (
+	maxChanges = 3
+	maxParents = 12       // the unfinished candidates of one cost that are taken further
+	nearTokens = 3        // a repair first looks at this many tokens, up to the error,
+	farTokens  = 24       // and then at this many
+	maxSkips   = 8        // tokens that a resync tries skipping first
+	nearBytes  = 20       // a candidate must get this far past its error to succeed
+	maxHorizon = 64 << 10 // how far candidates are followed while they differ
+)
+
+// find returns the best repair, or else the best resync. While the best so far
+// soon fails again, it goes on to repairs that are less likely or cost more to find.
+func (s *search) find() candidate {
+	s.seen = append(s.quote, s.tokensAfter(nil)...)
+	tokens := s.editable(nil, s.seen, farTokens)
+	if len(tokens) == 0 {
+		return s.bestResync()
+	}
+	split := min(len(tokens), nearTokens)
+	s.late = s.rewind(&s.early.Snapshot, tokens[split-1].insertAt)
+	strong, weak := s.closings()
+	likely, longer := s.completions(tokens)
+	near, far := s.tryAll(slices.Concat(strong, s.misspellings(tokens), s.byIndentation(), likely, s.changes(candidate{}, tokens[:split]), weak), nil, nil)
+	best := s.furthest(candidate{}, far)
+	if !best.survives() {
+		_, far = s.tryAll(longer, nil, nil)
+		best = s.furthest(best, far)
+	}
+	// These are sought now, since the rest may spend the whole budget.
+	construct, paste := s.bestConstruct(best), best
+	if !best.survives() {
+		_, far = s.tryAll(s.runs(tokens[:min(split, 2)]), nil, nil)
+		paste = s.furthest(best, far)
+	}
+	if s.isUnsure(best) {
+		best = s.furthest(best, s.changesFurtherBack(tokens[split:]))
+		s.late = s.rewind(&s.early.Snapshot, tokens[split-1].insertAt)
+	}
+	if !best.survives() && paste.survives() {
+		best = paste
+	}
+	best = s.severalChanges(best, near, construct.edits != nil)
+	if best.edits != nil && !s.isOutdone(best, construct) {
+		return best
+	}
+	if construct.survives() {
+		return construct
+	}
+	if resync := s.bestResync(); construct.edits == nil || resync.reach-nearBytes > construct.reach {
+		return resync
+	}
+	return construct
+}
+
+// isUnsure reports whether a better repair is worth a long search. Among many errors, any will do.
+func (s *search) isUnsure(best candidate) bool { return !best.survives() && s.budget > maxCredit/2 }
+
+// changesFurtherBack returns the single changes to some tokens that get past the failure.
+func (s *search) changesFurtherBack(tokens []seenToken) (found []candidate) {
+	s.late = s.early
+	for _, group := range slices.Backward(slices.Collect(slices.Chunk(tokens, nearTokens))) {
+		s.late = s.rewind(&s.late.Snapshot, group[len(group)-1].insertAt)
+		_, far := s.tryAll(s.changes(candidate{}, group), nil, nil)
+		found = append(far, found...)
+	}
+	return found
+}
+
+// severalChanges extends the candidates that fail again close to their one change, and returns the best of all.
+func (s *search) severalChanges(best candidate, near []candidate, hasFallback bool) candidate {
+	for cost := 2; cost <= maxChanges; cost++ {
+		isNeeded := best.edits == nil && !hasFallback
+		if !isNeeded && (cost > 2 || !s.isUnsure(best)) {
+			break
+		}
+		slices.SortStableFunc(near, func(a, b candidate) int { return cmp.Compare(b.reach, a.reach) })
+		parents := near[:min(len(near), maxParents)]
+		var far []candidate
+		near = nil
+		for _, parent := range parents {
+			if s.budget > 0 {
+				failed := s.editable(parent.edits, s.tokensAfter(parent.edits), 1)
+				near, far = s.tryAll(s.changes(parent, failed), near, far)
+			}
+		}
+		best = s.furthest(best, far)
+	}
+	return best
+}
+
+// passesLine reports whether a parse that fails at reach has got into a later line than pos.
+func (s *search) passesLine(pos, reach int) bool {
+	_, later, found := bytes.Cut(s.m.In.Text[pos:reach], []byte("\n"))
+	return found && len(bytes.TrimSpace(later)) > 2
+}
+
+// tryAll adds to the candidates that fail near their last edit, and to those that get further.
+func (s *search) tryAll(list, near, far []candidate) (_, _ []candidate) {
+	siblings := len(near)
+	for _, c := range list {
+		if s.budget <= 0 {
+			break
+		}
+		goal := s.goal(c)
+		c = s.try(c, 4*nearBytes)
+		if c.endsLine {
+			_, far = s.tryAll(s.separators(c), nil, far)
+		}
+		switch {
+		case c.reach < goal:
+		case c.reach >= goal+nearBytes || s.passesLine(goal, c.reach):
+			if !c.movesQuotes || !s.leavesStringOpen(c) {
+				far = addDistinct(far, 0, c)
+			}
+		case c.end.Candidates != nil && c.mistake == wrongTokens && !c.movesQuotes:
+			near = addDistinct(near, siblings, c)
+		}
+	}
+	return near, far
+}
+
+// addDistinct adds a candidate unless one from an index on ends in the same state.
+func addDistinct(list []candidate, from int, c candidate) []candidate {
+	if slices.ContainsFunc(list[from:], func(d candidate) bool { return d.end == c.end && d.reach == c.reach }) {
+		return list
+	}
+	return append(list, c)
+}
+
+// furthest follows candidates for as long as several are alive and differ, or one is within a string.
+// It returns the first that gets furthest, unless that is no further than a cheaper one.
+func (s *search) furthest(cheaper candidate, list []candidate) candidate {
+	for horizon, rivals := 32*nearBytes, 0; horizon <= maxHorizon && s.budget > 0; horizon, rivals = horizon*8, 1 {
+		alive := slices.DeleteFunc(slices.Clone(list), func(c candidate) bool { return !c.survives() })
+		if len(alive) <= rivals && !slices.ContainsFunc(alive, s.endsInString) {
+			break
+		}
+		list = nil
+		for _, c := range alive {
+			if s.budget > 0 {
+				c = s.try(c, horizon)
+			}
+			list = addDistinct(list, 0, c)
+		}
+	}
+	best := cheaper
+	for _, c := range list {
+		if c.reach > best.reach && (cheaper.edits == nil || c.reach-2*nearBytes > cheaper.reach) {
+			best = c
+		}
+	}
+	return best
+}
+
+// bestResync returns the resync that gets furthest, skipping up to a few tokens first.
+func (s *search) bestResync() candidate {
+	e := s.resyncAfter(s.failure.Start)
+	best := candidate{edits: []run.Edit{e}, reach: s.failure.Start - nearBytes}
+	for range maxSkips {
+		if c := s.try(candidate{edits: []run.Edit{e}}, 32*nearBytes); c.reach > best.reach+nearBytes {
+			best = c
+		}
+		if best.survives() || s.starved || e.End >= len(s.m.In.Text) {
+			break
+		}
+		e.End = s.looseEnd(e.End)
+	}
+	return best
+}
