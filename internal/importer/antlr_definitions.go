@@ -44,7 +44,9 @@ func fitNesting(files []node) int {
 		if nesting == 1 || !slices.ContainsFunc(l.defs, func(def *definition) bool { return def.cut }) {
 			return nesting
 		}
-		if l.nameLexemes(); !slices.ContainsFunc(l.lexemes, tooLarge) {
+		tokens := l.nameLexemes()
+		tokens.keepLazyMatches()
+		if !tokens.passedLimit && !slices.ContainsFunc(l.lexemes, tooLarge) {
 			return nesting
 		}
 	}

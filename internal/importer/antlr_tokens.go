@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"gzl/analysis/diag"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/pattern"
 )
@@ -14,6 +15,8 @@ type tokenWriter struct {
 	*antlrLexer
 	fragments map[*definition]string // the names of definitions
 	named     map[string]bool        // tokens that a ${name} stands for
+
+	passedLimit bool // some regex is too large
 }
 
 // nameLexemes gives each lexeme its name, its source and its automaton.
@@ -53,7 +56,8 @@ func (l *antlrLexer) nameLexemes() *tokenWriter {
 // compile gives each lexeme its regex and its automaton.
 func (w *tokenWriter) compile() {
 	trial := &draft{rules: []*rule{{name: "_", body: choiceOf()}}, start: "_", tokens: w.write(true)}
-	g, _ := grammar.FromText(trial.print().String())
+	g, faults := grammar.FromText(trial.print().String())
+	w.passedLimit = slices.ContainsFunc(faults, func(fault diag.Diagnostic) bool { return fault.Code == diag.Limit })
 	tokens := map[string]*grammar.Token{}
 	for _, t := range g.Tokens {
 		tokens[t.Name] = t
