@@ -112,6 +112,9 @@ func sampleDefinition(ctx context.Context, r *request, params *protocol.Definiti
 }
 
 func sampleHover(ctx context.Context, r *request, params *protocol.HoverParams) (*protocol.Hover, error) {
+	if hover, err := r.hiddenTokenHover(ctx, params.Position); hover != nil || err != nil {
+		return hover, err
+	}
 	e, err := r.explain(ctx, params.Position)
 	if e == nil {
 		return nil, err

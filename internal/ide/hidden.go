@@ -16,11 +16,11 @@ const (
 )
 
 // HiddenToken looks for a syntax error that comes from reading the sign at an offset as one token, as `>>` is in `f<A<B>>()`.
-// If parting the sign cures the error, it returns the sign's range and where to part it.
-func HiddenToken(ctx context.Context, doc *highlight.Document, offset int) (sign Range, split int, ok bool) {
+// If parting the sign cures the error, it returns where to part it.
+func HiddenToken(ctx context.Context, doc *highlight.Document, offset int) (split int, ok bool) {
 	errors, _ := doc.Errors(ctx)
 	if !slices.ContainsFunc(errors, func(e *parser.Error) bool { return offset-maxSignBytes <= int(e.Start) && int(e.Start) < offset+maxErrorBytes }) {
-		return Range{}, 0, false
+		return 0, false
 	}
 	text := doc.Text()
 	isSign := func(at int) bool {
@@ -33,8 +33,8 @@ func HiddenToken(ctx context.Context, doc *highlight.Document, offset int) (sign
 		parted := doc.Snapshot()
 		parted.Edit(split, split, []byte(" "))
 		if left, err := parted.Errors(ctx); err == nil && len(left) < len(errors) {
-			return Range{split - 1, split + 1}, split, true
+			return split, true
 		}
 	}
-	return Range{}, 0, false
+	return 0, false
 }
