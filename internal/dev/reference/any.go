@@ -29,6 +29,7 @@ func (g *Grammar) fillAny() {
 				e.kids = append(e.kids, &expr{span: e.span, op: opToken, token: t, slot: e.slot})
 			}
 		}
+		g.idleAny = g.idleAny || e.kids == nil
 	}
 	g.wildcards = nil
 }

@@ -31,7 +31,7 @@ func (m *margin) get() margin {
 // A line is what the blocks have made of the current line.
 type line struct {
 	margin  *margin // that of the innermost block that matched
-	begun   bool    // it has a token with text
+	begun   bool    // it has a token with text, or an $align
 	aligned bool    // it has its $margin
 }
 
@@ -154,5 +154,5 @@ func (r *reader) passBlocks(t *token, length int) {
 		}
 		l.blocks = l.blocks.outer
 	}
-	l.begun = l.begun || length > 0
+	l.begun = l.begun || length > 0 || t == r.align
 }

@@ -116,7 +116,7 @@ func matches(path []selectorStep, n *node) bool {
 }
 
 func matchesAbove(path []selectorStep, n *node) bool {
-	for outer := n.parent; outer != nil && len(path) > 0; outer = outer.parent {
+	for outer := n.above(); outer != nil && len(path) > 0; outer = outer.above() {
 		if matches(path, outer) {
 			return true
 		}
@@ -278,24 +278,46 @@ func (p *Parse) leaves(visit func(leaf *node, next *token)) {
 	walk(p.tree(), p.in.end)
 }
 
-// Colours returns the tokens that have a colour, in order.
+// Colours returns the tokens that have a colour, in order. It leaves out those that are Unsettled.
 func (p *Parse) Colours() (all []Colour) {
 	p.leaves(func(leaf *node, next *token) {
-		if style := p.in.style(leaf, next); style != "none" && leaf.end > leaf.start {
-			all = append(all, Colour{leaf.start, leaf.end, style})
+		if styles := p.styles(leaf, next); len(styles) == 1 && styles[0] != "none" && leaf.end > leaf.start {
+			all = append(all, Colour{leaf.start, leaf.end, styles[0]})
 		}
 	})
 	slices.Reverse(all)
 	return all
 }
 
+// Unsettled returns each colour that a piece of trivia may have, if the manual allows it several.
+func (p *Parse) Unsettled() (all []Colour) {
+	p.leaves(func(leaf *node, next *token) {
+		if styles := p.styles(leaf, next); len(styles) > 1 {
+			for _, style := range styles {
+				all = append(all, Colour{leaf.start, leaf.end, style})
+			}
+		}
+	})
+	return all
+}
+
+func (p *Parse) styles(leaf *node, next *token) (all []string) {
+	leaf.inEachPlace(func() { all = append(all, p.in.style(leaf, next)) })
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
 // Selects reports whether the selector written at an offset of the source decides the colour of some token.
 func (p *Parse) Selects(offset int) (found bool) {
 	p.leaves(func(leaf *node, next *token) {
-		for _, stop := range stops(leaf) {
-			s := p.in.bestSelector(leaf, stop, next)
-			found = found || s != nil && s.start <= offset && offset < s.end
-		}
+		always := true
+		leaf.inEachPlace(func() {
+			always = always && slices.ContainsFunc(stops(leaf), func(stop []*node) bool {
+				s := p.in.bestSelector(leaf, stop, next)
+				return s != nil && s.start <= offset && offset < s.end
+			})
+		})
+		found = found || always
 	})
 	return found
 }

@@ -18,7 +18,7 @@ import (
 var (
 	seeds     = flag.Uint64("seeds", 400, "how many random grammars to try")
 	firstSeed = flag.Uint64("first-seed", 0, "the seed of the first")
-	verdicts  = flag.Bool("verdicts", false, "judge the diagnostics of mixed grammars too")
+	verdicts  = flag.Bool("verdicts", true, "judge the diagnostics of mixed grammars too")
 	strict    = flag.Bool("strict", false, "count it as a disagreement if a grammar is unproven, and the reference finds it ambiguous")
 	perKind   = flag.Int("per-kind", 2, "how many disagreements of each kind to shrink and print")
 	onlyKind  = flag.String("kind", "", "print only the disagreements whose kind holds this text")
@@ -28,6 +28,9 @@ var (
 	oneFile   = flag.String("grammar", "", "the file of a grammar for TestOneGrammar")
 	oneText   = flag.String("text", "", "a text for it")
 )
+
+// leastSettled is the share of plain grammars that must be shown to be ambiguous or proven not to be.
+const leastSettled = 0.99
 
 // TestMain spares the collector, which would take half the time: trials make much garbage and keep none.
 func TestMain(m *testing.M) {
@@ -55,11 +58,11 @@ func (t tally) String() string {
 }
 
 // compare holds the product to the reference on the grammars of a range of seeds.
-func compare(t *testing.T, draw func(uint64) reference.Drawn, known []uint64, checks bool) tally {
+func compare(t *testing.T, draw func(uint64) reference.Drawn, checks bool) tally {
 	counts, failed := tally{}, map[string][]uint64{}
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		drawn := draw(seed)
-		if slices.Contains(known, seed) || *with != "" && !slices.Contains(drawn.Uses, reference.Feature(*with)) {
+		if *with != "" && !slices.Contains(drawn.Uses, reference.Feature(*with)) {
 			continue
 		}
 		trial := &trial{ctx: t.Context(), source: drawn.Source, seed: seed, checks: checks, counts: counts}
@@ -100,7 +103,7 @@ func TestMixedGrammars(t *testing.T) {
 	features := slices.DeleteFunc(slices.Clone(reference.Features), func(f reference.Feature) bool {
 		return slices.Contains(strings.Split(*without, ","), string(f))
 	})
-	counts := compare(t, func(seed uint64) reference.Drawn { return reference.Draw(seed, features) }, knownMixed(), *verdicts)
+	counts := compare(t, func(seed uint64) reference.Drawn { return reference.Draw(seed, features) }, *verdicts)
 	if *with != "" || *seeds < 400 {
 		return
 	}
@@ -122,9 +125,8 @@ func drawPlain(seed uint64) reference.Drawn {
 	return reference.Drawn{Source: g.String()}
 }
 
-// A grammar is settled if it is shown to be ambiguous or proven not to be.
 func TestPlainGrammars(t *testing.T) {
-	counts := compare(t, drawPlain, knownPlain(), true)
+	counts := compare(t, drawPlain, true)
 	share := float64(counts["verdict ambiguous"]+counts["verdict unambiguous"]) / float64(counts["grammars"])
 	t.Logf("settled: %.2f%%", 100*share)
 	if *seeds >= 400 && share < leastSettled {

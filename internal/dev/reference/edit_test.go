@@ -35,11 +35,7 @@ func (t *trial) judgeEdits(samples []sample) *fault {
 		if broken += count(!s.Accepted); !s.Accepted && broken > 1 {
 			continue
 		}
-		var allowed [][]reference.Colour
-		for _, p := range s.Allowed {
-			allowed = append(allowed, p.Colours())
-		}
-		if f := t.judgeEdit(doc, s.text, s.Accepted, allowed); f != nil {
+		if f := t.judgeEdit(doc, s.text, s.Accepted, s.colourings); f != nil {
 			return f
 		}
 	}
@@ -67,7 +63,7 @@ func (t *trial) judgeLongEdits(samples []sample) *fault {
 		text := strings.Join(parts, "")
 		if whole, err := colour(t.Parser, text, 0); err == nil {
 			t.counts["edits of long documents"]++
-			if f := t.judgeEdit(doc, text, true, [][]reference.Colour{whole}); f != nil {
+			if f := t.judgeEdit(doc, text, true, []colouring{{settled: whole}}); f != nil {
 				return faultf(f.kind+" of a long text", "", "of the pieces %q: %.300s", pieces, f.detail)
 			}
 		}
@@ -77,7 +73,7 @@ func (t *trial) judgeLongEdits(samples []sample) *fault {
 	return nil
 }
 
-func (t *trial) judgeEdit(doc *highlight.Document, text string, accepted bool, allowed [][]reference.Colour) *fault {
+func (t *trial) judgeEdit(doc *highlight.Document, text string, accepted bool, allowed []colouring) *fault {
 	t.current = text
 	change(doc, text)
 	tokens, err := doc.Tokens(t.ctx, 0, doc.Len())
@@ -97,8 +93,11 @@ func (t *trial) judgeEdit(doc *highlight.Document, text string, accepted bool, a
 		start := doc.Offset(highlight.Position{Line: token.Line, Character: token.Character})
 		got = append(got, reference.Colour{Start: start, End: start + token.Length, Style: highlight.StyleName(t.Parser.Styles()[token.Style])})
 	}
-	if !slices.ContainsFunc(allowed, func(want []reference.Colour) bool { return slices.Equal(byLine(text, want), got) }) {
-		return faultf("wrong colours after an edit", text, " got %v\nwant %v", got, byLine(text, allowed[0]))
+	fits := func(want colouring) bool {
+		return colouring{byLine(text, want.settled), byLine(text, want.unsettled)}.allows(got)
+	}
+	if !slices.ContainsFunc(allowed, fits) {
+		return faultf("wrong colours after an edit", text, " got %v\nwant %v", got, byLine(text, allowed[0].settled))
 	}
 	return nil
 }

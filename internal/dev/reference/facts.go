@@ -5,20 +5,51 @@ import "slices"
 // Productive reports whether the start rule can finish.
 func (g *Grammar) Productive() bool { return g.start.productive }
 
-// AllProductive reports whether every rule can finish, used or not.
+// AllProductive reports whether every rule can finish, used or not, and every $any can match.
 func (g *Grammar) AllProductive() bool {
-	for _, st := range g.statements {
-		if st.body != nil && st.params == nil {
-			g.expand(st.name, nil)
-		}
-	}
+	g.expandAll()
 	g.fillAny()
 	g.findProductive()
-	return !slices.ContainsFunc(g.rules, func(r *rule) bool { return !r.productive })
+	return !g.idleAny && !slices.ContainsFunc(g.rules, func(r *rule) bool { return !r.productive })
 }
 
 // IndentsWithoutTrivia reports whether a rule needs an $indent, though nothing can stand before the first token of a line.
 func (g *Grammar) IndentsWithoutTrivia() bool { return g.indents && g.trivia == nil }
+
+// MayLoseRanks reports whether the grammar has the hidden left recursion of which the manual says that
+// marks and levels may fail to rank two parses, which are then reported as ambiguous.
+func (g *Grammar) MayLoseRanks() bool {
+	for _, r := range g.rules {
+		emptyInCycle := slices.ContainsFunc(g.rules, func(other *rule) bool { return other.empty && r.leads[other] && other.leads[r] })
+		for _, m := range r.start.movesPast((*expr).needsNoToken) {
+			hides := m.to != nil && m.to.term.needsNoToken() && slices.ContainsFunc(m.to.movesPast((*expr).needsNoToken), r.isCalledBackBy)
+			if hides && (emptyInCycle || m.to.term.op == opRule && !m.to.term.rule.firstChoiceRanksEmpty()) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (r *rule) isCalledBackBy(m *move) bool {
+	return m.to != nil && m.to.term.op == opRule && m.to.term.rule.leads[r]
+}
+
+// firstChoiceRanksEmpty reports whether a rule's first choice tells if it is empty, and ranks every way with text alike against that.
+func (r *rule) firstChoiceRanksEmpty() bool {
+	orders := map[[2]bool]bool{}
+	for _, m := range r.start.moves {
+		if m.to != nil && m.to.term.needsNoToken() {
+			return false
+		}
+		for _, end := range r.start.moves {
+			if m.to != nil && end.to == nil {
+				orders[[2]bool{m.outranks(end), end.outranks(m)}] = true
+			}
+		}
+	}
+	return len(orders) <= 1
+}
 
 // maxRuns bounds the search of NeverTogether.
 const maxRuns = 300

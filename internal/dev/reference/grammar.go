@@ -29,6 +29,7 @@ type Grammar struct {
 	root       *rule // the start rule, as a child
 
 	wildcards []*expr // each $any
+	idleAny   bool    // one of them matches no token
 
 	groups                   [][]*token // of @compete; nil stands for $any
 	tokens                   []*token
@@ -88,6 +89,9 @@ func New(text string) (g *Grammar, err error) {
 	}
 	g.closeOrders()
 	g.start = g.expand(g.startName, nil)
+	if slices.ContainsFunc(g.groups, func(group []*token) bool { return slices.Contains(group, nil) }) {
+		g.expandAll() // the tokens of unused rules compete too
+	}
 	g.root = g.anonymous(&expr{op: opRule, rule: g.start})
 	g.findProductive()
 	g.fillAny()
@@ -164,6 +168,15 @@ func (g *Grammar) expand(name string, args []argument) *rule {
 		r.body = g.resolve(st.body, bound, "")
 	}
 	return g.expanded[key]
+}
+
+// expandAll makes every rule that has no parameters, used or not.
+func (g *Grammar) expandAll() {
+	for _, st := range g.statements {
+		if st.body != nil && st.params == nil {
+			g.expand(st.name, nil)
+		}
+	}
 }
 
 func (g *Grammar) anonymous(term *expr) *rule {

@@ -69,8 +69,9 @@ func (r *reader) measure() (*token, bool) {
 
 // endsLine reports whether the end of the input gives an $eol.
 func (r *reader) endsLine() bool {
-	blank := r.layout.lineStart || r.aligns && !r.layout.begun && r.pos > 0
-	return r.expects(r.eol) && !r.layout.ended && (!blank || !r.expects(r.end))
+	blank := r.layout.lineStart || r.aligns && !r.layout.begun
+	closes := r.aligns && r.layout.blocks != nil && r.expects(r.dedent)
+	return r.expects(r.eol) && !r.layout.ended && (!blank || !r.expects(r.end) && !closes)
 }
 
 func (t *token) isFallback() bool { return t.atBreak || t.before != nil }

@@ -24,9 +24,8 @@ type choice struct {
 // leftOperand returns the index of the step whose child is left recursion, or -1.
 // An empty child is passed over if another recursive call can follow it directly.
 func (d *derivation) leftOperand() int {
-	recurses := func(m *move) bool { return m.to != nil && m.to.term.op == opRule && m.to.term.rule.leads[d.rule] }
 	for i, s := range d.steps {
-		if s.node != nil && s.node.rule.leads[d.rule] && (s.tokens() > 0 || !slices.ContainsFunc(s.to.movesPast((*expr).needsNoToken), recurses)) {
+		if s.node != nil && s.node.rule.leads[d.rule] && (s.tokens() > 0 || !slices.ContainsFunc(s.to.movesPast((*expr).needsNoToken), d.rule.isCalledBackBy)) {
 			return i
 		}
 		if s.tokens() > 0 {

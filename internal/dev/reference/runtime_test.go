@@ -97,10 +97,18 @@ func (t *trial) judgeText(how string, g *parser.Grammar, s sample, chunk int) *f
 	if got, want := describe(builder.Tree().Root()), detailed(s.Allowed); !slices.Contains(want, got) {
 		return faultf("wrong tree"+how, s.text, " got %s\nwant %s", got, strings.Join(want, "\n  or "))
 	}
-	if !slices.ContainsFunc(s.Allowed, func(p *reference.Parse) bool { return slices.Equal(p.Colours(), colours) }) {
+	if !slices.ContainsFunc(s.colourings, func(want colouring) bool { return want.allows(colours) }) {
 		return faultf("wrong colours"+how, s.text, " got %v\nwant %v\n  of %s", colours, s.Allowed[0].Colours(), s.Allowed[0].Detailed())
 	}
 	return nil
+}
+
+// A colouring is the colours of one parse.
+type colouring struct{ settled, unsettled []reference.Colour }
+
+func (c colouring) allows(got []reference.Colour) bool {
+	got = slices.DeleteFunc(slices.Clone(got), func(one reference.Colour) bool { return slices.Contains(c.unsettled, one) })
+	return slices.Equal(got, c.settled)
 }
 
 func detailed(parses []*reference.Parse) (trees []string) {

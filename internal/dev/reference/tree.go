@@ -26,6 +26,8 @@ type node struct {
 	token    *token
 	term     *expr // the occurrence that it matched; nil for the root and for trivia
 	trivia   bool
+	taken    []step // by its rule, up to and including the step to it
+	around   *node  // what selectors see as the parent of trivia
 }
 
 func (n *node) hidden() bool {
@@ -62,7 +64,7 @@ func (p *Parse) tree() *node {
 func (n *node) build(d *derivation) {
 	ownsGap := false
 	n.rule, n.label = d.rule, d.steps[len(d.steps)-1].label
-	for _, s := range d.steps {
+	for i, s := range d.steps {
 		if s.tokens() > 0 {
 			if ownsGap {
 				n.addTrivia(s.firstLexeme().trivia)
@@ -71,9 +73,9 @@ func (n *node) build(d *derivation) {
 		}
 		switch {
 		case s.node != nil:
-			n.add(&node{term: s.to.term}).build(s.node)
+			n.add(&node{term: s.to.term, taken: d.steps[:i+1]}).build(s.node)
 		case s.lexeme != nil:
-			n.add(&node{term: s.to.term, token: s.lexeme.token, span: s.lexeme.span})
+			n.add(&node{term: s.to.term, taken: d.steps[:i+1], token: s.lexeme.token, span: s.lexeme.span})
 		}
 	}
 }

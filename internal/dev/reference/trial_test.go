@@ -31,6 +31,8 @@ type trial struct {
 
 	*analysis.Result
 	reference *reference.Grammar
+	report    *analysis.Report // once it is checked
+	excused   bool             // see losesRanks
 	samples   []sample
 	current   string // the text being tried
 }
@@ -40,6 +42,7 @@ type sample struct {
 	text string
 	reference.Reading
 	reference.Ranking
+	colourings []colouring // of the allowed parses
 }
 
 func (t *trial) compiled() bool { return t.Result != nil && t.Parser != nil }
@@ -86,7 +89,14 @@ func (t *trial) drawSamples() {
 			if s.Accepted && s.Parses == nil {
 				longest = maxAmbiguousBytes
 			}
+			if len(s.Allowed) < len(s.Parses) && t.losesRanks() {
+				s.Allowed = s.Parses
+			}
+			for _, p := range s.Allowed {
+				s.colourings = append(s.colourings, colouring{p.Colours(), p.Unsettled()})
+			}
 			t.samples = append(t.samples, s)
+			t.counts["texts whose trivia may have either of two colours"] += count(s.Allowed != nil && s.colourings[0].unsettled != nil)
 			t.counts["texts"]++
 			t.counts["texts accepted"] += count(s.Accepted)
 			t.counts["texts with a tie of tokens"] += count(s.Tie)
@@ -97,7 +107,7 @@ func (t *trial) drawSamples() {
 
 func read(g *reference.Grammar, text string) (sample, bool) {
 	reading, err := g.Read(text)
-	return sample{text, reading, reference.Rank(reading.Parses)}, err == nil
+	return sample{text: text, Reading: reading, Ranking: reference.Rank(reading.Parses)}, err == nil
 }
 
 // shrink describes the smallest grammar and text that have a fault of the same kind.

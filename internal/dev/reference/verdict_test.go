@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"gzl/analysis"
 	"gzl/analysis/diag"
 	"gzl/internal/dev/reference"
 )
@@ -31,11 +32,29 @@ func (t *trial) judgeRefusal() *fault {
 	return faultf("not compiled: "+string(first.Code), "", "%v", first)
 }
 
-func (t *trial) judgeVerdicts() *fault {
-	report, err := t.Check(t.ctx)
-	if err != nil {
-		return wrongVerdict("unfinished", "", "%v", err)
+func (t *trial) check() *analysis.Report {
+	if t.report == nil {
+		report, err := t.Check(t.ctx)
+		if err != nil {
+			panic(err)
+		}
+		t.report = report
 	}
+	return t.report
+}
+
+// losesRanks reports whether the manual lets ranks fail in this grammar, and the user is told that it is ambiguous.
+// The product is then held to real parses, but not to their order.
+func (t *trial) losesRanks() bool {
+	if !t.excused && t.reference.MayLoseRanks() && says(t.check().Diagnostics, diag.Ambiguous) {
+		t.excused = true
+		t.counts["grammars not held to their ranks"]++
+	}
+	return t.excused
+}
+
+func (t *trial) judgeVerdicts() *fault {
+	report := t.check()
 	verdict := "unambiguous"
 	for _, code := range []diag.Code{diag.Unproven, diag.Ambiguous, diag.Limit} {
 		if says(report.Diagnostics, code) {
@@ -96,7 +115,7 @@ func (t *trial) judgeAmbiguous(d diag.Diagnostic) *fault {
 	}
 	for _, a := range s.Parses {
 		for _, b := range s.Parses {
-			if a.Differs(b) && a.String() == fmt.Sprint(d.Trees[0]) && b.String() == fmt.Sprint(d.Trees[1]) && a.Compare(b) == reference.Unranked {
+			if a.Differs(b) && a.String() == fmt.Sprint(d.Trees[0]) && b.String() == fmt.Sprint(d.Trees[1]) && (a.Compare(b) == reference.Unranked || t.losesRanks()) {
 				return nil
 			}
 		}
@@ -117,7 +136,7 @@ func (t *trial) judgeIneffective(d diag.Diagnostic) *fault {
 		}
 		other, _ := read(without, s.text)
 		got, want := distinct(other.Winners), distinct(s.Winners)
-		if !slices.Equal(got, want) {
+		if !slices.Equal(got, want) && !t.losesRanks() {
 			return wrongVerdict("effective operator", s.text, "%v\nwithout it the winners are %s, not %s", d, got, want)
 		}
 	}

@@ -223,6 +223,15 @@ func (p *Painter) Node(from Context, id table.RuleID, label table.NameID) Contex
 	})
 }
 
+// GapAt returns the context of trivia in a state. Outside every node, it stands in the root.
+func (p *Painter) GapAt(arriving Context, at *table.State) Context {
+	rule := at.Rule
+	if rule == table.None {
+		rule = p.g.Machines[p.g.States[p.g.Start].Options[0].Symbol].Rule
+	}
+	return p.Gap(p.Node(arriving, rule, at.Label))
+}
+
 // Gap returns the context of trivia within a node. Trivia has ancestors, but inherits no colour.
 func (p *Painter) Gap(from Context) Context {
 	return p.memo(move{from: from, kind: gapMove}, func(c *context) { *c = context{progress: c.progress} })

@@ -23,6 +23,11 @@ func (p *Painter) Enter(from Context, machine table.Machine) Context {
 			p.findReach()
 		}
 		names := p.reach[machine.Start]
+		for _, trivium := range p.g.Trivia {
+			if trivium.Token == table.None {
+				names |= p.reach[p.g.Machines[trivium.Machine].Start]
+			}
+		}
 		for _, parent := range c.parents {
 			names |= p.bits[parent]
 		}

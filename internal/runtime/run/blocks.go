@@ -13,7 +13,7 @@ import (
 // A line is how the present line stands to the open blocks.
 type line struct {
 	due     bool // a line break has been read, and the prefixes have not
-	fresh   bool // no token with text has been read since
+	fresh   bool // no token with text has been read since, nor an $align
 	aligned bool // the line's first token is next, right at the margin
 	missing int  // the blocks whose prefixes it lacks; a $dedent is owed for each
 	margin  int  // the column where the innermost prefix ended

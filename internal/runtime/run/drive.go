@@ -236,6 +236,7 @@ func (m *Machine) refuse(w *walker) Outcome {
 	mayBan := c.Tokens.Has(token) && !c.Gap.Banned(token)
 	switch {
 	case !empty || inserted || token == table.EOF || w.next.Column == m.columns.NoToken:
+	case m.net.HasText(token) && token != table.EOL: // a pattern matched nothing
 	case mayBan && m.layout.Offered.Has(token):
 		return m.ban(w, token)
 	default:

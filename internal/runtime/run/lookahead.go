@@ -193,9 +193,21 @@ func (m *Machine) test(w *walker, machine int32, start func(*tables.Automaton) t
 
 // A pin is a token that lookahead found and that the parser, with fewer candidates, might not find again.
 type pin struct {
-	pos, length   int
-	column        tables.Column
+	pos, length int
+	column      tables.Column
+	turn        turn
+}
+
+// A turn tells apart the scans at one position, which have empty tokens between them.
+type turn struct {
 	afterFallback bool
+	line          line
+	blocks, owed  int
+}
+
+func (w *walker) turn() turn {
+	s := &w.scanner
+	return turn{w.isAfterFallback(), s.line, s.blocks.orZero().depth, s.owed.orZero().depth}
 }
 
 // pinToken pins a token if the walker is making a decision.
@@ -205,7 +217,7 @@ func (m *Machine) pinToken(w *walker, token Lexeme) {
 	}
 	if _, known := m.pinAt(w); !known {
 		at := len(m.pins) - len(m.pinsFrom(w.pos+1))
-		m.pins = slices.Insert(m.pins, at, pin{w.pos, token.End - token.Start, token.Column, w.isAfterFallback()})
+		m.pins = slices.Insert(m.pins, at, pin{w.pos, token.End - token.Start, token.Column, w.turn()})
 	}
 }
 
@@ -223,7 +235,7 @@ func (m *Machine) pinAt(w *walker) (Lexeme, bool) {
 		if p.pos > w.pos || w.role == predicting || w.role == inTrivia {
 			break
 		}
-		if p.afterFallback == w.isAfterFallback() && !w.place().Gap.Banned(tables.TokenAt(p.column)) {
+		if p.turn == w.turn() && !w.place().Gap.Banned(tables.TokenAt(p.column)) {
 			return Lexeme{p.pos, p.pos + p.length, p.column}, true
 		}
 	}

@@ -119,6 +119,7 @@ func (m *Machine) Reset(t *tables.Tables, limits Limits) {
 	}
 	m.In.Reset(nil, false, lex.Before{})
 	m.main.row = t.Start
+	m.main.scanner.line.fresh = m.layout.Blocks
 	m.main.emptyStack()
 }
 

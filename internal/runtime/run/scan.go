@@ -63,7 +63,7 @@ func (m *Machine) scanText(w *walker, c *tables.Candidates) Outcome {
 	}
 	if pinned, ok := m.pinAt(w); ok && m.editAt(w) == nil {
 		next = pinned
-	} else if match.Narrow {
+	} else if match.Narrow || next.End > w.pos && m.Tables.MayComeBack(c.Gap) {
 		m.pinToken(w, next)
 	}
 	switch {
@@ -77,6 +77,9 @@ func (m *Machine) scanText(w *walker, c *tables.Candidates) Outcome {
 		return m.found(w, m.columns.Measure, w.pos)
 	}
 	if token, ok := m.blockToken(w, c); ok {
+		if match.Hides {
+			m.pinToken(w, next)
+		}
 		return m.found(w, tables.ColumnOf(token), w.pos)
 	}
 	o := m.found(w, next.Column, next.End)

@@ -114,13 +114,13 @@ func (f *filler) newCandidates(key candidateKey) *Candidates {
 	if forced, ok := layout.ForcedIn(key.Mode); ok && key.Gap.Broke() {
 		c.row = f.Lexer.Start(nil, lex.Options{Otherwise: ColumnOf(forced)}).Row
 	}
-	if c.Tokens.Meets(layout.Eager) {
+	if c.Tokens.Meets(layout.Eager) || f.MayComeBack(key.Gap) {
 		c.row = 0
 	}
 	return c
 }
 
-// contenders returns the real tokens that the lexer tries. Competitors are added to bare where no trivia is allowed.
+// contenders returns the real tokens that the lexer tries. Competitors are added to bare if the grammar has no trivia.
 func (f *filler) contenders(c *Candidates, bare network.TokenSet) network.TokenSet {
 	if len(f.Net.Grammar.Competitors) == 0 && c.Gap.banned == "" {
 		return c.Tokens
@@ -131,7 +131,7 @@ func (f *filler) contenders(c *Candidates, bare network.TokenSet) network.TokenS
 			all[k] &^= word &^ c.Tokens[k]
 		}
 	}
-	if c.Follow.Trivia == 0 {
+	if len(f.Net.Grammar.Trivia) == 0 {
 		bare.AddAll(all)
 	}
 	if c.Gap.banned != "" {

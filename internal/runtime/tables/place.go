@@ -66,7 +66,7 @@ func (f *filler) segment(frames []Frame, below *predict.Summary) *Segment {
 	if n := len(frames); n > 0 && f.colours() {
 		top := &frames[n-1]
 		s.gapPaint = f.painter.Map(top.paint, func(c paint.Context) paint.Context {
-			return f.painter.Gap(f.painter.Inside(c, &f.Net.States[top.State]))
+			return f.painter.GapAt(c, &f.Net.States[top.State])
 		})
 	}
 	return f.segments.Add(key, s)
@@ -184,6 +184,9 @@ func (t *Tables) Relevant(p *Place, gap Gap) Gap {
 	gap.Facts &= t.heeds(p.Follow, p.Mode)
 	return gap
 }
+
+// MayComeBack reports whether a token that was refused in a gap could still win there, as a competitor of fewer candidates.
+func (t *Tables) MayComeBack(g Gap) bool { return g.banned != "" && len(t.Net.Grammar.Competitors) > 0 }
 
 // Widened returns the gap of a place after more trivia.
 func (t *Tables) Widened(p *Place, class uint64, broke bool) Gap {

@@ -26,6 +26,10 @@ type plan struct {
 // maxPlanSteps bounds the steps before one token. Only a huge tree of empty nodes comes near it.
 const maxPlanSteps = 1 << 15
 
+// maxCyclingChoices bounds the choices of a plan that has gone round a loop that reads nothing, which is an
+// error in the grammar. Each may be a question, and each answer makes the plan start again.
+const maxCyclingChoices = 256
+
 // parseAction works out the action of the token at a place of the parse itself.
 func (q *query) parseAction() Action {
 	p := &q.filler.plan
@@ -37,6 +41,9 @@ func (q *query) parseAction() Action {
 	for range maxPlanSteps {
 		if len(p.frames) == 0 {
 			return p.pop()
+		}
+		if p.cycling && len(p.visits) > maxCyclingChoices {
+			break
 		}
 		o := p.choose()
 		switch {

@@ -1,0 +1,26 @@
+package reference_test
+
+import "testing"
+
+// On each of these the product and the reference once disagreed.
+func TestPastDisagreements(t *testing.T) {
+	const lines = `top -> line; mark: ">"; @prefix mark;`
+	for _, c := range []struct{ name, grammar, text string }{
+		{"a blank last line closes its block", lines + `line -> $eol "\n" | mark line* $dedent;`, ">\n\n"},
+		{"a token hides trivia from $dedent", lines + `line -> r "\n" | mark line $dedent; r -> n |; n -> "\n"; @allow "\n" in top;`, ">\n\n"},
+		{"a token hides trivia from $align", `s -> r | ":" $align s; r -> "++" | ":" "++" "!"; @allow "+" in s;`, ":++"},
+		{"competing leaves words whole", `top -> r; r -> "a" t; t: /a+/; @compete "++"; @allow " " in r;`, "aaa"},
+		{"a refused token does not come back as a competitor", `s -> p | q; p -> t $break "ab"; q -> t t; t: /[ab] b*/; @compete $any; @word $never; @allow " " in s;`, "b ab"},
+		{"an empty competitor leaves room for a fallback", `s -> f | ";"; t: /c*/; @compete $any; @insert f before $break; @allow "\n" in s;`, "\n"},
+		{"$align begins a line", `s -> $align ($eol "x")?;`, "\uFEFF"},
+		{"an unused literal competes", `r -> t; u -> "ab"i; @compete $any; t: /[ab] b*/;`, "ab"},
+		{"$any matches nothing", `r -> | $any<"-">;`, ""},
+		{"trivia at the ends is in the root", `r -> "a"; @allow " " in r; @highlight operator r " ";`, " a "},
+		{"a trivia rule has distant ancestors", `r -> p; p -> "(" ")"; note -> "1" "]"; @allow note in r; @highlight type r note;`, "(1])"},
+	} {
+		trial := &trial{ctx: t.Context(), source: c.grammar, given: []string{c.text}, checks: true, counts: tally{}}
+		if f := trial.run(); f != nil {
+			t.Errorf("%s: %s on %q\n%s", c.name, f.kind, f.text, f.detail)
+		}
+	}
+}
