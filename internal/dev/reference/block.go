@@ -32,7 +32,7 @@ func (m *margin) get() margin {
 type line struct {
 	margin  *margin // that of the innermost block that matched
 	begun   bool    // it has a token with text, or an $align
-	aligned bool    // it has its $margin
+	aligned bool    // it has its $margin, or is too short for one
 }
 
 const blockTab = 4
@@ -75,8 +75,11 @@ func (r *reader) readPrefixes(b *block) bool {
 	for r.columnAt(end) < column && end < len(r.text) && strings.IndexByte(" \t", r.text[end]) >= 0 {
 		end++
 	}
-	if r.columnAt(end) < column && !r.restIsBlank() {
-		return false
+	if r.columnAt(end) < column {
+		if !r.restIsBlank() {
+			return false
+		}
+		r.layout.aligned = true
 	}
 	if end > r.pos {
 		r.gap.trivia = append(r.gap.trivia, &lexeme{span: span{r.pos, end}, token: b.prefixOr(r.align)})

@@ -62,7 +62,9 @@ func (g *Grammar) direct(st *statement) {
 		listed[0].reserved = append(listed[0].reserved, listed[1:]...)
 	case "@word":
 		g.word = &token{regex: anchored("", false)}
-		if st.words[0].text != "$never" {
+		if named := g.named[st.words[0].text]; named != nil {
+			g.word, named.part = named, true
+		} else if st.words[0].text != "$never" {
 			g.word = g.tokenOf(st.words[0])
 		}
 	case "@insert":

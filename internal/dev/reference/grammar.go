@@ -223,7 +223,8 @@ func (g *Grammar) resolveName(e *expr, written []*expr, bound map[string]argumen
 			e.kids = append(e.kids, g.resolve(arg, bound, ""))
 		}
 	case g.named[e.text] != nil:
-		e.op, e.token = opToken, g.named[e.text]
+		e.token = g.tokenOf(e)
+		e.op = opToken
 	default:
 		var args []argument
 		for _, arg := range written {

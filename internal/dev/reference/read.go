@@ -196,7 +196,7 @@ func (r *reader) candidates() (all []candidate) {
 func (r *reader) addRivals(all []candidate) []candidate {
 	for _, group := range r.groups {
 		if slices.Contains(group, nil) {
-			group = append(slices.DeleteFunc(slices.Clone(r.tokens), func(t *token) bool { return t.written == nil }), r.end)
+			group = append(slices.DeleteFunc(slices.Clone(r.tokens), func(t *token) bool { return t.written == nil || t.part && !t.whole }), r.end)
 		}
 		if !slices.ContainsFunc(group, r.expects) {
 			continue

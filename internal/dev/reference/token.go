@@ -27,6 +27,7 @@ type token struct {
 	repeats, ends string // the names of captures
 	owes          *token // of @insert for
 	prefix        bool   // it opens a block
+	part, whole   bool   // ${name} or @word uses it; something else does
 
 	reserved []*token
 	ties     []*token // those that it beats at equal length
@@ -80,6 +81,7 @@ func (g *Grammar) tokenOf(e *expr) *token {
 		if g.named[e.text] == nil {
 			failf("%s is not a token", e.text)
 		}
+		g.named[e.text].whole = true
 		return g.named[e.text]
 	}
 	var named []*token
@@ -94,6 +96,7 @@ func (g *Grammar) tokenOf(e *expr) *token {
 		}
 	}
 	if len(named) == 1 {
+		named[0].whole = true
 		return named[0]
 	}
 	t := g.addToken(&token{written: e})
@@ -163,6 +166,7 @@ func (g *Grammar) patternOf(e *expr) string {
 			if t == nil || t.definition == nil {
 				failf("%s is not a token", name)
 			}
+			t.part = true
 			return "(?:" + g.patternOf(t.definition.words[0]) + ")"
 		})
 	}

@@ -12,12 +12,14 @@ import (
 
 const wideTab = 8
 
+func isBreak(b byte) bool { return b == '\n' || b == '\r' }
+
 // startsLevelLine reports whether only spaces come before pos on its line, just as many as the innermost block has.
 // It is the common case, which the hot loop handles.
 func (w *walker) startsLevelLine(pos int) bool {
 	top := w.scanner.blocks.orZero()
 	start := pos - top.wide
-	if start < 1 || pos >= len(w.text) || top.narrow != top.wide || w.text[start-1] != '\n' {
+	if start < 1 || pos >= len(w.text) || top.narrow != top.wide || w.text[start-1] != '\n' || isBreak(w.text[pos]) {
 		return false
 	}
 	for _, b := range w.text[start:pos] {
@@ -63,6 +65,9 @@ func (m *Machine) measureLine(w *walker, level tables.Row) Outcome {
 	switch {
 	case line.wide == top.wide && line.narrow == top.narrow:
 		w.moveTo(level)
+		if w.pos < len(m.In.Text) && isBreak(m.In.Text[w.pos]) && m.candidates(w).Trivia != 0 {
+			return m.ban(w, table.EOL) // a token has won against the blank line, which is no $eol
+		}
 		return goOn
 	case line.wide == top.wide || line.wide > top.wide && line.narrow <= top.narrow:
 		fault = "tabs and spaces are mixed differently here than in the lines above"
