@@ -187,6 +187,20 @@ func TestAnEditBreaksUpAHugeToken(t *testing.T) {
 	}
 }
 
+// A name's colour waits for the token after it, so a parse can be saved far past the start of its chunk.
+func TestANameWaitsAcrossManyComments(t *testing.T) {
+	g := must(grammars.Load("c"))
+	for _, size := range []int{10, 700, 6000} {
+		comments := strings.Repeat("/*"+strings.Repeat("x", size)+"*/\n", 20000/size)
+		text := []byte("int a = b.f" + comments + "(1);")
+		want, _ := fresh(t, g, text, highlight.UTF16)
+		got := must(highlight.NewDocument(g, text, highlight.UTF16).Tokens(t.Context(), 0, len(text)))
+		if !slices.Equal(got, want) {
+			t.Errorf("with comments of %d bytes, the document's tokens differ from a stream's", size)
+		}
+	}
+}
+
 func TestSpansThatMeetInsideCRLF(t *testing.T) {
 	l := specimen.Compile(t, `s -> (comment | string)*; comment: /#[^\n]*/; string: /\nx/;`)
 	text := []byte("#a\r\nx#\r\nx")

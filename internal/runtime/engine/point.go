@@ -42,6 +42,9 @@ var ErrShortText = errors.New("the parse needs more text")
 
 // parse fails with ErrShortText or the error of the context.
 func (p *point) parse(r request) (step, error) {
+	if !r.final && len(r.text) < p.state.Held() {
+		return step{}, ErrShortText
+	}
 	s := newSession(p.tables, r.Options)
 	m := &s.machine
 	if p.phase == passing && r.until < len(r.text) {

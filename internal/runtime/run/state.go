@@ -40,6 +40,9 @@ type Snapshot struct {
 // Pos returns where the parse is in the text.
 func (s *State) Pos() int { return s.pos }
 
+// Held returns how much text the parse has read, and must be given again to go on.
+func (s *State) Held() int { return max(s.pos, s.next.End) }
+
 // Depth returns the number of places on the stack.
 func (s *State) Depth() int { return s.stack.height() }
 
