@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"gzl/grammars"
+	"gzl/internal/dev/mistake"
 )
 
 func TestTheGeneratedGrammarsAreAsDescribed(t *testing.T) {
@@ -49,7 +50,7 @@ func TestNearLines(t *testing.T) {
 
 func TestARepairIsCompleteOnlyIfTheTextThenParses(t *testing.T) {
 	g, text := must(grammars.Load("json")), []byte("[1 2,\n3, 4, 5, 6, 7, 8, 9,\n{\"a\" 1}]")
-	_, faults := typesOf(g, text)
+	_, faults := mistake.Types(g, text)
 	if len(faults) != 2 || !repaired(g, text, faults) || repaired(g, text, faults[:1]) {
 		t.Errorf("misjudged the repairs of %v", faults)
 	}

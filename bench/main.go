@@ -78,7 +78,7 @@ func (l *lab) tables() []*table {
 		l.highlighting(), l.starting(), l.standardLibrary(), l.naturalGrammar(), l.trees(),
 		l.commandOnLargeFiles(), l.commandOnSmallFiles(), l.manyFiles(), l.streaming(),
 		l.documents(), l.keystrokes(), l.opening(), l.grammarEdits(),
-		l.compiling(), l.recovery(), l.shapes(), l.otherCommands(), l.otherRequests(),
+		l.compiling(), l.recovery(), l.mistakes(), l.missingRules(), l.shapes(), l.otherCommands(), l.otherRequests(),
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gzl/internal/dev/mistake"
 	"gzl/parser"
 )
 
@@ -22,6 +23,48 @@ func (l *lab) recovery() *table {
 		})
 	}
 	return t
+}
+
+func (l *lab) mistakes() *table {
+	t := newTable("Recovery from people's mistakes", "Mistake", "Broken files", "One error, %", "One, on the mistake's line, %", "Far tokens kept, %")
+	for _, kind := range mistake.Kinds {
+		t.add(string(kind), func() cells {
+			var s mistake.Score
+			for _, lang := range l.languages {
+				s.Measure(seeded(), filesToBreak(lang), kind, 20**rounds)
+			}
+			return cells{fmt.Sprint(s.Files), percent(s.Single, s.Files), percentAtLeast(s.OnTheLine, s.Files, 95), percentAtLeast(s.Kept, s.Far, 99.9)}
+		})
+	}
+	return t
+}
+
+func (l *lab) missingRules() *table {
+	t := newTable("Recovery from a rule that is taken out", "Rule", "Uses", "Errors for each use", "Keywords, strings and comments kept, %")
+	for _, c := range []struct{ language, rule, source string }{
+		{"python", "try", "| try "}, {"python", "with", "| with "}, {"python", "while", "| while "},
+		{"go", "switch", "| switch "}, {"go", "for", "| for "},
+		{"lua", "if", " | if"}, {"lua", "for", " | for"},
+	} {
+		t.add(fmt.Sprintf("%s, `%s`", c.language, c.rule), func() cells {
+			var lack mistake.Lack
+			lacking := must(mistake.Without(c.language, c.source))
+			for _, f := range filesToBreak(l.language(c.language)) {
+				lack.Add(f, lacking, c.rule)
+			}
+			return cells{fmt.Sprint(lack.Uses), atMost(ratio(lack.Errors, lack.Uses), 2), percent(lack.Kept, lack.Marked)}
+		})
+	}
+	return t
+}
+
+func filesToBreak(lang *language) (files []*mistake.File) {
+	for _, text := range textsToBreak(lang) {
+		if f := mistake.Read(lang.grammar(), text); f != nil {
+			files = append(files, f)
+		}
+	}
+	return files
 }
 
 func percent(part, whole int) string { return fmt.Sprintf("%.2f", 100*ratio(part, whole)) }
@@ -44,18 +87,26 @@ type specimen struct {
 	theirs []int64
 }
 
-// breakFiles damages real files of 2 to 40 KB, until count of the results are invalid.
-func breakFiles(lang *language, count int) (s score) {
-	g, rng := lang.grammar(), seeded()
-	var specimens []specimen
+// textsToBreak returns a language's files of 2 to 40 KB.
+func textsToBreak(lang *language) (texts [][]byte) {
 	for _, text := range readAll(lang.paths()) {
 		if lang.name == "json" {
 			text = indentJSON(text) // a minified file has no far lines
 		}
 		if len(text) >= 2*kilobyte && len(text) <= 40*kilobyte {
-			types, _ := typesOf(g, text)
-			specimens = append(specimens, specimen{text, tokensOf(g, text), types, lang.peer.captures(text)})
+			texts = append(texts, text)
 		}
+	}
+	return texts
+}
+
+// breakFiles damages real files, until count of the results are invalid.
+func breakFiles(lang *language, count int) (s score) {
+	g, rng := lang.grammar(), seeded()
+	var specimens []specimen
+	for _, text := range textsToBreak(lang) {
+		types, _ := mistake.Types(g, text)
+		specimens = append(specimens, specimen{text, tokensOf(g, text), types, lang.peer.captures(text)})
 	}
 	for s.files < count {
 		sp := oneOf(rng, specimens)
@@ -76,7 +127,7 @@ func (sp specimen) damage(rng *rand.Rand) edit {
 
 func (s *score) add(lang *language, sp specimen, e edit) {
 	broken := e.apply(sp.text)
-	ours, faults := typesOf(lang.grammar(), broken)
+	ours, faults := mistake.Types(lang.grammar(), broken)
 	if len(faults) == 0 {
 		return
 	}
@@ -113,21 +164,6 @@ func nearLines(text []byte, e edit) extent {
 		end = len(text) - len(rest)
 	}
 	return extent{start + 1, end}
-}
-
-// typesOf parses with recovery, and returns the highlight type of each byte, and the errors.
-func typesOf(g *parser.Grammar, text []byte) (types []string, faults []*parser.Error) {
-	types = make([]string, len(text))
-	check(g.Run(text, parser.Spans, parser.Options{Recover: true}, func(b *parser.Batch) error {
-		for _, span := range b.Spans {
-			for i := span.Start; i < span.End; i++ {
-				types[b.Offset+int64(i)] = g.Styles()[span.Style].Type
-			}
-		}
-		faults = append(faults, b.Errors...)
-		return nil
-	}))
-	return types, faults
 }
 
 // repaired reports whether every error has a repair, and applying them all gives a valid text.

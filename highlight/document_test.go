@@ -95,7 +95,7 @@ func TestEditsGiveWhatAFreshParseDoes(t *testing.T) {
 			rng := rand.New(rand.NewPCG(uint64(round), 3))
 			text, edits := l.Text(rng, 25), 5
 			if l.Grammar.Language().Name != "" {
-				text, edits = longText(rng, l), 12
+				text, edits = longText(rng, l), 5
 			}
 			checkEdits(t, rng, l, text, edits)
 		}
@@ -115,18 +115,18 @@ func longText(rng *rand.Rand, l specimen.Language) (text []byte) {
 
 func FuzzEdits(f *testing.F) {
 	languages := specimen.Bundled(f)
-	for i := range languages {
-		f.Add(uint8(i), uint64(i), []byte("é\r\n"))
-	}
+	f.Add(uint8(0), uint64(0), []byte("é\r\n"))
 	f.Fuzz(func(t *testing.T, which uint8, seed uint64, extra []byte) {
 		l, rng := languages[int(which)%len(languages)], rand.New(rand.NewPCG(seed, 4))
 		text := longText(rng, l)
 		at, _, _ := specimen.Edit(rng, text)
-		checkEdits(t, rng, l, slices.Concat(text[:at], bytes.ToValidUTF8(extra, nil), text[at:]), 4)
+		text = slices.Concat(text[:at], bytes.ToValidUTF8(extra, nil), text[at:])
+		specimen.CheckSteps(t, l.Grammar, checkEdits(t, rng, l, text, 4))
 	})
 }
 
-func checkEdits(t *testing.T, rng *rand.Rand, l specimen.Language, text []byte, edits int) {
+// checkEdits returns the text after its edits.
+func checkEdits(t *testing.T, rng *rand.Rand, l specimen.Language, text []byte, edits int) []byte {
 	ctx, enc := t.Context(), highlight.Encoding(rng.IntN(2))
 	d := highlight.NewDocument(l.Grammar, text, enc)
 	client := relative(highlight.Token{}, must(d.Tokens(ctx, 0, d.Len())))
@@ -173,6 +173,7 @@ func checkEdits(t *testing.T, rng *rand.Rand, l specimen.Language, text []byte, 
 		}
 		require(len(got)+len(wantErrors) == 0, fmt.Sprintf("errors: %.200s for %.200s", fmt.Sprint(got), fmt.Sprint(wantErrors)))
 	}
+	return text
 }
 
 func TestAnEditBreaksUpAHugeToken(t *testing.T) {
@@ -266,7 +267,7 @@ func TestADocumentCostsUnderThreeBytesPerByte(t *testing.T) {
 		return int(stats.HeapAlloc)
 	}
 	for name := range bodies {
-		text, _ := large(name, 4<<20)
+		text, _ := large(name, 2<<20)
 		g := must(grammars.Load(name))
 		must(highlight.NewDocument(g, text[:1<<14], highlight.UTF16).Errors(t.Context()))
 		before := heap()

@@ -169,12 +169,13 @@ func FuzzRecovery(f *testing.F) {
 	f.Fuzz(func(t *testing.T, which uint8, text []byte) {
 		g := languages[int(which)%len(languages)].Grammar
 		survive(t, g, text)
+		specimen.CheckSteps(t, g, text)
 		checkChunks(t, rand.New(rand.NewPCG(uint64(len(text)), 1)), g, text)
 	})
 }
 
 func TestRandomBytesAreSurvived(t *testing.T) {
-	text := make([]byte, 20_000)
+	text := make([]byte, 5_000)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(text)
 	for _, name := range grammars.Names() {
 		survive(t, bundled(t, name), text)

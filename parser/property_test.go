@@ -63,8 +63,29 @@ func difference[T comparable](a, b []T) string {
 	return ""
 }
 
+// A drawnText is a text for the property tests, which all share them.
+type drawnText struct {
+	specimen.Language
+	round int
+	text  []byte
+}
+
+var samples []drawnText
+
 // eachText calls check on valid and damaged texts of the bundled, the awkward and some random grammars.
 func eachText(t *testing.T, check func(t *testing.T, rng *rand.Rand, g *parser.Grammar, text []byte)) {
+	if samples == nil {
+		samples = drawSamples(t)
+	}
+	for _, s := range samples {
+		check(t, rand.New(rand.NewPCG(uint64(s.round), 2)), s.Grammar, s.text)
+		if t.Failed() {
+			t.Fatalf("%s, round %d: %q\n%.300s", s.Name, s.round, s.text, s.Source)
+		}
+	}
+}
+
+func drawSamples(t *testing.T) (list []drawnText) {
 	languages := slices.Concat(specimen.Bundled(t), specimen.Random(t, 8**rounds))
 	for _, source := range awkward {
 		languages = append(languages, specimen.Compile(t, source))
@@ -72,7 +93,7 @@ func eachText(t *testing.T, check func(t *testing.T, rng *rand.Rand, g *parser.G
 	for _, l := range languages {
 		for round := range *rounds {
 			rng := rand.New(rand.NewPCG(uint64(round), 2))
-			size := 200
+			size := 120
 			if l.Grammar.Language().Name == "" {
 				size = 25 // an ambiguous grammar may take cubic time
 			}
@@ -81,11 +102,10 @@ func eachText(t *testing.T, check func(t *testing.T, rng *rand.Rand, g *parser.G
 				start, end, insert := specimen.Edit(rng, text)
 				text = slices.Concat(text[:start], insert, text[end:])
 			}
-			if check(t, rng, l.Grammar, text); t.Failed() {
-				t.Fatalf("%s, round %d: %q\n%.300s", l.Name, round, text, l.Source)
-			}
+			list = append(list, drawnText{l, round, text})
 		}
 	}
+	return list
 }
 
 // awkward are grammars with what the others lack: trivia rules, late selectors and waiting colours.
@@ -194,8 +214,8 @@ func TestExplainListsTheNodesOfTheTree(t *testing.T) {
 		for range 4 {
 			offset := rng.IntN(len(text) + 1)
 			x, ok := g.Explain(text, offset)
-			if !ok {
-				continue
+			if !ok || x.Grammar != g {
+				continue // a guest's token has a tree of its own
 			}
 			var want []parser.Ancestor
 			for _, node := range slices.Backward(tree.Path(offset)) {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"gzl/grammars"
+	"gzl/internal/dev/mistake"
 	"gzl/internal/dev/specimen"
 	"gzl/internal/dev/testenv"
 	"gzl/parser"
@@ -77,6 +78,8 @@ func TestMistakes(t *testing.T) {
 		{query, "select a from t where b = 'x⟨'⟩;\n" + strings.Repeat("select a from t;\n", 40) + "select a from t where b = 'y';", `1:27: this string is not closed`},
 		{tags, "<a><b>one</«c»⟨b⟩> two</a>", `1:12: unexpected "c"; expected "b"`},
 		{tags, "<a><b>one two⟨</b>⟩</a><c>three four five six</c>", `1:14: missing "</b>" before "</"`},
+		{"xml", "<a>\n <b>one</«c»⟨b⟩>\n <d x=\"1\">two</d>\n</a>\n", `2:10: unexpected "c"; expected "b"`},
+		{"yaml", "a: \"b⟨\"⟩\nc: d\ne: \"f\"\n", `1:4: this string is not closed`},
 		{script, "if a; then\n  b <<E\nfi\nE\n  c\n⟨fi\n⟩", `1:1: this "if" has no "fi"`},
 		{`@allow gap in s; s -> "1" +(","); gap -> .x=/[ ]+/;`, "1 ⟨,⟩1", `1:3: missing "," before "1"`},
 	} {
@@ -126,25 +129,36 @@ func TestAConstructThatTheGrammarLacksIsOneError(t *testing.T) {
 	for _, c := range []struct{ language, rule, text string }{
 		{"python", "| try ", "def f():\n    try:\n" + body + "    except E as e:\n        raise\n    except F:\n        pass\n    finally:\n        g('h')\n    return 1\n"},
 		{"python", "| try ", "def f():\n    try:\n        a()\n    except E:\n        pass\nclass K:\n    pass\n"},
+		{"python", "| try ", "\"\"\"Say it.\"\"\"\ntry:\n    a()\nfinally:\n    b()\ndef f():\n    \"\"\"Say more of it.\"\"\"\n"},
+		{"go", "| switch ", "package p\nfunc f() {\n\tswitch a.b {\n\t// c\n\tcase 1:\n\t\treturn\n\tcase 2:\n\t\tg(\"h\")\n\t}\n\treturn\n}\n"},
 		{"python", "| with ", "def f():\n    with open('a') as b, c as d:\n" + body + "    return 1\n"},
 		{"lua", " | if", "function f()\n  if a then\n    b('c') -- d\n  elseif e then\n    return\n  else\n    g()\n  end\n  return 1\nend\n"},
 		{"lua", " | for", "function f()\n  for k, v in pairs(t) do\n    b('c') -- d\n  end\n  return 1\nend\n"},
 	} {
 		want, _ := coloured(bundled(t, c.language), c.text, "keyword", "string", "comment")
-		got, errs := coloured(specimen.Without(t, c.language, c.rule), c.text, "keyword", "string", "comment")
+		lacking, err := mistake.Without(c.language, c.rule)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, errs := coloured(lacking, c.text, "keyword", "string", "comment")
 		if diff := difference(got, want); len(errs) != 1 || diff != "" {
 			t.Errorf("%s without %q: %v; %s", c.language, c.rule, errs, diff)
 		}
 	}
 }
 
-// Each text has a line with more wrong in it than a repair can mend, and is valid after that.
+// Each text has one bad line or lacks one, and is valid after that.
 func TestAnErrorLeavesNoBlockOrCaptureOpen(t *testing.T) {
 	for _, c := range []struct{ grammar, text string }{
 		{tags, "<a><b><c ? ? ? = = = ? ? ?\n</b><d>one</d></a>\n<e>two three four five</e>"},
 		{columns, "a:\n  b:\n    c: [d ? ? [ [ ? ? : :\n  e: f\ng:\n  h: i\n  j: k\n"},
 		{columns, "a:\n    b: c\n  d: e\n    f: g\nh:\n  i: j\n"},
 		{columns, "a:\n  b: c\n   d: e\n  f: g\nh:\n  i: j\n"},
+		{"yaml", "a:\n  b: c\n   d: e\n  f: g\nh:\n  - i\n"},
+		{"yaml", "h:\n  - i\n - j\n  - k\nl: m\n"},
+		{"xml", "<a>\n <b>one\n <d x=\"1\">two</d>\n</a>\n"},
+		{"shell", "f() {\n  if a; then\n    b\n  c\n}\nd \"e\"\n"},
+		{"shell", "if a\n  b\nfi\necho \"x y\"\n"},
 		{script, "if a; then\n  b ? ? ; ; ? ?\nfi\nc <<E\nif\nE\nd\n"},
 		{"python", "class K:\n    def f(a):\n        if b ? ? ) ) ? ?\n            c()\n        d()\n    def g():\n        pass\n"},
 	} {
@@ -165,6 +179,32 @@ func TestAResyncEndsWhatItAbandons(t *testing.T) {
 				t.Errorf("%q: %v", c.text, tr.errors)
 			}
 		}
+	}
+}
+
+func TestBinaryFilesEarnNoSearches(t *testing.T) {
+	text := make([]byte, 30_000)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(text)
+	for _, name := range []string{"lua", "python", "json"} {
+		p := bundled(t, name).NewParser(parser.Spans, parser.Options{Recover: true}, nil)
+		_, _ = p.Write(text)
+		if err := p.Close(); err != nil || p.Stats().Steps > 30*len(text) {
+			t.Errorf("%s: %d steps, and %v", name, p.Stats().Steps, err)
+		}
+	}
+}
+
+// Each of these fails only at the end of the input, and is repaired near its start.
+func TestManyOpenersTakeLinearWork(t *testing.T) {
+	for name, line := range map[string]string{"rust": "/* a\n", "javascript": "`${ a\n", "lua": "x = [[ a\n", "go": "/* a\n"} {
+		specimen.CheckSteps(t, bundled(t, name), []byte(strings.Repeat(line, 2000)))
+	}
+}
+
+func TestRepairsCountTowardsTheCapOnSteps(t *testing.T) {
+	tree, _ := bundled(t, "json").Parse([]byte(strings.Repeat("[1 2]", 1000)), parser.Options{Recover: true, MaxSteps: 2000})
+	if last := tree.Errors[len(tree.Errors)-1]; !last.Limit || !strings.Contains(last.Message, "2000 steps") {
+		t.Errorf("the last error is %v", last)
 	}
 }
 

@@ -3,10 +3,14 @@ package mistake
 
 import (
 	"bytes"
+	"context"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
 
+	"gzl/grammars"
+	"gzl/internal/analysis/pipeline"
 	"gzl/internal/table/editing"
 	"gzl/parser"
 )
@@ -258,12 +262,56 @@ func isNear(text []byte, a, b int) bool {
 }
 
 // Measure scores mistakes of a kind in some files, until count of them have been invalid or ten times as many have been drawn.
-func Measure(rng *rand.Rand, files []*File, kind Kind, count int) (s Score) {
-	for range 10 * count {
+func (s *Score) Measure(rng *rand.Rand, files []*File, kind Kind, count int) {
+	enough := s.Files + count
+	for i := 0; i < 10*count && s.Files < enough; i++ {
 		f := files[rng.IntN(len(files))]
-		if m, ok := f.Draw(rng, kind); ok && s.Files < count {
+		if m, ok := f.Draw(rng, kind); ok {
 			s.Add(f, m)
 		}
 	}
-	return s
+}
+
+// Without compiles a bundled language that imports nothing, with the first of some text taken out of its source.
+func Without(name, text string) (*parser.Grammar, error) {
+	source, err := grammars.Source(name)
+	if err != nil {
+		return nil, err
+	}
+	r, err := pipeline.CompileText(context.Background(), strings.Replace(source, text, "", 1))
+	if err != nil || r.Parser == nil || !strings.Contains(source, text) {
+		return nil, fmt.Errorf("%q cannot be taken out of %s", text, name)
+	}
+	return r.Parser, nil
+}
+
+// A Lack sums up how a grammar fares on files that use a rule which it lacks.
+type Lack struct {
+	Uses, Errors int
+	Marked, Kept int // keywords, strings and comments, and how many keep their highlight type
+}
+
+// Add scores one file for a grammar that lacks a rule or a label, and returns the errors.
+func (l *Lack) Add(f *File, lacking *parser.Grammar, rule string) []*parser.Error {
+	tree, _ := f.grammar.Parse(f.Text, parser.Options{}) // it was valid when it was read
+	uses := 0
+	for n := range tree.Root().Preorder() {
+		if n.Kind() == parser.Open && n.Name() == rule {
+			uses++
+		}
+	}
+	if uses == 0 {
+		return nil
+	}
+	types, faults := Types(lacking, f.Text)
+	l.Uses, l.Errors = l.Uses+uses, l.Errors+len(faults)
+	for _, t := range slices.Concat(f.tokens, f.trivia) {
+		if t.end > t.start && slices.Contains([]string{"keyword", "string", "comment"}, f.types[t.start]) {
+			l.Marked++
+			if types[t.start] == f.types[t.start] {
+				l.Kept++
+			}
+		}
+	}
+	return faults
 }

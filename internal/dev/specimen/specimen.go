@@ -4,7 +4,8 @@ package specimen
 import (
 	"fmt"
 	"math/rand/v2"
-	"strings"
+	"slices"
+	"sync"
 	"testing"
 
 	"gzl/grammars"
@@ -44,18 +45,26 @@ func compile(t testing.TB, name, source string) (l Language, faults string) {
 	return Language{name, source, r.Parser, sample.New(r.Network, r.Parser)}, ""
 }
 
+// bundled keeps the bundled languages, since compiling them takes longer than most tests.
+var bundled struct {
+	sync.Mutex
+	list []Language
+}
+
 // Bundled returns the bundled languages.
-func Bundled(t testing.TB) (list []Language) {
+func Bundled(t testing.TB) []Language {
 	t.Helper()
-	for _, name := range grammars.Names() {
+	bundled.Lock()
+	defer bundled.Unlock()
+	for _, name := range grammars.Names()[len(bundled.list):] {
 		source, err := grammars.Source(name)
 		if err != nil {
 			t.Fatal(err)
 		}
 		r := CompileBundled(t, name)
-		list = append(list, Language{name, source, r.Parser, sample.New(r.Network, r.Parser)})
+		bundled.list = append(bundled.list, Language{name, source, r.Parser, sample.New(r.Network, r.Parser)})
 	}
-	return list
+	return slices.Clone(bundled.list)
 }
 
 // CompileBundled compiles a bundled language from its source, with what it imports.
@@ -72,14 +81,20 @@ func CompileBundled(t testing.TB, name string) *pipeline.Result {
 	return r
 }
 
-// Without compiles a bundled language that imports nothing, with the first of some text taken out of its source.
-func Without(t testing.TB, name, text string) *parser.Grammar {
+// The most steps that a recovering parse of a real language may take: so many for each byte, after one whole search for a repair.
+const (
+	stepsPerByte = 100
+	stepsAtFirst = 500_000
+)
+
+// CheckSteps fails a test if parsing a text with recovery is more work than its length accounts for.
+func CheckSteps(t testing.TB, g *parser.Grammar, text []byte) {
 	t.Helper()
-	source, err := grammars.Source(name)
-	if err != nil || !strings.Contains(source, text) {
-		t.Fatalf("%s lacks %q: %v", name, text, err)
+	p := g.NewParser(parser.Spans, parser.Options{Recover: true}, nil)
+	_, _ = p.Write(text) // Close gives the same error
+	if err := p.Close(); err != nil || p.Stats().Steps > stepsAtFirst+stepsPerByte*len(text) {
+		t.Errorf("%s: %d steps for %d bytes, and %v: %.300q", g.Language().Name, p.Stats().Steps, len(text), err, text)
 	}
-	return Compile(t, strings.Replace(source, text, "", 1)).Grammar
 }
 
 // Random returns n random grammars, in which every token has a colour. They may be ambiguous.

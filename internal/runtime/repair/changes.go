@@ -28,6 +28,10 @@ func (s *search) changes(parent candidate, tokens []seenToken) []candidate {
 		if opens {
 			c.edits[0] = insertion(edits[0].Token, seen.Start)
 		}
+		closesEarly := seen.Start < s.failure.Start && s.vocabulary.Encloses(seen.candidates)
+		if closesEarly && edits[len(edits)-1].Kind == run.Insert {
+			return list // closings has these
+		}
 		c.movesQuotes = opens || edits[0].Kind == run.Delete && s.hasQuote(s.m.In.Text[edits[0].Pos:edits[0].End])
 		return append(list, c)
 	}
@@ -163,7 +167,7 @@ func (s *search) misspellings(tokens []seenToken) (list []candidate) {
 }
 
 func (s *search) isKeyword(word string) bool {
-	return slices.ContainsFunc(s.m.Tables.Net.Tokens, func(t table.Token) bool { return t.Text == word })
+	return slices.ContainsFunc(s.m.Tables.Net.Tokens, func(t table.Token) bool { return t.Word && t.Text == word })
 }
 
 // resembles reports whether a word is a keyword but for its case and one slip: a letter left out, added, changed or swapped with the next.

@@ -3,6 +3,7 @@ package repair
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"gzl/internal/runtime/lex"
 	"gzl/internal/runtime/run"
@@ -57,6 +58,13 @@ func (s *search) bestConstruct(repair candidate) candidate {
 		blockEnd = s.blockEnd(end, indent)
 	}
 	return best
+}
+
+// startsConstruct reports whether the failure is at a keyword that begins a line which heads others. No small change mends that.
+func (s *search) startsConstruct() bool {
+	first, indent, _ := s.lineOfFailure()
+	end := s.lineEnd(s.failure.Start, maxHorizon)
+	return s.seen[first].Start == s.failure.Start && s.isKeyword(string(s.textOf(&s.seen[len(s.seen)-1]))) && s.blockEnd(end, indent) > end
 }
 
 // passOver returns the deletion up to end that gets furthest, with something put in its place if need be.
@@ -124,9 +132,13 @@ func (s *search) nextLine(pos int) (start, indent int) {
 }
 
 // blockEnd returns the end of the lines that belong to one which ends at a position: those that
-// are deeper, and those at its own indentation that only open or close what is deeper.
+// are deeper, those at its own indentation that only open or close what is deeper, and all up to the closer of a bracket that ends it.
 func (s *search) blockEnd(lineEnd, indent int) int {
 	end, isOpen := lineEnd, false
+	header := bytes.TrimSpace(s.m.In.Text[s.lineStart(lineEnd):lineEnd])
+	awaitsCloser := slices.ContainsFunc(s.vocabulary.Pairs(), func(p editing.Pair) bool {
+		return bytes.HasSuffix(header, []byte(p[0])) && !strings.ContainsFunc(p[0], isWordRune)
+	})
 	for end < lineEnd+maxHorizon {
 		next, nextIndent := s.nextLine(end)
 		if next == len(s.m.In.Text) || nextIndent < indent {
@@ -136,11 +148,12 @@ func (s *search) blockEnd(lineEnd, indent int) int {
 		if nextIndent == indent {
 			line := bytes.TrimSpace(s.m.In.Text[next:nextEnd])
 			belongs := slices.ContainsFunc(s.vocabulary.Pairs(), func(p editing.Pair) bool {
-				return isOpen && startsWithToken(line, p[1]) || end == lineEnd && string(line) == p[0]
+				return (isOpen || awaitsCloser) && startsWithToken(line, p[1]) || end == lineEnd && string(line) == p[0]
 			})
-			if !belongs {
+			if !belongs && !awaitsCloser {
 				return end
 			}
+			awaitsCloser = awaitsCloser && !belongs
 		}
 		end, isOpen = nextEnd, nextIndent > indent
 	}
@@ -170,7 +183,7 @@ func (s *search) isOutdone(repair, construct candidate) bool {
 		repair = s.tryUntil(repair, end+4*nearBytes)
 	}
 	if repair.survives() || repair.reach >= construct.reach || repair.reach > end {
-		return !repair.survives() && construct.survives() && repair.reach < end+4*nearBytes && s.removesWord(repair)
+		return repair.reach < construct.reach && s.removesWord(repair)
 	}
 	return s.removesWord(repair) || len(repair.edits) > 1 && repair.mistake == wrongTokens || !s.passesLine(s.failure.Start, max(repair.reach, s.failure.Start))
 }

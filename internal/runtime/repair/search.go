@@ -38,6 +38,9 @@ func (s *search) find() candidate {
 	}
 	// These are sought now, since the rest may spend the whole budget.
 	construct, paste := s.bestConstruct(best), best
+	if construct.edits != nil && s.startsConstruct() && (best.edits == nil || s.isOutdone(best, construct)) {
+		return construct
+	}
 	if !best.survives() {
 		_, far = s.tryAll(s.runs(tokens[:min(split, 2)]), nil, nil)
 		paste = s.furthest(best, far)
@@ -155,7 +158,7 @@ func (s *search) furthest(cheaper candidate, list []candidate) candidate {
 	}
 	best := cheaper
 	for _, c := range list {
-		if c.reach > best.reach && (cheaper.edits == nil || c.reach-2*nearBytes > cheaper.reach) {
+		if c.reach > best.reach && (cheaper.edits == nil || c.reach-2*nearBytes > cheaper.reach) && !s.swapsCodeAndText(c) {
 			best = c
 		}
 	}

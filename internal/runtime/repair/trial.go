@@ -275,3 +275,17 @@ func (s *search) leavesStringOpen(c candidate) bool {
 	i := slices.IndexFunc(seen, func(token seenToken) bool { return token.End > end })
 	return s.endsInString(c) || i >= 0 && (seen[i].Start < end || s.vocabulary.Encloses(seen[i].candidates))
 }
+
+// swapsCodeAndText reports whether a candidate that changes the quotes fails again soon after a string
+// of several lines. It has then made that string of code, and fails on what was the text of the next.
+func (s *search) swapsCodeAndText(c candidate) bool {
+	if c.survives() || c.mistake != unclosedText && !c.movesQuotes {
+		return false
+	}
+	end, reach := c.edits[len(c.edits)-1].End, c.reach
+	seen := s.observe(func() { s.tryUntil(c, reach+1) })
+	return slices.ContainsFunc(seen, func(t seenToken) bool {
+		text := s.textOf(&t)
+		return t.Start >= end && t.End+Backup > reach && bytes.Contains(bytes.TrimSpace(text), []byte("\n"))
+	})
+}

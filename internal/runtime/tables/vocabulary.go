@@ -115,7 +115,7 @@ func (f *filler) findLooseTokens(v *Vocabulary) {
 				v.uses[o.Symbol]++
 				t := &net.Tokens[o.Symbol]
 				isLetter := t.Word && len(t.Text) == 1 // out of its context, that is a name
-				if !isLetter && (s.Scope != 0 || len(net.Grammar.Trivia) == 0 && t.Text != "") {
+				if !isLetter && !v.Text.Has(table.TokenID(o.Symbol)) && (s.Scope != 0 || len(net.Grammar.Trivia) == 0 && t.Text != "") {
 					loose.Add(table.TokenID(o.Symbol))
 				}
 			case o.Kind == table.Call && s.Scope != 0 && net.States[net.Canonical(net.Grammar.Machines[o.Symbol].Start)].Scope == 0:
