@@ -172,11 +172,12 @@ func (s *summaries) apply(w *walker, j *callPair) {
 	outer := j.from.within
 	for side := range rests {
 		overhang, rest := sum.overhang[side^j.flip], s.net.Stack(rests[1-side])
-		if overhang.Meets(rest.First) || outer == nil && rest.Empty && overhang.Meets(s.net.Contexts[j.from.context].Follow) {
+		beyond := s.net.EndsBefore(rests[1-side], overhang)
+		if overhang.Meets(rest.First) || outer == nil && beyond.Meets(s.net.Contexts[j.from.context].Follow) {
 			j.enter(w, side)
 			return
 		}
-		if outer != nil && rest.Empty && outer.overhang[side].AddAll(overhang) {
+		if outer != nil && outer.overhang[side].AddAll(beyond) {
 			s.notify(outer)
 		}
 	}

@@ -49,6 +49,7 @@ type State struct {
 	tests   bool          // it can come to a Test before any token
 	shifts  StateID       // cache for OnlyShifts
 	reads   StateID       // cache for OnlyReads
+	before  facts.Tokens  // cache for endsBefore
 }
 
 // A Net is a flattened network.

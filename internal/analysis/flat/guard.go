@@ -119,6 +119,41 @@ func (n *Net) Allows(test *graph.Option) (sameLine, afterBreak facts.Tokens) {
 	return sameLine, afterBreak
 }
 
+// EndsBefore returns those of some tokens before which a stack may end with nothing read.
+// After `list !","` that is any but the comma.
+func (n *Net) EndsBefore(id StackID, tokens facts.Tokens) facts.Tokens {
+	if !n.stacks[id].Empty {
+		return n.none
+	}
+	for ; id != Bottom && !n.stacks[id].SurelyEmpty; id = n.stacks[id].Below {
+		tokens = tokens.Common(n.endsBefore(n.stacks[id].Top))
+	}
+	return tokens
+}
+
+// endsBefore may hold more tokens than it should, and never fewer.
+func (n *Net) endsBefore(id StateID) facts.Tokens {
+	state := n.States[id]
+	if state.before != nil {
+		return state.before
+	}
+	state.before = n.all // also if it is met again on the way
+	if state.SurelyEmpty || state.Ends || state.members != nil {
+		return n.all
+	}
+	before := facts.NewTokens(n.Graph.Grammar)
+	_, moves := state.Shifts()
+	for _, m := range moves {
+		if m.Kind == graph.Test {
+			before.AddCommon(n.predicate(m).allow, n.endsBefore(m.To))
+		} else if n.States[m.Callee].Empty {
+			before.AddAll(n.endsBefore(m.To))
+		}
+	}
+	state.before = before
+	return before
+}
+
 // Shift returns the guard after a token.
 func (n *Net) Shift(id GuardID, token grammar.TokenID) GuardID {
 	if id == Open {
