@@ -40,6 +40,7 @@ type checker struct {
 
 	walker       walker
 	fine, coarse *summaries // the second steps over brackets, if the grammar has any
+	deep         *summaries // for proofs that look into brackets, which must not spend the budget of the coarse ones
 	steps        int
 	tried        failures
 
@@ -63,7 +64,7 @@ func Check(ctx context.Context, net *flat.Net, classes *ll.Analysis, runtime *pa
 	}
 	c.coarse = c.fine
 	if brackets := net.Brackets(); brackets != nil {
-		c.coarse = newSummaries(net, brackets)
+		c.coarse, c.deep = newSummaries(net, brackets), newSummaries(net, brackets)
 	}
 	c.findLoops()
 	var cyclic, unranked, ranked []question

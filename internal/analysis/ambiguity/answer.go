@@ -70,7 +70,7 @@ func (c *checker) answerQuickly(q question) answer {
 	if c.coarse.spent && q.ranked {
 		methods[1].budget = shortSearch // with no summaries a long proof seldom ends, and little is at stake
 	} else if c.coarse != c.fine {
-		methods = append(methods, method{budget: proofBudget, repeats: 1, summaries: c.coarse, depth: maxDepth})
+		methods = append(methods, method{budget: proofBudget, repeats: 1, summaries: c.deep, depth: maxDepth})
 	}
 	return c.try(q, methods...)
 }
