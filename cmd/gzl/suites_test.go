@@ -1,7 +1,10 @@
 package main
 
 import (
+	"bytes"
+	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -32,7 +35,14 @@ func TestShippedGrammarsAreCleanAndTested(t *testing.T) {
 			if out, err := run(t, "check", path); out != "" || err != nil {
 				t.Errorf("check: %v\n%s", err, out)
 			}
-			if out, err := run(t, "test", "--min-coverage=95", path); err != nil {
+			// A dialect answers for its own alternatives, and the language that it imports for the rest.
+			least := "--min-coverage=95"
+			source, _ := os.ReadFile(path)
+			isDialect := bytes.Contains(source, []byte(`@import "../`))
+			if isDialect {
+				least = "--coverage"
+			}
+			if out, err := run(t, "test", least, path); err != nil || isDialect && regexp.MustCompile(regexp.QuoteMeta(filepath.Base(path))+`:\d`).MatchString(out) {
 				t.Errorf("test: %v\n%s", err, out)
 			}
 			if language, err := grammars.Language(name); slices.Contains(bundled, path) && language.Name != name {

@@ -16,9 +16,9 @@ const (
 	maxQuestions = 100_000
 
 	// summaryBudget bounds the summaries of one grammar, and maxSummaryPairs each one:
-	// two rules that need more have stacks that multiply without end.
+	// two rules that need more have stacks that multiply without end. TypeScript's operators need over 10,000.
 	summaryBudget   = 600_000
-	maxSummaryPairs = 3000
+	maxSummaryPairs = 20_000
 	// outlineBudget bounds the comparison of two outlines, which stands in for such a summary.
 	outlineBudget = 60_000
 

@@ -113,6 +113,10 @@ func TestVerdicts(t *testing.T) {
 		{"a loop that a predicate never lets round", `@precedence a > b; t -> s "a"; s -> () | "E" s %a | s ("e" | $eof) %b;`, "unproven"},
 		{"a name does not outdo a keyword in a predicate", `@allow " " in s; s -> !("if" | w "!") e | "if" w; e -> "if" w | w; w: /[a-z]+/;`, ""},
 		{"a regex that can", `@allow " " in s; s -> !("if" | w "!") e | "if" "-"; e -> "if" "-"; w: /[a-z-]+/;`, "ambiguous"},
+		{"a predicate ends a call that is stepped over", `s -> l "," "x" "!" | l "?"; l -> e +(",") !","; e -> "x" | "(" l ")";`, ""},
+		{"a predicate that lets a longer call through", `s -> l "," "x" | l; l -> e +(",") !"!"; e -> "x" | "(" l ")";`, "ambiguous"},
+		{"angle brackets", `s -> e "%" | e "!"; e -> o e c | "x"; o: /</; c: />/;`, ""},
+		{"angle brackets that do not pair", `s -> e | e c; e -> o e c | o e | "x"; o: /</; c: />/;`, "ambiguous ambiguous"},
 		{"held to two tokens", `@require ll(2); s -> "a" "b" "c" | "a" "b" "d" | "e" "f"?;`, "class"},
 		{"within ll(*)", `@require ll(*); s -> "a"* "b" | "a"* "c";`, ""},
 	} {

@@ -12,6 +12,7 @@ import (
 const (
 	goStatements         = "a, b := f(x[i].y, T{k: 1})\nif v := <-c; v > 0 { m[k] = func() int { return 1 } }\n"
 	javascriptStatements = "const {a, b} = f((x, y) => x + y, [1, 2]);\nif (a) b.c[0] = `${a}`\n"
+	typescriptStatements = "const a: A<B> = f<C>((x: X) => x as Y);\nif (a < b) c!.d = 1\n"
 	luaStatements        = "local a, b = f(x[i].y, {k = 1})\nif a then t.k, b = function() return 1 end, 2 end\n"
 	pythonStatements     = "  a, b = f(x[i].y, k=1)\n  if a:\n    t.k[0] += [y for y in b]\n"
 )
@@ -53,6 +54,21 @@ var wrappers = []struct {
 		"x = <a b={() => {\n%s}}/>",
 	}},
 	{"javascript", "[1, 'a'],\n", []string{"x = [\n%s]", "f({k: [\n%s]})", "([\n%s])"}},
+	{"typescript", typescriptStatements, []string{
+		"export function f<T>(a: A): B {\n%s}",
+		"f<A>(function () {\n%s})",
+		"a < function () {\n%s}",
+		"x = async <T>(a: A, b = () => {\n%s}): B => 1",
+		"x = ({a = () => {\n%s}}: A): B => 1",
+		"x = a ? (b): C => {\n%s} : d",
+		"x = <A>(function () {\n%s})",
+		"x = a as A | B + function () {\n%s}",
+		"@d({m() {\n%s}}) export abstract class A {}",
+		"class A { private static m(): B {\n%s} }",
+		"declare namespace a {\n%s}",
+	}},
+	{"typescript", "a: B<C>;\n", []string{"type A = {\n%s}", "x = (a: {\n%s}) => 1", "let f: (a: {\n%s}) => B", "interface A {\n%s}"}},
+	{"tsx", typescriptStatements, []string{"x = <A<B> c={() => {\n%s}}/>", "x = a ? (<b/>) : (<c>{() => {\n%s}}</c>)"}},
 	{"lua", luaStatements, []string{
 		"local function f()\n%s end",
 		"f(function()\n%s end)",
