@@ -6,7 +6,6 @@ func init() {
 			name:       name,
 			extensions: extensions,
 			start:      script("node", "testdata/typescript.mjs", name),
-			asBody:     "(function () {\n%s\n})()",
 			laxer:      0.05, // TypeScript's parser leaves many syntax errors to its checker
 		})
 	}
