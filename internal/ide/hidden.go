@@ -19,7 +19,9 @@ const (
 // If parting the sign cures the error, it returns where to part it.
 func HiddenToken(ctx context.Context, doc *highlight.Document, offset int) (split int, ok bool) {
 	errors, _ := doc.Errors(ctx)
-	if !slices.ContainsFunc(errors, func(e *parser.Error) bool { return offset-maxSignBytes <= int(e.Start) && int(e.Start) < offset+maxErrorBytes }) {
+	if !slices.ContainsFunc(errors, func(e *parser.Error) bool {
+		return offset-maxSignBytes <= int(e.Start) && int(e.Start) < offset+maxErrorBytes
+	}) {
 		return 0, false
 	}
 	text := doc.Text()
