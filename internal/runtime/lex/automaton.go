@@ -49,6 +49,7 @@ type State struct {
 	vetoed  []table.TokenID
 	matched bool     // some pattern ends here
 	opens   bool     // the opening of a delimited token ends here
+	follows bool     // what follows a match decides whether it counts
 	unclear bool     // no match wins its tie with every other
 	cut     *State   // for a lazy token that runs alone: what is left if its match here counts
 	first   asciiSet // the bytes that it can read next
@@ -346,6 +347,7 @@ func (a *Automaton) judge(s *State) {
 			s.vetoed = append(s.vetoed, c.Token)
 		default:
 			s.matches = append(s.matches, c)
+			s.follows = s.follows || len(token.NotBefore) > 0
 			s.opens = s.opens || isDelimited(token)
 		}
 	}

@@ -110,11 +110,14 @@ func (a *Automaton) All(start *State, in *Input, pos int, captures Captures) []F
 			in.found = append(in.found, Found{Candidate: c, End: end, Broke: HasBreak(in.Text[pos:end])})
 		}
 	}
-	in.found = slices.DeleteFunc(in.found, func(f Found) bool {
-		notAfter := a.tokens[f.Token].NotAfter
-		return len(notAfter) > 0 && inRanges(notAfter, in.Previous(pos))
-	})
+	in.found = slices.DeleteFunc(in.found, func(f Found) bool { return !a.MayFollow(f.Token, in, pos) })
 	return in.found
+}
+
+// MayFollow reports whether a token may follow the character before pos.
+func (a *Automaton) MayFollow(token table.TokenID, in *Input, pos int) bool {
+	notAfter := a.tokens[token].NotAfter
+	return len(notAfter) == 0 || !inRanges(notAfter, in.Previous(pos))
 }
 
 // matchAlone returns the end of a token that runs alone, or -1.
@@ -223,7 +226,7 @@ func (a *Automaton) walkFrom(s *State, in *Input, pos int, skipsLoops bool, visi
 		if !s.matched {
 			nextRemembered := (pos+in.dropped+failureSpacing-1)&-failureSpacing - in.dropped
 			pos = a.passLoop(s, text[:min(len(text), nextRemembered)], pos)
-		} else if skipsLoops && !slices.ContainsFunc(s.matches, a.dependsOnEnd) {
+		} else if skipsLoops && !s.follows {
 			pos = a.passLoop(s, text, pos)
 		}
 		reach = pos
@@ -258,8 +261,6 @@ func (a *Automaton) walkFrom(s *State, in *Input, pos int, skipsLoops bool, visi
 	in.remember(in.trail[trail:], reach)
 	in.trail = in.trail[:trail]
 }
-
-func (a *Automaton) dependsOnEnd(c Candidate) bool { return a.parts[c.Token].notBefore != table.None }
 
 // passLoop returns the end of the ASCII bytes from pos on that are known to leave a state as it is.
 func (a *Automaton) passLoop(s *State, text []byte, pos int) int {

@@ -16,6 +16,10 @@ const (
 	skip = live - 1 // in a start state: step over the byte, which is colourless trivia
 	live = 1 << 30  // added to the Row of the next state
 
+	// ForScanner is set in a column if the token depends on the text before it, or changes the scanner's state.
+	// No action has such a column, so the hot loop stops.
+	ForScanner = 1 << 28
+
 	takenBit = 29 // set in a column: the token ends after this byte, not before it
 )
 
@@ -187,7 +191,6 @@ func (a *Automaton) entry(from *State, r rune, to *State) uint32 {
 		return live + to.Row
 	}
 	if from.start != nil && from.start.Otherwise != 0 {
-		isTrivia := func(t thread) bool { return roleOf(t) == Trivia }
 		if !slices.ContainsFunc(to.threads, isTrivia) {
 			return from.start.Otherwise
 		}
@@ -198,7 +201,7 @@ func (a *Automaton) entry(from *State, r rune, to *State) uint32 {
 	switch {
 	case to == a.dead:
 		return a.lastEntry(from, r)
-	case a.blocks && to.broke && !from.broke:
+	case a.blocks && r == '\n' && slices.ContainsFunc(to.threads, isTrivia) && a.goesOn(to):
 		return Slow // the prefixes of the next line may come first
 	case r < utf8.RuneSelf && a.isBlank(from, to):
 		return skip
@@ -206,6 +209,13 @@ func (a *Automaton) entry(from *State, r rune, to *State) uint32 {
 		return 1<<takenBit | a.columnOf(to, to.matches[0])
 	}
 	return live + to.Row
+}
+
+func isTrivia(t thread) bool { return roleOf(t) == Trivia }
+
+// goesOn reports whether some thread of a state can read more.
+func (a *Automaton) goesOn(s *State) bool {
+	return slices.ContainsFunc(s.threads, func(t thread) bool { return !a.isMatch(t) })
 }
 
 // lastEntry returns the entry for a rune with which no token goes on.
@@ -227,7 +237,7 @@ func (a *Automaton) lastEntry(s *State, r rune) uint32 {
 		return Slow // the match lies further back, or is empty
 	}
 	best := ending[a.winner(ending)]
-	if a.needsScanner(s, best.Token) || !a.beatsAll(best, ending) {
+	if !a.beatsAll(best, ending) {
 		return Slow
 	}
 	if best.Role == WholeWord {
@@ -240,7 +250,7 @@ func (a *Automaton) lastEntry(s *State, r rune) uint32 {
 }
 
 func (a *Automaton) columnOf(s *State, c Candidate) uint32 {
-	return a.columns.Column(c.Token, c.Role == Trivia, s.broke)
+	return a.columns.Column(c.Token, c.Role == Trivia, s.broke) | ForScanner*store.Bit(a.needsScanner(s, c.Token))
 }
 
 // needsScanner reports whether a token that ends at a state depends on the text before it, or changes the scanner's state.
@@ -251,7 +261,7 @@ func (a *Automaton) needsScanner(s *State, token table.TokenID) bool {
 // endsSurely reports whether a state's token ends there whatever follows.
 func (a *Automaton) endsSurely(s *State) bool {
 	return len(s.matches) > 0 && s.matches[0].Role != WholeWord && len(a.tokens[s.matches[0].Token].NotBefore) == 0 &&
-		!s.unclear && !a.needsScanner(s, s.matches[0].Token) && !slices.ContainsFunc(s.threads, func(t thread) bool { return !a.isMatch(t) })
+		!s.unclear && !a.goesOn(s)
 }
 
 // isBlank reports whether one byte from a start state has matched a skippable

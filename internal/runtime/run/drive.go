@@ -25,7 +25,7 @@ func (m *Machine) drive(w *walker) Outcome {
 		if w.pending {
 			end = w.next.End
 			// A match that failed part way means nothing by itself: the line may be due for measuring.
-			if w.next.Column == m.columns.NoToken && end > w.pos {
+			if w.next.Column == m.columns.NoToken && end > w.pos || w.next.Column&lex.ForScanner != 0 {
 				w.pending, why = false, stopToScan
 			}
 		}
@@ -48,7 +48,15 @@ func (m *Machine) drive(w *walker) Outcome {
 
 // readable returns the text that the hot loop may read. The scanner deals with what lies beyond.
 func (m *Machine) readable(w *walker, changesScanner bool) []byte {
-	if changesScanner || w.scanner.line.due || w.scanner.line.fresh || w.pos < m.In.Failing || w.pending && m.isInserted(w) {
+	if changesScanner || w.scanner.line.due || w.scanner.line.fresh || w.pending && m.isInserted(w) {
+		return nil
+	}
+	return m.plainText(w)
+}
+
+// plainText returns the text on which the lexer's rows alone give the tokens.
+func (m *Machine) plainText(w *walker) []byte {
+	if w.pos < m.In.Failing {
 		return nil
 	}
 	end := len(m.In.Text)

@@ -90,6 +90,18 @@ func (m *Machine) scanText(w *walker, c *tables.Candidates) Outcome {
 }
 
 func (m *Machine) match(w *walker, c *tables.Candidates) (lex.Found, bool) {
+	if col, start, end := m.lexer.Next(c.Start.Row, m.plainText(w), w.pos); col != lex.Slow && start == w.pos && end > start {
+		token, trivia := m.tokenOf(Lexeme{Column: col &^ lex.ForScanner})
+		if token < m.net.Stop && m.Tables.Lexer.MayFollow(token, &m.In, start) {
+			found := lex.Found{Candidate: lex.Candidate{Token: token}, End: end}
+			if trivia {
+				found.Role = lex.Trivia
+				_, found.Broke = m.columns.TriviaAt(col &^ lex.ForScanner)
+			}
+			m.In.Reach = max(m.In.Reach, end+1)
+			return found, true
+		}
+	}
 	if match, ok, edited := m.editedMatch(w, c); edited {
 		return match, ok
 	}
