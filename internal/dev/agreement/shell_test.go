@@ -13,6 +13,7 @@ func init() {
 		start:      startShell,
 		asBody:     "f() {\n:\n%s\n}\n",
 		closer:     "} fi",
+		laxer:      0.12,
 	})
 }
 
