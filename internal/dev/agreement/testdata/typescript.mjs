@@ -23,6 +23,7 @@ const delimiters = new Map([
 
 function kindOf(node) {
   if (node.kind === Kind.ConstructorKeyword) return "contextual"; // it is also the name of a method
+  if (ts.isMetaProperty(node.parent) && node.kind === Kind.Identifier) return "contextual"; // as in import.meta
   if (node.kind === Kind.Identifier) return ts.identifierToKeywordKind(node) ? "contextual" : "other";
   if (node.kind >= Kind.FirstKeyword && node.kind <= Kind.LastKeyword) return constants.includes(node.kind) ? "other" : "keyword";
   return kinds.get(node.kind) ?? "other";
