@@ -39,9 +39,7 @@ func New(g *table.Grammar) (*Network, error) {
 	n.findCanonicalStates()
 	n.classifyTrivia()
 	n.classifyTokens()
-	for _, s := range g.Styles {
-		n.Styles = append(n.Styles, output.StyleID(s))
-	}
+	n.Styles = numberStyles(g)
 	for _, s := range g.Selectors {
 		if s.Next != table.None && !slices.Contains(n.Awaited, s.Next) {
 			n.Awaited = append(n.Awaited, s.Next)
@@ -49,6 +47,18 @@ func New(g *table.Grammar) (*Network, error) {
 	}
 	n.Late = slices.ContainsFunc(g.Machines, func(m table.Machine) bool { return m.Late })
 	return n, nil
+}
+
+// numberStyles gives the styles of a grammar their numbers in spans. Those of its private guests get theirs
+// now too, so that a list of the styles that is taken before parsing has them.
+func numberStyles(g *table.Grammar) (ids []table.StyleID) {
+	for _, s := range g.Styles {
+		ids = append(ids, output.StyleID(s))
+	}
+	for _, guest := range g.Guests {
+		numberStyles(guest)
+	}
+	return ids
 }
 
 func (n *Network) addStopStates() {

@@ -1,4 +1,4 @@
-package editing
+package editing_test
 
 import (
 	"encoding/json"
@@ -9,6 +9,7 @@ import (
 	"gzl/analysis"
 	"gzl/grammars"
 	"gzl/internal/table"
+	"gzl/internal/table/editing"
 	"gzl/parser"
 )
 
@@ -31,7 +32,7 @@ func compile(t *testing.T, source string) *table.Grammar {
 }
 
 // dump gives the rules as JSON without its quotes and outer braces.
-func dump(t *testing.T, rules *Rules) string {
+func dump(t *testing.T, rules *editing.Rules) string {
 	t.Helper()
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
@@ -73,7 +74,7 @@ func TestGuesses(t *testing.T) {
 		spaced + `s -> "x" | "do" s* ("else" s*)? "end";`:                                               `blocks:[[do end]] indentAfter:[do else] outdent:[else]`,
 		`@allow space in s; space: /[ ]+/; s -> ("x" $eol | "if" b)*; b -> ":" $eol $indent s $dedent;`: `indentAfter:[:] layout:true`,
 	} {
-		if got := dump(t, Of(compile(t, source))); got != want {
+		if got := dump(t, editing.Of(compile(t, source))); got != want {
 			t.Errorf("%s\n got %s\nwant %s", source, got, want)
 		}
 	}
@@ -96,7 +97,7 @@ func TestCorrections(t *testing.T) {
 			words := strings.Fields(setting)
 			g.Editor = append(g.Editor, table.Setting{Key: words[0], Values: words[1:]})
 		}
-		if got := dump(t, Of(g)); got != test.want {
+		if got := dump(t, editing.Of(g)); got != test.want {
 			t.Errorf("%s\n got %s\nwant %s", test.settings, got, test.want)
 		}
 	}
@@ -115,7 +116,7 @@ func TestBundledLanguages(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		got := dump(t, Of(tablesOf(t, g)))
+		got := dump(t, editing.Of(tablesOf(t, g)))
 		for _, part := range parts {
 			if !strings.Contains(got, part) {
 				t.Errorf("%s: %s is not in %s", name, part, got)
