@@ -2,4 +2,4 @@
 package version
 
 // Number is also the newest heading in CHANGELOG.md and the extension's version; a test checks both.
-const Number = "0.2.0"
+const Number = "0.3.0"
