@@ -75,7 +75,7 @@ func (l *lab) keystrokes() *table {
 			t.add(lang.name+", "+kind, func() cells {
 				small, large := l.timeTyping(lang, megabyte, i == 1), l.timeTyping(lang, 10*megabyte, i == 1)
 				return cells{
-					atMost(millis(median(small)), 1), ms(percentile(small, 99)),
+					atMost(millis(median(small)), 1), atMost(millis(percentile(small, 99)), 3),
 					ms(median(large)), ms(percentile(large, 99)), atMost(ratio(median(large), median(small)), 2),
 				}
 			})

@@ -25,7 +25,7 @@ const (
 
 var (
 	only     = flag.String("only", "", "measure only the rows whose \"TABLE: ROW\" matches this `regex`, in either case")
-	update   = flag.Bool("update", false, "write the tables into "+page)
+	update   = flag.Bool("update", false, "measure only the tables of "+page+", and write them there")
 	profile  = flag.String("cpuprofile", "", "write a profile of the work done in this process to a `file`")
 	projects = flag.String("projects", "", "a `folder` with a subfolder of real projects for each language, under the language's name")
 	rounds   = flag.Int("rounds", 5, "turns that each side takes; the number of edits grows with it")
@@ -60,7 +60,11 @@ func measureAll() {
 	out, start, failures := io.MultiWriter(os.Stdout, &report), time.Now(), 0
 	fmt.Fprintf(out, "\nMeasured on %s with %s, in %d rounds. The load average at the start was %s.\n",
 		processorName(), runtime.Version(), *rounds, loadAverage())
-	for _, t := range l.tables() {
+	tables := l.headlineTables()
+	if !*update {
+		tables = append(tables, l.otherTables()...)
+	}
+	for _, t := range tables {
 		failures += t.print(out, pick)
 	}
 	log.Printf("\nmeasured in %v", time.Since(start).Round(time.Second))
@@ -72,13 +76,19 @@ func measureAll() {
 	}
 }
 
-func (l *lab) tables() []*table {
+// headlineTables are those that a user would decide by.
+func (l *lab) headlineTables() []*table {
 	return []*table{
-		l.realFolders(), l.oneSmallFile(), l.unseenTrees(),
+		l.realFolders(), l.oneSmallFile(), l.unseenTrees(), l.manyFiles(), l.streaming(),
+		l.keystrokes(), l.grammarEdits(), l.mistakes(), l.missingRules(),
+	}
+}
+
+func (l *lab) otherTables() []*table {
+	return []*table{
 		l.highlighting(), l.starting(), l.standardLibrary(), l.naturalGrammar(), l.trees(),
-		l.commandOnLargeFiles(), l.commandOnSmallFiles(), l.manyFiles(), l.streaming(),
-		l.documents(), l.keystrokes(), l.opening(), l.grammarEdits(),
-		l.compiling(), l.recovery(), l.mistakes(), l.missingRules(), l.shapes(), l.otherCommands(), l.otherRequests(),
+		l.commandOnLargeFiles(), l.commandOnSmallFiles(), l.documents(), l.opening(),
+		l.compiling(), l.recovery(), l.shapes(), l.otherCommands(), l.otherRequests(),
 	}
 }
 

@@ -168,7 +168,7 @@ func (l *lab) naturalGrammar() *table {
 		t.add(in.name, func() cells {
 			text := in.read()
 			d := race(warm(loadTwin("factored"), text), warm(loadTwin("natural"), text))
-			return cells{speed(len(text), d[0]), speed(len(text), d[1]), atLeast(ratio(d[0], d[1]), 0.333)}
+			return cells{speed(len(text), d[0]), speed(len(text), d[1]), atLeast(ratio(d[0], d[1]), 0.75)}
 		})
 	}
 	return t

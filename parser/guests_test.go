@@ -154,6 +154,20 @@ func TestAKeystrokeInALongRegionParsesLittle(t *testing.T) {
 	}
 }
 
+func TestABraceInAGuestParsesLittle(t *testing.T) {
+	text := []byte("~javascript\n{ { {\n" + strings.Repeat("if (a) { f(1); }\n", 10_000) + "} } }\n~\n")
+	g := hostOf(t, notes)
+	doc := highlight.NewDocument(g, text, highlight.UTF8)
+	_, _ = doc.Errors(t.Context())
+	before, at := doc.Parsed(), 80_000+bytes.IndexByte(text[80_000:], '\n')
+	doc.Edit(at, at, []byte("{"))
+	got, _ := doc.Errors(t.Context())
+	want, _ := highlight.NewDocument(g, doc.Text(), highlight.UTF8).Errors(t.Context())
+	if fmt.Sprint(got) != fmt.Sprint(want) || len(got) != 1 || doc.Parsed()-before > 20_000 {
+		t.Errorf("it parsed %d bytes again, with the errors %v against %v", doc.Parsed()-before, got, want)
+	}
+}
+
 func TestNodesKnowTheirPlace(t *testing.T) {
 	tree, err := grammarOf(t, words+`s -> pair*; pair -> .key=id "=" .value=id;`).Parse([]byte("\ufeffa = b\r\nc=d"), parser.Options{})
 	if err != nil {

@@ -27,7 +27,7 @@ type Stretch struct {
 	Start  *Checkpoint
 	End    *Checkpoint // nil at the end of input
 
-	read int // how many places of Start's stack it depends on
+	read reading // of Start
 }
 
 // A Mark shows where text is handed to another language.
@@ -68,14 +68,17 @@ func (c *Checkpoint) parse(r request, use func(*step)) (Stretch, error) {
 	}
 	defer host.release()
 	end := Checkpoint{grammar: c.grammar, branches: c.branches, depth: c.depth}
+	var read reading
 	if c.grammar != nil && len(host.marks)+len(c.regions) > 0 {
 		h := hosting{request: r, from: c, step: &host}
 		if err := h.addGuests(&end); err != nil {
 			return Stretch{}, err
 		}
+		read.guests = h.read
 	}
 	use(&host)
-	s := Stretch{Length: host.length, Errors: host.batch.Errors, Reach: host.reach, Start: c, read: c.host.state.Depth() - host.machine.Lowest}
+	read.places = c.host.state.Depth() - host.machine.Lowest
+	s := Stretch{Length: host.length, Errors: host.batch.Errors, Reach: host.reach, Start: c, read: read}
 	if host.end != nil {
 		end.host = *host.end
 		s.End = &end
@@ -83,12 +86,39 @@ func (c *Checkpoint) parse(r request, use func(*step)) (Stretch, error) {
 	return s, nil
 }
 
-// compare is State.Compare for checkpoints. Their guests must be equal for them to be alike.
-func (c *Checkpoint) compare(other *Checkpoint, top int) (alike, equal bool) {
-	if !slices.EqualFunc(c.regions, other.regions, region.equal) || !slices.EqualFunc(c.branches, other.branches, sameState) {
+// A reading says how much of a Checkpoint a Stretch depends on.
+type reading struct {
+	places int             // of the host's stack
+	guests []regionReading // by open region; none stands for all of each
+}
+
+type regionReading struct {
+	places int  // of the guest's stack
+	goesOn bool // the region is still open at the end, at the same index
+}
+
+// compare is State.Compare for checkpoints.
+func (c *Checkpoint) compare(other *Checkpoint, read reading) (alike, equal bool) {
+	if len(c.regions) != len(other.regions) || !slices.EqualFunc(c.branches, other.branches, sameState) {
 		return false, false
 	}
-	return c.host.compare(&other.host, top)
+	alike, equal = c.host.compare(&other.host, read.places)
+	for i, r := range c.regions {
+		if !alike || !r.sameOutput(other.regions[i]) {
+			return false, false
+		}
+		if guest := other.regions[i].guest; guest != r.guest {
+			var same bool
+			if read.guests == nil {
+				_, same = r.guest.compare(guest, reading{})
+				alike = same
+			} else {
+				alike, same = r.guest.compare(guest, reading{places: read.guests[i].places})
+			}
+			equal = equal && same
+		}
+	}
+	return alike, equal
 }
 
 // Reuse reports whether parsing the same text from start would give this
@@ -103,13 +133,39 @@ func (s Stretch) Reuse(start *Checkpoint) (Stretch, bool) {
 		s.Start = start
 		return s, true
 	}
-	// Near the cap on depth, the same frames at another depth need not parse alike.
-	was, now := &s.Start.host.state, &start.host.state
-	if !alike || s.End == nil || s.End.host.phase != parsing || max(was.Depth(), now.Depth())+s.Reach > defaultMaxDepth {
+	if !alike {
 		return s, false
 	}
-	end := *s.End
-	end.host.state.Rebase(was, now, s.read)
-	s.Start, s.End = start, &end
+	end := s.End.rebased(s.Start, start, s.read.places, s.Reach)
+	if end == nil {
+		return s, false
+	}
+	end.regions = slices.Clone(end.regions)
+	for i, read := range s.read.guests {
+		was, now := s.Start.regions[i].guest, start.regions[i].guest
+		if was == now {
+			continue
+		}
+		if !read.goesOn || end.regions[i].guest == nil {
+			return s, false
+		}
+		end.regions[i].guest = end.regions[i].guest.rebased(was, now, read.places, s.Reach)
+		if end.regions[i].guest == nil {
+			return s, false
+		}
+	}
+	s.Start, s.End = start, end
 	return s, true
+}
+
+// rebased is State.Rebase for the host of a checkpoint, which was reached through so many bytes. It returns nil if that is not safe.
+func (c *Checkpoint) rebased(from, onto *Checkpoint, places, bytes int) *Checkpoint {
+	was, now := &from.host.state, &onto.host.state
+	// Near the cap on depth, the same frames at another depth need not parse alike.
+	if c == nil || c.host.phase != parsing || max(was.Depth(), now.Depth())+bytes > defaultMaxDepth {
+		return nil
+	}
+	moved := *c
+	moved.host.state.Rebase(was, now, places)
+	return &moved
 }

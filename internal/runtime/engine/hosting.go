@@ -36,6 +36,7 @@ type hosting struct {
 
 	spans  []output.Span
 	errors []*output.Error
+	read   []regionReading
 }
 
 // addGuests changes the step's output, and fills in the guests' part of the checkpoint after it.
@@ -55,6 +56,13 @@ func (h *hosting) addGuests(end *Checkpoint) error {
 	}
 	for _, in := range open {
 		end.regions = append(end.regions, in.region)
+	}
+	for i, r := range h.from.regions {
+		read := regionReading{goesOn: i < len(open) && open[i] == h.inputs[i]}
+		if r.guest != nil {
+			read.places = max(r.guest.host.state.Depth()-h.inputs[i].lowest, 0)
+		}
+		h.read = append(h.read, read)
 	}
 	b := &h.step.batch
 	if len(h.spans) > 0 {
@@ -180,6 +188,7 @@ func (h *hosting) keepOutput(in *input, embed *table.Embed, s *step) {
 			in.errors = append(in.errors, err)
 		}
 	}
+	in.lowest = min(in.lowest, s.machine.Lowest)
 	h.step.machine.Stats.Steps += s.machine.Stats.Steps
 	// The nodes of a branch began before it, so they make no tree of their own.
 	if embed.Branch != table.None || h.from.host.tables.Form != output.Events || len(in.pieces) == 0 {

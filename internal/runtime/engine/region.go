@@ -25,16 +25,10 @@ type region struct {
 	errors []*output.Error
 }
 
-func (r region) equal(other region) bool {
-	if r.embed != other.embed || r.name != other.name || r.parsed != other.parsed || (r.guest == nil) != (other.guest == nil) ||
-		!slices.Equal(r.spans, other.spans) || len(r.errors)+len(other.errors) > 0 && !reflect.DeepEqual(r.errors, other.errors) {
-		return false
-	}
-	if r.guest == other.guest {
-		return true
-	}
-	_, equal := r.guest.compare(other.guest, 0)
-	return equal
+// sameOutput compares all of two regions but the states of their guests.
+func (r region) sameOutput(other region) bool {
+	return r.embed == other.embed && r.name == other.name && r.parsed == other.parsed && (r.guest == nil) == (other.guest == nil) &&
+		slices.Equal(r.spans, other.spans) && (len(r.errors)+len(other.errors) == 0 || reflect.DeepEqual(r.errors, other.errors))
 }
 
 // A piece is one token of the host within a guest's text.
@@ -95,6 +89,7 @@ type input struct {
 	region
 	Excerpt
 	own    int        // how much of the text lies within the stretch; the rest has been read ahead
+	lowest int        // see Machine.Lowest
 	closed bool       // the text is complete
 	cutOff bool       // because the host failed
 	branch *run.State // where its parse starts, if it is a branch
@@ -112,7 +107,7 @@ type collector struct {
 }
 
 func (c *collector) begin(r region) *input {
-	in := &input{region: r}
+	in := &input{region: r, lowest: run.Unlimited}
 	c.inputs = append(c.inputs, in)
 	return in
 }
