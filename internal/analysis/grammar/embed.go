@@ -1,6 +1,7 @@
 package grammar
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -63,6 +64,11 @@ func (r *resolver) lowerRegion(written syntax.Step) (Step, bool) {
 // checkSlot reports a slot that a node does not have. A dialect may have replaced the rule that an imported file meant.
 func (r *resolver) checkSlot(step Step, written syntax.Token) bool {
 	slots := r.Slots(step.Name)
+	if hidden := r.hiddenHolder(step); hidden != "" {
+		r.report(diag.Undefined, written.Span, "%s is written in the hidden rule %s, and a region needs a slot that %s itself writes", step.Slot, hidden, step.Name).Help =
+			fmt.Sprintf("name the use of that rule, as in .%s=%s, or move the slot into %s", step.Slot, hidden, step.Name)
+		return false
+	}
 	if slices.Contains(slots, step.Slot) {
 		return true
 	}
@@ -72,6 +78,30 @@ func (r *resolver) checkSlot(step Step, written syntax.Token) bool {
 		d.Notes = []string{"it has " + strings.Join(slots, ", ")}
 	}
 	return false
+}
+
+// hiddenHolder returns the hidden rule that gives a node some children in a slot, or "". The runtime would leave those out of a region.
+func (r *resolver) hiddenHolder(step Step) string {
+	var uses []*Expr
+	written := false
+	for _, node := range r.nodesCalled(step.Name) {
+		node.Walk(func(e *Expr) {
+			switch {
+			case e.Slot == step.Slot:
+				written = true
+			case e.Op == RuleRef && r.Rules[e.Rule].Hidden:
+				uses = append(uses, e)
+			}
+		})
+	}
+	for _, use := range uses {
+		rule := r.Rules[use.Rule]
+		isElsewhere := use.Named && written // its children stand in the slot that names it
+		if !isElsewhere && slices.Contains(r.slotsIn([]*Expr{rule.Body}), step.Slot) {
+			return rule.Name
+		}
+	}
+	return ""
 }
 
 func (r *resolver) chooseGuest(e *Embed, s *syntax.Embed) {

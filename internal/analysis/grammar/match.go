@@ -90,7 +90,10 @@ func (m *matcher) inSlot(nodes []*Expr, slot string) (bodies []*Expr, found bool
 }
 
 // Slots returns, in order, the slots of the nodes that a rule's name or a label stands for.
-func (g *Grammar) Slots(name string) []string {
+func (g *Grammar) Slots(name string) []string { return g.slotsIn(g.nodesCalled(name)) }
+
+// nodesCalled returns the alternatives that a rule's name or a label stands for.
+func (g *Grammar) nodesCalled(name string) []*Expr {
 	var nodes []*Expr
 	for _, rule := range g.Rules {
 		rule.Body.Walk(func(e *Expr) {
@@ -99,6 +102,11 @@ func (g *Grammar) Slots(name string) []string {
 			}
 		})
 	}
+	return nodes
+}
+
+// slotsIn returns the slots of some bodies and of the hidden rules in them, sorted.
+func (g *Grammar) slotsIn(nodes []*Expr) []string {
 	var slots []string
 	(&matcher{g: g}).descend(nodes, func(rule *Rule) bool { return rule.Hidden }, func(e *Expr) {
 		if e.Slot != "" {
