@@ -2,12 +2,15 @@ package registry
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"sync"
+
+	"gzl/parser"
 )
 
 // UserDir returns the system's path of the user's own folder of grammars, or "" if there is no home.
@@ -57,7 +60,7 @@ func readAll(names []string, origin Origin) []Entry {
 // A Finder looks up languages for a command, as the server would with the working
 // folder as its workspace. It is safe for concurrent use.
 type Finder struct {
-	// Warn, unless nil, hears of a scan that stopped at its limit.
+	// Warn, unless nil, hears of a scan that stopped at its limit, and of a compiled grammar that was passed over.
 	Warn func(error)
 
 	ctx       context.Context
@@ -70,6 +73,9 @@ type Finder struct {
 	below   []string         // the grammars below dir
 	scanned bool
 	near    map[string]Set // by folder
+
+	faults sync.Map // a func() error for the path of each compiled grammar that was chosen
+	warned sync.Map // the paths of those that were passed over
 }
 
 // NewFinder returns a Finder for a working folder.
@@ -82,12 +88,46 @@ func (f *Finder) Claiming(name string) (Entry, Set, bool) {
 	file := OnDisk(name)
 	dir := path.Dir(file.Paths[1])
 	set := f.around(dir, f.isProject)
-	entry, ok := set.Claiming(file)
+	claiming := func(s Set) (Entry, bool) { return s.Claiming(file) }
+	entry, ok := f.choose(set, claiming)
 	if !ok && !f.isProject {
 		set = f.around(dir, true)
-		entry, ok = set.Claiming(file)
+		entry, ok = f.choose(set, claiming)
 	}
 	return entry, set, ok
+}
+
+// choose passes over a compiled grammar that does not load, with a warning, if another language
+// will do. If none will, it returns that grammar, so that loading it says what is wrong.
+func (f *Finder) choose(set Set, pick func(Set) (Entry, bool)) (Entry, bool) {
+	entry, ok := pick(set)
+	if !ok || f.fault(entry) == nil {
+		return entry, ok
+	}
+	others := slices.DeleteFunc(slices.Clone(set), func(e Entry) bool { return e.Path == entry.Path })
+	next, ok := f.choose(others, pick)
+	if !ok || f.fault(next) != nil {
+		return entry, true
+	}
+	if _, warned := f.warned.LoadOrStore(entry.Path, true); !warned && f.Warn != nil {
+		f.Warn(fmt.Errorf("%s is passed over: %w", OSPath(entry.Path), f.fault(entry)))
+	}
+	return next, true
+}
+
+// fault says why a compiled grammar does not load. It is nil for any other entry.
+func (f *Finder) fault(entry Entry) error {
+	if !HasExt(entry.Path, CompiledExt) {
+		return nil
+	}
+	load, _ := f.faults.LoadOrStore(entry.Path, sync.OnceValue(func() error {
+		data, err := readGrammar(Files(nil), entry.Path)
+		if err == nil {
+			_, err = parser.Load(data)
+		}
+		return err
+	}))
+	return load.(func() error)()
 }
 
 // isProject reports whether a folder is worth scanning before any file is known to need it.
@@ -115,10 +155,11 @@ func readStart(name string) []byte {
 
 // Named returns the language with a name or an alias.
 func (f *Finder) Named(name string) (Entry, bool) {
-	if entry, ok := f.around(f.dir, f.isProject).Named(name); ok {
+	named := func(s Set) (Entry, bool) { return s.Named(name) }
+	if entry, ok := f.choose(f.around(f.dir, f.isProject), named); ok {
 		return entry, true
 	}
-	return f.All().Named(name)
+	return f.choose(f.All(), named)
 }
 
 // All returns every language that can be reached from the working folder.

@@ -66,12 +66,7 @@ type Entry struct {
 // if there is none. Faults elsewhere in the grammar do not matter.
 func Read(fsys fs.FS, name string, origin Origin) (Entry, error) {
 	entry := Entry{Path: name, Origin: origin}
-	file, err := fsys.Open(name)
-	if err != nil {
-		return entry, err
-	}
-	defer func() { _ = file.Close() }()
-	data, err := io.ReadAll(io.LimitReader(file, MaxGrammarFile))
+	data, err := readGrammar(fsys, name)
 	if err != nil {
 		return entry, err
 	}
@@ -81,6 +76,15 @@ func Read(fsys fs.FS, name string, origin Origin) (Entry, error) {
 		return entry, fmt.Errorf("%s: %w", OSPath(name), err)
 	}
 	return entry, nil
+}
+
+func readGrammar(fsys fs.FS, name string) ([]byte, error) {
+	file, err := fsys.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	return io.ReadAll(io.LimitReader(file, MaxGrammarFile))
 }
 
 // IsCompiled reports whether a file should be loaded as a compiled grammar: because it
