@@ -6,9 +6,11 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"gzl/analysis/diag"
 	"gzl/grammars"
+	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/pipeline"
 	"gzl/internal/registry"
 	"gzl/parser"
@@ -156,9 +158,13 @@ func newRenderer(path string, to *os.File) diag.Renderer {
 }
 
 // displayPath turns a path in registry.Files into one like the user's own: absolute, or from the working folder.
+// A bundled file is on no disk, and keeps its name.
 func displayPath(name, like string) string {
 	if name == registry.FSPath(like) {
 		return like
+	}
+	if strings.HasPrefix(name, grammar.BundledRoot) {
+		return name
 	}
 	absolute := registry.OSPath(name)
 	if relative, err := filepath.Rel(registry.OSPath(registry.FSPath(".")), absolute); err == nil && !filepath.IsAbs(like) {
