@@ -5,8 +5,8 @@ import (
 	"unicode/utf8"
 )
 
-// An encodingCheck notices an input that is not UTF-8 where no syntax error
-// would say so, as when the odd bytes lie in a comment or a string.
+// An encodingCheck notices an input that is not UTF-8. No syntax error
+// says so when the odd bytes lie in a comment or a string.
 type encodingCheck struct{ failed bool }
 
 // see takes the text at an offset of the input. UTF-16 that holds only ASCII is valid UTF-8, but for its zeros.

@@ -71,8 +71,8 @@ func (r parseRun) parse(ctx context.Context, g *loadedGrammar, j job) error {
 	faulty, encoding := false, encodingCheck{}
 	sink := func(b *parser.Batch) error {
 		faulty = printErrors(j, b.Errors) || faulty
+		encoding.see(b.Offset, b.Text)
 		if output == parser.Events {
-			encoding.see(b.Offset, b.Text)
 			return events.Batch(b)
 		}
 		return nil
@@ -85,11 +85,8 @@ func (r parseRun) parse(ctx context.Context, g *loadedGrammar, j job) error {
 	if err != nil {
 		return err
 	}
-	if faulty {
-		return errFault
-	}
 	encoding.warn(j)
-	return nil
+	return faultIf(faulty)
 }
 
 // stream feeds a file to a parser and ends its input.
@@ -124,13 +121,11 @@ func (r parseRun) printTree(g *parser.Grammar, other backend, j job) error {
 	if err != nil {
 		return err
 	}
-	if printErrors(j, tree.Errors) {
-		return errFault
-	}
+	faulty := printErrors(j, tree.Errors)
 	var encoding encodingCheck
 	encoding.see(0, text)
 	encoding.warn(j)
-	return nil
+	return faultIf(faulty)
 }
 
 // printErrors writes a line for each syntax error, and reports whether there were any.
