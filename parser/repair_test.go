@@ -257,3 +257,9 @@ func TestASkippedInputKeepsItsRoot(t *testing.T) {
 		t.Errorf("the root is %s", name)
 	}
 }
+
+// Each resync goes on at a token that the predicate then refuses, so no token is ever taken.
+func TestResyncsInARowAreNotRepeated(t *testing.T) {
+	g := grammarOf(t, `s -> (!("a" "?") "a" | "b")*;`)
+	specimen.CheckSteps(t, g, []byte(strings.Repeat("a?", 3000)))
+}

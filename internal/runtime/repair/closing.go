@@ -193,10 +193,10 @@ func (s *search) kindOfText(first table.TokenID, closer string) string {
 func (s *search) stops(from, limit int) (stops []int) {
 	text := s.m.In.Text
 	end := s.lineEnd(from, maxLineBytes)
-	pos, last := from, ' '
+	last := ' '
 	for i, r := range string(text[from:min(end, max(limit, from))]) {
-		if pos = from + i; i > 0 && !unicode.IsSpace(last) && (!isWordRune(last) || !isWordRune(r)) {
-			stops = append(stops, pos)
+		if i > 0 && !unicode.IsSpace(last) && (!isWordRune(last) || !isWordRune(r)) {
+			stops = append(stops, from+i)
 		}
 		last = r
 	}

@@ -57,6 +57,10 @@ func (m *Machine) resync(w *walker, e *Edit) Outcome {
 				m.pass(w, e)
 				w.row = row
 				m.noteResync(e, w.pos)
+				// If the next token fails too, its repair must not have to repeat this one.
+				if !m.Trying && w.edit == len(m.Edits) {
+					return Paused
+				}
 				return goOn
 			}
 		}

@@ -92,10 +92,12 @@ func (e *Endings) Append(tokens []table.TokenID, state table.StateID) []table.To
 		}
 		o := e.option[stack[top]]
 		stack[top] = o.To
-		if o.Kind == table.Shift {
+		switch o.Kind {
+		case table.Shift:
 			tokens = append(tokens, table.TokenID(o.Symbol))
-		} else if o.Kind == table.Call {
+		case table.Call:
 			stack = append(stack, e.grammar.Machines[o.Symbol].Start)
+		default:
 		}
 	}
 	return tokens
