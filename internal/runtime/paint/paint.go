@@ -226,8 +226,8 @@ func (p *Painter) Node(from Context, id table.RuleID, label table.NameID) Contex
 // GapAt returns the context of trivia in a state. Outside every node, it stands in the root.
 func (p *Painter) GapAt(arriving Context, at *table.State) Context {
 	rule := at.Rule
-	if rule == table.None {
-		rule = p.g.Machines[p.g.States[p.g.Start].Options[0].Symbol].Rule
+	if start := p.g.States[p.g.Start].Options; rule == table.None && len(start) > 0 && start[0].Kind == table.Call {
+		rule = p.g.Machines[start[0].Symbol].Rule
 	}
 	return p.Gap(p.Node(arriving, rule, at.Label))
 }
