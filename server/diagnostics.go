@@ -26,7 +26,12 @@ func (r *request) diagnostics(ctx context.Context) ([]protocol.Diagnostic, error
 		return convertAll(failures, r.testDiagnostic), err
 	default:
 		faults, err := r.syntaxErrors(ctx)
-		return convertAll(faults, r.syntaxDiagnostic), err
+		if err != nil {
+			return nil, err
+		}
+		ofNames, err := r.nameDiagnostics(ctx)
+		list := append(convertAll(faults, r.syntaxDiagnostic), ofNames...)
+		return list[:min(len(list), maxDiagnostics)], err
 	}
 }
 

@@ -94,7 +94,8 @@ func (m *mapper) ruleLocation(lang *workspace.Language, rule parser.RuleID) prot
 	return m.location(lang.Source.Rules[rule].Span)
 }
 
-func sampleDefinition(ctx context.Context, r *request, params *protocol.DefinitionParams) ([]protocol.Location, error) {
+// matchedRule goes from a token to the rule that matched it.
+func matchedRule(ctx context.Context, r *request, params *protocol.ImplementationParams) ([]protocol.Location, error) {
 	lang, err := r.language(ctx)
 	if lang == nil || lang.Source == nil {
 		return nil, err
@@ -111,7 +112,7 @@ func sampleDefinition(ctx context.Context, r *request, params *protocol.Definiti
 	return []protocol.Location{at}, nil
 }
 
-func sampleHover(ctx context.Context, r *request, params *protocol.HoverParams) (*protocol.Hover, error) {
+func parserHover(ctx context.Context, r *request, params *protocol.HoverParams) (*protocol.Hover, error) {
 	if hover, err := r.hiddenTokenHover(ctx, params.Position); hover != nil || err != nil {
 		return hover, err
 	}

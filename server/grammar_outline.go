@@ -43,7 +43,12 @@ func workspaceSymbols(ctx context.Context, r *request, params *protocol.Workspac
 	found := slices.DeleteFunc(workbench.Search(all, params.Query), func(e workbench.Entry) bool {
 		return strings.HasPrefix(e.Span.Path(), grammar.BundledRoot)
 	})
-	return each(found[:min(len(found), maxWorkspaceSymbols)], r.entryInformation), err
+	if err != nil {
+		return nil, err
+	}
+	list := each(found[:min(len(found), maxWorkspaceSymbols)], r.entryInformation)
+	declared, err := r.searchNames(ctx, params.Query, maxWorkspaceSymbols)
+	return append(list, declared...), err
 }
 
 func (m *mapper) entryInformation(e workbench.Entry) protocol.SymbolInformation {
@@ -58,7 +63,7 @@ func grammarFolds(ctx context.Context, r *request, _ *protocol.FoldingRangeParam
 	if err != nil {
 		return nil, err
 	}
-	return r.foldingRanges(each(view.Folds(), func(f workbench.Fold) ide.Fold {
+	return r.foldingRanges(r.text.Text(), each(view.Folds(), func(f workbench.Fold) ide.Fold {
 		return ide.Fold{Start: f.Span.Start, End: f.Span.End, Comment: f.Comment}
 	})), nil
 }

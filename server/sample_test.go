@@ -147,7 +147,7 @@ func TestFromATokenToItsGrammar(t *testing.T) {
 	e := openEditor(t, "b.gzl", blocks)
 	doc := e.open("a.b", program)
 	var targets []place
-	e.ask(doc, "textDocument/definition", object{"position": at(2, 4)}, &targets)
+	e.ask(doc, "textDocument/implementation", object{"position": at(2, 4)}, &targets)
 	e.equal(e.showPlace(targets[0]), "b.gzl 8:0-8:8")
 
 	var found struct {

@@ -11,22 +11,24 @@ import (
 )
 
 func sampleFolds(ctx context.Context, r *request, _ *protocol.FoldingRangeParams) ([]protocol.FoldingRange, error) {
-	text, err := r.parsed(ctx)
-	if text == nil {
+	structure, err := r.structure(ctx)
+	if structure == nil {
 		return nil, err
 	}
-	return r.foldingRanges(text.Folds()), nil
+	return r.foldingRanges(structure.Text(), structure.Folds()), nil
 }
 
 // foldingRanges converts as many folds as the client takes.
-func (r *request) foldingRanges(folds []ide.Fold) []protocol.FoldingRange {
+func (r *request) foldingRanges(text []byte, folds []ide.Fold) []protocol.FoldingRange {
 	if limit := r.client.maxFolds; limit > 0 && len(folds) > limit {
 		folds = ide.Largest(folds, limit)
 	}
 	list := make([]protocol.FoldingRange, len(folds))
+	starts := r.cursor(text)
 	for i, fold := range folds {
-		at := r.byteRange(fold.Start, fold.End)
-		list[i] = protocol.FoldingRange{StartLine: at.Start.Line, EndLine: at.End.Line}
+		start := r.text.toClient(starts.position(fold.Start))
+		ends := *starts
+		list[i] = protocol.FoldingRange{StartLine: uint32(start.Line), EndLine: uint32(r.text.toClient(ends.position(fold.End)).Line)}
 		if fold.Comment {
 			list[i].Kind = protocol.FoldingRangeKindComment
 		}
@@ -62,7 +64,22 @@ var symbolKinds = map[string]protocol.SymbolKind{
 	"constant": protocol.SymbolKindConstant, "operator": protocol.SymbolKindOperator, "string": protocol.SymbolKindKey,
 }
 
+func symbolKind(highlightType string) protocol.SymbolKind {
+	return cmp.Or(symbolKinds[highlightType], protocol.SymbolKindVariable)
+}
+
 func sampleOutline(ctx context.Context, r *request, _ *protocol.DocumentSymbolParams) (any, error) {
+	file, err := r.names(ctx)
+	switch {
+	case err != nil:
+		return nil, err
+	case file != nil && r.client.outlines:
+		w := outlineWriter{cursor: r.cursor(file.Text()), text: r.text}
+		w.write(ide.NamesOutline(file))
+		return w.out, nil
+	case file != nil:
+		return r.outline(r.documentSymbols(ide.NamesOutline(file))), nil
+	}
 	text, err := r.parsed(ctx)
 	if text == nil {
 		return nil, err
@@ -76,7 +93,7 @@ func (m *mapper) documentSymbols(symbols []*ide.Symbol) []protocol.DocumentSymbo
 	for _, symbol := range symbols {
 		list = append(list, protocol.DocumentSymbol{
 			Name:           symbol.Name,
-			Kind:           cmp.Or(symbolKinds[symbol.Type], protocol.SymbolKindVariable),
+			Kind:           symbolKind(symbol.Type),
 			Range:          m.byteRange(symbol.Whole.Start, symbol.Whole.End),
 			SelectionRange: m.byteRange(symbol.At.Start, symbol.At.End),
 			Children:       m.documentSymbols(symbol.Children),

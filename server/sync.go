@@ -68,6 +68,9 @@ func (s *session) didOpen(params *didOpenParams) error {
 	s.sentColours.forget(id.Key)
 	s.workspace.Open(id, item.Version, item.Text)
 	s.push(id)
+	if doc, open := s.workspace.Document(id.Key); open {
+		s.namesChanged(doc)
+	}
 	return nil
 }
 
@@ -98,6 +101,7 @@ func (s *session) didChange(params *didChangeParams) error {
 	}
 	s.workspace.Edit(doc.Identity, params.TextDocument.Version, changes)
 	s.push(doc.Identity)
+	s.namesChanged(doc)
 	return err
 }
 
@@ -117,6 +121,11 @@ func (s *session) didClose(params *documentParams) error {
 	}
 	s.workspace.Close(doc.Identity)
 	s.sentColours.forget(doc.Key)
+	s.readings.Delete(doc.Key)
+	if len(s.workspace.Samples()) == 0 {
+		s.closedFiles.listings.Clear()
+	}
+	s.namesChanged(doc)
 	s.push(doc.Identity)
 	return nil
 }

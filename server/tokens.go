@@ -9,6 +9,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"gzl/highlight"
+	"gzl/internal/names"
 	"gzl/internal/workspace"
 )
 
@@ -25,9 +26,12 @@ func deltaTokens(ctx context.Context, r *request, params *protocol.SemanticToken
 	result := colouring{id: r.session.nextSerial(), epoch: sent.currentEpoch()}
 	err = r.session.workspace.Parse(ctx, r.doc, workspace.WholeText, func(ctx context.Context, text *highlight.Document, lang *workspace.Language) (err error) {
 		result.lang = lang
-		w := tokenWriter{out: fmt.Appendf(nil, `{"resultId":%q,`, result.id), palette: lang.Parser.Styles, text: r.text}
+		if result.names, err = r.nameColours(ctx, lang); err != nil {
+			return err
+		}
+		w := tokenWriter{out: fmt.Appendf(nil, `{"resultId":%q,`, result.id), palette: lang.Parser.Styles, text: r.text, names: r.recolouring(result.names)}
 		old := sent.find(r.doc.Key, params.PreviousResultID, result)
-		if old != nil && (r.client.loneCR || !r.doc.MayHaveLoneCR) { // a delta counts lines as the document does
+		if old.text != nil && (r.client.loneCR || !r.doc.MayHaveLoneCR) { // a delta counts lines as the document does
 			err = w.writeDelta(ctx, text, old)
 		} else {
 			err = w.writeAll(ctx, text)
@@ -48,8 +52,12 @@ func deltaTokens(ctx context.Context, r *request, params *protocol.SemanticToken
 func rangeTokens(ctx context.Context, r *request, params *protocol.SemanticTokensRangeParams) (answer any, err error) {
 	start, end := r.offsets(params.Range)
 	err = r.session.workspace.Parse(ctx, r.doc, workspace.PartOfText, func(ctx context.Context, text *highlight.Document, lang *workspace.Language) error {
+		colours, err := r.nameColours(ctx, lang)
+		if err != nil {
+			return err
+		}
 		tokens, err := text.Tokens(ctx, start, end)
-		w := tokenWriter{out: rawJSON("{"), palette: lang.Parser.Styles, text: r.text}
+		w := tokenWriter{out: rawJSON("{"), palette: lang.Parser.Styles, text: r.text, names: r.recolouring(colours)}
 		w.writeData(highlight.Token{}, oneRun(tokens))
 		answer = append(w.out, '}')
 		return err
@@ -62,6 +70,7 @@ func rangeTokens(ctx context.Context, r *request, params *protocol.SemanticToken
 type colouring struct {
 	id    string
 	text  *highlight.Document
+	names names.Colouring
 	lang  *workspace.Language
 	epoch int
 }
@@ -93,17 +102,19 @@ func (c *sentColours) keep(key string, result colouring) {
 	c.results[key] = slices.Delete(list, 0, max(len(list)-keptResults, 0))
 }
 
-// find returns the text of an earlier result, or nil if a delta from it to next will not do.
-func (c *sentColours) find(key, id string, next colouring) *highlight.Document {
+// find returns an earlier result, or one with no text if a delta from it to next will not do.
+func (c *sentColours) find(key, id string, next colouring) colouring {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	list := c.results[key]
 	i := slices.IndexFunc(list, func(r colouring) bool { return r.id == id && r.lang == next.lang && r.epoch == next.epoch })
 	if i < 0 {
-		return nil
+		return colouring{}
 	}
 	c.results[key] = slices.Delete(list, 0, i)
-	return c.results[key][0].text.Snapshot()
+	found := c.results[key][0]
+	found.text = found.text.Snapshot()
+	return found
 }
 
 func (c *sentColours) forget(key string) {

@@ -45,6 +45,7 @@ type tokenWriter struct {
 	out     rawJSON
 	palette func() []parser.Style
 	text    positions
+	names   recolouring
 	styles  []string // by parser.StyleID; each is encoded when it is first met
 }
 
@@ -58,8 +59,12 @@ func (w *tokenWriter) writeAll(ctx context.Context, text *highlight.Document) er
 	return nil
 }
 
-func (w *tokenWriter) writeDelta(ctx context.Context, text, old *highlight.Document) error {
-	delta, err := text.Since(ctx, old)
+func (w *tokenWriter) writeDelta(ctx context.Context, text *highlight.Document, old colouring) error {
+	delta, err := text.Since(ctx, old.text)
+	if err != nil {
+		return err
+	}
+	delta = w.names.widen(text, delta, old.names)
 	w.out = append(w.out, `"edits":[`...)
 	if delta.Delete > 0 || len(delta.Insert) > 0 {
 		w.out = fmt.Appendf(w.out, `{"start":%d,"deleteCount":%d,`, tokenWidth*delta.Index, tokenWidth*delta.Delete)
@@ -67,7 +72,7 @@ func (w *tokenWriter) writeDelta(ctx context.Context, text, old *highlight.Docum
 		w.out = append(w.out, '}')
 	}
 	w.out = append(w.out, ']')
-	return err
+	return nil
 }
 
 func oneRun(tokens []highlight.Token) iter.Seq[[]highlight.Token] {
@@ -78,6 +83,7 @@ func oneRun(tokens []highlight.Token) iter.Seq[[]highlight.Token] {
 func (w *tokenWriter) writeData(before highlight.Token, runs iter.Seq[[]highlight.Token]) {
 	w.out = append(w.out, `"data":[`...)
 	for tokens := range runs {
+		w.names.apply(tokens)
 		before = w.writeRun(before, tokens)
 	}
 	w.out = append(bytes.TrimSuffix(w.out, []byte(",")), ']')

@@ -15,20 +15,25 @@ type Fold struct {
 	Comment    bool
 }
 
-// Folds returns at most one fold for each line, in order: the innermost node
-// that starts there and ends on a later line, or a run of comments.
-func (t *Text) Folds() []Fold {
+// fold reports false for a range within one line.
+func (t *Text) fold(r Range, comment bool) (Fold, bool) {
+	lineEnd := r.Start + bytes.IndexAny(t.bytes[r.Start:r.End], "\r\n")
+	return Fold{lineEnd, r.End, comment}, lineEnd >= r.Start
+}
+
+// folds returns those of [Structure.Folds] that lie below the root.
+func (t *Text) folds() []Fold {
 	var folds []Fold
 	var comments Range
 	add := func(r Range, comment bool) {
-		lineEnd := r.Start + bytes.IndexAny(t.bytes[r.Start:r.End], "\r\n")
-		if lineEnd < r.Start {
+		fold, ok := t.fold(r, comment)
+		if !ok {
 			return
 		}
-		if n := len(folds); n > 0 && folds[n-1].Start == lineEnd {
+		if n := len(folds); n > 0 && folds[n-1].Start == fold.Start {
 			folds = folds[:n-1]
 		}
-		folds = append(folds, Fold{lineEnd, r.End, comment})
+		folds = append(folds, fold)
 	}
 	t.walk(func(path []parser.Node) bool {
 		node := path[len(path)-1]
@@ -47,8 +52,6 @@ func (t *Text) Folds() []Fold {
 		}
 		if len(path) > 1 && !isList(node) {
 			add(t.withoutClosingLine(r), false)
-		} else if len(path) == 1 && isBracketed(node) {
-			add(t.withoutClosingLine(t.inner(node)), false)
 		}
 		return true
 	})

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gzl/internal/names"
 	"gzl/parser"
 )
 
@@ -17,7 +18,7 @@ const (
 	maxOutlineDepth = 50
 )
 
-// A Symbol is a token that is coloured as a declaration.
+// A Symbol is a declaration, or in a grammar without names, a token that is coloured as one.
 type Symbol struct {
 	Name     string
 	Type     string // its highlight type
@@ -46,6 +47,15 @@ func (t *Text) Outline(ctx context.Context) ([]*Symbol, error) {
 		return true
 	})
 	return nest(symbols), nil
+}
+
+// NamesOutline returns the outline of a text whose grammar has names.
+func NamesOutline(file *names.File) []*Symbol {
+	var symbols []*Symbol
+	for d := range file.Outline() {
+		symbols = append(symbols, &Symbol{Name: d.Text(), Type: d.Kind().Type, At: Range(d.Range()), Whole: Range(d.Whole())})
+	}
+	return nest(symbols)
 }
 
 func (t *Text) declarations(ctx context.Context) ([]*Symbol, error) {

@@ -112,6 +112,9 @@ func (l *Language) declare(p *part, id int32) {
 		m.scope = p.scopes[m.scope].parent
 	}
 	m.scope = p.nearest(m.scope, r.In)
+	if r.has(table.Implicit) {
+		m.scope = 0
+	}
 	if class, ok := p.scopes[m.scope].rebound[m.key]; ok && class == 0 {
 		m.declares = false
 		return
@@ -123,7 +126,7 @@ func (l *Language) declare(p *part, id int32) {
 	switch {
 	case m.scope == 0:
 		p.globals = append(p.globals, id)
-	case len(earlier) > 0 && r.has(table.Assigns|table.Implicit):
+	case len(earlier) > 0 && r.has(table.Assigns):
 		m.declares = false
 	default:
 		if s.declared == nil {
@@ -154,11 +157,13 @@ func (l *Language) lookUp(p *part, from int32, k key, at int32) int32 {
 			}
 			return false
 		}
-		target = l.visible(s.declared[k], int(at), func(id int32) (*mention, int) { return &p.mentions[id], 0 })
+		target = l.visible(s.declared[k], int(at), p.get)
 		return target == unbound
 	})
 	return target
 }
+
+func (p *part) get(id int32) (*mention, int) { return &p.mentions[id], 0 }
 
 // visible picks among the declarations of one name in one scope: the last that has
 // become visible at an offset, or else the first hoisted one. Get also says where one's piece starts.

@@ -14,8 +14,78 @@ type Colour struct {
 	Style parser.StyleID
 }
 
-// Colours yields those of the names that touch a range of bytes, in order.
-func (f *File) Colours(start, end int) iter.Seq[Colour] {
+// A Colouring is the colours that names give a text. The zero Colouring has none.
+type Colouring struct {
+	file *File
+	text []byte
+
+	// If the file is an earlier version, only the names in the two ends of the text that are still the same count.
+	stale          bool
+	prefix, suffix int
+}
+
+// Colouring returns the colours of the file's text.
+func (f *File) Colouring() Colouring {
+	return Colouring{file: f, text: f.Text(), prefix: len(f.Text()), suffix: len(f.Text())}
+}
+
+// ColouringOf returns the colours that an edit has left, with no parsing. The File may be nil.
+func (f *File) ColouringOf(edited []byte) Colouring {
+	if f == nil {
+		return Colouring{}
+	}
+	prefix, suffix := pieces.Unchanged(f.Text(), edited)
+	return Colouring{f, edited, true, prefix, suffix}
+}
+
+// Text returns the text. The caller must not change it.
+func (c Colouring) Text() []byte { return c.text }
+
+// Within yields the colours of the names that touch a range of bytes, in order.
+func (c Colouring) Within(start, end int) iter.Seq[Colour] {
+	if !c.stale {
+		return c.file.colours(start, end)
+	}
+	return func(yield func(Colour) bool) {
+		for colour := range c.file.colours(start, min(end, c.prefix)) {
+			if colour.End <= c.prefix && !yield(colour) {
+				return
+			}
+		}
+		shift, kept := len(c.text)-len(c.file.Text()), len(c.file.Text())-c.suffix
+		for colour := range c.file.colours(max(start-shift, kept), end-shift) {
+			if colour.Start >= kept && !yield(Colour{Range{colour.Start + shift, colour.End + shift}, colour.Style}) {
+				return
+			}
+		}
+	}
+}
+
+// Since returns where the colours of a text of some length may differ from those of an earlier version: from the
+// first difference when the texts are laid side by side at their starts, to the last when they are at their ends.
+// If there is none, Start is the length, or End is 0.
+func (c Colouring) Since(old Colouring, length int) Range {
+	switch {
+	case c.file == nil && old.file == nil:
+		return Range{length, 0}
+	case c.file != nil && old.file != nil && !c.stale && !old.stale:
+		return c.file.recoloured(old.file)
+	case c.file != old.file:
+		return Range{0, length}
+	}
+	// A name that an edit has cut into has lost its colour.
+	start, kept := min(c.prefix, old.prefix), len(c.file.Text())-min(c.suffix, old.suffix)
+	if n, ok := c.file.At(start); ok {
+		start = n.Range().Start
+	}
+	if n, ok := c.file.At(kept); ok {
+		kept = n.Range().End
+	}
+	return Range{start, kept + length - len(c.file.Text())}
+}
+
+// colours yields those of the names that touch a range of bytes, in order.
+func (f *File) colours(start, end int) iter.Seq[Colour] {
 	return func(yield func(Colour) bool) {
 		for n := range f.within(start, end) {
 			if style := n.Style(); style != 0 && !yield(Colour{n.Range(), style}) {
@@ -25,16 +95,14 @@ func (f *File) Colours(start, end int) iter.Seq[Colour] {
 	}
 }
 
-// Recoloured returns where the colours differ from those of an earlier version: from the first difference
-// when the texts are laid side by side at their starts, to the last when they are at their ends.
-// If there is none, Start is the length of the text, or End is 0.
-func (f *File) Recoloured(old *File) Range {
+// recoloured is Colouring.Since for two versions that have both been read.
+func (f *File) recoloured(old *File) Range {
 	was, now := differing(old, f)
 	changed := Range{Start: len(f.Text())}
 	if len(now)+len(was) == 0 {
 		return changed
 	}
-	a, b := slices.Collect(old.Colours(extent(was))), slices.Collect(f.Colours(extent(now)))
+	a, b := slices.Collect(old.colours(extent(was))), slices.Collect(f.colours(extent(now)))
 	shift := len(f.Text()) - len(old.Text())
 	same := 0
 	for same < min(len(a), len(b)) && a[same] == b[same] {

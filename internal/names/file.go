@@ -166,38 +166,21 @@ func (f *File) Declarations() iter.Seq[Name] {
 	}
 }
 
-// Visible returns the declarations that a name written at an offset could mean, innermost first.
-// They are those of the namespace of the name that stands there, if one does.
-func (f *File) Visible(offset int) (found []Name) {
-	var space table.NameID
-	piece := f.list.Index(offset - 1)
-	typed, isTyped := f.At(offset)
-	if isTyped {
-		space, piece = typed.mention().space, int(typed.piece)
-	}
-	p, at := f.list.Pieces[piece].Value, offset-f.list.Pieces[piece].Start
-	seen := map[key]bool{}
-	add := func(k key, n Name) {
-		if k.space == space && !seen[k] && n != typed {
-			seen[k], found = true, append(found, n)
-		}
-	}
-	inner := len(p.scopes) - 1
-	for inner > 0 && !(int(p.scopes[inner].start) < at && (at < int(p.scopes[inner].end) || isTyped && at == int(p.scopes[inner].end))) {
-		inner--
-	}
-	p.inView(int32(inner), func(s *scope) bool {
-		for k, list := range s.declared {
-			if id := f.lang.visible(list, at, func(id int32) (*mention, int) { return &p.mentions[id], 0 }); id != unbound {
-				add(k, Name{f, int32(piece), id})
+// Outline yields the declarations other than parameters and local variables, in order.
+func (f *File) Outline() iter.Seq[Name] {
+	return func(yield func(Name) bool) {
+		for d := range f.Declarations() {
+			switch d.rule().kind.Type {
+			case "", "parameter", "typeParameter":
+				continue
+			case "variable", "constant":
+				if !d.isFixed() && !d.IsGlobal() {
+					continue
+				}
+			}
+			if !yield(d) {
+				return
 			}
 		}
-		return true
-	})
-	for k := range f.index.declared {
-		if n, ok := f.lookUp(k, offset); ok {
-			add(k, n)
-		}
 	}
-	return found
 }

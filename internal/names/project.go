@@ -28,8 +28,14 @@ func (p Project) folderOf(f *File) string {
 	return ""
 }
 
-func (m Member) shows(declaration Name, folder string) bool {
-	return declaration.Reach() == Workspace || declaration.Reach() == Folder && m.Folder == folder
+// shown returns the member's declaration that a file in some folder sees.
+func (m Member) shown(k key, folder string) (Name, bool) {
+	for _, number := range m.index.declared[k] {
+		if d := m.global(number); d.Reach() == Workspace || d.Reach() == Folder && m.Folder == folder {
+			return d, true
+		}
+	}
+	return Name{}, false
 }
 
 // Declaration returns the declaration that a name means: in its own file, or else in another.
@@ -44,30 +50,27 @@ func (p Project) Declaration(n Name) (Name, bool) {
 func (p Project) elsewhere(n Name) (Name, bool) {
 	k, folder := n.mention().key, p.folderOf(n.File)
 	for _, m := range p {
-		for _, number := range m.index.declared[k] {
-			if d := m.global(number); m.File != n.File && m.shows(d, folder) {
-				return d, true
-			}
+		if d, ok := m.shown(k, folder); ok && m.File != n.File {
+			return d, true
 		}
 	}
 	return Name{}, false
 }
 
-// Exports returns the declarations of other files that a name written at an offset of f could mean.
-func (p Project) Exports(f *File, offset int) (found []Name) {
-	var space table.NameID
-	if typed, ok := f.At(offset); ok {
-		space = typed.mention().space
+// Alike returns the names in n's own file that have its declaration, or if it has none there, its text and none either.
+func (n Name) Alike() (list []Name) {
+	if d, ok := n.Declaration(); ok {
+		return Project{{File: n.File}}.References(d)
 	}
-	folder := p.folderOf(f)
-	for _, m := range p {
-		for k, numbers := range m.index.declared {
-			if d := m.global(numbers[0]); m.File != f && k.space == space && m.shows(d, folder) {
-				found = append(found, d)
-			}
+	for other := range n.File.All() {
+		if other.mention().key != n.mention().key {
+			continue
+		}
+		if _, ok := other.Declaration(); !ok {
+			list = append(list, other)
 		}
 	}
-	return found
+	return list
 }
 
 // References returns a declaration and its uses, in order.

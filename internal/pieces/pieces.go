@@ -95,20 +95,29 @@ func (c *Cutter[T]) Update(ctx context.Context, old *List[T], text []byte, budge
 		u := update[T]{Cutter: c, list: &List[T]{Text: text}, entry: entry{from: c.grammar.Begin(parser.Events), until: stepBytes}}
 		return u.run(ctx, budget)
 	}
-	prefix := commonPrefix(old.Text, text)
+	prefix, suffix := Unchanged(old.Text, text)
 	if prefix == len(text) && prefix == len(old.Text) {
 		return old, nil
 	}
-	unchanged := len(old.Text) - commonSuffix(old.Text[prefix:], text[prefix:])
+	unchanged := len(old.Text) - suffix
 	first := 0
 	for first < len(old.Pieces)-1 && old.Pieces[first].Start+old.Pieces[first].reach <= prefix {
 		first++
+	}
+	if old.Pieces[old.Index(prefix)].Length > budget {
+		return nil, ErrBudget
 	}
 	rest := old.Pieces[first+1:]
 	rest = rest[sort.Search(len(rest), func(i int) bool { return rest[i].Start-rest[i].back >= unchanged }):]
 	list := &List[T]{Text: text, Pieces: append(make([]Piece[T], 0, len(old.Pieces)+1), old.Pieces[:first]...)}
 	u := update[T]{Cutter: c, list: list, start: old.Pieces[first].Start, entry: old.Pieces[first].entry, rest: rest, shift: len(text) - len(old.Text)}
 	return u.run(ctx, budget)
+}
+
+// Unchanged returns how many bytes two texts share at their starts, and then at their ends.
+func Unchanged(a, b []byte) (prefix, suffix int) {
+	prefix = commonPrefix(a, b)
+	return prefix, commonSuffix(a[prefix:], b[prefix:])
 }
 
 // block is how many bytes are compared at once.

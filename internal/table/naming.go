@@ -37,7 +37,7 @@ const (
 	Optional                    // a name is never reported as undefined or unused; a scope counts only if it has names
 	Rebinds                     // the scope's declarations of this name mean the outer one
 	Unsure                      // it may be a use or not
-	Implicit                    // a use, if any declaration is visible
+	Implicit                    // a use if any declaration is visible, and else declared in the file's scope
 	Inner                       // declared in the last scope within the present one
 )
 

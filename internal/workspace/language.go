@@ -9,6 +9,7 @@ import (
 
 	"gzl/grammars"
 	"gzl/internal/analysis/grammar"
+	"gzl/internal/names"
 	"gzl/internal/registry"
 	"gzl/internal/table/editing"
 	"gzl/parser"
@@ -19,6 +20,8 @@ type Language struct {
 	Parser *parser.Grammar
 	Source *grammar.Grammar // nil if it is bundled or came compiled
 
+	namesOnce   sync.Once
+	names       *names.Language
 	editingOnce sync.Once
 	editing     *editing.Rules
 }

@@ -169,7 +169,7 @@ end)
 
 scenario("a token leads to its rule", function(editor)
   editor:expect("number", probes.token_type, "sample.calc", "42")
-  editor:type("/42<CR><C-]>")
+  editor:type("/42<CR>gri")
   editor:expect("value -> number | string | name;", function()
     return vim.api.nvim_get_current_line()
   end)

@@ -1,0 +1,88 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"go.lsp.dev/protocol"
+
+	"gzl/internal/ide"
+	"gzl/internal/names"
+)
+
+// maxCompletedNames caps a list. The client asks again as the word grows.
+const maxCompletedNames = 200
+
+// nameCompletionKinds gives the kind of completion for a highlight type. Any other is a variable.
+var nameCompletionKinds = map[string]protocol.CompletionItemKind{
+	"namespace": protocol.CompletionItemKindModule, "type": protocol.CompletionItemKindClass, "class": protocol.CompletionItemKindClass,
+	"enum": protocol.CompletionItemKindEnum, "interface": protocol.CompletionItemKindInterface, "struct": protocol.CompletionItemKindStruct,
+	"typeParameter": protocol.CompletionItemKindTypeParameter, "property": protocol.CompletionItemKindProperty,
+	"enumMember": protocol.CompletionItemKindEnumMember, "function": protocol.CompletionItemKindFunction,
+	"method": protocol.CompletionItemKindMethod, "macro": protocol.CompletionItemKindFunction, "constant": protocol.CompletionItemKindConstant,
+}
+
+func sampleCompletions(ctx context.Context, r *request, params *protocol.CompletionParams) (*protocol.CompletionList, error) {
+	file, err := r.names(ctx)
+	if err != nil || r.doc.Language == nil {
+		return nil, err
+	}
+	offset, list := r.offset(params.Position), &protocol.CompletionList{Items: []protocol.CompletionItem{}}
+	var parsed ide.Checkpoints = file
+	if file == nil {
+		parsed, err = r.structure(ctx)
+	} else {
+		err = r.completeNames(ctx, file, offset, list)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, keyword := range ide.Keywords(ctx, r.doc.Language.Parser, parsed, offset) {
+		edit := &protocol.TextEdit{Range: r.byteRange(keyword.Start, offset), NewText: keyword.Text}
+		list.Items = append(list.Items, protocol.CompletionItem{Label: keyword.Text, Kind: protocol.CompletionItemKindKeyword, TextEdit: edit})
+	}
+	return list, ctx.Err()
+}
+
+func (r *request) completeNames(ctx context.Context, file *names.File, offset int, list *protocol.CompletionList) error {
+	p, err := r.wholeProject(ctx, file)
+	if err != nil {
+		return err
+	}
+	word := names.Range(ide.WordAt(file.Text(), offset))
+	if n, ok := file.At(offset); ok {
+		word = n.Range()
+	}
+	typed := string(file.Text()[word.Start:offset])
+	found, err := p.Complete(ctx, file, word, func(name string) bool { return abbreviates(typed, name) })
+	// Names that the word does not fit were left out, so a list is good only while the word grows.
+	list.IsIncomplete = len(found) > maxCompletedNames
+	found = found[:min(len(found), maxCompletedNames)]
+	slices.SortFunc(found, func(a, b names.Name) int { return strings.Compare(a.Text(), b.Text()) })
+	replaced := r.byteRange(word.Start, offset)
+	for _, d := range found {
+		list.Items = append(list.Items, protocol.CompletionItem{
+			Label: d.Text(), Kind: cmp.Or(nameCompletionKinds[d.Kind().Type], protocol.CompletionItemKindVariable),
+			Detail: protocol.NewOptional(d.Line()), TextEdit: &protocol.TextEdit{Range: replaced, NewText: d.Text()},
+		})
+	}
+	return err
+}
+
+// abbreviates reports whether a name has all the characters of a query, in order and in any case.
+func abbreviates(query, name string) bool {
+	for _, wanted := range query {
+		wanted = unicode.ToLower(wanted)
+		i := strings.IndexFunc(name, func(r rune) bool { return unicode.ToLower(r) == wanted })
+		if i < 0 {
+			return false
+		}
+		_, size := utf8.DecodeRuneInString(name[i:])
+		name = name[i+size:]
+	}
+	return true
+}
