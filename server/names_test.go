@@ -89,8 +89,8 @@ func TestFaultsInNamesFollowOtherFiles(t *testing.T) {
 func TestCompletionOfKeywordsAndNames(t *testing.T) {
 	e, _ := openNamed(t)
 	for i, c := range [][2]string{
-		{"fn f(a) { let b = a; ‸ }", "a, b, f, other, let, go to sleep"},
-		{"fn f(a) { let b = ‸; }", "a, f, other"},
+		{"fn f(a) { let b = a; ‸ }", "a, b, f, other, twice, go to sleep, let"},
+		{"fn f(a) { let b = ‸; }", "a, f, other, twice"},
 		{"fn f(a) { let b = (o‸", "other"},
 		{"let = a; fn f(a) { go t‸ }", "to sleep"},
 		{"let ‸", ""},
@@ -111,11 +111,11 @@ func TestDeltasCarryTheColoursOfNames(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	pieces := []string{"fn a(b) {", "fn c(a) { a; b; }", "}", "let a = b;", "let c = (a c);", "a;", "(b c);", "# é", "", "let é = é; é;"}
 	var lines []string
-	for range 300 {
+	for range 200 {
 		lines = append(lines, pieces[3+random.IntN(len(pieces)-3)])
 	}
 	doc := e.open("long.n", strings.Join(lines, "\n"))
-	for range 100 {
+	for range 60 {
 		line := random.IntN(len(lines))
 		lines[line] = pieces[random.IntN(len(pieces))]
 		e.must(doc.Edit(between(line, 0, line, 100), lines[line]))

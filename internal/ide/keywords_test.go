@@ -1,7 +1,6 @@
 package ide
 
 import (
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"

@@ -68,8 +68,8 @@ func misbound(file *names.File, want []token) (offsets []int) {
 			offsets = append(offsets, tok.Start)
 		}
 	}
-	for n := range file.All() {
-		if d, ok := n.Declaration(); ok && d != n && variables[n.Range().Start] == "" {
+	for n := range file.All() { // not every oracle knows labels, which are of the kind constant
+		if d, ok := n.Declaration(); ok && d != n && (d.Kind().Type != "constant" || variables[d.Range().Start] != "") && variables[n.Range().Start] == "" {
 			offsets = append(offsets, n.Range().Start)
 		}
 	}
