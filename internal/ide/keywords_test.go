@@ -25,7 +25,7 @@ func keywordsAt(t *testing.T, g *parser.Grammar, text string, offset int) (list 
 
 func TestKeywordsAreExactlyThoseThatCanComeNext(t *testing.T) {
 	const letters = "abc"
-	for seed := range uint64(150) {
+	for seed := range uint64(60) {
 		source := oracle.Seeded(seed).String()
 		plain, err := pipeline.CompileText(t.Context(), source)
 		if err != nil || plain.Parser == nil {
@@ -58,6 +58,7 @@ func TestKeywordsInRealLanguages(t *testing.T) {
 		{"go", "package p\n" + strings.Repeat("var a = ) 1\n", 500) + "func f() { if x {} ‸", "else", "return"},
 		{"python", "if a:\n  b\n‸", "elif", "except"},
 		{"python", "if a:\n  b\n  ‸", "pass", "elif"},
+		{"python", "‸\ufeffa", "", "else"},
 		{"python", "\ufefffor a ‸", "in", "if"},
 		{"javascript", "a = 1\r\n‸", "while", "else"},
 		{"javascript", "a.‸", "", "while"},

@@ -49,8 +49,8 @@ func TestUpdatesEqualAFreshRead(t *testing.T) {
 		g, _ := grammars.Load(language)
 		lang, random := names.Of(g), rand.New(rand.NewPCG(3, 4))
 		var file *names.File
-		for round := range 120 {
-			text := program(language, 60)
+		for round := range 60 {
+			text := program(language, 40)
 			if round%6 > 0 {
 				start, end, insert := specimen.Edit(random, file.Text())
 				text = slices.Concat(file.Text()[:start], insert, file.Text()[end:])

@@ -36,7 +36,7 @@ func (c *Checkpoint) Probe(ctx context.Context, text []byte, offset int) *Probe 
 		s.begin()
 	}
 	p.read(p.text, false)
-	for lastFailure := -1; ; {
+	for lastFailure := -1; m.Pos() <= offset; {
 		switch o := m.Drive(run.Unlimited); {
 		case o == run.Starved:
 			p.at = m.Save()
@@ -60,6 +60,7 @@ func (c *Checkpoint) Probe(ctx context.Context, text []byte, offset int) *Probe 
 			p.read(p.text, false)
 		}
 	}
+	return nil // the offset is before the end of a byte order mark
 }
 
 func (p *Probe) read(text []byte, final bool) {
