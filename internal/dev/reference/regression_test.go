@@ -16,6 +16,7 @@ func TestPastDisagreements(t *testing.T) {
 		{"the token of @word does not compete", `s -> "a"*; @compete $any; w: /a+/; @word w;`, "aa"},
 		{"a short line has no $margin", `s -> $align "-" ($margin | "b"); w: /\s+/; @allow w in s;`, " -\n\rb"},
 		{"a blank line is no $eol once it is measured", `s -> t? $eol | $indent; t: /\n/; @allow " " in s;`, "\n "},
+		{"a token that a chunk cuts short is not kept", `s -> p | q; p -> "-" ("+" | t "a"); q -> "-" ("++" | u); t: /\+ a?/; u: /[+a] a?/; @tie u > "+";`, "-++"},
 		{"an unused literal competes", `r -> t; u -> "ab"i; @compete $any; t: /[ab] b*/;`, "ab"},
 		{"$any matches nothing", `r -> | $any<"-">;`, ""},
 		{"trivia at the ends is in the root", `r -> "a"; @allow " " in r; @highlight operator r " ";`, " a "},

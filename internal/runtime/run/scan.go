@@ -55,6 +55,9 @@ func offers(c *tables.Candidates, token table.TokenID) bool {
 // scanText finds the next token by the patterns, unless layout puts one before it.
 func (m *Machine) scanText(w *walker, c *tables.Candidates) Outcome {
 	match, ok := m.match(w, c)
+	if m.In.Starved {
+		return Starved
+	}
 	next := Lexeme{w.pos, match.End, m.columns.NoToken}
 	if ok && !match.Unclosed && (match.Role != lex.Trivia || match.End > w.pos) {
 		next.Column = m.columns.Column(match.Token, match.Role == lex.Trivia, match.Broke)
@@ -67,8 +70,6 @@ func (m *Machine) scanText(w *walker, c *tables.Candidates) Outcome {
 		m.pinToken(w, next)
 	}
 	switch {
-	case m.In.Starved:
-		return Starved
 	case w.pos == len(m.In.Text):
 		return m.scanEnd(w, c, next.Column)
 	case m.columns.IsTrivia(next.Column):
