@@ -83,7 +83,7 @@ type candidate struct {
 	length int
 }
 
-// blankLine is the trivium that $eol is at the start of a line. Every scope has it.
+// blankLine is the trivium that $eol is at the start of a line. Every scope with trivia has it.
 const blankLine scope = 1 << 63
 
 func always(*expr, scope) bool { return true }
@@ -114,7 +114,12 @@ func (r *reader) run(first *token) bool {
 	return true
 }
 
-func (r *reader) admits(in scope) bool { return r.gap.used&^in == 0 }
+func (r *reader) admits(in scope) bool {
+	if in != 0 {
+		in |= blankLine
+	}
+	return r.gap.used&^in == 0
+}
 
 func (r *reader) expects(t *token) bool {
 	if t == r.end {
@@ -343,7 +348,7 @@ func (r *reader) readTrivium(c candidate) (*lexeme, scope) {
 	}
 	leaf := &lexeme{span: span{r.pos, r.pos + c.length}, token: c.token}
 	if c.trivia == blankLine {
-		return leaf, 0
+		return leaf, blankLine
 	}
 	for i, t := range r.trivia {
 		if c.trivia>>i&1 == 0 || t.rule == nil {

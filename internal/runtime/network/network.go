@@ -22,6 +22,9 @@ type Network struct {
 	TriviaClass []uint64 // by trivium
 	ScopeTrivia []uint64 // by scope
 
+	// BlankLineClass is in every scope that has any trivia. It is 0 if no bit is left for it.
+	BlankLineClass uint64
+
 	Layout    Layout
 	canonical []table.StateID
 	final     []bool
@@ -97,14 +100,15 @@ func (n *Network) findCanonicalStates() {
 
 func (n *Network) classifyTrivia() {
 	g := n.Grammar
-	classes, _ := g.TriviaClasses()
+	classes, count := g.TriviaClasses()
+	n.BlankLineClass = 1 << count
 	for _, class := range classes {
 		n.TriviaClass = append(n.TriviaClass, 1<<class)
 	}
 	n.ScopeTrivia = make([]uint64, len(g.Scopes))
 	for id, scope := range g.Scopes {
 		for _, trivium := range scope {
-			n.ScopeTrivia[id] |= n.TriviaClass[trivium]
+			n.ScopeTrivia[id] |= n.TriviaClass[trivium] | n.BlankLineClass
 		}
 	}
 }

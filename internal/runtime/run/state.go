@@ -52,10 +52,7 @@ func (m *Machine) Boundary() Extent {
 	m.surface(w)
 	records, length := len(w.out), w.pos
 	if m.Tables.Form == output.Events {
-		records, length = all.Expandable(w.out), 0
-		if records > 0 {
-			length = int(w.out[records-1].End)
-		}
+		records, length = m.throughLastToken(records)
 	} else if !all.Direct {
 		if i := slices.IndexFunc(w.out[w.mark:], all.Waits); i >= 0 {
 			records = w.mark + i
@@ -76,6 +73,11 @@ func (m *Machine) Boundary() Extent {
 	for records > 0 && int(w.out[records-1].End) > length {
 		records--
 		length = min(length, int(w.out[records].Start))
+		if m.Tables.Form == output.Events { // never stop inside a trivia rule
+			var end int
+			records, end = m.throughLastToken(records)
+			length = min(length, end)
+		}
 	}
 	return Extent{records, length, len(m.Errors)}
 }
@@ -98,6 +100,15 @@ func (m *Machine) lateMachines() int {
 		add(n.slot)
 	}
 	return count
+}
+
+// throughLastToken returns how many of the first n records can become events without the others, and where their text ends.
+func (m *Machine) throughLastToken(n int) (records, length int) {
+	records = m.Tables.Records.Expandable(m.main.out[:n])
+	if records > 0 {
+		length = int(m.main.out[records-1].End)
+	}
+	return records, length
 }
 
 func (m *Machine) lineStart(pos int) int { return bytes.LastIndexByte(m.In.Text[:pos], '\n') + 1 }

@@ -129,6 +129,9 @@ func (f *filler) triviaAction(a *Automaton, p *Place, col Column) Action {
 	token, broke := f.Columns.TriviaAt(col)
 	var class uint64
 	nests, alone := false, token == table.EOL && p.Mode == network.LineStart
+	if alone {
+		class = f.Net.BlankLineClass
+	}
 	for i := range f.TriviaStartingWith(f.candidatesAt(a, p), token) {
 		if f.Net.Grammar.Trivia[i].Token == table.None {
 			nests = true
