@@ -203,7 +203,9 @@ func (r *reader) addRivals(all []candidate) []candidate {
 		if slices.Contains(group, nil) {
 			group = append(slices.DeleteFunc(slices.Clone(r.tokens), func(t *token) bool { return t.written == nil || t.part && !t.whole }), r.end)
 		}
-		if !slices.ContainsFunc(group, r.expects) {
+		// The end of a predicate or of a trivia rule is not $eof.
+		isCandidate := func(t *token) bool { return r.expects(t) && (t != r.end || r.goal == wholeText) }
+		if !slices.ContainsFunc(group, isCandidate) {
 			continue
 		}
 		for _, t := range group {

@@ -19,6 +19,7 @@ func TestPastDisagreements(t *testing.T) {
 		{"a token that a chunk cuts short is not kept", `s -> p | q; p -> "-" ("+" | t "a"); q -> "-" ("++" | u); t: /\+ a?/; u: /[+a] a?/; @tie u > "+";`, "-++"},
 		{"a blank line needs a rule with trivia", `s -> r $eol; r -> $eol*; @allow "+" in r;`, "\n\n"},
 		{"a batch does not end inside a trivia rule", `s -> "+" $eol | ":" $eol $indent s $dedent; c -> "]"; @allow c in s;`, ":\n\n]+"},
+		{"the end of a trivia rule is not $eof", `s -> (); @compete $eof, "+"; t: /\+ a?/; n -> "[" t?; @allow n in s;`, "[+"},
 		{"an unused literal competes", `r -> t; u -> "ab"i; @compete $any; t: /[ab] b*/;`, "ab"},
 		{"$any matches nothing", `r -> | $any<"-">;`, ""},
 		{"trivia at the ends is in the root", `r -> "a"; @allow " " in r; @highlight operator r " ";`, " a "},
