@@ -59,6 +59,7 @@ func findMisnamed(g *grammar.Grammar, single []bool) map[string]bool {
 	check := func(name string, body *grammar.Expr) {
 		if kind, qualified := suggestedType(name); qualified && !misnamed[name] {
 			o := opening{g: g, kind: kind, empty: map[grammar.RuleID]bool{}}
+			o.typed = &opening{g: g, kind: kind, empty: map[grammar.RuleID]bool{}}
 			o.visit(body)
 			misnamed[name] = o.word
 		}
@@ -83,6 +84,7 @@ type opening struct {
 	kind  string
 	empty map[grammar.RuleID]bool // for each rule that was entered, whether it can be empty
 	word  bool                    // one of the tokens can be a plain word, and is not of the type kind
+	typed *opening                // looks into the rules of the type kind, where only emptiness matters
 }
 
 // visit reports whether e can be empty.
@@ -95,7 +97,10 @@ func (o *opening) visit(e *grammar.Expr) bool {
 	case grammar.RuleRef:
 		rule := o.g.Rules[e.Rule]
 		kind, qualified := suggestedType(rule.Name)
-		if _, entered := o.empty[e.Rule]; !entered && (kind != o.kind || qualified) {
+		if kind == o.kind && !qualified && o.typed != nil {
+			return o.typed.visit(e)
+		}
+		if _, entered := o.empty[e.Rule]; !entered {
 			o.empty[e.Rule] = false
 			o.empty[e.Rule] = o.visit(rule.Body)
 		}

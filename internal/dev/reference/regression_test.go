@@ -20,6 +20,8 @@ func TestPastDisagreements(t *testing.T) {
 		{"a blank line needs a rule with trivia", `s -> r $eol; r -> $eol*; @allow "+" in r;`, "\n\n"},
 		{"a batch does not end inside a trivia rule", `s -> "+" $eol | ":" $eol $indent s $dedent; c -> "]"; @allow c in s;`, ":\n\n]+"},
 		{"the end of a trivia rule is not $eof", `s -> (); @compete $eof, "+"; t: /\+ a?/; n -> "[" t?; @allow n in s;`, "[+"},
+		{"a token hides trivia from $indent", `s -> p | q; p -> ":" $eol "+"; q -> ":" $eol $indent $dedent; @allow " ", "+" in s;`, ":\n +"},
+		{"a word after an empty string is no string", `r_string -> r; r -> string t; string -> "'" |; t: /[a-z]+/;`, "a"},
 		{"an unused literal competes", `r -> t; u -> "ab"i; @compete $any; t: /[ab] b*/;`, "ab"},
 		{"$any matches nothing", `r -> | $any<"-">;`, ""},
 		{"trivia at the ends is in the root", `r -> "a"; @allow " " in r; @highlight operator r " ";`, " a "},

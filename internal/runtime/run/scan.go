@@ -74,20 +74,27 @@ func (m *Machine) scanText(w *walker, c *tables.Candidates) Outcome {
 		return m.scanEnd(w, c, next.Column)
 	case m.columns.IsTrivia(next.Column):
 		return m.found(w, next.Column, next.End)
-	case m.layout.Measures(c.Mode):
-		return m.found(w, m.columns.Measure, w.pos)
 	}
-	if token, ok := m.blockToken(w, c); ok {
+	if col, ok := m.layoutColumn(w, c); ok {
 		if match.Hides {
 			m.pinToken(w, next)
 		}
-		return m.found(w, tables.ColumnOf(token), w.pos)
+		return m.found(w, col, w.pos)
 	}
 	o := m.found(w, next.Column, next.End)
 	if match.Unclosed {
 		return m.fail(w, "this "+strings.ReplaceAll(m.net.Tokens[match.Token].Display, "_", " ")+" is not closed")
 	}
 	return o
+}
+
+// layoutColumn returns what indentation or blocks put before the next token, if anything.
+func (m *Machine) layoutColumn(w *walker, c *tables.Candidates) (tables.Column, bool) {
+	if m.layout.Measures(c.Mode) {
+		return m.columns.Measure, true
+	}
+	token, ok := m.blockToken(w, c)
+	return tables.ColumnOf(token), ok
 }
 
 func (m *Machine) match(w *walker, c *tables.Candidates) (lex.Found, bool) {
