@@ -16,7 +16,6 @@ type Found struct {
 	Broke    bool // trivia holds a line break
 	Unclosed bool // a delimited token has no closing; End is that of its opening
 	Narrow   bool // it won only because a third candidate put out one that would beat it
-	Hides    bool // it is a real token, and trivia matches too
 }
 
 // Captures gives the innermost captured text of a name.
@@ -33,7 +32,6 @@ func (a *Automaton) Match(start *State, in *Input, pos int, captures Captures) (
 	}
 	f := all[best]
 	f.Narrow = len(all) > 2 && !a.beatsAll(f, all)
-	f.Hides = f.Role != Trivia && slices.ContainsFunc(all, func(g Found) bool { return g.Role == Trivia })
 	if isDelimited(&a.tokens[f.Token]) {
 		a.close(&f, in, pos)
 	}

@@ -76,7 +76,11 @@ func (m *Machine) scanText(w *walker, c *tables.Candidates) Outcome {
 		return m.found(w, next.Column, next.End)
 	}
 	if col, ok := m.layoutColumn(w, c); ok {
-		if match.Hides {
+		hides := w.role == deciding && m.triviaMatches(w, c)
+		if m.In.Starved {
+			return Starved
+		}
+		if hides {
 			m.pinToken(w, next)
 		}
 		return m.found(w, col, w.pos)
@@ -86,6 +90,11 @@ func (m *Machine) scanText(w *walker, c *tables.Candidates) Outcome {
 		return m.fail(w, "this "+strings.ReplaceAll(m.net.Tokens[match.Token].Display, "_", " ")+" is not closed")
 	}
 	return o
+}
+
+// triviaMatches reports whether trivia could be read here, if no real token were a candidate.
+func (m *Machine) triviaMatches(w *walker, c *tables.Candidates) bool {
+	return c.Trivia != 0 && slices.ContainsFunc(m.Tables.Lexer.All(c.Start, &m.In, w.pos, &w.scanner), func(f lex.Found) bool { return f.Role == lex.Trivia })
 }
 
 // layoutColumn returns what indentation or blocks put before the next token, if anything.
