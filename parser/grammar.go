@@ -64,14 +64,24 @@ func (g *Grammar) Language() Language { return g.table().Language }
 // so a later call may give a longer list. The caller must not change it.
 func (g *Grammar) Styles() []Style { return output.Styles() }
 
-// RuleName returns the name of a rule.
-func (g *Grammar) RuleName(r RuleID) string { return g.Name(g.table().Rules[r].Name) }
+// RuleName returns the name of a rule, and "" for the -1 that Node.Rule gives for a leaf.
+func (g *Grammar) RuleName(r RuleID) string {
+	if r == table.None {
+		return ""
+	}
+	return g.Name(g.table().Rules[r].Name)
+}
 
 // RuleHidden reports whether a rule's children stand in its place in a tree.
-func (g *Grammar) RuleHidden(r RuleID) bool { return g.table().Rules[r].Hidden }
+func (g *Grammar) RuleHidden(r RuleID) bool { return r != table.None && g.table().Rules[r].Hidden }
 
-// TokenName returns a token's name, or a literal in quotes.
-func (g *Grammar) TokenName(t TokenID) string { return g.table().Tokens[t].Display }
+// TokenName returns a token's name, or a literal in quotes, and "" for the -1 that Node.Token gives for no token.
+func (g *Grammar) TokenName(t TokenID) string {
+	if t == table.None {
+		return ""
+	}
+	return g.table().Tokens[t].Display
+}
 
 // Name returns the text of a slot or label.
 func (g *Grammar) Name(id NameID) string { return g.table().Names[id].Text }

@@ -11,10 +11,16 @@ import (
 
 // indexes are what a tree works out only when it is first asked.
 type indexes struct {
-	parentsOnce, linesOnce sync.Once
+	parentsOnce, marksOnce sync.Once
 	parents                []uint32
-	lineStarts             []int
+	marks                  []mark
 }
+
+// A mark is a known position. There is one at the start of each line, and one every markSpacing
+// characters within it, so that finding a column never reads the whole of a long line.
+type mark struct{ offset, line, column int32 }
+
+const markSpacing = 128
 
 // Path returns the nodes from the root to the leaf at an offset. At the end of the text that is the last leaf.
 func (t *Tree) Path(offset int) []Node {
@@ -106,16 +112,28 @@ func (n Node) Position() (line, column int) {
 
 // Position returns the line and column of an offset. As in an Error, both count from 1, and columns count characters.
 func (t *Tree) Position(offset int) (line, column int) {
-	t.indexes.linesOnce.Do(func() {
-		t.indexes.lineStarts = []int{len(t.text) - len(bytes.TrimPrefix(t.text, []byte("\ufeff")))}
-		for i, b := range t.text {
-			if b == '\n' || b == '\r' && !bytes.HasPrefix(t.text[i+1:], []byte("\n")) {
-				t.indexes.lineStarts = append(t.indexes.lineStarts, i+1)
-			}
+	t.indexes.marksOnce.Do(func() { t.indexes.marks = marksOf(t.text) })
+	marks := t.indexes.marks
+	offset = max(min(offset, len(t.text)), int(marks[0].offset))
+	last := marks[sort.Search(len(marks), func(i int) bool { return int(marks[i].offset) > offset })-1]
+	return int(last.line), int(last.column) + utf8.RuneCount(t.text[last.offset:offset])
+}
+
+func marksOf(text []byte) []mark {
+	rest := bytes.TrimPrefix(text, []byte("\ufeff"))
+	at := mark{offset: int32(len(text) - len(rest)), line: 1, column: 1}
+	marks := []mark{at}
+	for len(rest) > 0 {
+		r, size := utf8.DecodeRune(rest)
+		rest = rest[size:]
+		at.offset += int32(size)
+		at.column++
+		if r == '\n' || r == '\r' && !bytes.HasPrefix(rest, []byte("\n")) {
+			at.line, at.column = at.line+1, 1
 		}
-	})
-	starts := t.indexes.lineStarts
-	offset = max(min(offset, len(t.text)), starts[0])
-	line = sort.SearchInts(starts, offset+1)
-	return line, utf8.RuneCount(t.text[starts[line-1]:offset]) + 1
+		if at.column%markSpacing == 1 {
+			marks = append(marks, at)
+		}
+	}
+	return marks
 }
