@@ -203,6 +203,13 @@ func TestYaccKeepsTheLanguage(t *testing.T) {
 	}
 }
 
+func TestYaccLettersTouch(t *testing.T) {
+	g := clean(t, importText(t, "a.y", "%%\ns: 'a' s 'b' | '0' '1';").Text)
+	if _, err := g.Parse([]byte("aa01b b"), parser.Options{}); err != nil {
+		t.Error(err)
+	}
+}
+
 var standIn = regexp.MustCompile(`(?m)^(\w+): +.*// to be supplied$`)
 
 // TestBisonsExamples needs the examples that bison installs with its documentation.

@@ -53,6 +53,9 @@ func (y *yaccFile) translate(ctx context.Context, d *draft) {
 		return
 	}
 	t.allowSpace()
+	if slices.ContainsFunc(y.symbols, t.isUsedLetter) { // the lexer hands these over one at a time, so "ab" is two tokens
+		d.addList("@word", "", []string{never})
+	}
 	for _, declaration := range y.root.all("declaration") {
 		if starts := declaration.all("symbol"); directiveOf(declaration) == "%start" && len(starts) > 1 {
 			d.lose(starts[1].span(), "a grammar has one start rule, which is %s", d.start)
@@ -195,6 +198,11 @@ func (t *yaccTranslator) term(s *yaccSymbol) *expr {
 // spellsItself reports whether a token's text is surely what the input holds. An alias such as "number" may only describe it.
 func (s *yaccSymbol) spellsItself() bool {
 	return s.text != "" && (s.quoted || isQuoted(s.name) || !strings.ContainsFunc(s.text, unicode.IsLetter))
+}
+
+// isUsedLetter reports a character token such as 'a' that a rule uses.
+func (t *yaccTranslator) isUsedLetter(s *yaccSymbol) bool {
+	return strings.HasPrefix(s.name, "'") && t.literals[s.text] && strings.ContainsFunc(s.text, unicode.IsLetter)
 }
 
 // allowSpace lets white space stand between tokens, as nearly every lexer for yacc does.
