@@ -229,6 +229,9 @@ func (p *Painter) GapAt(arriving Context, at *table.State) Context {
 	if start := p.g.States[p.g.Start].Options; rule == table.None && len(start) > 0 && start[0].Kind == table.Call {
 		rule = p.g.Machines[start[0].Symbol].Rule
 	}
+	if rule == table.None {
+		return p.Gap(arriving) // only a damaged grammar has no root
+	}
 	return p.Gap(p.Node(arriving, rule, at.Label))
 }
 
