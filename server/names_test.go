@@ -92,7 +92,7 @@ func TestCompletionOfKeywordsAndNames(t *testing.T) {
 		{"fn f(a) { let b = a; ‸ }", "a, b, f, other, twice, go to sleep, let"},
 		{"fn f(a) { let b = ‸; }", "a, f, other, twice"},
 		{"fn f(a) { let b = (o‸", "other"},
-		{"let = a; fn f(a) { a; a; a; go t‸ }", "to sleep"},
+		{"let = a; fn f(a) { go t‸o sleep; }", "to sleep"},
 		{"let ‸", ""},
 		{"let a = \"x ‸\";", ""},
 		{"let a = a; # a ‸\n", ""},
