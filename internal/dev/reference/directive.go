@@ -70,7 +70,11 @@ func (g *Grammar) direct(st *statement) {
 	case "@insert":
 		g.insert(withoutCommas(st.words))
 	case "@highlight":
+		known := len(g.tokens)
 		g.highlight(st.words)
+		for _, t := range g.tokens[known:] {
+			t.part = true
+		}
 	case "@language", "@require", "@assume":
 	default:
 		failf("%s is unknown", st.name)

@@ -194,6 +194,7 @@ func (g *Grammar) resolve(written *expr, bound map[string]argument, slot string)
 		return g.resolve(written.kids[0], bound, written.text)
 	case opLiteral, opRegex:
 		e.op, e.token = opToken, g.tokenOf(written)
+		e.token.whole = true
 	case opName:
 		if arg, ok := bound[written.text]; ok {
 			return g.resolve(arg.expr, arg.outer, slot)
@@ -223,8 +224,8 @@ func (g *Grammar) resolveName(e *expr, written []*expr, bound map[string]argumen
 			e.kids = append(e.kids, g.resolve(arg, bound, ""))
 		}
 	case g.named[e.text] != nil:
-		e.token = g.tokenOf(e)
-		e.op = opToken
+		e.op, e.token = opToken, g.named[e.text]
+		e.token.whole = true
 	default:
 		var args []argument
 		for _, arg := range written {

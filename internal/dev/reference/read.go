@@ -201,7 +201,7 @@ func (r *reader) candidates() (all []candidate) {
 func (r *reader) addRivals(all []candidate) []candidate {
 	for _, group := range r.groups {
 		if slices.Contains(group, nil) {
-			group = append(slices.DeleteFunc(slices.Clone(r.tokens), func(t *token) bool { return t.written == nil || t.part && !t.whole }), r.end)
+			group = append(slices.DeleteFunc(slices.Clone(r.tokens), func(t *token) bool { return t.written == nil || t.part && !t.whole && !r.canBeTrivia(t) }), r.end)
 		}
 		// The end of a predicate or of a trivia rule is not $eof.
 		isCandidate := func(t *token) bool { return r.expects(t) && (t != r.end || r.goal == wholeText) }

@@ -22,6 +22,8 @@ func TestPastDisagreements(t *testing.T) {
 		{"the end of a trivia rule is not $eof", `s -> (); @compete $eof, "+"; t: /\+ a?/; n -> "[" t?; @allow n in s;`, "[+"},
 		{"a token hides trivia from $indent", `s -> p | q; p -> ":" $eol "+"; q -> ":" $eol $indent $dedent; @allow " ", "+" in s;`, ":\n +"},
 		{"a word after an empty string is no string", `r_string -> r; r -> string t; string -> "'" |; t: /[a-z]+/;`, "a"},
+		{"an empty competitor does not hide $eof", `s -> "a"? f; t: /b?/; @compete $any; @insert f before $eof;`, ""},
+		{"a selector's literal does not compete", `s -> "a"i; @compete $any; @highlight type "a";`, "a"},
 		{"an unused literal competes", `r -> t; u -> "ab"i; @compete $any; t: /[ab] b*/;`, "ab"},
 		{"$any matches nothing", `r -> | $any<"-">;`, ""},
 		{"trivia at the ends is in the root", `r -> "a"; @allow " " in r; @highlight operator r " ";`, " a "},

@@ -27,7 +27,7 @@ type token struct {
 	repeats, ends string // the names of captures
 	owes          *token // of @insert for
 	prefix        bool   // it opens a block
-	part, whole   bool   // ${name} or @word uses it; something else does
+	part, whole   bool   // ${name}, @word or a selector made it known; a rule reads it
 
 	reserved []*token
 	ties     []*token // those that it beats at equal length
@@ -81,7 +81,6 @@ func (g *Grammar) tokenOf(e *expr) *token {
 		if g.named[e.text] == nil {
 			failf("%s is not a token", e.text)
 		}
-		g.named[e.text].whole = true
 		return g.named[e.text]
 	}
 	var named []*token
@@ -96,7 +95,6 @@ func (g *Grammar) tokenOf(e *expr) *token {
 		}
 	}
 	if len(named) == 1 {
-		named[0].whole = true
 		return named[0]
 	}
 	t := g.addToken(&token{written: e})

@@ -187,6 +187,9 @@ func (m *Machine) fallback(w *walker, c *tables.Candidates) (table.TokenID, bool
 		return 0, false
 	}
 	isNext := func(t table.TokenID) bool {
+		if t == table.EOF { // a pattern may have matched nothing there
+			return m.In.Final && w.pos == len(m.In.Text)
+		}
 		end := m.Tables.Lexer.Longest(t, &m.In, w.pos)
 		return end >= 0 && (!m.net.Tokens[t].Word || !m.Tables.Lexer.WordGoesOn(&m.In, w.pos, end))
 	}
