@@ -80,7 +80,7 @@ func typedFrom(text []byte, word int, keyword string) int {
 	for start := max(len(text)-len(keyword), 0); start < word; start++ {
 		first, _ := utf8.DecodeRuneInString(keyword)
 		previous, _ := utf8.DecodeLastRune(text[:start])
-		if strings.EqualFold(string(text[start:]), keyword[:len(text)-start]) && !(isInWord(first) && isInWord(previous)) {
+		if strings.EqualFold(string(text[start:]), keyword[:len(text)-start]) && (!isInWord(first) || !isInWord(previous)) {
 			return start
 		}
 	}

@@ -141,7 +141,8 @@ func (l *Language) declare(p *part, id int32) {
 func (p *part) inView(s int32, visit func(*scope) bool) {
 	for inner := false; s != 0; s = p.scopes[s].parent {
 		scope := &p.scopes[s]
-		if !(inner && scope.traits&table.Closed != 0) && !visit(scope) {
+		hidden := inner && scope.traits&table.Closed != 0
+		if !hidden && !visit(scope) {
 			return
 		}
 		inner = inner || scope.traits&table.Optional == 0 || scope.declared != nil

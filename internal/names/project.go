@@ -87,7 +87,7 @@ func (p Project) meaning(declaration Name) iter.Seq[Name] {
 		for _, m := range p {
 			for i, piece := range m.list.Pieces {
 				own := m.File == declaration.File && int32(i) == declaration.piece
-				if !own && !(declaration.IsGlobal() && piece.Value.free.meets(&mask)) {
+				if !own && (!declaration.IsGlobal() || !piece.Value.free.meets(&mask)) {
 					continue
 				}
 				for id := range piece.Value.mentions {
@@ -135,7 +135,7 @@ func (p Project) Faults(f *File) (faults []Fault) {
 	}
 	for d := range f.Declarations() {
 		_, repeats := p.repeated(d)
-		if !used[d] && !(repeats && naming.ReportDuplicate) && d.Reach() == OwnFile &&
+		if !used[d] && (!repeats || !naming.ReportDuplicate) && d.Reach() == OwnFile &&
 			!d.rule().has(table.Optional) && !d.isFixed() && !strings.HasPrefix(d.Text(), "_") {
 			faults = append(faults, Fault{Name: d, Code: diag.Unused, Message: fmt.Sprintf("%q is never used", d.Text())})
 		}
