@@ -134,15 +134,15 @@ func (w *Workspace) RootOf(ctx context.Context, doc Document, s *Snapshot) (Root
 	if err != nil || own.Grammar == nil || own.Grammar.Language.Name != "" {
 		return root, err
 	}
-	if s.Scanning {
-		if s, err = w.Scanned(ctx); err != nil {
+	if !s.knowsImporters() { // a first build may have read the file before it was opened
+		if s, err = w.awaitSnapshot(ctx, (*Snapshot).knowsImporters); err != nil {
 			return root, err
 		}
 	}
 	isOwn := func(f *diag.File) bool { return f.Text == doc.source && registry.Real(f.Path) == doc.Real }
 	for _, name := range s.paths {
 		g := s.grammars[name]
-		if name == doc.Real || !g.isSource() || g.reads != nil && g.reads[doc.Real] == 0 {
+		if name == doc.Real || !g.isSource() || g.reads[doc.Real] == 0 {
 			continue
 		}
 		result, err := g.Build.Result(ctx)
