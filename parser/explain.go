@@ -51,12 +51,23 @@ func (g *Grammar) ExplainContext(ctx context.Context, text []byte, offset int) (
 
 func (g *Grammar) explain(ctx context.Context, text []byte, offset, depth int) (Explanation, bool) {
 	opts := engine.Options{Recover: true, Context: ctx}
-	if guest, excerpt, within := g.engine().GuestAt(opts, text, offset); guest != nil && depth < engine.MaxGuestDepth {
-		if x, ok := (*Grammar)(guest).explain(ctx, excerpt.Text, within, depth+1); ok {
-			x.Start, x.End = excerpt.HostRange(x.Start, x.End)
-			return x, true
+	guest, excerpt, within := g.engine().GuestAt(opts, text, offset)
+	if guest == nil || depth >= engine.MaxGuestDepth {
+		return g.explainOwn(opts, text, offset)
+	}
+	x, ok := (*Grammar)(guest).explain(ctx, excerpt.Text, within, depth+1)
+	if !ok || x.Style == 0 {
+		// Where the guest gives no colour, the host's shows.
+		if host, found := g.explainOwn(opts, text, offset); !ok || found && host.Style != 0 {
+			return host, found
 		}
 	}
+	x.Start, x.End = excerpt.HostRange(x.Start, x.End)
+	return x, true
+}
+
+// explainOwn explains a token of the grammar itself, and looks into no guest.
+func (g *Grammar) explainOwn(opts engine.Options, text []byte, offset int) (Explanation, bool) {
 	s := spine{offset: int64(offset)}
 	stream, m := g.engine().NewHostStream(Events, opts, adapt(s.add))
 	lexer := m.Tables.Lexer

@@ -195,11 +195,11 @@ func TestColoursAgreeWithTheTree(t *testing.T) {
 				continue
 			}
 			var style parser.StyleID
-			if i := slices.IndexFunc(tr.spans, func(s parser.Span) bool { return int(s.Start) == x.Start }); i >= 0 {
+			if i := slices.IndexFunc(tr.spans, func(s parser.Span) bool { return int(s.Start) <= offset && offset < int(s.End) }); i >= 0 {
 				style = tr.spans[i].Style
 			}
-			if style != x.Style {
-				t.Errorf("%q at %d is %v, and in the tree %v", text[x.Start:x.End], x.Start, g.Styles()[style], g.Styles()[x.Style])
+			if got, want := fmt.Sprint(g.Styles()[style]), fmt.Sprint(x.Grammar.Styles()[x.Style]); got != want {
+				t.Errorf("%q at %d is %v, and in the tree %v", text[x.Start:x.End], x.Start, got, want)
 			}
 		}
 	})
