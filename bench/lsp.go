@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -177,6 +178,11 @@ var highlightDirective = regexp.MustCompile(`(?m)^@highlight \w+`)
 // to verdicts the time until the grammar's diagnostics are complete.
 func (e editor) recolourTrial(lang *language, verdicts *[]time.Duration) trial {
 	source := must(grammars.Source(lang.name))
+	for _, path := range must(filepath.Glob(filepath.Join("../grammars", lang.name, "*.gzl"))) {
+		if name := filepath.Base(path); name != lang.name+".gzl" { // a private guest
+			e.open(name, must(os.ReadFile(path)))
+		}
+	}
 	grammar := e.open(lang.name+".gzl", []byte(source))
 	diagnose := func() { check(e.Call("textDocument/diagnostic", grammar.Params(nil), nil)) }
 	diagnose()
