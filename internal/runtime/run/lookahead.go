@@ -97,6 +97,9 @@ func (m *Machine) runBorrowed(b *walker) (o Outcome) {
 		return o
 	}
 	l.stretchEnd = max(l.stretchEnd, b.pos+1)
+	if o == Starved {
+		m.Stats.Steps -= b.charged // how much was charged on the way depends on which tables were filled
+	}
 	if o == Starved || o == Limited {
 		return o
 	}
