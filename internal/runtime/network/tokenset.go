@@ -44,6 +44,14 @@ func (s TokenSet) Meets(other TokenSet) bool {
 	return false
 }
 
+// CountCommon returns how many tokens two sets have in common.
+func (s TokenSet) CountCommon(other TokenSet) (count int) {
+	for i, word := range other {
+		count += bits.OnesCount64(s[i] & word)
+	}
+	return count
+}
+
 // All yields the tokens in order.
 func (s TokenSet) All(yield func(table.TokenID) bool) {
 	for i, word := range s {

@@ -8,7 +8,6 @@ import (
 	"gzl/internal/runtime/network"
 	"gzl/internal/runtime/output"
 	"gzl/internal/runtime/run"
-	"gzl/internal/runtime/store"
 	"gzl/internal/runtime/tables"
 	"gzl/internal/table"
 )
@@ -92,7 +91,7 @@ func describeExpected(m *run.Machine, f run.Failure, tokens []table.TokenID) str
 			break
 		}
 		names = append(names, withArticle(plainName(phrase.Name)))
-		left = slices.DeleteFunc(left, func(token table.TokenID) bool { return begins(phrase, token) })
+		left = slices.DeleteFunc(left, phrase.First.Has)
 	}
 	if len(left) > 0 && left[0] == table.EOF {
 		left = append(left[1:], table.EOF)
@@ -117,15 +116,10 @@ func describeExpected(m *run.Machine, f run.Failure, tokens []table.TokenID) str
 
 // describeStarted names what a token would begin at a place.
 func describeStarted(t *tables.Tables, c *tables.Candidates, token table.TokenID) string {
-	if phrase := coveringPhrase(t, c, c.Tokens.List()); phrase != nil && begins(phrase, token) {
+	if phrase := coveringPhrase(t, c, c.Tokens.List()); phrase != nil && phrase.First.Has(token) {
 		return withArticle(plainName(phrase.Name))
 	}
 	return describeToken(t.Net, token)
-}
-
-func begins(p *tables.Phrase, token table.TokenID) bool {
-	_, found := slices.BinarySearch(p.First, token)
-	return found
 }
 
 func isNearly(part, whole int) bool { return 100*part >= 85*whole }
@@ -133,23 +127,21 @@ func isNearly(part, whole int) bool { return 100*part >= 85*whole }
 // coveringPhrase returns a rule that can begin at a place, and that stands for many of some tokens. Of those
 // that cover nearly the most, it takes the one that the grammar uses most: an expression, and not an argument.
 func coveringPhrase(t *tables.Tables, c *tables.Candidates, tokens []table.TokenID) (best *tables.Phrase) {
+	listed, patterns := t.Net.NewTokenSet(), t.Net.NewTokenSet()
+	for _, token := range tokens {
+		listed.Add(token)
+		if t.Net.Tokens[token].Text == "" {
+			patterns.Add(token)
+		}
+	}
 	phrases := t.Vocabulary().Phrases()
 	covered, most := make([]int, len(phrases)), 0
 	for i := range phrases {
 		p := &phrases[i]
-		allowed := 0
-		for _, token := range p.First {
-			allowed += int(store.Bit(c.Tokens.Has(token)))
-		}
-		if p.Name != tables.Operators && !isNearly(allowed, len(p.First)) {
+		if p.Name != tables.Operators && !isNearly(p.First.CountCommon(c.Tokens), p.First.CountCommon(p.First)) {
 			continue
 		}
-		count, hasPattern := 0, false
-		for _, token := range tokens {
-			if begins(p, token) {
-				count, hasPattern = count+1, hasPattern || t.Net.Tokens[token].Text == ""
-			}
-		}
+		count, hasPattern := p.First.CountCommon(listed), p.First.Meets(patterns)
 		// A few literals are clearer than their rule's name.
 		if count > 3 || count > 1 && hasPattern && p.Name != tables.Operators {
 			covered[i], most = count, max(most, count)

@@ -46,7 +46,7 @@ type Enclosure struct {
 // A Phrase is a rule, with the tokens that can begin it.
 type Phrase struct {
 	Name    string
-	First   []table.TokenID
+	First   network.TokenSet
 	Callers int // how many rules use it
 }
 
@@ -184,8 +184,14 @@ func (t *Tables) phrases() (phrases []Phrase) {
 	f := t.lock()
 	defer f.unlock()
 	g, operators := t.Net.Grammar, t.Net.NewTokenSet()
-	withText := func(tokens network.TokenSet) []table.TokenID {
-		return slices.DeleteFunc(tokens.List(), func(token table.TokenID) bool { return !t.Net.HasText(token) })
+	withText := func(tokens network.TokenSet) network.TokenSet {
+		kept := t.Net.NewTokenSet()
+		for token := range tokens.All {
+			if t.Net.HasText(token) {
+				kept.Add(token)
+			}
+		}
+		return kept
 	}
 	callers := make([][]table.RuleID, len(g.Rules))
 	for _, s := range g.States {
