@@ -4,22 +4,15 @@ import (
 	"bytes"
 	"html"
 	"io"
-	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
 
-	"gzl/internal/runtime/output"
-	"gzl/internal/spare"
 	"gzl/internal/visible"
 	"gzl/parser"
 )
 
-const (
-	byteOrderMark = "\uFEFF"
-	// flushSize is how much output gathers between writes: the capacity of a pipe on Linux.
-	flushSize = 64 << 10
-)
+const byteOrderMark = "\uFEFF"
 
 // A Writer prints one input's batches of spans. Give Batch to a parser as its sink, then call Close.
 type Writer interface {
@@ -31,7 +24,7 @@ type Writer interface {
 // The input's control characters are shown as pictures, a lone CR becomes LF, and no colour runs over a line end.
 func NewANSI(to io.Writer, styles []parser.Style, theme Theme) Writer {
 	open := styleTexts{styles: styles, format: func(style parser.Style) string { return theme.look(style).ansi() }}
-	return &markup{printer: newPrinter(to), open: open, close: "\x1b[0m", escaping: ansiEscaping()}
+	return &markup{printer: newPrinter(to), open: open, close: newSnippet("\x1b[0m"), escaping: ansiEscaping()}
 }
 
 // NewHTML returns a Writer of one pre element. A span's classes are its type and its modifiers.
@@ -39,36 +32,9 @@ func NewHTML(to io.Writer, styles []parser.Style) Writer {
 	open := styleTexts{styles: styles, format: func(style parser.Style) string {
 		return `<span class="` + html.EscapeString(styleName(style, " ")) + `">`
 	}}
-	w := &markup{printer: newPrinter(to), open: open, close: "</span>", footer: "</code></pre>\n", escaping: htmlEscaping()}
+	w := &markup{printer: newPrinter(to), open: open, close: newSnippet("</span>"), footer: "</code></pre>\n", escaping: htmlEscaping()}
 	w.buffer = append(w.buffer, `<pre class="gzl"><code>`...)
 	return w
-}
-
-// styleTexts has what a Writer prints for each style, worked out when that first occurs.
-type styleTexts struct {
-	styles []parser.Style
-	format func(parser.Style) string
-	known  []*string // by StyleID
-}
-
-func (s *styleTexts) of(id parser.StyleID) string {
-	if int(id) < len(s.known) && s.known[id] != nil {
-		return *s.known[id]
-	}
-	return s.add(id)
-}
-
-func (s *styleTexts) add(id parser.StyleID) string {
-	if int(id) >= len(s.styles) {
-		s.styles = append(slices.Clip(s.styles), output.Styles()[len(s.styles):]...) // a guest has been loaded since
-	}
-	text := ""
-	if style := s.styles[id]; style.Type != "" {
-		text = s.format(style)
-	}
-	s.known = append(s.known, make([]*string, len(s.styles)-len(s.known))...)
-	s.known[id] = &text
-	return text
 }
 
 // Page returns the text that goes before and after NewHTML's to make a whole page.
@@ -84,36 +50,13 @@ func styleName(style parser.Style, separator string) string {
 	return visible.String(strings.Join(append([]string{style.Type}, style.Modifiers...), separator))
 }
 
-// A printer gathers small pieces of text into large writes.
-type printer struct {
-	to     io.Writer
-	buffer []byte
-	err    error
-}
-
-var buffers spare.Pool[byte]
-
-func newPrinter(to io.Writer) printer { return printer{to: to, buffer: buffers.Get()} }
-
-func (o *printer) end() error {
-	defer buffers.Put(&o.buffer)
-	return o.flush()
-}
-
-func (o *printer) flush() error {
-	if o.err == nil && len(o.buffer) > 0 {
-		_, o.err = o.to.Write(o.buffer)
-	}
-	o.buffer = o.buffer[:0]
-	return o.err
-}
-
 // markup writes the input's text with a mark before and after each styled piece.
 type markup struct {
 	printer
-	open          styleTexts // empty for no mark
-	close, footer string
-	cut           []byte // a CR or the start of a character that ended the last batch
+	open   styleTexts // empty for no mark
+	close  *snippet
+	footer string
+	cut    []byte // a CR or the start of a character that ended the last batch
 	*escaping
 }
 
@@ -149,18 +92,18 @@ func (w *markup) Batch(b *parser.Batch) error {
 	}
 	text := b.Text[:at+whole(b.Text[at:])]
 	for _, span := range b.Spans {
-		if open := w.open.of(span.Style); open != "" {
-			at = w.piece(text, at, min(int(span.Start), len(text)), "", "")
-			at = w.piece(text, at, min(int(span.End), len(text)), open, w.close)
+		if open := w.open.of(span.Style); open.text != "" {
+			at = w.piece(text, at, min(int(span.Start), len(text)), nil)
+			at = w.piece(text, at, min(int(span.End), len(text)), open)
 		}
 	}
-	w.piece(text, at, len(text), "", "")
+	w.piece(text, at, len(text), nil)
 	w.cut = append(w.cut, b.Text[len(text):]...)
 	return w.flush()
 }
 
 func (w *markup) Close() error {
-	w.piece(w.cut, 0, len(w.cut), "", "")
+	w.piece(w.cut, 0, len(w.cut), nil)
 	w.buffer = append(w.buffer, w.footer...)
 	return w.end()
 }
@@ -191,13 +134,13 @@ func (w *markup) finishCut(text []byte) (taken int) {
 		}
 		w.cut = append(w.cut, text[taken])
 	}
-	w.piece(w.cut, 0, len(w.cut), "", "")
+	w.piece(w.cut, 0, len(w.cut), nil)
 	w.cut = w.cut[:0]
 	return taken
 }
 
-// piece writes text[at:end] with marks around each of its lines, and returns where it stopped.
-func (w *markup) piece(text []byte, at, end int, open, close string) int {
+// piece writes text[at:end] with marks around each of its lines unless open is nil, and returns where it stopped.
+func (w *markup) piece(text []byte, at, end int, open *snippet) int {
 	for at < end {
 		if c := text[at]; isLineEnd(c) {
 			if at++; at == len(text) || text[at] != '\n' {
@@ -206,12 +149,12 @@ func (w *markup) piece(text []byte, at, end int, open, close string) int {
 			w.buffer = append(w.buffer, c)
 			continue
 		}
-		if open == "" {
+		if open == nil {
 			at = w.line(text, at, end)
 		} else {
-			w.buffer = append(w.buffer, open...)
+			w.buffer = open.appendTo(w.buffer)
 			at = w.line(text, at, end)
-			w.buffer = append(w.buffer, close...)
+			w.buffer = w.close.appendTo(w.buffer)
 		}
 		if len(w.buffer) >= flushSize {
 			_ = w.flush() // the error is kept for Batch

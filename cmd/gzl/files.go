@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync/atomic"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -66,21 +67,38 @@ func eachPath(cmd *cobra.Command, paths []string, work func(job) error) error {
 
 // streamInput copies a file, or standard input, to a parser or a buffer.
 func streamInput(path string, to io.ReaderFrom) error {
-	file := os.Stdin
-	if path != stdinPath {
-		var err error
-		if file, err = os.Open(path); err != nil {
-			return err
-		}
+	file, size, err := openInput(path)
+	if err != nil {
+		return err
+	}
+	if file != os.Stdin {
 		defer func() { _ = file.Close() }() // it was only read
 	}
-	if info, err := file.Stat(); err == nil && info.IsDir() {
-		return folderError(path)
-	} else if buffer, ok := to.(*bytes.Buffer); ok && err == nil {
-		buffer.Grow(int(info.Size()) + bytes.MinRead)
+	if buffer, ok := to.(*bytes.Buffer); ok {
+		buffer.Grow(int(size) + bytes.MinRead)
 	}
-	_, err := to.ReadFrom(countingReader{file})
+	_, err = to.ReadFrom(countingReader{file})
 	return err
+}
+
+// openInput opens a file or standard input. The size is 0 if it is not known.
+func openInput(path string) (file *os.File, size int64, err error) {
+	if path == stdinPath {
+		return os.Stdin, 0, nil
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, 0, err
+	}
+	if info.IsDir() {
+		return nil, 0, folderError(path)
+	}
+	flags := os.O_RDONLY
+	if info.Mode().IsRegular() {
+		flags |= syscall.O_NONBLOCK // changes nothing for such a file, and spares package os four system calls
+	}
+	file, err = os.OpenFile(path, flags, 0)
+	return file, info.Size(), err
 }
 
 // readInput returns the whole of a file, or of standard input.

@@ -36,7 +36,7 @@ coloured. A folder stands for the files under it that a language claims, each be
 	themeName := cmd.Flags().String("theme", os.Getenv("GZL_THEME"),
 		"`NAME` ("+strings.Join(highlight.ThemeNames(), ", ")+") or a JSON file; also set by GZL_THEME")
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("theme", cobra.FixedCompletions(highlight.ThemeNames(), cobra.ShellCompDirectiveDefault)))
-	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		theme, err := loadTheme(*themeName, *format)
 		if err != nil {
 			return err
@@ -44,14 +44,14 @@ coloured. A folder stands for the files under it that a language claims, each be
 		if err := languages.prepare(cmd); err != nil {
 			return err
 		}
-		title, named := paths[0], slices.ContainsFunc(paths, isFolder)
-		paths, err = expandWanted(cmd.Context(), paths, "file of a known language", languages.claims)
+		paths, err := expandWanted(cmd.Context(), args, "file of a known language", languages.claims)
 		if err != nil {
 			return err
 		}
+		named := !slices.Equal(paths, args) // a folder was given
 		var before, after string
 		if *format == "html" && !*fragment {
-			before, after = highlight.Page(title, theme)
+			before, after = highlight.Page(args[0], theme)
 		}
 		if _, err := io.WriteString(cmd.OutOrStdout(), before); err != nil {
 			return err

@@ -1,0 +1,88 @@
+package highlight
+
+import (
+	"io"
+	"slices"
+
+	"gzl/internal/runtime/output"
+	"gzl/internal/spare"
+	"gzl/parser"
+)
+
+// flushSize is how much output gathers between writes: the capacity of a pipe on Linux.
+const flushSize = 64 << 10
+
+// A printer gathers small pieces of text into large writes.
+type printer struct {
+	to     io.Writer
+	buffer []byte
+	err    error
+}
+
+var buffers spare.Pool[byte]
+
+func newPrinter(to io.Writer) printer { return printer{to: to, buffer: buffers.Get()} }
+
+func (o *printer) end() error {
+	defer buffers.Put(&o.buffer)
+	return o.flush()
+}
+
+func (o *printer) flush() error {
+	if o.err == nil && len(o.buffer) > 0 {
+		_, o.err = o.to.Write(o.buffer)
+	}
+	o.buffer = o.buffer[:0]
+	return o.err
+}
+
+// A snippet is a text that is printed often. Copying a fixed number of bytes
+// spares the processor from guessing at its length, which costs more than the copy.
+type snippet struct {
+	text string
+	head [headBytes]byte
+}
+
+const headBytes = 32
+
+func newSnippet(text string) *snippet {
+	s := &snippet{text: text}
+	copy(s.head[:], text)
+	return s
+}
+
+func (s *snippet) appendTo(buffer []byte) []byte {
+	n := len(buffer)
+	if len(s.text) > headBytes || cap(buffer)-n < headBytes {
+		return append(buffer, s.text...)
+	}
+	head := s.head
+	*(*[headBytes]byte)(buffer[n : n+headBytes]) = head
+	return buffer[:n+len(s.text)]
+}
+
+// styleTexts has what a Writer prints for each style, worked out when that first occurs.
+type styleTexts struct {
+	styles []parser.Style
+	format func(parser.Style) string
+	known  []*snippet // by StyleID
+}
+
+func (s *styleTexts) of(id parser.StyleID) *snippet {
+	if int(id) >= len(s.known) || s.known[id] == nil {
+		s.add(id)
+	}
+	return s.known[id]
+}
+
+func (s *styleTexts) add(id parser.StyleID) {
+	if int(id) >= len(s.styles) {
+		s.styles = append(slices.Clip(s.styles), output.Styles()[len(s.styles):]...) // a guest has been loaded since
+	}
+	text := ""
+	if style := s.styles[id]; style.Type != "" {
+		text = s.format(style)
+	}
+	s.known = append(s.known, make([]*snippet, len(s.styles)-len(s.known))...)
+	s.known[id] = newSnippet(text)
+}
