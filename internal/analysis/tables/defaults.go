@@ -4,6 +4,7 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
+	"sync"
 
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/table"
@@ -56,11 +57,11 @@ func (b *builder) defaultFor(name string) table.StyleID {
 // an expr_string does that holds any expression: they can begin with a plain word of another type.
 func findMisnamed(g *grammar.Grammar, single []bool) map[string]bool {
 	misnamed := map[string]bool{}
+	textless := sync.OnceValue(func() textless { return findTextless(g) })
 	check := func(name string, body *grammar.Expr) {
 		if kind, qualified := suggestedType(name); qualified && !misnamed[name] {
-			o := opening{g: g, kind: kind, empty: map[grammar.RuleID]bool{}}
-			o.typed = &opening{g: g, kind: kind, empty: map[grammar.RuleID]bool{}}
-			o.visit(body)
+			o := opening{g: g, kind: kind, textless: textless(), entered: map[grammar.RuleID]bool{}}
+			o.textless.visit(body, o.term)
 			misnamed[name] = o.word
 		}
 	}
@@ -80,39 +81,71 @@ func findMisnamed(g *grammar.Grammar, single []bool) map[string]bool {
 
 // An opening looks at the tokens that an expression can begin with.
 type opening struct {
-	g     *grammar.Grammar
-	kind  string
-	empty map[grammar.RuleID]bool // for each rule that was entered, whether it can be empty
-	word  bool                    // one of the tokens can be a plain word, and is not of the type kind
-	typed *opening                // looks into the rules of the type kind, where only emptiness matters
+	g        *grammar.Grammar
+	kind     string
+	textless textless
+	entered  map[grammar.RuleID]bool
+	word     bool // one of the tokens can be a plain word, and is not of the type kind
 }
 
-// visit reports whether e can be empty.
-func (o *opening) visit(e *grammar.Expr) bool {
-	switch e.Op {
-	case grammar.TokenRef:
+func (o *opening) term(e *grammar.Expr) {
+	if e.Op == grammar.TokenRef {
 		t := o.g.Tokens[e.Token]
 		o.word = o.word || t.Regex != nil && DefaultType(t.Name) != o.kind && matchesWord(t.Regex, o.kind != "number")
-		return t.Textless()
+		return
+	}
+	rule := o.g.Rules[e.Rule]
+	if kind, qualified := suggestedType(rule.Name); (kind != o.kind || qualified) && !o.entered[e.Rule] {
+		o.entered[e.Rule] = true
+		o.textless.visit(rule.Body, o.term)
+	}
+}
+
+// textless knows which rules can match with no token that has text.
+type textless struct {
+	g     *grammar.Grammar
+	rules []bool
+}
+
+func findTextless(g *grammar.Grammar) textless {
+	t := textless{g, make([]bool, len(g.Rules))}
+	users := make([][]*grammar.Rule, len(g.Rules))
+	for _, rule := range g.Rules {
+		rule.Body.Walk(func(e *grammar.Expr) {
+			if e.Op == grammar.RuleRef {
+				users[e.Rule] = append(users[e.Rule], rule)
+			}
+		})
+	}
+	for work := slices.Clone(g.Rules); len(work) > 0; work = work[1:] {
+		if rule := work[0]; !t.rules[rule.ID] && t.visit(rule.Body, func(*grammar.Expr) {}) {
+			t.rules[rule.ID] = true
+			work = append(work, users[rule.ID]...)
+		}
+	}
+	return t
+}
+
+// visit calls first for each token or rule that can come before any text, and reports whether e can match without text.
+func (t textless) visit(e *grammar.Expr, first func(*grammar.Expr)) bool {
+	switch e.Op {
+	case grammar.TokenRef:
+		first(e)
+		return t.g.Tokens[e.Token].Textless()
 	case grammar.RuleRef:
-		rule := o.g.Rules[e.Rule]
-		kind, qualified := suggestedType(rule.Name)
-		if kind == o.kind && !qualified && o.typed != nil {
-			return o.typed.visit(e)
-		}
-		if _, entered := o.empty[e.Rule]; !entered {
-			o.empty[e.Rule] = false
-			o.empty[e.Rule] = o.visit(rule.Body)
-		}
-		return o.empty[e.Rule]
+		first(e)
+		return t.rules[e.Rule]
 	case grammar.Choice, grammar.Priority:
 		empty := false
 		for _, kid := range e.Kids {
-			empty = o.visit(kid) || empty
+			empty = t.visit(kid, first) || empty
 		}
 		return empty
 	default:
-		needsText := slices.ContainsFunc(e.Kids, func(kid *grammar.Expr) bool { return !o.visit(kid) })
+		needsText := slices.ContainsFunc(e.Kids, func(kid *grammar.Expr) bool { return !t.visit(kid, first) })
+		if !needsText && e.Sep != nil {
+			t.visit(e.Sep, first)
+		}
 		return !needsText || e.Op == grammar.Optional || e.Op == grammar.Star
 	}
 }

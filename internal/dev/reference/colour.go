@@ -235,8 +235,7 @@ func (r *rule) suggested() string {
 var plainWords = []string{"a", "b", "c", "aa", "ab", "A", "B", "1"}
 
 func (r *rule) beginsWithWord(style string, within []*rule) bool {
-	passes := func(e *expr) bool { return e.needsNoToken() || e.token != nil && e.token.pattern == "" }
-	return slices.ContainsFunc(r.start.movesPast(passes), func(m *move) bool {
+	return slices.ContainsFunc(r.start.movesPast((*expr).needsNoText), func(m *move) bool {
 		if m.to == nil {
 			return false
 		}

@@ -59,6 +59,7 @@ type rule struct {
 	start      *point
 	points     []*point
 	empty      bool           // it can match no token, if its predicates hold
+	textless   bool           // or only tokens that never have text
 	leads      map[*rule]bool // the rules whose nodes can begin one of this rule
 }
 

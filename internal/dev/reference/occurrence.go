@@ -162,15 +162,20 @@ func (p *point) movesPast(passes func(*expr) bool) []*move {
 
 func (e *expr) needsNoToken() bool { return e.isPredicate() || e.op == opRule && e.rule.empty }
 
+func (e *expr) needsNoText() bool {
+	return e.isPredicate() || e.op == opRule && e.rule.textless || e.op == opToken && e.token.pattern == ""
+}
+
 func ends(moves []*move) bool {
 	return slices.ContainsFunc(moves, func(m *move) bool { return m.to == nil })
 }
 
 func (g *Grammar) findLeads() {
 	g.settle(func(r *rule) bool {
-		was := r.empty
+		was := [2]bool{r.empty, r.textless}
 		r.empty = ends(r.start.movesPast((*expr).needsNoToken))
-		return r.empty != was
+		r.textless = ends(r.start.movesPast((*expr).needsNoText))
+		return [2]bool{r.empty, r.textless} != was
 	})
 	for _, r := range g.rules {
 		r.leads = map[*rule]bool{}
