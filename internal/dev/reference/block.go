@@ -117,7 +117,7 @@ func (r *reader) takeBlockToken() bool {
 	owed := l.blocks != nil && (r.pos == len(r.text) || !l.begun && at.block != l.blocks)
 	atMargin := l.blocks != nil && !owed && !l.begun && !l.aligned && !at.opened && r.columnAt(r.pos) == at.column &&
 		strings.IndexAny(r.text[r.pos:], " \t\r\n") != 0
-	finished := r.pos == len(r.text) && r.expects(r.end)
+	finished := r.pos == len(r.text) && r.expects(r.end) && !slices.Contains(r.gap.refused, r.end)
 	return owed && r.offer(r.dedent) || atMargin && r.offer(r.margin) || !finished && r.offer(r.align)
 }
 

@@ -56,7 +56,7 @@ func (r *reader) measure() (*token, bool) {
 	line, top := r.indentation(), r.layout.blocks.indentation()
 	switch {
 	case line == top:
-		r.layout.lineStart = r.pos == len(r.text)
+		r.layout.lineStart = r.pos == len(r.text) || strings.IndexAny(r.text[r.pos:], "\r\n") == 0
 		return nil, true
 	case line.wide == top.wide:
 		return nil, false

@@ -24,6 +24,7 @@ type Reading struct {
 // A derivation is one way in which a rule matched.
 type derivation struct {
 	rule   *rule
+	scope  scope
 	steps  []step // the last ends the node
 	tokens int
 }
@@ -116,7 +117,7 @@ func derivations(l *link) (all []*derivation) {
 		before = append(before, derivations(&l.from.links[i])...)
 	}
 	if before == nil {
-		before = []*derivation{{rule: l.from.rule}}
+		before = []*derivation{{rule: l.from.rule, scope: l.from.scope}}
 	}
 	children := []*derivation{nil}
 	if l.child != nil {
@@ -125,7 +126,7 @@ func derivations(l *link) (all []*derivation) {
 	for _, d := range before {
 		for _, child := range children {
 			s := step{l.move, child, l.lexeme}
-			all = append(all, &derivation{d.rule, append(slices.Clip(d.steps), s), d.tokens + s.tokens()})
+			all = append(all, &derivation{d.rule, d.scope, append(slices.Clip(d.steps), s), d.tokens + s.tokens()})
 		}
 	}
 	return all

@@ -16,6 +16,7 @@ const (
 // operand of the next form a spine, and come innermost first.
 type choice struct {
 	move    *move  // nil where a spine is finished
+	scope   scope  // of the node that makes the move
 	extends bool   // the move begins a node whose left operand has just ended
 	level   string // of that node's alternative
 	operand string // the level of which the spine is the right operand
@@ -41,16 +42,16 @@ func appendSpine(all []choice, d *derivation, operand string) []choice {
 
 func appendNode(all []choice, d *derivation, operand string) []choice {
 	left := d.leftOperand()
-	first := choice{move: d.steps[0].move}
+	first := choice{move: d.steps[0].move, scope: d.scope}
 	if left >= 0 {
 		all = appendNode(all, d.steps[left].node, operand)
-		first = choice{first.move, true, d.steps[left].to.alternative.level, operand}
+		first = choice{first.move, d.scope, true, d.steps[left].to.alternative.level, operand}
 	}
 	all = append(all, first)
 	leading := true
 	for i, s := range d.steps {
 		if i > 0 {
-			all = append(all, choice{move: s.move})
+			all = append(all, choice{move: s.move, scope: d.scope})
 		}
 		if s.node != nil && i != left {
 			all = appendSpine(all, s.node, s.operandLevel(leading, operand))
@@ -77,7 +78,7 @@ func (s step) operandLevel(leading bool, parent string) string {
 func (p *Parse) Compare(other *Parse) Order {
 	a, b := p.choices(), other.choices()
 	i := 0
-	for a[i].move == b[i].move {
+	for a[i].move == b[i].move && a[i].scope == b[i].scope {
 		i++
 	}
 	x, y, g := a[i], b[i], p.in.Grammar
@@ -86,7 +87,7 @@ func (p *Parse) Compare(other *Parse) Order {
 		return g.extending(x)
 	case x.move == nil:
 		return -g.extending(y)
-	case x.move.from != y.move.from:
+	case x.move.from != y.move.from || x.scope != y.scope:
 		return Unranked
 	}
 	marks := Order(flag(x.move.outranks(y.move)) - flag(y.move.outranks(x.move)))

@@ -154,7 +154,10 @@ func (r *reader) readToken() bool {
 		if r.takeBlockToken() {
 			return true
 		}
-		if atEnd && (!found || r.goal == wholeText) && r.take(r.end, 0) {
+		if atEnd && r.goal == wholeText && r.expects(r.end) && !slices.Contains(r.gap.refused, r.end) {
+			winner, found = candidate{token: r.end}, true
+		}
+		if atEnd && !found && r.take(r.end, 0) {
 			return true
 		}
 		if found && winner.token.closing != "" {

@@ -82,7 +82,7 @@ func (a *Automaton) breakTie(c, d Candidate) int {
 	return cmp.Or(cmp.Compare(rank(c), rank(d)), cmp.Compare(c.Token, d.Token))
 }
 
-// All returns each candidate that matches at pos. The list is valid until the next call.
+// All returns each candidate that matches at pos; trivia must have text. The list is valid until the next call.
 func (a *Automaton) All(start *State, in *Input, pos int, captures Captures) []Found {
 	in.found = in.found[:0]
 	a.walk(start, in, pos, func(s *State, end int) *State {
@@ -108,7 +108,7 @@ func (a *Automaton) All(start *State, in *Input, pos int, captures Captures) []F
 			in.found = append(in.found, Found{Candidate: c, End: end, Broke: HasBreak(in.Text[pos:end])})
 		}
 	}
-	in.found = slices.DeleteFunc(in.found, func(f Found) bool { return !a.MayFollow(f.Token, in, pos) })
+	in.found = slices.DeleteFunc(in.found, func(f Found) bool { return f.Role == Trivia && f.End == pos || !a.MayFollow(f.Token, in, pos) })
 	return in.found
 }
 
@@ -140,12 +140,15 @@ func (a *Automaton) matchAlone(token table.TokenID, in *Input, pos int, captures
 	return last
 }
 
-// Longest returns the end of one token's match at pos, or -1.
-func (a *Automaton) Longest(token table.TokenID, in *Input, pos int) int {
-	if a.tokens[token].Recall != nil {
+// Longest returns the end of one token's match at pos, or -1. Of a delimited token it matches the opening.
+func (a *Automaton) Longest(token table.TokenID, in *Input, pos int, captures Captures) int {
+	switch {
+	case !a.MayFollow(token, in, pos):
 		return -1
+	case isDelimited(&a.tokens[token]):
+		return a.lastEnd(pattern(token), in, pos, -1)
 	}
-	return a.matchAlone(token, in, pos, nil)
+	return a.matchAlone(token, in, pos, captures)
 }
 
 // Matches reports whether a token's pattern matches all of a text.
@@ -194,12 +197,15 @@ func (a *Automaton) Forbids(token table.TokenID, text string) bool {
 }
 
 // WordEnd returns the end of the word at pos, or pos.
-func (a *Automaton) WordEnd(in *Input, pos int) int {
-	a.walk(a.single(a.word), in, pos, func(s *State, end int) *State {
-		pos = end
+func (a *Automaton) WordEnd(in *Input, pos int) int { return a.lastEnd(a.word, in, pos, pos) }
+
+// lastEnd returns the end of a pattern's longest match at pos, or else last.
+func (a *Automaton) lastEnd(p pattern, in *Input, pos, last int) int {
+	a.walk(a.single(p), in, pos, func(s *State, end int) *State {
+		last = end
 		return s
 	})
-	return pos
+	return last
 }
 
 // ends calls visit at the end of each match of a pattern, shortest first, until it returns false.

@@ -29,6 +29,7 @@ type Network struct {
 	canonical []table.StateID
 	final     []bool
 	groups    []TokenSet // of competing tokens
+	bare      TokenSet   // written where no trivia is allowed
 	twoWays   TokenSet
 }
 
@@ -126,7 +127,7 @@ func (n *Network) classifyTokens() {
 			}
 		}
 	}
-	n.twoWays = n.NewTokenSet()
+	n.bare, n.twoWays = bare, n.NewTokenSet()
 	for t := range bare.All {
 		if spaced.Has(t) && n.Tokens[t].Word {
 			n.twoWays.Add(t)
@@ -168,6 +169,9 @@ func (n *Network) Loops(s table.StateID) bool {
 func (n *Network) Allows(scope table.ScopeID, trivia uint64) bool {
 	return trivia&^n.ScopeTrivia[scope] == 0
 }
+
+// ReadsBare reports whether a word may somewhere be the front of a longer one.
+func (n *Network) ReadsBare(t table.TokenID) bool { return len(n.Grammar.Trivia) == 0 || n.bare.Has(t) }
 
 // ReadsTwoWays reports whether a word is written both where it may be the front of a longer one and where it may not.
 func (n *Network) ReadsTwoWays(t table.TokenID) bool { return n.twoWays.Has(t) }

@@ -193,7 +193,11 @@ func (s *Sets) explore(from table.StateID, options []table.Option) *First {
 	work := append(make([]visit, 0, 8), visit{from, 0})
 	seen := map[visit]bool{}
 	reach := func(to table.StateID, g Guard) {
-		if v := (visit{s.net.Canonical(to), g}); !seen[v] && !seen[visit{v.state, 0}] && !s.Overflowed {
+		v := visit{s.net.Canonical(to), g}
+		if seen[visit{v.state, 0}] {
+			v.guard = s.sign(g)
+		}
+		if !seen[v] && !s.Overflowed {
 			seen[v] = true
 			work = append(work, v)
 		}
@@ -224,7 +228,11 @@ func (s *Sets) explore(from table.StateID, options []table.Option) *First {
 		}
 	}
 	if f.Nullable() {
-		f.Empty = append(f.Empty[:0], 0)
+		var sign Guard
+		for _, g := range f.Empty {
+			sign = max(sign, s.sign(g))
+		}
+		f.Empty = slices.Compact([]Guard{0, sign})
 	}
 	f.Moves = s.moveSlab.Clone(moves)
 	s.collect(f)

@@ -35,8 +35,7 @@ type Summary struct {
 }
 
 // dropImplied takes from each entry the tokens that another has on easier terms, so that more stacks have
-// equal sets. The path on the harder terms is still there. If it asks about the gap, its tokens stay under
-// a guard that never passes, as a sign that the gap must be remembered.
+// equal sets. The path on the harder terms is still there. So its tokens stay under its sign, if it has one.
 func (s *Sets) dropImplied(entries Draft) Draft {
 	for h := range len(entries) {
 		for e := range len(entries) {
@@ -44,11 +43,11 @@ func (s *Sets) dropImplied(entries Draft) Draft {
 			if hard.Scope != easy.Scope || hard.Bare != easy.Bare || !s.implies(hard.Guard, easy.Guard) || !hard.Tokens.Meets(easy.Tokens) {
 				continue
 			}
-			if s.Heeds(hard.Guard) != 0 {
-				if s.guards[hard.Guard][0].Predicate == Never {
+			if never := s.sign(hard.Guard); never != 0 {
+				if hard.Guard == never {
 					continue
 				}
-				sign := s.On(&entries, Terms{s.guardOf(Test{Predicate: Never}), hard.Scope, hard.Bare})
+				sign := s.On(&entries, Terms{never, hard.Scope, hard.Bare})
 				for i, word := range easy.Tokens {
 					sign[i] |= hard.Tokens[i] & word
 				}
@@ -170,6 +169,9 @@ func (s *Sets) Push(below *Summary, state table.StateID) *Summary {
 	default:
 		plain = s.MergeFirst(s.MergeUnder(nil, 0, below.Plain), Whole(state))
 		ranked = below.Ranked
+	}
+	if f.Nullable() && len(f.Empty) > 1 {
+		plain = s.MergeUnder(plain, f.Empty[1], below.All) // the sign
 	}
 	corner := table.StateID(table.None)
 	if s.net.States[loop.corner].Ranked && s.net.Loops(loop.corner) {

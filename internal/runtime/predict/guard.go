@@ -91,6 +91,15 @@ func (s *Sets) guardOf(tests ...Test) Guard {
 	return s.guardIndex.Add(key, Guard(len(s.guards)-1))
 }
 
+// sign returns what must be kept of a guard when another path does without it. If it asks about the
+// gap, that is a guard that never passes, as a sign that the gap must be remembered. Otherwise it is none.
+func (s *Sets) sign(g Guard) Guard {
+	if s.Heeds(g) == 0 {
+		return 0
+	}
+	return s.guardOf(Test{Predicate: Never})
+}
+
 // implies reports whether g has all the tests of h, and more.
 func (s *Sets) implies(g, h Guard) bool {
 	return len(s.guards[h]) < len(s.guards[g]) &&

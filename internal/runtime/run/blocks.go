@@ -48,7 +48,7 @@ func (m *Machine) readPrefixes(w *walker) Outcome {
 	for _, b := range blocks {
 		end, reached, code := pos, column, m.Tables.Records.Margin
 		if b.token != 0 {
-			end = m.Tables.Lexer.Longest(b.token, &m.In, pos)
+			end = m.Tables.Lexer.Longest(b.token, &m.In, pos, &w.scanner)
 			if end < 0 {
 				break
 			}

@@ -13,10 +13,14 @@ import (
 func (m *Machine) drive(w *walker) Outcome {
 	for {
 		w.view, m.lexer, m.looking.view = w.automaton.View(), m.Tables.Lexer.View(), m.looking.automaton.View()
-		held, changesScanner := w.next, m.changesScanner(w)
+		held, wasPending, changesScanner := w.next, w.pending, m.changesScanner(w)
 		w.text = m.readable(w, changesScanner)
 		why := m.hot(w)
-		if changesScanner && (!w.pending || w.next != held) {
+		taken := wasPending && (!w.pending || w.next != held)
+		if taken && held.End == held.Start {
+			m.countIdle(w, held)
+		}
+		if taken && changesScanner {
 			if o := m.applyToken(w, held); o != goOn {
 				return o
 			}
@@ -241,7 +245,8 @@ func (m *Machine) readTriviaRule(w *walker, alone uint32) Outcome {
 func (m *Machine) refuse(w *walker) Outcome {
 	c, token := m.candidates(w), tables.TokenAt(w.next.Column)
 	inserted, empty := m.isInserted(w), w.next.End == w.next.Start
-	mayBan := c.Tokens.Has(token) && !c.Gap.Banned(token)
+	mayBan := offers(c, token)
+	m.unpin(w)
 	switch {
 	case !empty || inserted || token == table.EOF || w.next.Column == m.columns.NoToken:
 	case m.net.HasText(token) && token != table.EOL: // a pattern matched nothing
@@ -258,19 +263,24 @@ func (m *Machine) refuse(w *walker) Outcome {
 		w.edit--
 		return m.found(w, tables.ColumnOf(fallback), w.pos)
 	case ok:
-		if mayBan && !empty {
-			m.pinToken(w, w.next)
-		}
-		return m.found(w, tables.ColumnOf(fallback), w.pos)
-	case mayBan && !empty:
-		return m.ban(w, token)
+		return m.standIn(w, fallback)
 	case inserted:
+	case mayBan:
+		return m.ban(w, token)
 	case m.mayCloseBlock(w, c):
-		return m.found(w, tables.ColumnOf(table.Dedent), w.pos)
+		return m.standIn(w, table.Dedent)
 	case c.Tokens.Has(m.net.Stop) && w.role != predicting:
 		return m.found(w, tables.ColumnOf(m.net.Stop), w.pos)
 	}
 	return m.fail(w, "")
+}
+
+// standIn puts an empty token before the one that was refused. With fewer candidates, another might have won and been taken.
+func (m *Machine) standIn(w *walker, token table.TokenID) Outcome {
+	if w.next.Column == m.columns.NoToken {
+		return m.found(w, tables.ColumnOf(token), w.pos)
+	}
+	return m.foundAndPinned(w, tables.ColumnOf(token), w.pos)
 }
 
 // ban makes the scanner look again, without a token.

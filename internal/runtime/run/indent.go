@@ -64,10 +64,10 @@ func (m *Machine) measureLine(w *walker, level tables.Row) Outcome {
 	token, fault := table.Indent, ""
 	switch {
 	case line.wide == top.wide && line.narrow == top.narrow:
-		w.moveTo(level)
-		if w.pos < len(m.In.Text) && isBreak(m.In.Text[w.pos]) && m.candidates(w).Trivia != 0 {
-			return m.ban(w, table.EOL) // a token has won against the blank line, which is no $eol
+		if c := m.candidates(w); e == nil && c.Trivia != 0 && w.pos < len(m.In.Text) && isBreak(m.In.Text[w.pos]) {
+			return m.scanText(w, c, true) // the line is blank after all if predicates refuse the token that won here
 		}
+		w.moveTo(level)
 		return goOn
 	case line.wide == top.wide || line.wide > top.wide && line.narrow <= top.narrow:
 		fault = "tabs and spaces are mixed differently here than in the lines above"

@@ -25,7 +25,7 @@ func (m *Machine) NextToken(at Cursor, offers tables.Row) (token Lexeme, after C
 	w := &m.main
 	w.cursor = cursor{pos: at.Offset, scanner: at.scanner}
 	w.row = m.Tables.Variant(w.automaton, w.automaton.Place(offers), tables.Gap{}, at.mode)
-	w.out, w.mark, w.idle = w.out[:0], 0, 0
+	w.out, w.mark = w.out[:0], 0
 	w.emptyStack()
 	if at.Offset < m.In.Origin {
 		m.SkipOrigin(m.In.Origin)

@@ -1,8 +1,6 @@
 package run
 
 import (
-	"slices"
-
 	"gzl/internal/runtime/predict"
 	"gzl/internal/runtime/store"
 	"gzl/internal/runtime/tables"
@@ -140,6 +138,9 @@ func (m *Machine) decide(w *walker, q *tables.Question) Outcome {
 	b := m.borrow(w, deciding)
 	b.row = m.Tables.StartOf(q, b.automaton)
 	o := m.runBorrowed(b)
+	if o == Refused { // a repair will change the tokens
+		m.pins = m.pins[:m.pinsBefore(w.pos, 0)]
+	}
 	if m.Observer.Decision != nil && o == decided && b.tokens > 1 && !m.Trying {
 		m.Observer.Decision(q, w.pos, b.tokens)
 	}
@@ -192,55 +193,4 @@ func (m *Machine) test(w *walker, machine int32, start func(*tables.Automaton) t
 		l.tested[key] = l.answer
 	}
 	return o
-}
-
-// A pin is a token that lookahead found and that the parser, with fewer candidates, might not find again.
-type pin struct {
-	pos, length int
-	column      tables.Column
-	turn        turn
-}
-
-// A turn tells apart the scans at one position, which have empty tokens between them.
-type turn struct {
-	afterFallback bool
-	line          line
-	blocks, owed  int
-}
-
-func (w *walker) turn() turn {
-	s := &w.scanner
-	return turn{w.isAfterFallback(), s.line, s.blocks.orZero().depth, s.owed.orZero().depth}
-}
-
-// pinToken pins a token if the walker is making a decision.
-func (m *Machine) pinToken(w *walker, token Lexeme) {
-	if w.role != deciding {
-		return
-	}
-	if _, known := m.pinAt(w); !known {
-		at := len(m.pins) - len(m.pinsFrom(w.pos+1))
-		m.pins = slices.Insert(m.pins, at, pin{w.pos, token.End - token.Start, token.Column, w.turn()})
-	}
-}
-
-func (m *Machine) pinsFrom(pos int) []pin {
-	if len(m.pins) == 0 {
-		return nil
-	}
-	i, _ := slices.BinarySearchFunc(m.pins, pos, func(p pin, pos int) int { return p.pos - pos })
-	return m.pins[i:]
-}
-
-// pinAt returns the token that is pinned where a walker is.
-func (m *Machine) pinAt(w *walker) (Lexeme, bool) {
-	for _, p := range m.pinsFrom(w.pos) {
-		if p.pos > w.pos || w.role == predicting || w.role == inTrivia {
-			break
-		}
-		if p.turn == w.turn() && !w.place().Gap.Banned(tables.TokenAt(p.column)) {
-			return Lexeme{p.pos, p.pos + p.length, p.column}, true
-		}
-	}
-	return Lexeme{}, false
 }

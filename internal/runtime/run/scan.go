@@ -38,58 +38,55 @@ func (m *Machine) scan(w *walker) Outcome {
 			return m.apply(w, e)
 		}
 	}
-	if isForced {
-		return m.found(w, tables.ColumnOf(forced), w.pos)
-	}
 	if owed := w.scanner.owed; owed != nil && offers(c, owed.oldest().token) {
 		return m.found(w, tables.ColumnOf(owed.oldest().token), w.pos)
 	}
-	return m.scanText(w, c)
+	if isForced {
+		return m.found(w, tables.ColumnOf(forced), w.pos)
+	}
+	return m.scanText(w, c, false)
 }
 
-// offers reports whether an empty token is a candidate that has not been refused.
+// offers reports whether a token is a candidate that has not been refused.
 func offers(c *tables.Candidates, token table.TokenID) bool {
 	return c.Tokens.Has(token) && !c.Gap.Banned(token)
 }
 
-// scanText finds the next token by the patterns, unless layout puts one before it.
-func (m *Machine) scanText(w *walker, c *tables.Candidates) Outcome {
+// scanText finds the next token by the patterns, unless layout puts one before it and the line is not measured yet.
+func (m *Machine) scanText(w *walker, c *tables.Candidates, measured bool) Outcome {
 	match, ok := m.match(w, c)
 	if m.In.Starved {
 		return Starved
 	}
 	next := Lexeme{w.pos, match.End, m.columns.NoToken}
-	if ok && !match.Unclosed && (match.Role != lex.Trivia || match.End > w.pos) {
+	if ok && !match.Unclosed {
 		next.Column = m.columns.Column(match.Token, match.Role == lex.Trivia, match.Broke)
 	} else if !match.Unclosed {
 		next.End = w.pos
 	}
-	if pinned, ok := m.pinAt(w); ok && m.editAt(w) == nil {
-		next = pinned
-	} else if match.Narrow || next.End > w.pos && m.Tables.MayComeBack(c.Gap) {
-		m.pinToken(w, next)
-	}
+	pinned, isPinned := m.pinAt(w, c)
 	switch {
+	case isPinned && (!measured || pinned.Column != m.columns.Measure):
+		w.scanner.ended = w.scanner.ended || pinned == Lexeme{w.pos, w.pos, tables.ColumnOf(table.EOL)}
+		return m.found(w, pinned.Column, pinned.End)
 	case w.pos == len(m.In.Text):
 		return m.scanEnd(w, c, next.Column)
-	case m.columns.IsTrivia(next.Column):
-		return m.found(w, next.Column, next.End)
 	}
-	if col, ok := m.layoutColumn(w, c); ok {
-		hides := w.role == deciding && m.triviaMatches(w, c)
-		if m.In.Starved {
-			return Starved
-		}
-		if hides {
-			m.pinToken(w, next)
-		}
-		return m.found(w, col, w.pos)
+	fragile := match.Narrow || c.Fragile
+	if col, ok := m.layoutColumn(w, c); ok && !measured && !m.columns.IsTrivia(next.Column) {
+		next, match.Unclosed = Lexeme{w.pos, w.pos, col}, false
+		fragile = w.role == deciding && m.triviaMatches(w, c)
 	}
-	o := m.found(w, next.Column, next.End)
-	if match.Unclosed {
+	switch {
+	case m.In.Starved:
+		return Starved
+	case match.Unclosed:
+		m.found(w, next.Column, next.End)
 		return m.fail(w, "this "+strings.ReplaceAll(m.net.Tokens[match.Token].Display, "_", " ")+" is not closed")
+	case fragile:
+		return m.foundAndPinned(w, next.Column, next.End)
 	}
-	return o
+	return m.found(w, next.Column, next.End)
 }
 
 // triviaMatches reports whether trivia could be read here, if no real token were a candidate.
@@ -124,6 +121,7 @@ func (m *Machine) match(w *walker, c *tables.Candidates) (lex.Found, bool) {
 	}
 	if m.layout.Blocks && c.Trivia != 0 {
 		if match, ok := m.matchBlankLineEnd(w, c); ok {
+			match.Narrow = match.Narrow || c.Trivia&^c.Follow.Common != 0
 			return match, true
 		}
 	}
@@ -152,13 +150,13 @@ func (m *Machine) scanEnd(w *walker, c *tables.Candidates, empty tables.Column) 
 		col, s.ended = tables.ColumnOf(table.EOL), true
 	case closesBlock:
 		col = tables.ColumnOf(table.Dedent)
-	case mayEnd:
+	case offers(c, table.EOF):
 	case offers(c, m.layout.Align):
 		col = tables.ColumnOf(m.layout.Align)
 	case empty != m.columns.NoToken:
 		col = empty
 	}
-	return m.found(w, col, w.pos)
+	return m.foundAndPinned(w, col, w.pos)
 }
 
 // found makes a token pending.
@@ -171,14 +169,22 @@ func (m *Machine) found(w *walker, col tables.Column, end int) Outcome {
 		return goOn
 	}
 	m.HasEmptyTokens = m.HasEmptyTokens || m.net.HasText(tables.TokenAt(col))
-	if w.idleAt != w.pos {
-		w.idle, w.idleAt = 0, w.pos
-	}
-	w.idle++
-	if w.idle > maxIdle {
+	if w.idleHere() > maxIdle {
 		return m.limit(w, "a token keeps matching nothing here")
 	}
 	return goOn
+}
+
+// countIdle counts a token with no text that has been taken. Those that the mode or the blocks tell of are left out.
+func (m *Machine) countIdle(w *walker, taken Lexeme) {
+	token := tables.TokenAt(taken.Column)
+	if taken.Column == m.columns.Measure || token >= m.net.Stop || token == table.Dedent || m.layout.Imposed(token) {
+		return
+	}
+	if w.idleAt != taken.Start {
+		w.idle, w.idleAt = 0, taken.Start
+	}
+	w.idle++
 }
 
 // fallback returns the token that may stand in where nothing else goes on.
@@ -190,7 +196,7 @@ func (m *Machine) fallback(w *walker, c *tables.Candidates) (table.TokenID, bool
 		if t == table.EOF { // a pattern may have matched nothing there
 			return m.In.Final && w.pos == len(m.In.Text)
 		}
-		end := m.Tables.Lexer.Longest(t, &m.In, w.pos)
+		end := m.Tables.Lexer.Longest(t, &m.In, w.pos, &w.scanner)
 		return end >= 0 && (!m.net.Tokens[t].Word || !m.Tables.Lexer.WordGoesOn(&m.In, w.pos, end))
 	}
 	for _, id := range m.layout.Fallbacks {

@@ -130,7 +130,7 @@ func (m *Machine) SaveAt(final Extent) Snapshot {
 // Restore goes back to a saved point. Edits and Recovery stay as they are.
 func (m *Machine) Restore(s *Snapshot) {
 	w := &m.main
-	w.cursor, w.action, w.under, w.idle = s.cursor, 0, s.stack, 0
+	w.cursor, w.action, w.under = s.cursor, 0, s.stack
 	w.emptyStack()
 	w.out, w.mark = append(w.out[:s.Final.Records], s.carry...), s.Final.Records
 	m.Errors = m.Errors[:s.Final.Errors]
@@ -172,7 +172,6 @@ func (m *Machine) Discard(gone Extent) {
 	m.Offset += int64(gone.Bytes)
 	w.out = w.out[:copy(w.out, w.out[gone.Records:])]
 	w.mark = max(w.mark-gone.Records, 0)
-	w.idleAt -= gone.Bytes
 	m.Errors = slices.Delete(m.Errors, 0, gone.Errors)
 	m.Observer.From -= gone.Bytes
 	m.Examined -= gone.Bytes
@@ -194,6 +193,7 @@ func (s Snapshot) AfterDiscard() Snapshot {
 
 func (s *State) moveBack(n int) {
 	s.pos -= n
+	s.idleAt -= n
 	if s.pending {
 		s.next.Start -= n
 		s.next.End -= n
@@ -212,7 +212,7 @@ func (s *State) moveBack(n int) {
 // Compare reports whether two states are alike, looking only at the top few places of their stacks, and whether they are equal.
 func (s *State) Compare(other *State, top int) (alike, equal bool) {
 	if s.row != other.row || s.pos != other.pos || s.Recovery != other.Recovery || !s.scanner.equal(&other.scanner) ||
-		!slices.Equal(s.pins, other.pins) || !slices.Equal(s.carry, other.carry) {
+		s.idleHere() != other.idleHere() || !slices.Equal(s.pins, other.pins) || !slices.Equal(s.carry, other.carry) {
 		return false, false
 	}
 	a, b := s.stack, other.stack

@@ -1,9 +1,6 @@
 package run
 
-import (
-	"gzl/internal/runtime/network"
-	"gzl/internal/runtime/tables"
-)
+import "gzl/internal/runtime/tables"
 
 // A Lexeme is a token in the text.
 type Lexeme struct {
@@ -19,6 +16,15 @@ type cursor struct {
 	edit    int  // the edits before this one have been applied
 	pending bool // next has been found, and not yet taken
 	next    Lexeme
+
+	idle, idleAt int // tokens in a row that were taken with no text, and where: see countIdle
+}
+
+func (c *cursor) idleHere() int {
+	if c.idleAt != c.pos {
+		return 0
+	}
+	return c.idle
 }
 
 // A role is what a walker is for.
@@ -49,8 +55,6 @@ type walker struct {
 	out  []tables.Record
 	mark int // the records from here on are the last token's and those of trivia
 
-	idle, idleAt int // tokens in a row that had no text, and where
-
 	// For lookahead.
 	owner   *walker
 	real    stackReader // of the owner's stack
@@ -60,8 +64,6 @@ type walker struct {
 }
 
 func (w *walker) place() *tables.Place { return w.automaton.Place(w.row) }
-
-func (w *walker) isAfterFallback() bool { return w.place().Mode == network.AfterFallback }
 
 // writes reports whether the walker's records are output.
 func (w *walker) writes() bool { return w.role <= inTrivia }

@@ -19,6 +19,10 @@ type Candidates struct {
 	Trivia uint64           // the classes that may come first
 	Start  *lex.State       // among all of these and their competitors, less those that were refused
 
+	// Fragile says that a decision is being made, and that one option's candidates could make another
+	// token win: what is trivia or refused here would be a competitor there, or a blank line an $eol.
+	Fragile bool
+
 	row lex.Row // where the hot loop starts; 0 leaves every token to the scanner
 }
 
@@ -27,6 +31,7 @@ type candidateKey struct {
 	Gap    Gap
 	Mode   network.Mode
 	silent uint64 // those of the first 64 trivia that leave no record here
+	ahead  bool
 }
 
 // A lexerKey is what a start state of the lexer is made from. Many follow sets lead to one.
@@ -69,7 +74,7 @@ func (f *filler) candidatesAt(a *Automaton, p *Place) *Candidates {
 	if c := p.candidates.Load(); c != nil {
 		return c
 	}
-	key := candidateKey{p.Follow, p.Gap, p.Mode, ^uint64(0)}
+	key := candidateKey{p.Follow, p.Gap, p.Mode, ^uint64(0), p.Segment == nil}
 	if p.Segment != nil {
 		key.silent = f.silentTrivia(p.Segment.gapPaint)
 	}
@@ -114,7 +119,9 @@ func (f *filler) newCandidates(key candidateKey) *Candidates {
 	if forced, ok := layout.ForcedIn(key.Mode); ok && key.Gap.Broke() {
 		c.row = f.Lexer.Start(nil, lex.Options{Otherwise: ColumnOf(forced)}).Row
 	}
-	if c.Tokens.Meets(layout.Eager) || f.MayComeBack(key.Gap) {
+	competes, someTrivia := len(net.Grammar.Competitors) > 0, c.Trivia&^key.Follow.Common != 0
+	c.Fragile = key.ahead && (competes && key.Gap.banned != "" || someTrivia && (competes || flags.blankLines))
+	if c.Tokens.Meets(layout.Eager) || c.Fragile {
 		c.row = 0
 	}
 	return c

@@ -14,7 +14,7 @@ import (
 // (Parr, Harwell and Fisher, 2014). Each step is cached as a place of a second
 // automaton, which the same hot loop runs. It keeps no tokens: the parser reads
 // the text again, and finds the same ones, because its candidates are a subset
-// that holds each winner.
+// that holds each winner. Package run pins the exceptions.
 type lookahead struct {
 	automaton  *Automaton
 	generation uint32

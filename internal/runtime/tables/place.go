@@ -185,9 +185,6 @@ func (t *Tables) Relevant(p *Place, gap Gap) Gap {
 	return gap
 }
 
-// MayComeBack reports whether a token that was refused in a gap could still win there, as a competitor of fewer candidates.
-func (t *Tables) MayComeBack(g Gap) bool { return g.banned != "" && len(t.Net.Grammar.Competitors) > 0 }
-
 // Widened returns the gap of a place after more trivia.
 func (t *Tables) Widened(p *Place, class uint64, broke bool) Gap {
 	facts := p.Gap.Facts | predict.Spaced | predict.Broke*predict.GapFacts(store.Bit(broke))

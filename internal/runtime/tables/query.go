@@ -139,7 +139,7 @@ func (q *query) mayMatch(other table.TokenID) bool {
 	// A candidate literal that matched would have won, unless it was the shorter.
 	lost := q.place.Gap.allowsAll() && q.place.Follow.Tokens.Has(other)
 	if found.Text == "" {
-		whole := rival.Word && !found.Lazy && len(found.NotBefore) == 0 && slices.Equal(found.Pattern, net.Grammar.Word)
+		whole := rival.Word && !net.ReadsBare(other) && !found.Lazy && len(found.NotBefore) == 0 && slices.Equal(found.Pattern, net.Grammar.Word)
 		return !whole || !lost && !slices.Contains(found.Reserved, other)
 	}
 	if strings.HasPrefix(rival.Text, found.Text) {
