@@ -32,7 +32,7 @@ func (l *lab) edit(work func(editor)) {
 	must(e.Initialize(object{
 		"workspaceFolders":      []object{{"uri": e.uri(""), "name": "bench"}},
 		"initializationOptions": object{"bundled": []string{"*"}},
-		"capabilities":          object{},
+		"capabilities":          object{"textDocument": object{"documentSymbol": object{"hierarchicalDocumentSymbolSupport": true}}},
 	}))
 	check(e.Call("gzl/languages", object{}, nil)) // waits for the scan of the workspace
 	work(e)

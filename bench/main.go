@@ -80,7 +80,7 @@ func measureAll() {
 func (l *lab) headlineTables() []*table {
 	return []*table{
 		l.realFolders(), l.oneSmallFile(), l.unseenTrees(), l.manyFiles(), l.streaming(),
-		l.keystrokes(), l.grammarEdits(), l.mistakes(), l.missingRules(),
+		l.keystrokes(), l.requestsAfterEdits(), l.grammarEdits(), l.mistakes(), l.missingRules(),
 	}
 }
 

@@ -200,6 +200,7 @@ func TestTheOldSideOfADiff(t *testing.T) {
 	old := e.open(strings.Replace(e.uri("first.gzl"), "file://", "git:", 1)+"?ref=HEAD", firstText+"spare -> gone;")
 	e.equal(codes(e.pull(old)), "")
 	e.equal(e.places(old, "textDocument/definition", object{"position": at(1, 9)}), "part.gzl 1:0-1:4")
+	e.awaitStatus("first.gzl", "ok")
 	e.must(os.Remove(e.path("first.gzl")))
 	e.awaitStatus("first.gzl", "removed")
 	e.equal(e.claims("a.first", ""), "[-]")

@@ -27,41 +27,38 @@ var nameCompletionKinds = map[string]protocol.CompletionItemKind{
 }
 
 func sampleCompletions(ctx context.Context, r *request, params *protocol.CompletionParams) (*protocol.CompletionList, error) {
-	file, err := r.names(ctx)
-	if err != nil || r.doc.Language == nil {
+	text, parsed, err := r.checkpoints(ctx)
+	if parsed == nil {
 		return nil, err
 	}
 	offset, list := r.offset(params.Position), &protocol.CompletionList{Items: []protocol.CompletionItem{}}
-	var parsed ide.Checkpoints = file
-	if file == nil {
-		parsed, err = r.structure(ctx)
-	} else {
-		err = r.completeNames(ctx, file, offset, list)
-	}
-	if err != nil {
+	if err := r.completeNames(ctx, offset, list); err != nil {
 		return nil, err
 	}
-	for _, keyword := range ide.Keywords(ctx, r.doc.Language.Parser, parsed, offset) {
+	for _, keyword := range ide.Keywords(ctx, r.doc.Language.Parser, text, parsed, offset) {
 		edit := &protocol.TextEdit{Range: r.byteRange(keyword.Start, offset), NewText: keyword.Text}
 		list.Items = append(list.Items, protocol.CompletionItem{Label: keyword.Text, Kind: protocol.CompletionItemKindKeyword, TextEdit: edit})
 	}
 	return list, ctx.Err()
 }
 
-func (r *request) completeNames(ctx context.Context, file *names.File, offset int, list *protocol.CompletionList) error {
+func (r *request) completeNames(ctx context.Context, offset int, list *protocol.CompletionList) error {
+	file, err := r.names(ctx)
+	if file == nil {
+		return err
+	}
 	p, err := r.wholeProject(ctx, file)
 	if err != nil {
 		return err
 	}
-	word := names.Range(ide.WordAt(file.Text(), offset))
+	word := ide.WordAt(file.Text(), offset)
 	if n, ok := file.At(offset); ok {
 		word = n.Range()
 	}
 	typed := string(file.Text()[word.Start:offset])
-	found, err := p.Complete(ctx, file, word, func(name string) bool { return abbreviates(typed, name) })
+	found, err := p.Complete(ctx, file, word, func(name string) bool { return abbreviates(typed, name) }, maxCompletedNames)
 	// Names that the word does not fit were left out, so a list is good only while the word grows.
-	list.IsIncomplete = len(found) > maxCompletedNames
-	found = found[:min(len(found), maxCompletedNames)]
+	list.IsIncomplete = len(found) == maxCompletedNames
 	slices.SortFunc(found, func(a, b names.Name) int { return strings.Compare(a.Text(), b.Text()) })
 	replaced := r.byteRange(word.Start, offset)
 	for _, d := range found {

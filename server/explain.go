@@ -9,7 +9,9 @@ import (
 	"go.lsp.dev/protocol"
 
 	"gzl/highlight"
+	"gzl/internal/ide"
 	"gzl/internal/markdown"
+	"gzl/internal/table"
 	"gzl/internal/workspace"
 	"gzl/parser"
 )
@@ -52,15 +54,15 @@ func explainToken(ctx context.Context, r *request, params *protocol.TextDocument
 
 // explain returns nil where there is no language or no token.
 func (r *request) explain(ctx context.Context, position protocol.Position) (*explanation, error) {
-	lang, err := r.language(ctx)
-	if lang == nil {
+	_, parsed, err := r.checkpoints(ctx)
+	if parsed == nil {
 		return nil, err
 	}
-	found, ok := lang.Parser.ExplainContext(ctx, r.doc.Text().Text(), r.offset(position))
+	found, ok := parsed.Explain(ctx, r.offset(position))
 	if !ok {
-		return nil, nil
+		return nil, ctx.Err()
 	}
-	g := found.Grammar
+	lang, g := r.doc.Language, (*parser.Grammar)(found.Grammar)
 	if g != lang.Parser {
 		lang = &workspace.Language{Parser: g} // a guest, whose source is not at hand
 	}
@@ -100,12 +102,16 @@ func matchedRule(ctx context.Context, r *request, params *protocol.Implementatio
 	if lang == nil || lang.Source == nil {
 		return nil, err
 	}
-	text, err := r.parsed(ctx)
-	if text == nil {
+	structure, err := r.structure(ctx)
+	if structure == nil {
 		return nil, err
 	}
-	rules := slices.DeleteFunc(text.Tree.Path(r.offset(params.Position)), func(node parser.Node) bool { return node.Kind() != parser.Open })
-	at := r.ruleLocation(lang, rules[len(rules)-1].Rule()) // the root is always among them
+	around, err := structure.Ancestors(ctx, r.offset(params.Position))
+	i := slices.IndexFunc(around, func(a ide.Ancestor) bool { return a.Rule != table.None })
+	if i < 0 {
+		return nil, err
+	}
+	at := r.ruleLocation(r.doc.Language, around[i].Rule)
 	if at.URI == "" {
 		return nil, nil
 	}

@@ -62,7 +62,7 @@ func parseTree(ctx context.Context, r *request, params *parseTreeParams) (*parse
 	if err != nil {
 		return nil, err
 	}
-	text, err := ide.Parse(ctx, lang.Parser, r.doc.Text().Text())
+	tree, err := lang.Parser.Parse(r.doc.Text().Text(), parser.Options{Context: ctx, Recover: true})
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +73,7 @@ func parseTree(ctx context.Context, r *request, params *parseTreeParams) (*parse
 	if params.Around != nil {
 		window.Focus = r.offset(*params.Around)
 	}
-	result, err := writeTree(text, window, r.byteRange)
+	result, err := writeTree(tree, window, r.byteRange)
 	if err != nil {
 		return nil, err
 	}
@@ -96,8 +96,8 @@ func (p *parseTreeParams) window(length int) ide.Window {
 }
 
 // writeTree converts what a window shows. place converts a range of the parsed text.
-func writeTree(text *ide.Text, window ide.Window, place func(start, end int) protocol.Range) (*parseTreeResult, error) {
-	root := text.View(window)
+func writeTree(tree *parser.Tree, window ide.Window, place func(start, end int) protocol.Range) (*parseTreeResult, error) {
+	root := ide.View(tree, window)
 	if root == nil {
 		return nil, failed("the tree has changed, and that node is gone")
 	}
@@ -109,7 +109,7 @@ func writeTree(text *ide.Text, window ide.Window, place func(start, end int) pro
 			Kind: kindName(n.Kind()), Name: n.Name(), Range: place(n.Range()),
 			Children: each(b.Children, convert), Omitted: b.Before + b.After, OmittedBefore: b.Before,
 		}
-		if n.Tree() != text.Tree && n == n.Tree().Root() {
+		if n.Tree() != tree && n == n.Tree().Root() {
 			node.Language = n.Language()
 		}
 		if n.Named() {
@@ -122,7 +122,7 @@ func writeTree(text *ide.Text, window ide.Window, place func(start, end int) pro
 		return node
 	}
 	result.Root = convert(root)
-	for _, fault := range text.Errors[:min(len(text.Errors), maxDiagnostics)] {
+	for _, fault := range tree.Errors[:min(len(tree.Errors), maxDiagnostics)] {
 		result.Errors = append(result.Errors, treeError{place(int(fault.Start), int(fault.End)), fault.Message})
 	}
 	return result, nil

@@ -129,6 +129,22 @@ func (r *request) structure(ctx context.Context) (*ide.Structure, error) {
 	return structure, err
 }
 
+// checkpoints returns those of the request's document, or nil if it has no language.
+// They come from its names, if it has any, as those are kept up to date anyway.
+func (r *request) checkpoints(ctx context.Context) (text []byte, parsed pieces.Checkpoints, err error) {
+	file, err := r.names(ctx)
+	if err != nil {
+		return nil, nil, err
+	} else if file != nil {
+		return file.Text(), file.Checkpoints(), nil
+	}
+	structure, err := r.structure(ctx)
+	if structure == nil {
+		return nil, nil, err
+	}
+	return structure.Text, structure, nil
+}
+
 // namesChanged follows the opening, editing or closing of a document, which may mend or break the names in others.
 func (s *session) namesChanged(doc workspace.Document) {
 	if doc.Kind() != workspace.SampleFile || doc.Language == nil {

@@ -8,7 +8,6 @@ import (
 	"gzl/analysis/diag"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/pipeline"
-	"gzl/internal/ide"
 	"gzl/internal/registry"
 	"gzl/internal/workbench"
 	"gzl/internal/workspace"
@@ -60,16 +59,6 @@ func (r *request) latestLanguage(ctx context.Context) (lang *workspace.Language,
 	default:
 		return nil, failed("the grammar %s has errors", path.Base(r.doc.Entry.Path))
 	}
-}
-
-// parsed returns the whole document's tree, or nil if it has no language. An open
-// document keeps no tree, so this costs a parse.
-func (r *request) parsed(ctx context.Context) (*ide.Text, error) {
-	lang, err := r.language(ctx)
-	if lang == nil {
-		return nil, err
-	}
-	return ide.Parse(ctx, lang.Parser, r.doc.Text().Text())
 }
 
 // root returns the grammar that a request is about: for a grammar file, itself or

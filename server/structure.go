@@ -7,7 +7,9 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"gzl/highlight"
 	"gzl/internal/ide"
+	"gzl/internal/workspace"
 )
 
 func sampleFolds(ctx context.Context, r *request, _ *protocol.FoldingRangeParams) ([]protocol.FoldingRange, error) {
@@ -15,7 +17,7 @@ func sampleFolds(ctx context.Context, r *request, _ *protocol.FoldingRangeParams
 	if structure == nil {
 		return nil, err
 	}
-	return r.foldingRanges(structure.Text(), structure.Folds()), nil
+	return r.foldingRanges(structure.Text, structure.Folds()), nil
 }
 
 // foldingRanges converts as many folds as the client takes.
@@ -37,14 +39,18 @@ func (r *request) foldingRanges(text []byte, folds []ide.Fold) []protocol.Foldin
 }
 
 func selectionRanges(ctx context.Context, r *request, params *protocol.SelectionRangeParams) ([]*protocol.SelectionRange, error) {
-	text, err := r.parsed(ctx)
-	if text == nil {
+	structure, err := r.structure(ctx)
+	if structure == nil {
 		return nil, err
 	}
 	list := make([]*protocol.SelectionRange, len(params.Positions))
 	for i, position := range params.Positions {
+		ranges, err := structure.Selections(ctx, r.offset(position))
+		if err != nil {
+			return nil, err
+		}
 		link := &list[i]
-		for _, at := range text.Selections(r.offset(position)) {
+		for _, at := range ranges {
 			*link = &protocol.SelectionRange{Range: r.byteRange(at.Start, at.End)}
 			link = &(*link).Parent
 		}
@@ -69,23 +75,35 @@ func symbolKind(highlightType string) protocol.SymbolKind {
 }
 
 func sampleOutline(ctx context.Context, r *request, _ *protocol.DocumentSymbolParams) (any, error) {
+	text, symbols, err := r.symbols(ctx)
+	if r.doc.Language == nil || err != nil {
+		return nil, err
+	}
+	if !r.client.outlines {
+		return r.outline(r.documentSymbols(symbols)), nil
+	}
+	w := outlineWriter{cursor: r.cursor(text), text: r.text}
+	w.write(symbols)
+	return w.out, nil
+}
+
+// symbols returns the document's outline: from its names if it has any, and else from its colours.
+func (r *request) symbols(ctx context.Context) (text []byte, symbols []*ide.Symbol, err error) {
 	file, err := r.names(ctx)
-	switch {
-	case err != nil:
-		return nil, err
-	case file != nil && r.client.outlines:
-		w := outlineWriter{cursor: r.cursor(file.Text()), text: r.text}
-		w.write(ide.NamesOutline(file))
-		return w.out, nil
-	case file != nil:
-		return r.outline(r.documentSymbols(ide.NamesOutline(file))), nil
+	if err != nil {
+		return nil, nil, err
+	} else if file != nil {
+		return file.Text(), ide.NamesOutline(file), nil
 	}
-	text, err := r.parsed(ctx)
-	if text == nil {
-		return nil, err
+	structure, err := r.structure(ctx)
+	if structure == nil {
+		return nil, nil, err
 	}
-	symbols, err := text.Outline(ctx)
-	return r.outline(r.documentSymbols(symbols)), err
+	err = r.session.workspace.Parse(ctx, r.doc, workspace.WholeText, func(ctx context.Context, doc *highlight.Document, _ *workspace.Language) (err error) {
+		symbols, err = structure.Outline(ctx, doc)
+		return err
+	})
+	return structure.Text, symbols, err
 }
 
 func (m *mapper) documentSymbols(symbols []*ide.Symbol) []protocol.DocumentSymbol {

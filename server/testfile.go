@@ -8,7 +8,6 @@ import (
 
 	"gzl/analysis/diag"
 	"gzl/highlight"
-	"gzl/internal/ide"
 	"gzl/parser"
 )
 
@@ -76,13 +75,13 @@ func testTree(ctx context.Context, r *request, params *parseTreeParams) (*parseT
 	case input == nil:
 		return nil, failed(`%s has no case yet; one starts at a line "=== name"`, path.Base(r.doc.Path))
 	}
-	text, err := ide.Parse(ctx, test.Parser, input.Text)
+	tree, err := test.Parser.Parse(input.Text, parser.Options{Context: ctx, Recover: true})
 	if err != nil {
 		return nil, err
 	}
 	window := params.window(len(input.Text))
 	window.Focus = input.Offset(focus)
-	result, err := writeTree(text, window, func(start, end int) protocol.Range {
+	result, err := writeTree(tree, window, func(start, end int) protocol.Range {
 		at := input.Place(start, end)
 		return r.byteRange(at.Start, at.End)
 	})

@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"gzl/internal/pieces"
 	"gzl/internal/runtime/engine"
 	"gzl/internal/table"
 	"gzl/parser"
@@ -19,18 +20,12 @@ type Keyword struct {
 	Start int // of what has been typed of it
 }
 
-// Checkpoints are a parsed text's.
-type Checkpoints interface {
-	Text() []byte
-	CheckpointBefore(offset int) (*engine.Checkpoint, int)
-}
-
 // maxPhrase is the most keywords in one completion. A grammar may have a phrase without end.
 const maxPhrase = 8
 
 // Keywords returns those that can stand in place of the word that ends at an offset, in the grammar's order.
-func Keywords(ctx context.Context, g *parser.Grammar, parsed Checkpoints, offset int) (list []Keyword) {
-	text, tokens := parsed.Text(), (*engine.Grammar)(g).Table().Tokens
+func Keywords(ctx context.Context, g *parser.Grammar, text []byte, parsed pieces.Checkpoints, offset int) (list []Keyword) {
+	tokens := (*engine.Grammar)(g).Table().Tokens
 	word := WordAt(text, offset).Start
 	probes := map[int]*engine.Probe{}
 	for id := range tokens {
@@ -70,7 +65,7 @@ func isKeyword(t *table.Token) bool {
 
 // WordAt returns the letters, digits and underscores around an offset.
 func WordAt(text []byte, offset int) Range {
-	return Range{len(bytes.TrimRightFunc(text[:offset], isInWord)), len(text) - len(bytes.TrimLeftFunc(text[offset:], isInWord))}
+	return Range{Start: len(bytes.TrimRightFunc(text[:offset], isInWord)), End: len(text) - len(bytes.TrimLeftFunc(text[offset:], isInWord))}
 }
 
 func isInWord(r rune) bool { return isWord(r) || r == '_' || unicode.IsMark(r) }

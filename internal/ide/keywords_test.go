@@ -17,7 +17,7 @@ func keywordsAt(t *testing.T, g *parser.Grammar, text string, offset int) (list 
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, keyword := range Keywords(t.Context(), g, s, offset) {
+	for _, keyword := range Keywords(t.Context(), g, s.Text, s, offset) {
 		list = append(list, keyword.Text)
 	}
 	return list

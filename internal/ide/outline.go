@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gzl/highlight"
 	"gzl/internal/names"
 	"gzl/parser"
 )
@@ -27,71 +28,63 @@ type Symbol struct {
 	Children []*Symbol
 }
 
-// Outline returns the declarations, nested as their nodes are. It leaves out
-// parameters, and the variables within functions.
-func (t *Text) Outline(ctx context.Context) ([]*Symbol, error) {
-	symbols, err := t.declarations(ctx)
+// isListed reports whether a style marks a token as a declaration that belongs in an outline.
+func isListed(style parser.Style) bool {
+	declares := slices.Contains(style.Modifiers, "declaration") || slices.Contains(style.Modifiers, "definition")
+	return declares && style.Type != "parameter" && style.Type != "typeParameter"
+}
+
+// Outline returns the tokens of a document that are coloured as declarations, nested as their nodes are.
+// It leaves out parameters, and the variables within functions. The document must have the Structure's text.
+func (s *Structure) Outline(ctx context.Context, doc *highlight.Document) ([]*Symbol, error) {
+	_, runs, err := doc.AllTokens(ctx)
 	if err != nil {
 		return nil, err
 	}
-	rest := symbols
-	t.walk(func(path []parser.Node) bool {
-		node := path[len(path)-1]
-		_, end := node.Range()
-		if len(rest) == 0 || end <= rest[0].At.Start {
-			return false
+	styles := s.grammar.Styles()
+	listed := make([]bool, len(styles))
+	for i, style := range styles {
+		listed[i] = isListed(style)
+	}
+	var symbols []*Symbol
+	for tokens := range runs {
+		for _, t := range tokens {
+			if !listed[t.Style] {
+				continue
+			}
+			start, end := highlight.Position{Line: t.Line, Character: t.Character}, highlight.Position{Line: t.Line, Character: t.Character + t.Length}
+			at := Range{Start: doc.Offset(start), End: doc.Offset(end)}
+			if name := strings.TrimSpace(string(s.Text[at.Start:at.End])); name != "" {
+				symbols = append(symbols, &Symbol{Name: name, Type: styles[t.Style].Type, At: at, Whole: s.holder(at)})
+			}
 		}
-		for ; node.Kind() != parser.Open && len(rest) > 0 && rest[0].At.Start < end; rest = rest[1:] {
-			rest[0].Whole = t.holder(path, rest[0].At)
-		}
-		return true
-	})
+	}
 	return nest(symbols), nil
 }
 
-// NamesOutline returns the outline of a text whose grammar has names.
-func NamesOutline(file *names.File) []*Symbol {
-	var symbols []*Symbol
-	for d := range file.Outline() {
-		symbols = append(symbols, &Symbol{Name: d.Text(), Type: d.Kind().Type, At: Range(d.Range()), Whole: Range(d.Whole())})
-	}
-	return nest(symbols)
-}
-
-func (t *Text) declarations(ctx context.Context) ([]*Symbol, error) {
-	styles := t.grammar.Styles()
-	listed := make([]bool, len(styles))
-	for i, style := range styles {
-		declares := slices.Contains(style.Modifiers, "declaration") || slices.Contains(style.Modifiers, "definition")
-		listed[i] = declares && style.Type != "parameter" && style.Type != "typeParameter"
-	}
-	var symbols []*Symbol
-	err := t.grammar.Run(t.bytes, parser.Spans, parser.Options{Context: ctx, Recover: true}, func(batch *parser.Batch) error {
-		for _, span := range batch.Spans {
-			if !listed[span.Style] {
-				continue
-			}
-			at := Range{int(batch.Offset) + int(span.Start), int(batch.Offset) + int(span.End)}
-			if name := strings.TrimSpace(string(t.bytes[at.Start:at.End])); name != "" {
-				symbols = append(symbols, &Symbol{Name: name, Type: styles[span.Style].Type, At: at, Whole: at})
-			}
+// holder returns the smallest node that holds more than a name, unless that is the root.
+func (s *Structure) holder(name Range) Range {
+	piece := s.Index(name.Start)
+	p := s.Pieces[piece]
+	for _, n := range slices.Backward(p.Value.nodes) {
+		if n.parent < 0 || !p.Place(n.Span).Holds(name) {
+			continue
 		}
-		return ctx.Err()
-	})
-	return symbols, err
-}
-
-// holder returns the smallest node on a path that holds more than a name, unless that is the root.
-func (t *Text) holder(path []parser.Node, name Range) Range {
-	for _, node := range slices.Backward(path[1:]) {
-		if r := t.extent(node); r != name && r.holds(name) {
+		if r := s.trimmed(s.Range(piece, n.Extent)); r != name {
 			return r
 		}
 	}
 	return name
 }
 
-func (r Range) holds(other Range) bool { return r.Start <= other.Start && other.End <= r.End }
+// NamesOutline returns the outline of a text whose grammar has names.
+func NamesOutline(file *names.File) []*Symbol {
+	var symbols []*Symbol
+	for d := range file.Outline() {
+		symbols = append(symbols, &Symbol{Name: d.Text(), Type: d.Kind().Type, At: d.Range(), Whole: d.Whole()})
+	}
+	return nest(symbols)
+}
 
 func nest(symbols []*Symbol) []*Symbol {
 	slices.SortStableFunc(symbols, func(a, b *Symbol) int {
@@ -121,6 +114,6 @@ func nest(symbols []*Symbol) []*Symbol {
 }
 
 func (s *Symbol) encloses(other *Symbol) bool {
-	return s.Whole != other.Whole && s.Whole.holds(other.Whole)
+	return s.Whole != other.Whole && s.Whole.Holds(other.Whole)
 }
 func (s *Symbol) isFunction() bool { return s.Type == "function" || s.Type == "method" }

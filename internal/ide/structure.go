@@ -1,75 +1,133 @@
+// Package ide holds the editor features for a file in any language: folds, an outline, nested
+// selections, keywords to complete and a view of its tree. Places are byte offsets.
+// The features for writing a grammar are in package workbench.
 package ide
 
 import (
+	"bytes"
 	"context"
 	"slices"
 
 	"gzl/internal/pieces"
-	"gzl/internal/runtime/engine"
+	"gzl/internal/table"
 	"gzl/parser"
 )
 
-// A Structure is the folds of a text, kept piece by piece. It never changes.
+// A Range is a range of bytes.
+type Range = pieces.Range
+
+// A Structure is what the editor features keep of a text's tree, piece by piece. It never changes.
 type Structure struct {
+	*pieces.List[section]
 	grammar *parser.Grammar
 	cutter  *pieces.Cutter[section]
-	list    *pieces.List[section]
 }
 
 // A section is what a Structure keeps of one piece.
 type section struct {
-	folds     []Fold
-	inner     Range // its children of the root, without the trivia around them; Start is negative if it has none
-	bracketed bool  // the first of those is a token
+	nodes    []node // the visible nodes that hold more than one token, each before its children
+	comments []pieces.Span
+}
+
+type node struct {
+	pieces.Extent
+	parent int32 // or -1 for the root
+	heads  heads
+	lines  bool // it may have a line break
 }
 
 // ReadStructure returns the Structure of a text, which it keeps. It reuses what it can of an earlier one, which may be nil.
 func ReadStructure(ctx context.Context, g *parser.Grammar, old *Structure, text []byte) (*Structure, error) {
 	if old == nil || old.grammar != g {
-		old = &Structure{cutter: pieces.NewCutter(g, nil, func(in pieces.Input) section {
-			t := &Text{grammar: g, bytes: in.Text, solid: map[int]int{}}
-			t.noteLayout(&parser.Batch{Text: in.Text, Events: in.Events})
-			builder := g.NewBuilder(in.Text)
-			builder.Add(0, in.Events)
-			t.Tree = builder.Tree()
-			return section{t.folds(), t.inner(t.Tree.Root()), isBracketed(t.Tree.Root())}
-		})}
+		old = &Structure{cutter: pieces.NewCutter(g, readSection)}
 	}
-	list, err := old.cutter.Update(ctx, old.list, text, pieces.Unlimited)
+	list, err := old.cutter.Update(ctx, old.List, text, pieces.Unlimited)
 	if err != nil {
 		return nil, err
 	}
-	return &Structure{g, old.cutter, list}, nil
+	return &Structure{list, g, old.cutter}, nil
 }
 
-// Text returns the text. The caller must not change it.
-func (s *Structure) Text() []byte { return s.list.Text }
-
-// CheckpointBefore is [pieces.List.CheckpointBefore].
-func (s *Structure) CheckpointBefore(offset int) (*engine.Checkpoint, int) {
-	return s.list.CheckpointBefore(offset)
+func readSection(t *pieces.Tree) section {
+	var nodes []node
+	var open []*pieces.Node
+	current := int32(-1)
+	for n, enters := range t.Walk() {
+		if !enters {
+			if len(open) > 0 && open[len(open)-1] == n {
+				open, current = open[:len(open)-1], nodes[current].parent
+			}
+			continue
+		}
+		if current >= 0 && n.Hidden {
+			continue
+		}
+		if current >= 0 && !n.Earlier {
+			nodes[current].heads.add(n)
+		}
+		if current < 0 && n.Token == table.None || !n.Single {
+			lines := n.Divided() || hasBreak(t.Text[n.Start:n.End])
+			nodes = append(nodes, node{Extent: n.Extent, parent: current, lines: lines})
+			open, current = append(open, n), int32(len(nodes)-1)
+		}
+	}
+	return section{slices.Clone(nodes), t.Comments}
 }
 
-// Folds returns at most one fold for each line, in order: the innermost node
-// that starts there and ends on a later line, or a run of comments.
-func (s *Structure) Folds() []Fold {
-	var folds []Fold
-	root := s.list.Pieces[0].Value.inner
-	for _, p := range s.list.Pieces {
-		for _, fold := range p.Value.folds {
-			folds = append(folds, Fold{p.Start + fold.Start, p.Start + fold.End, fold.Comment})
+func hasBreak(text []byte) bool {
+	return bytes.IndexByte(text, '\n') >= 0 || bytes.IndexByte(text, '\r') >= 0
+}
+
+// trimmed returns a range without the blanks that its last token ends with.
+func (s *Structure) trimmed(r Range) Range {
+	r.End = r.Start + len(bytes.TrimRight(s.Text[r.Start:r.End], " \t\r\n"))
+	return r
+}
+
+// MaxSelections caps the steps of a selection, which LSP nests in JSON.
+const MaxSelections = 100
+
+// An Ancestor is a token, a comment or a visible node.
+type Ancestor struct {
+	Range
+	Rule parser.RuleID // or table.None
+}
+
+// Ancestors returns what holds an offset, the innermost first and the root last. At the end of the text, that is the last byte.
+func (s *Structure) Ancestors(ctx context.Context, offset int) (list []Ancestor, err error) {
+	offset = min(offset, len(s.Text)-1)
+	piece := s.Index(offset)
+	holds := func(r Range) bool { return r.Start <= offset && offset < r.End }
+	err = s.Inspect(ctx, piece, func(t *pieces.Tree) {
+		for n, enters := range t.Walk() {
+			isRoot := enters && list == nil && n.Token == table.None
+			if !enters || n.Hidden && !isRoot {
+				continue
+			}
+			if r := s.Range(piece, n.Extent); isRoot {
+				list = append(list, Ancestor{Range{End: len(s.Text)}, n.Rule})
+			} else if holds(r) {
+				list = append(list, Ancestor{r, n.Rule})
+			}
 		}
-		if p.Value.inner.Start >= 0 {
-			root.End = p.Start + p.Value.inner.End
+		for _, comment := range t.Comments {
+			if r := s.Pieces[piece].Place(comment); holds(r) {
+				list = append(list, Ancestor{r, table.None})
+			}
+		}
+	})
+	slices.Reverse(list)
+	return list, err
+}
+
+// Selections returns the ever larger ranges that hold an offset.
+func (s *Structure) Selections(ctx context.Context, offset int) (list []Range, err error) {
+	ancestors, err := s.Ancestors(ctx, offset)
+	for _, a := range ancestors {
+		if r := s.trimmed(a.Range); r.Start < r.End && offset <= r.End {
+			list = append(list, r)
 		}
 	}
-	if !s.list.Pieces[0].Value.bracketed {
-		return folds
-	}
-	whole := &Text{bytes: s.Text()}
-	fold, ok := whole.fold(whole.withoutClosingLine(root), false)
-	if i, taken := slices.BinarySearchFunc(folds, fold, byStart); ok && !taken {
-		return slices.Insert(folds, i, fold)
-	}
-	return folds
+	list = slices.Compact(list)
+	return list[:min(len(list), MaxSelections)], err
 }

@@ -28,9 +28,9 @@ type Window struct {
 	Trivia   bool // whether it is shown and counted
 }
 
-// View returns the part of the tree that a window shows, or nil if the path leads to no node.
-func (t *Text) View(w Window) *Branch {
-	node := t.Tree.Root()
+// View returns the part of a tree that a window shows, or nil if the path leads to no node.
+func View(tree *parser.Tree, w Window) *Branch {
+	node := tree.Root()
 	for _, index := range w.Path {
 		children := childrenOf(node, w.Trivia)
 		if index < 0 || index >= len(children) {

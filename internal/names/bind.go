@@ -5,188 +5,260 @@ import (
 	"slices"
 	"sort"
 
+	"gzl/internal/pieces"
 	"gzl/internal/table"
 )
 
 // A part is the names of one piece. It never changes once it is bound.
 type part struct {
-	mentions  []mention // in order
-	scopes    []scope   // in order of their starts; the first is the file's
-	globals   []int32   // the mentions that declare in the file's scope, or assign there
-	declaring []int32   // those that may declare in any scope
-	comments  []span
-	free      filter // the mentions that are left unbound
+	mentions     []mention     // in order
+	declarations []declaration // of the mentions that may declare
+	scopes       scopeTree
+	shared       []int32 // the scopes that other pieces may declare in
+	deferred     []int32 // the mentions that declare or rebind in those, which is left to the index
+	comments     []pieces.Span
+	unbound      filter // the keys of the mentions whose target is unbound
 }
 
 // A mention is a token that declares or uses a name.
 type mention struct {
-	span
+	pieces.Span
 	key
-	rule     int32
-	scope    int32 // where it is declared or looked up
-	target   int32 // its declaration in the piece, which may be itself, or unbound
-	from     int32 // where a declaration becomes visible, unless it is hoisted
-	whole    span  // the node that declares it
-	declares bool  // the File has the last word on those in its scope
-	fixed    bool
-	repeats  bool // it declares what its scope already has
+	rule        int32
+	scope       int32 // where it is declared or looked up
+	target      int32 // its declaration in the piece, which may be itself, or unbound
+	declaration int32 // its index among the part's declarations, if it may be one
+	deferred    int32 // its index among the deferred, or none
+	fixed       bool
+	inward      bool // it belongs to the last scope within its own, which only the index knows
 }
 
-// unbound is the target of a mention that is for the File to bind.
-const unbound = -1
+// A declaration is what more is known of a mention whose rule is a @declare.
+type declaration struct {
+	mention int32
+	whole   pieces.Extent // the node that declares it
+	after   pieces.Extent // the node after which it is visible, unless it is hoisted
+}
+
+const (
+	unbound = -1 // the target of a mention that the piece alone cannot bind
+	none    = -1
+)
+
+// A scopeTree is scopes in the order of their starts. The first is the file's. A part has one, and so has the index.
+type scopeTree []scope
 
 type scope struct {
-	span
-	parent   int32
-	last     int32 // the last scope directly within it, or 0
-	class    table.NameID
-	traits   table.Traits
-	declared map[key][]int32
+	scopeNode
+	last     int32                // the last scope directly within it, or 0
+	shared   int32                // in a part, its index among the shared scopes; otherwise none
+	declared map[key][]int32      // in a part, mentions; in the index, entries
 	rebound  map[key]table.NameID // the class of scope that the name belongs to; 0 for any outer one
+
+	firstPiece, lastPiece int32 // in the index
 }
 
-// addScope returns the scope of a node's children. An outside node is noted too, with the scope that it stands for as its parent.
-func (p *part) addScope(r *rule, parent int32, at span) int32 {
-	if r.has(table.Outside) {
-		parent = p.scopes[parent].parent
-		p.scopes = append(p.scopes, scope{span: at, parent: parent, traits: table.Optional})
-		return parent
-	}
-	p.scopes = append(p.scopes, scope{span: at, parent: parent, class: r.As, traits: r.Traits})
-	p.scopes[parent].last = int32(len(p.scopes) - 1)
-	return p.scopes[parent].last
+// A scopeNode is what the syntax tree says of a scope.
+type scopeNode struct {
+	parent         int32
+	class          table.NameID
+	traits         table.Traits
+	earlier, later bool // as in pieces.Extent
+}
+
+func (t *scopeTree) add(n scopeNode) int32 {
+	id := int32(len(*t))
+	*t = append(*t, scope{scopeNode: n, shared: none})
+	(*t)[n.parent].last = id
+	return id
 }
 
 // nearest returns the innermost scope of a class from s outwards, or else the file's. Class 0 is any.
-func (p *part) nearest(s int32, class table.NameID) int32 {
-	for s != 0 && class != 0 && p.scopes[s].class != class {
-		s = p.scopes[s].parent
+func (t scopeTree) nearest(s int32, class table.NameID) int32 {
+	for s != 0 && class != 0 && t[s].class != class {
+		s = t[s].parent
 	}
 	return s
 }
 
-// bind binds the mentions that the piece's own scopes can.
-func (l *Language) bind(p *part) {
-	for i := range p.mentions {
-		m := &p.mentions[i]
-		if r, s := &l.rules[m.rule], &p.scopes[m.scope]; r.has(table.Rebinds) && m.scope != 0 {
-			if s.rebound == nil {
-				s.rebound = map[key]table.NameID{}
-			}
-			s.rebound[m.key] = r.In
-		}
+// home returns the scope that a rule gives a mention that stands in s.
+func (t scopeTree) home(s int32, r *rule) int32 {
+	if r.has(table.Inner) && s != 0 {
+		s = cmp.Or(t[s].last, s)
+	} else if r.has(table.Outer) {
+		s = t[s].parent
 	}
-	for i := range p.mentions {
-		if p.mentions[i].declares {
-			p.declaring = append(p.declaring, int32(i))
-			l.declare(p, int32(i))
-		}
+	return t.nearest(s, r.In)
+}
+
+func (s *scope) rebind(k key, class table.NameID) {
+	if s.rebound == nil {
+		s.rebound = map[key]table.NameID{}
 	}
-	for i := range p.mentions {
-		m := &p.mentions[i]
-		if !m.declares {
-			if r := &l.rules[m.rule]; r.Role == table.Use {
-				m.scope = p.nearest(m.scope, r.In)
-			}
-			m.target = l.lookUp(p, m.scope, m.key, m.start)
+	s.rebound[k] = class
+}
+
+// owner returns the scope that a declaration in s belongs to. It reports false if the name is rebound to any outer one.
+func (t scopeTree) owner(s int32, k key) (int32, bool) {
+	for s != 0 {
+		class, rebound := t[s].rebound[k]
+		if !rebound || class == 0 {
+			return s, !rebound
 		}
-		if m.target == unbound {
-			p.free.add(m.key)
+		s = t.nearest(t[s].parent, class)
+	}
+	return 0, true
+}
+
+// declare adds a declaration. It reports false for one that only assigns to a name that the scope has.
+func (s *scope) declare(k key, r *rule, id int32) bool {
+	earlier := s.declared[k]
+	if len(earlier) > 0 && r.has(table.Assigns|table.Implicit) {
+		return false
+	}
+	if s.declared == nil {
+		s.declared = map[key][]int32{}
+	}
+	s.declared[k] = append(earlier, id)
+	return true
+}
+
+// findShared marks the file's scope and those that cuts divide. If a rule says "inner", other pieces may also declare in the last scope within one.
+func (p *part) findShared(hasInner bool) {
+	for i := range p.scopes {
+		s := &p.scopes[i]
+		parent := &p.scopes[s.parent]
+		if i == 0 || s.divided() || hasInner && s.parent != 0 && parent.divided() && parent.last == int32(i) {
+			s.shared, p.shared = int32(len(p.shared)), append(p.shared, int32(i))
 		}
 	}
 }
 
-func (l *Language) declare(p *part, id int32) {
+func (s *scope) divided() bool { return s.earlier || s.later }
+
+// bind binds the mentions that the piece's own scopes can.
+func (l *Language) bind(p *part) {
+	p.findShared(l.hasInner)
+	for i := range p.mentions {
+		m := &p.mentions[i]
+		if r, s := &l.rules[m.rule], &p.scopes[m.scope]; r.has(table.Rebinds) && s.shared == none {
+			s.rebind(m.key, r.In)
+		}
+	}
+	defers := make([]bool, len(p.mentions))
+	for _, d := range p.declarations {
+		defers[d.mention] = l.declare(p, d.mention)
+	}
+	alone := &File{lang: l, list: &pieces.List[*part]{Pieces: []pieces.Piece[*part]{{Body: &pieces.Body[*part]{Value: p}}}}}
+	for i := range p.mentions {
+		n, m := Name{alone, 0, int32(i)}, &p.mentions[i]
+		r := n.rule()
+		if r.has(table.Rebinds) {
+			defers[i] = m.scope != 0 && p.scopes[m.scope].shared != none
+		} else if r.Role == table.Use {
+			m.scope = p.scopes.nearest(m.scope, r.In)
+		}
+		if m.target == unbound && !m.inward {
+			if d, ok := n.lookUp(m.key); ok {
+				m.target, defers[i] = d.index, false
+			}
+		}
+		if defers[i] {
+			m.deferred, p.deferred = int32(len(p.deferred)), append(p.deferred, int32(i))
+		}
+		if m.target == unbound {
+			p.unbound.add(m.key)
+		}
+	}
+}
+
+// declare puts a mention in its scope, or else reports that this is for the index to do.
+func (l *Language) declare(p *part, id int32) (deferred bool) {
 	m := &p.mentions[id]
 	r := &l.rules[m.rule]
+	m.inward = r.has(table.Inner) && !r.has(table.Member|table.Implicit) && p.scopes[m.scope].divided()
 	switch {
 	case r.has(table.Member):
 		m.target = id
-		return
-	case r.has(table.Implicit) && l.lookUp(p, m.scope, m.key, m.start) != unbound:
-		m.declares = false
-		return
-	case r.has(table.Inner) && m.scope != 0:
-		m.scope = cmp.Or(p.scopes[m.scope].last, m.scope)
-	case r.has(table.Outer):
-		m.scope = p.scopes[m.scope].parent
+		return false
+	case r.has(table.Implicit) || m.inward:
+		return true
 	}
-	m.scope = p.nearest(m.scope, r.In)
-	if r.has(table.Implicit) {
-		m.scope = 0
-	}
-	if class, ok := p.scopes[m.scope].rebound[m.key]; ok && class == 0 {
-		m.declares = false
-		return
-	} else if ok {
-		m.scope = p.nearest(m.scope, class)
-	}
+	var declares bool
+	m.scope, declares = p.scopes.owner(p.scopes.home(m.scope, r), m.key)
 	s := &p.scopes[m.scope]
-	earlier := s.declared[m.key]
-	switch {
-	case m.scope == 0:
-		p.globals = append(p.globals, id)
-	case len(earlier) > 0 && r.has(table.Assigns):
-		m.declares = false
-	default:
-		if s.declared == nil {
-			s.declared = map[key][]int32{}
-		}
-		m.target, m.repeats, s.declared[m.key] = id, len(earlier) > 0, append(earlier, id)
+	if s.shared == none && declares && s.declare(m.key, r, id) {
+		m.target = id
 	}
+	return s.shared != none
 }
 
-// inView calls visit with each scope whose names are seen from s, innermost first, until it returns false.
-// It leaves out the file's.
-func (p *part) inView(s int32, visit func(*scope) bool) {
-	for inner := false; s != 0; s = p.scopes[s].parent {
-		scope := &p.scopes[s]
-		hidden := inner && scope.traits&table.Closed != 0
-		if !hidden && !visit(scope) {
+// A view is one scope, of a part or of the index.
+type view struct {
+	*scope
+	file  *File
+	piece int32 // or none for the index
+}
+
+// name returns one of the scope's declarations.
+func (v view) name(id int32) Name {
+	if v.piece == none {
+		return v.file.entryName(id)
+	}
+	return Name{v.file, v.piece, id}
+}
+
+// inView calls visit with each scope in which a name in n's place is looked up, innermost first, until it returns false.
+// In a File with no index, it stops at the first shared scope.
+func (n Name) inView(k key, visit func(view) bool) {
+	f, piece, tree, s := n.File, n.piece, n.part().scopes, n.mention().scope
+	if n.mention().inward {
+		piece, tree, s = none, f.index.scopes, n.entry().scope
+	}
+	for nested := false; ; {
+		if shared := tree[s].shared; shared != none {
+			if f.index == nil {
+				return
+			}
+			piece, tree, s = none, f.index.scopes, f.index.scopeID(piece, shared)
+		}
+		scope := &tree[s]
+		hidden := nested && scope.traits&table.Closed != 0 && s != 0
+		if class := scope.rebound[k]; class != 0 && !hidden {
+			s, nested = tree.nearest(scope.parent, class), false
+			continue
+		}
+		if !hidden && !visit(view{scope, f, piece}) || s == 0 {
 			return
 		}
-		inner = inner || scope.traits&table.Optional == 0 || scope.declared != nil
+		s, nested = scope.parent, nested || scope.traits&table.Optional == 0 || scope.declared != nil
 	}
 }
 
-func (l *Language) lookUp(p *part, from int32, k key, at int32) int32 {
-	target := int32(unbound)
-	p.inView(from, func(s *scope) bool {
-		if class := s.rebound[k]; class != 0 {
-			if outer := p.nearest(s.parent, class); outer != 0 {
-				target = l.lookUp(p, outer, k, at)
-			}
-			return false
-		}
-		target = l.visible(s.declared[k], int(at), p.get)
-		return target == unbound
+// lookUp returns the declaration that a name in n's place means.
+func (n Name) lookUp(k key) (found Name, ok bool) {
+	at := n.Range().Start
+	n.inView(k, func(v view) bool {
+		found, ok = v.visible(v.declared[k], at)
+		return !ok
 	})
-	return target
+	return found, ok
 }
 
-func (p *part) get(id int32) (*mention, int) { return &p.mentions[id], 0 }
-
-// visible picks among the declarations of one name in one scope: the last that has
-// become visible at an offset, or else the first hoisted one. Get also says where one's piece starts.
-func (l *Language) visible(list []int32, at int, get func(int32) (*mention, int)) int32 {
-	isHoisted := func(id int32) bool {
-		m, _ := get(id)
-		return l.rules[m.rule].has(table.Hoisted)
-	}
-	before := sort.Search(len(list), func(i int) bool {
-		m, base := get(list[i])
-		return base+int(m.start) > at
-	})
+// visible picks among the declarations of one name: the last that has become visible at an offset, or else the first hoisted one.
+func (v view) visible(list []int32, at int) (Name, bool) {
+	isHoisted := func(id int32) bool { return v.name(id).rule().has(table.Hoisted) }
+	before := sort.Search(len(list), func(i int) bool { return v.name(list[i]).Range().Start > at })
 	for _, id := range slices.Backward(list[:before]) {
 		if isHoisted(id) {
 			break
 		}
-		if m, base := get(id); base+int(m.from) <= at {
-			return id
+		if d := v.name(id); d.visibleFrom() <= at {
+			return d, true
 		}
 	}
 	if i := slices.IndexFunc(list, isHoisted); i >= 0 {
-		return list[i]
+		return v.name(list[i]), true
 	}
-	return unbound
+	return Name{}, false
 }

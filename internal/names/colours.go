@@ -54,7 +54,7 @@ func (c Colouring) Within(start, end int) iter.Seq[Colour] {
 		}
 		shift, kept := len(c.text)-len(c.file.Text()), len(c.file.Text())-c.suffix
 		for colour := range c.file.colours(max(start-shift, kept), end-shift) {
-			if colour.Start >= kept && !yield(Colour{Range{colour.Start + shift, colour.End + shift}, colour.Style}) {
+			if colour.Start >= kept && !yield(Colour{Range{Start: colour.Start + shift, End: colour.End + shift}, colour.Style}) {
 				return
 			}
 		}
@@ -67,11 +67,11 @@ func (c Colouring) Within(start, end int) iter.Seq[Colour] {
 func (c Colouring) Since(old Colouring, length int) Range {
 	switch {
 	case c.file == nil && old.file == nil:
-		return Range{length, 0}
+		return Range{Start: length, End: 0}
 	case c.file != nil && old.file != nil && !c.stale && !old.stale:
 		return c.file.recoloured(old.file)
 	case c.file != old.file:
-		return Range{0, length}
+		return Range{Start: 0, End: length}
 	}
 	// A name that an edit has cut into has lost its colour.
 	start, kept := min(c.prefix, old.prefix), len(c.file.Text())-min(c.suffix, old.suffix)
@@ -81,7 +81,7 @@ func (c Colouring) Since(old Colouring, length int) Range {
 	if n, ok := c.file.At(kept); ok {
 		kept = n.Range().End
 	}
-	return Range{start, kept + length - len(c.file.Text())}
+	return Range{Start: start, End: kept + length - len(c.file.Text())}
 }
 
 // colours yields those of the names that touch a range of bytes, in order.
@@ -97,7 +97,7 @@ func (f *File) colours(start, end int) iter.Seq[Colour] {
 
 // recoloured is Colouring.Since for two versions that have both been read.
 func (f *File) recoloured(old *File) Range {
-	was, now := differing(old, f)
+	was, now, first := f.changed(old)
 	changed := Range{Start: len(f.Text())}
 	if len(now)+len(was) == 0 {
 		return changed
@@ -125,7 +125,7 @@ func (f *File) recoloured(old *File) Range {
 		changed.End = max(changed.End, b[len(b)-1].End)
 	}
 	if f.index != old.index {
-		f.widenByGlobals(old, was, now, &changed)
+		f.widenByIndex(old, first, len(was), len(now), &changed)
 	}
 	return changed
 }
@@ -138,26 +138,65 @@ func extent(list []pieces.Piece[*part]) (start, end int) {
 	return list[0].Start, last.Start + last.Length
 }
 
-// widenByGlobals adds the names in unchanged pieces whose colour a change in the file's scope has changed.
-func (f *File) widenByGlobals(old *File, was, now []pieces.Piece[*part], changed *Range) {
-	var mask filter
-	keys := map[key]bool{}
-	for _, m := range slices.Concat(globalsOf(was), globalsOf(now)) {
-		keys[m.key] = true
-		mask.add(m.key)
+// widenByIndex adds the names in unchanged pieces whose colour has changed with the index. From the
+// piece first on, so many pieces of the earlier version have been replaced by so many of f.
+func (f *File) widenByIndex(old *File, first, was, now int, changed *Range) {
+	compare := func(n Name, other *File, count, otherCount int) {
+		twin := Name{other, n.piece, n.index}
+		if int(n.piece) >= first+count {
+			twin.piece += int32(otherCount - count)
+		} else if int(n.piece) >= first {
+			return
+		}
+		if n.Style() == twin.Style() {
+			return
+		}
+		if other == f {
+			n = twin
+		}
+		changed.Start, changed.End = min(changed.Start, n.Range().Start), max(changed.End, n.Range().End)
 	}
-	for i, p := range f.list.Pieces {
-		before := i
-		if i >= len(old.list.Pieces) || old.list.Pieces[i].Body != p.Body {
-			before += len(old.list.Pieces) - len(f.list.Pieces)
+	for n := range old.affectedBy(first, was) {
+		compare(n, f, was, now)
+	}
+	for n := range f.affectedBy(first, now) {
+		compare(n, old, now, was)
+	}
+}
+
+// affectedBy yields the mentions whose meaning may depend on some pieces: those of
+// the names that the pieces defer, and of all the names in a scope that begins or ends in them.
+func (f *File) affectedBy(first, count int) iter.Seq[Name] {
+	type suspect struct {
+		scope *scope
+		key   key
+	}
+	suspects := map[suspect]bool{}
+	for piece := int32(first); piece < int32(first+count); piece++ {
+		p := f.list.Pieces[piece].Value
+		for _, id := range p.deferred {
+			n := Name{f, piece, id}
+			suspects[suspect{n.home().scope, n.mention().key}] = true
 		}
-		if before < 0 || old.list.Pieces[before].Body != p.Body || !p.Value.free.meets(&mask) {
-			continue
+		for shared := 1; shared < len(p.shared); shared++ {
+			s := &f.index.scopes[f.index.scopeID(piece, int32(shared))]
+			if s.firstPiece != piece && s.lastPiece != piece {
+				continue
+			}
+			for k := range s.declared {
+				suspects[suspect{s, k}] = true
+			}
+			for k := range s.rebound {
+				suspects[suspect{s, k}] = true
+			}
 		}
-		for id := range p.Value.mentions {
-			n, m := Name{f, int32(i), int32(id)}, &p.Value.mentions[id]
-			if m.target == unbound && keys[m.key] && n.Style() != (Name{old, int32(before), int32(id)}).Style() {
-				changed.Start, changed.End = min(changed.Start, n.Range().Start), max(changed.End, n.Range().End)
+	}
+	return func(yield func(Name) bool) {
+		for s := range suspects {
+			for n := range f.unboundIn(s.scope, s.key) {
+				if !yield(n) {
+					return
+				}
 			}
 		}
 	}

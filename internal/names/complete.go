@@ -8,9 +8,9 @@ import (
 	"gzl/internal/table"
 )
 
-// Complete returns the declarations that a name in place of a range of f could mean, if their
-// texts are wanted: the innermost first. It finds none where no use of a name can stand.
-func (p Project) Complete(ctx context.Context, f *File, word Range, wanted func(string) bool) ([]Name, error) {
+// Complete returns at most so many of the declarations that a name in place of a range of f could mean,
+// if their texts are wanted: the innermost first. It finds none where no use of a name can stand.
+func (p Project) Complete(ctx context.Context, f *File, word Range, wanted func(string) bool, most int) ([]Name, error) {
 	// The text is read again with a known name in that place, which then has a scope and a namespace.
 	known, ok := p.anyDeclared()
 	if !ok {
@@ -22,38 +22,30 @@ func (p Project) Complete(ctx context.Context, f *File, word Range, wanted func(
 		return nil, err
 	}
 	n, ok := trial.At(word.Start)
-	if !ok || n.Range() != (Range{word.Start, word.Start + len(known)}) || n.Writes() && !n.rule().has(table.Assigns|table.Implicit) {
+	if !ok || n.Range() != (Range{Start: word.Start, End: word.Start + len(known)}) || n.Writes() && !n.rule().has(table.Assigns|table.Implicit) {
 		return nil, nil
 	}
 	var found []Name
 	seen := map[key]bool{}
-	offer := func(k key, find func() (Name, bool)) {
-		if k.space != n.mention().space || !wanted(k.text) || seen[k] {
-			return
-		}
-		if d, ok := find(); ok && d != n {
-			seen[k], found = true, append(found, d)
-		}
-	}
-	n.part().inView(n.mention().scope, func(s *scope) bool {
-		for k, list := range s.declared {
-			offer(k, func() (Name, bool) {
-				id := f.lang.visible(list, int(n.mention().start), n.part().get)
-				return Name{trial, n.piece, id}, id != unbound
-			})
+	offer := func(s *scope, find func(key) (Name, bool)) (wantsMore bool) {
+		for k := range s.declared {
+			if len(found) == most {
+				return false
+			}
+			if k.space != n.mention().space || !wanted(k.text) || seen[k] {
+				continue
+			}
+			if d, ok := find(k); ok && d != n {
+				seen[k], found = true, append(found, d)
+			}
 		}
 		return true
-	})
-	for k := range trial.index.declared {
-		offer(k, func() (Name, bool) { return trial.lookUp(k, word.Start) })
 	}
+	n.inView(key{}, func(v view) bool { return offer(v.scope, n.lookUp) })
 	folder := p.folderOf(f)
 	for _, m := range p {
-		if m.File == f {
-			continue
-		}
-		for k := range m.index.declared {
-			offer(k, func() (Name, bool) { return m.shown(k, folder) })
+		if m.File != f {
+			offer(&m.index.scopes[0], func(k key) (Name, bool) { return m.shown(k, folder) })
 		}
 	}
 	return found, nil

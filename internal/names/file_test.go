@@ -2,8 +2,10 @@ package names_test
 
 import (
 	"bytes"
+	"flag"
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -34,51 +36,128 @@ var units = map[string]string{
 	"javascript": "function f%[1]d(a) {\n  var b = (c) => a + c\n}\nlet v%[1]d = f%[2]d(`${v%[2]d}`)\n",
 }
 
-func program(language string, n int) (text []byte) {
-	if language == "go" {
-		text = []byte("package p\n")
-	}
-	for i := range n {
-		text = fmt.Appendf(text, units[language], i, i*7%n)
-	}
-	return text
+// wrappers make a whole program one node.
+var wrappers = map[string]string{
+	"go":         "var all = []any{func() {\n%s}}\n",
+	"python":     "def all(p):\n  class C:\n%s",
+	"lua":        "for i = 1, 2 do local m = f(function()\n%send) end\n",
+	"javascript": "(function (p) {\n%s})(1).q = (2)\n",
 }
 
-func TestUpdatesEqualAFreshRead(t *testing.T) {
-	for language := range units {
+func program(language string, n int, wrapped bool) []byte {
+	var text string
+	for i := range n {
+		text += fmt.Sprintf(units[language], i, i*7%n)
+	}
+	if wrapped && language == "go" {
+		text = regexp.MustCompile(`func (f\d+)`).ReplaceAllString(text, "$1 := func")
+	} else if wrapped && language == "python" {
+		text = "    " + strings.ReplaceAll(text, "\n", "\n    ")
+	}
+	if wrapped {
+		text = fmt.Sprintf(wrappers[language], text)
+	}
+	if language == "go" {
+		text = "package p\n" + text
+	}
+	return []byte(text)
+}
+
+func eachProgram(t *testing.T, units int, test func(*testing.T, *names.Language, []byte)) {
+	for language := range wrappers {
 		g, _ := grammars.Load(language)
-		lang, random := names.Of(g), rand.New(rand.NewPCG(3, 4))
-		var file *names.File
-		for round := range 60 {
-			text := program(language, 40)
+		for _, wrapped := range []bool{false, true} {
+			t.Run(fmt.Sprint(language, " ", wrapped), func(t *testing.T) { test(t, names.Of(g), program(language, units, wrapped)) })
+		}
+	}
+}
+
+var rounds = flag.Int("rounds", 30, "edits to each program")
+
+func TestUpdatesEqualAFreshRead(t *testing.T) {
+	eachProgram(t, 80, func(t *testing.T, lang *names.Language, program []byte) {
+		random := rand.New(rand.NewPCG(3, 4))
+		file, _ := lang.Read(t.Context(), program)
+		for round := range *rounds {
+			old, text := file, program
 			if round%6 > 0 {
 				start, end, insert := specimen.Edit(random, file.Text())
 				text = slices.Concat(file.Text()[:start], insert, file.Text()[end:])
 			}
-			file, _ = lang.Update(t.Context(), file, text, pieces.Unlimited)
-			if fresh, _ := lang.Read(t.Context(), text); dump(file) != dump(fresh) {
-				t.Fatalf("%s, round %d: an update differs from a fresh read of\n%s", language, round, text)
+			file, _ = lang.Update(t.Context(), old, text, pieces.Unlimited)
+			if fresh, _ := lang.Read(t.Context(), text); dump(file)+extents(file) != dump(fresh)+extents(fresh) {
+				t.Fatalf("round %d: an update differs from a fresh read of\n%s", round, text)
+			}
+			changed, shift := file.Colouring().Since(old.Colouring(), len(text)), len(text)-len(old.Text())
+			if !slices.Equal(colours(old, 0, changed.Start, 0), colours(file, 0, changed.Start, 0)) ||
+				!slices.Equal(colours(old, changed.End-shift, len(old.Text()), shift), colours(file, changed.End, len(text), 0)) {
+				t.Fatalf("round %d: colours changed outside %v in\n%s", round, changed, text)
 			}
 		}
+	})
+}
+
+func extents(f *names.File) (list string) {
+	for d := range f.Outline() {
+		list += fmt.Sprint(d.Whole(), d.Comments())
 	}
+	return list
+}
+
+// colours returns those that start within a range, moved by shift.
+func colours(f *names.File, start, end, shift int) (list []names.Colour) {
+	for c := range f.Colouring().Within(start, end) {
+		if start <= c.Start && c.Start < end {
+			c.Start, c.End = c.Start+shift, c.End+shift
+			list = append(list, c)
+		}
+	}
+	return list
 }
 
 func TestAnEditParsesLittle(t *testing.T) {
-	for language := range units {
-		g, _ := grammars.Load(language)
-		lang := names.Of(g)
-		file, _ := lang.Read(t.Context(), program(language, 1000))
-		for _, name := range []string{"f0(", "f500(", "f999("} {
+	eachProgram(t, 300, func(t *testing.T, lang *names.Language, program []byte) {
+		file, _ := lang.Read(t.Context(), program)
+		for _, name := range []string{"f0(", "f150(", "f299("} {
 			file, _ = lang.Update(t.Context(), file, bytes.Replace(file.Text(), []byte(name), []byte("x"+name), 1), pieces.Unlimited)
-			if file.Parsed() > 4<<10 {
-				t.Errorf("%s: an edit at %s parsed %d bytes", language, name, file.Parsed())
+			if file.Parsed() > 5<<10 {
+				t.Errorf("an edit at %s parsed %d bytes", name, file.Parsed())
 			}
+		}
+	})
+}
+
+func TestTheEndOfANodeChangesItsStart(t *testing.T) {
+	g, _ := grammars.Load("javascript")
+	list := "(a, " + strings.Repeat("b, ", 3000) + "c)"
+	chain := "f(function (a) {" + strings.Repeat("a;", 3000) + "})" + strings.Repeat(".b(a)", 3000)
+	lang := names.Of(g)
+	var file *names.File
+	for _, c := range []struct {
+		text     string
+		declares bool
+	}{{list, false}, {list + " => a", true}, {list + " + a", false}, {list + " => " + chain, true}, {list + " => x" + chain, true}} {
+		file, _ = lang.Update(t.Context(), file, []byte(c.text), pieces.Unlimited)
+		first, _ := file.At(1)
+		last, _ := file.At(strings.LastIndexByte(c.text, 'a'))
+		if d, _ := last.Declaration(); first.Declares() != c.declares || (d == first) != c.declares {
+			t.Errorf("after %.20q: the first name declares: %t", c.text[len(list):], first.Declares())
 		}
 	}
 }
 
+// shape lists each name as the index of its declaration.
+func shape(f *names.File) (list []int) {
+	all := slices.Collect(f.All())
+	for _, n := range all {
+		d, _ := n.Declaration()
+		list = append(list, slices.Index(all, d))
+	}
+	return list
+}
+
 func TestOptions(t *testing.T) {
-	const grammar = `@allow " " in s; s -> _item*; _item -> d | b | c | x; d -> "+" .n=x "=" x?+ ";"; b -> "{" _item* "}"; c -> "[" _item* "]";
+	const grammar = `@allow " " in s; s -> _item*; _item -> d | b | c | x | ","; d -> "+" .n=x "=" x?+ ";"; b -> "{" _item* "}"; c -> "[" _item* "]";
 		x: /[a-zA-Z]/; @use x; @scope b; `
 	for _, c := range [][3]string{
 		{"@declare variable d.n;", "a +a=a; {a}", "0>none 3>3 5>3 9>3"},
@@ -94,13 +173,48 @@ func TestOptions(t *testing.T) {
 		{"@declare variable (implicit) d.n;", "+a=; {+a=; a}", "1>1 7>1 11>1"},
 		{"@declare variable d.n; @use (rebinds) c.x;", "{+a=; {[a] +a=;}}", "2>2 8>2 12>2"},
 		{"@declare variable (as t) d.n; @use (as t) c;", "+a=; a [a]", "1>1 5>none 8>1"},
+		{"@declare variable (in f, assigns) d.n; @scope (as f, optional) c; @use (rebinds, in file) c.x;", "+a=; [a {+a=;}]", "1>1 6>1 10>1"},
+		{"@declare variable (implicit) d.n; @declare variable c.x; @scope c;", "[a {+a=;}] +a=;", "1>1 5>1 12>12"},
 		{"@declare variable (member) d.n;", "+a=; a", "1>1 5>none"},
 		{"@declare variable c; @use b;", "[a {a}]", "1>1 4>1"},
 		{"@declare variable d.n; @names ignore_case;", "+a=; A", "1>1 5>1"},
 	} {
-		file, _ := names.Of(specimen.Compile(t, grammar+c[0]).Grammar).Read(t.Context(), []byte(c[1]))
+		lang := names.Of(specimen.Compile(t, grammar+c[0]).Grammar)
+		file, _ := lang.Read(t.Context(), []byte(c[1]))
 		if got := dump(file); got != c[2] {
 			t.Errorf("%s on %q: got %s, want %s", c[0], c[1], got, c[2])
 		}
+
+		// Filler moves the cuts, and must change no meaning.
+		random := rand.New(rand.NewPCG(5, 6))
+		for range 15 {
+			short := nested(random, 3)
+			long := regexp.MustCompile(`[;{}[\]]`).ReplaceAllStringFunc(short, func(sign string) string {
+				return sign + strings.Repeat(",", random.IntN(2)*random.IntN(2000))
+			})
+			one, _ := lang.Read(t.Context(), []byte(short))
+			many, _ := lang.Read(t.Context(), []byte(long))
+			if !slices.Equal(shape(one), shape(many)) {
+				t.Fatalf("%s on %q: %v in one piece, but %v in several", c[0], short, shape(one), shape(many))
+			}
+		}
 	}
+}
+
+// nested draws a text for TestOptions.
+func nested(random *rand.Rand, depth int) (text string) {
+	for range 1 + random.IntN(4) {
+		name := string(rune('a' + random.IntN(2)))
+		switch random.IntN(2 + min(depth, 2)) {
+		case 0:
+			text += name + " "
+		case 1:
+			text += "+" + name + "=a;"
+		case 2:
+			text += "{" + nested(random, depth-1) + "}"
+		default:
+			text += "[" + nested(random, depth-1) + "]"
+		}
+	}
+	return text
 }

@@ -1,8 +1,8 @@
 // Package names finds the declarations and uses of names in a text, as its grammar's
 // @scope, @declare and @use say, and binds them. docs/names.md gives the rules.
 //
-// It works on package pieces. Each piece binds what its own scopes declare, and
-// a File binds the rest to the declarations in the file's scope. Places are byte offsets.
+// It works on package pieces. Each piece binds what the scopes that lie within it declare. The
+// others are shared between pieces, and a File's index holds their declarations. Places are byte offsets.
 package names
 
 import (
@@ -26,6 +26,7 @@ type Language struct {
 	byToken, byName, bySlot [][]int32 // the steps that can match
 	texts                   *lex.Automaton
 	fileClass               table.NameID
+	hasInner                bool // some rule has that option
 	cutter                  *pieces.Cutter[*part]
 }
 
@@ -54,21 +55,14 @@ func Of(g *parser.Grammar) *Language {
 		byToken: make([][]int32, len(t.Tokens)), byName: make([][]int32, len(t.Names)), bySlot: make([][]int32, len(t.Names)),
 	}
 	texts := &table.Grammar{Classes: t.Classes}
-	var whole []table.NameID // the nodes whose end matters
 	for i := range t.Naming.Rules {
 		r := &t.Naming.Rules[i]
 		l.addRule(r)
 		texts.Selectors = append(texts.Selectors, r.Selector)
-		whole = append(whole, r.After)
-		last := r.Path[len(r.Path)-1]
-		isHidden := func(rule table.Rule) bool { return rule.Name == last.Name && rule.Hidden }
-		if r.Role == table.Scope && r.Traits&table.Ignored == 0 && (last.Slot != 0 || slices.ContainsFunc(t.Rules, isHidden)) ||
-			last.Slot == 0 && (r.Next != table.None || len(r.Text) > 0) {
-			whole = append(whole, last.Name)
-		}
+		l.hasInner = l.hasInner || r.Traits&table.Inner != 0
 	}
 	l.texts = lex.New(lex.NewTextProgram(texts), nil)
-	l.cutter = pieces.NewCutter(g, whole, l.analyse)
+	l.cutter = pieces.NewCutter(g, l.analyse)
 	return l
 }
 

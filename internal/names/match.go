@@ -12,9 +12,10 @@ import (
 // A walker matches the selectors against a piece's tree, from the top down.
 type walker struct {
 	*Language
-	tree
-	text []byte
-	part *part
+	tree     *pieces.Tree
+	text     string // the tree's, which the keys share
+	part     *part
+	mentions []mention // the part's, until they are copied
 
 	path     []frame
 	progress []int32  // by step: the depth of its innermost match that follows those of the steps before it, or 0
@@ -26,7 +27,7 @@ type change struct{ step, was int32 }
 
 // A frame is a node on the path, and what it passes to its children.
 type frame struct {
-	node  int32
+	node  *pieces.Node
 	undo  int
 	scope int32
 	own   match // of this node, and of the one-token nodes around it
@@ -57,52 +58,44 @@ func (m match) or(other match) match {
 
 var walkers = sync.Pool{New: func() any { return new(walker) }}
 
-// maxKeptNodes is the largest tree whose room is kept for the next piece.
-const maxKeptNodes = 64 << 10
-
-func (l *Language) analyse(in pieces.Input) *part {
+func (l *Language) analyse(tree *pieces.Tree) *part {
 	w := walkers.Get().(*walker)
-	w.build(l.table, in)
-	p := &part{scopes: []scope{{class: l.fileClass, span: span{0, int32(len(in.Text))}}}, comments: w.comments}
-	w.Language, w.text, w.part = l, in.Text, p
+	p := &part{scopes: scopeTree{{scopeNode: scopeNode{class: l.fileClass}}}, comments: tree.Comments}
+	w.Language, w.tree, w.text, w.part = l, tree, string(tree.Text), p
 	w.progress = append(w.progress[:0], make([]int32, len(l.steps))...)
-	w.path = append(w.path[:0], frame{})
-	// A long sum is a tree as deep as it is long, so this does not recurse.
-	for id := w.nodes[0].first; id != 0; {
-		w.enter(id)
-		for id = w.nodes[id].first; id == 0 && len(w.path) > 1; {
-			id = w.leave()
+	w.path = append(w.path[:0], frame{node: &tree.Nodes[0]})
+	for n, enters := range tree.Walk() {
+		if enters {
+			w.enter(n)
+		} else {
+			w.leave()
 		}
 	}
-	w.Language, w.text, w.part = nil, nil, nil
-	if len(w.nodes) <= maxKeptNodes {
-		walkers.Put(w)
-	}
-	p.mentions = slices.Clone(p.mentions)
+	p.mentions = slices.Clone(w.mentions)
+	w.Language, w.tree, w.text, w.part, w.mentions = nil, nil, "", nil, w.mentions[:0]
+	walkers.Put(w)
 	l.bind(p)
 	return p
 }
 
-// leave returns the next sibling of the node that it leaves.
-func (w *walker) leave() int32 {
+func (w *walker) leave() {
 	f := &w.path[len(w.path)-1]
 	for _, c := range slices.Backward(w.undo[f.undo:]) {
 		w.progress[c.step] = c.was
 	}
 	w.undo, w.path = w.undo[:f.undo], w.path[:len(w.path)-1]
-	return w.nodes[f.node].next
 }
 
-func (w *walker) enter(id int32) {
-	n, parent := &w.nodes[id], &w.path[len(w.path)-1]
-	f := frame{node: id, undo: len(w.undo), scope: parent.scope, own: parent.own, above: parent.above}
+func (w *walker) enter(n *pieces.Node) {
+	parent := &w.path[len(w.path)-1]
+	f := frame{node: n, undo: len(w.undo), scope: parent.scope, own: parent.own, above: parent.above}
 	w.matched = w.matched[:0]
-	if n.token != table.None {
-		w.matched = append(w.matched, w.byToken[n.token]...)
+	if n.Token != table.None {
+		w.matched = append(w.matched, w.byToken[n.Token]...)
 	} else {
-		w.matched = append(append(w.matched, w.byName[n.name]...), w.byName[n.label]...)
+		w.matched = append(append(w.matched, w.byName[n.Name]...), w.byName[n.Label]...)
 	}
-	for _, s := range w.bySlot[n.slot] {
+	for _, s := range w.bySlot[n.Slot] {
 		if w.isChildOf(n, w.steps[s].Name) {
 			w.matched = append(w.matched, s)
 		}
@@ -111,20 +104,20 @@ func (w *walker) enter(id int32) {
 		w.apply(n, &f)
 	}
 	w.path = append(w.path, f)
-	if n.token != table.None && f.own.rank != 0 && n.start < n.end {
+	if n.Token != table.None && f.own.rank != 0 && n.Start < n.End {
 		w.mention(n, &f)
 	}
 }
 
 // isChildOf reports whether the node that is being entered stands in a node of some name. The children
 // of a hidden node count as its parent's too, unless they are hidden themselves and have no written slot.
-func (w *walker) isChildOf(n *node, name table.NameID) bool {
+func (w *walker) isChildOf(n *pieces.Node, name table.NameID) bool {
 	for _, f := range slices.Backward(w.path) {
-		parent := &w.nodes[f.node]
-		if parent.name == name || parent.label == name {
+		parent := f.node
+		if parent.Name == name || parent.Label == name {
 			return true
 		}
-		if !parent.hidden || n.underscore && !n.named {
+		if !parent.Hidden || n.Underscore && !n.Named {
 			return false
 		}
 	}
@@ -132,7 +125,7 @@ func (w *walker) isChildOf(n *node, name table.NameID) bool {
 }
 
 // apply takes the steps that match a node.
-func (w *walker) apply(n *node, f *frame) {
+func (w *walker) apply(n *pieces.Node, f *frame) {
 	var asScope, asName match
 	depth := int32(len(w.path))
 	w.matched = slices.DeleteFunc(w.matched, func(s int32) bool { return !w.steps[s].first && w.progress[s-1] == 0 })
@@ -154,12 +147,16 @@ func (w *walker) apply(n *node, f *frame) {
 	case depth == 1: // the root is the file's scope
 		w.part.scopes[0].traits = r.Traits
 	default:
-		f.scope = w.part.addScope(r, f.scope, n.span)
+		if r.has(table.Outside) {
+			f.scope = w.part.scopes[f.scope].parent
+		} else {
+			f.scope = w.part.scopes.add(scopeNode{f.scope, r.As, r.Traits, n.Earlier, n.Later})
+		}
 		if !r.has(table.Optional) {
 			f.above = match{}
 		}
 	}
-	if n.single {
+	if n.Single {
 		f.own = f.own.or(asName)
 	} else if asName.rank != 0 {
 		f.above = asName
@@ -167,11 +164,11 @@ func (w *walker) apply(n *node, f *frame) {
 }
 
 // ends reports whether a step that matches a node ends its selector, with all that this asks of the node.
-func (w *walker) ends(n *node, id int32) (match, bool) {
+func (w *walker) ends(n *pieces.Node, id int32) (match, bool) {
 	s := &w.steps[id]
 	r := &w.rules[s.rule]
-	if !s.last || r.Next != table.None && r.Next != w.tokens[n.follower] ||
-		len(r.Text) > 0 && !w.texts.Matches(table.TokenID(s.rule), w.text[n.start:n.end]) {
+	if !s.last || r.Next != table.None && r.Next != w.tree.Follower(n) ||
+		len(r.Text) > 0 && (n.Divided() || !w.texts.Matches(table.TokenID(s.rule), w.tree.Text[n.Start:n.End])) {
 		return match{}, false
 	}
 	m := match{rank: byName, asks: int32(len(r.Path) + min(len(r.Text), 1)), rule: s.rule, depth: int32(len(w.path))}
@@ -190,8 +187,8 @@ func (w *walker) ends(n *node, id int32) (match, bool) {
 }
 
 // mention adds the token at the end of the path, unless it is no name after all.
-func (w *walker) mention(n *node, f *frame) {
-	m := mention{span: n.span, rule: f.own.rule, scope: f.scope, target: unbound}
+func (w *walker) mention(n *pieces.Node, f *frame) {
+	m := mention{Span: n.Span, rule: f.own.rule, scope: f.scope, target: unbound, deferred: none}
 	r := &w.rules[m.rule]
 	m.fixed = r.has(table.Fixed)
 	if outer := &w.rules[f.above.rule]; f.above.depth > f.own.context && r.Role == table.Use && !r.has(table.Ignored) &&
@@ -202,32 +199,32 @@ func (w *walker) mention(n *node, f *frame) {
 	if r.has(table.Ignored) {
 		return
 	}
-	m.key = w.key(r, string(w.text[n.start:n.end]))
+	m.key = w.key(r, w.text[n.Start:n.End])
 	if r.Role == table.Declare {
-		m.declares, m.whole, m.from = true, w.holder(n), n.end
-		if r.After != 0 {
-			m.from = w.endOf(r.After, n)
-		}
+		m.declaration = int32(len(w.part.declarations))
+		w.part.declarations = append(w.part.declarations, declaration{int32(len(w.mentions)), w.holder(n), w.around(n, r.After)})
 	}
-	w.part.mentions = append(w.part.mentions, m)
+	w.mentions = append(w.mentions, m)
 }
 
 // holder returns the smallest node of the tree that holds more than a name, unless that is the root.
-func (w *walker) holder(name *node) span {
+func (w *walker) holder(name *pieces.Node) pieces.Extent {
 	for _, f := range slices.Backward(w.path[2:]) {
-		if n := &w.nodes[f.node]; !n.hidden && n.span != name.span {
-			return n.span
+		if !f.node.Hidden && f.node.Extent != name.Extent {
+			return f.node.Extent
 		}
 	}
-	return name.span
+	return name.Extent
 }
 
-// endOf returns the end of the nearest node of some name around a token, or else that of the token.
-func (w *walker) endOf(name table.NameID, token *node) int32 {
-	for _, f := range slices.Backward(w.path) {
-		if n := &w.nodes[f.node]; n.name == name || n.label == name {
-			return n.end
+// around returns the nearest node of some name around a token, or else the token.
+func (w *walker) around(token *pieces.Node, name table.NameID) pieces.Extent {
+	if name != 0 {
+		for _, f := range slices.Backward(w.path) {
+			if f.node.Name == name || f.node.Label == name {
+				return f.node.Extent
+			}
 		}
 	}
-	return token.end
+	return token.Extent
 }

@@ -2,9 +2,10 @@ package names
 
 import (
 	"bytes"
+	"iter"
 	"slices"
-	"sort"
 
+	"gzl/internal/pieces"
 	"gzl/internal/table"
 	"gzl/parser"
 )
@@ -16,20 +17,42 @@ type Name struct {
 }
 
 // A Range is a range of bytes.
-type Range struct{ Start, End int }
+type Range = pieces.Range
 
 func (n Name) part() *part       { return n.File.list.Pieces[n.piece].Value }
-func (n Name) base() int         { return n.File.list.Pieces[n.piece].Start }
 func (n Name) mention() *mention { return &n.part().mentions[n.index] }
 func (n Name) rule() *rule       { return &n.File.lang.rules[n.mention().rule] }
 
-func (n Name) place(s span) Range { return Range{n.base() + int(s.start), n.base() + int(s.end)} }
+func (n Name) declaration() *declaration { return &n.part().declarations[n.mention().declaration] }
 
 // Range returns where the name is.
-func (n Name) Range() Range { return n.place(n.mention().span) }
+func (n Name) Range() Range { return n.File.list.Pieces[n.piece].Place(n.mention().Span) }
 
 // Whole returns the smallest node that holds more than a declaration's name.
-func (n Name) Whole() Range { return n.place(n.mention().whole) }
+func (n Name) Whole() Range { return n.File.list.Range(int(n.piece), n.declaration().whole) }
+
+// visibleFrom returns where a declaration becomes visible, unless it is hoisted.
+func (n Name) visibleFrom() int {
+	after := n.declaration().after
+	after.Earlier = false // only its end matters
+	if !after.Later {
+		return n.File.list.Range(int(n.piece), after).End
+	}
+	end, known := n.File.ends.Load(n)
+	if !known {
+		end = n.File.list.Range(int(n.piece), after).End
+		n.File.ends.Store(n, end)
+	}
+	return end.(int)
+}
+
+// home returns the scope of a declaration.
+func (n Name) home() view {
+	if n.mention().deferred == none {
+		return view{&n.part().scopes[n.mention().scope], n.File, n.piece}
+	}
+	return view{&n.File.index.scopes[n.entry().scope], n.File, none}
+}
 
 // Text returns the name as it is written.
 func (n Name) Text() string {
@@ -48,7 +71,7 @@ func (n Name) Kind() parser.Style { return n.rule().kind }
 func (n Name) Writes() bool { return n.rule().Role == table.Declare }
 
 // IsGlobal reports whether a declaration is in the file's scope.
-func (n Name) IsGlobal() bool { return n.mention().target == unbound }
+func (n Name) IsGlobal() bool { return n.mention().deferred != none && n.entry().scope == 0 }
 
 // Reach returns which other files see a declaration.
 func (n Name) Reach() Reach {
@@ -60,20 +83,14 @@ func (n Name) Reach() Reach {
 
 // isFixed reports whether a declaration may have uses that are not followed.
 func (n Name) isFixed() bool {
-	return n.rule().has(table.Member|table.Fixed) || n.part().scopes[n.mention().scope].traits&table.Fixed != 0
+	return n.rule().has(table.Member|table.Fixed) || n.home().traits&table.Fixed != 0
 }
 
 // Declares reports whether the name is a declaration.
 func (n Name) Declares() bool {
 	m := n.mention()
-	if !m.declares || m.target != unbound || !n.rule().has(table.Assigns|table.Implicit) {
-		return m.declares
-	}
-	return n == n.first()
+	return m.target == n.index || m.deferred != none && n.entry().declares
 }
-
-// first returns the first declaration of a name that the file's scope has.
-func (n Name) first() Name { return n.File.global(n.File.index.declared[n.mention().key][0]) }
 
 // Declaration returns the declaration in the same file that the name means, which may be itself.
 func (n Name) Declaration() (Name, bool) {
@@ -84,7 +101,7 @@ func (n Name) Declaration() (Name, bool) {
 	case n.Declares():
 		return n, true
 	}
-	return n.File.lookUp(m.key, n.base()+int(m.start))
+	return n.lookUp(m.key)
 }
 
 // Style returns the colour that the name has from its declaration, or 0.
@@ -115,12 +132,10 @@ func (n Name) Line() string {
 
 // Comments returns the comments that stand on lines of their own directly above a declaration's first line.
 func (n Name) Comments() (list []string) {
-	text, comments := n.File.Text(), n.part().comments
+	text := n.File.Text()
 	lineStart := func(at int) int { return bytes.LastIndexAny(text[:at], "\r\n") + 1 }
 	below := lineStart(n.Whole().Start)
-	above := sort.Search(len(comments), func(i int) bool { return n.place(comments[i]).End > below })
-	for _, comment := range slices.Backward(comments[:above]) {
-		at := n.place(comment)
+	for at := range n.File.commentsBefore(below) {
 		written := bytes.TrimRight(text[at.Start:at.End], " \t\r\n")
 		gap, start := text[at.Start+len(written):below], lineStart(at.Start)
 		if !isBlank(gap) || max(bytes.Count(gap, []byte("\n")), bytes.Count(gap, []byte("\r"))) > 1 ||
@@ -132,3 +147,18 @@ func (n Name) Comments() (list []string) {
 	slices.Reverse(list)
 	return list
 }
+
+// commentsBefore yields the comments that end by an offset, the last first.
+func (f *File) commentsBefore(offset int) iter.Seq[Range] {
+	return func(yield func(Range) bool) {
+		for _, p := range slices.Backward(f.list.Pieces[:f.list.Index(offset)+1]) {
+			for _, comment := range slices.Backward(p.Value.comments) {
+				if at := p.Place(comment); at.End <= offset && !yield(at) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func isBlank(text []byte) bool { return len(bytes.TrimSpace(text)) == 0 }

@@ -2,7 +2,6 @@ package names
 
 import (
 	"fmt"
-	"iter"
 	"slices"
 	"strings"
 
@@ -30,8 +29,8 @@ func (p Project) folderOf(f *File) string {
 
 // shown returns the member's declaration that a file in some folder sees.
 func (m Member) shown(k key, folder string) (Name, bool) {
-	for _, number := range m.index.declared[k] {
-		if d := m.global(number); d.Reach() == Workspace || d.Reach() == Folder && m.Folder == folder {
+	for _, id := range m.index.scopes[0].declared[k] {
+		if d := m.entryName(id); d.Reach() == Workspace || d.Reach() == Folder && m.Folder == folder {
 			return d, true
 		}
 	}
@@ -62,11 +61,8 @@ func (n Name) Alike() (list []Name) {
 	if d, ok := n.Declaration(); ok {
 		return Project{{File: n.File}}.References(d)
 	}
-	for other := range n.File.All() {
-		if other.mention().key != n.mention().key {
-			continue
-		}
-		if _, ok := other.Declaration(); !ok {
+	for other := range n.File.unboundIn(&n.File.index.scopes[0], n.mention().key) {
+		if _, ok := other.Declaration(); !ok && !other.rule().has(table.Unsure) {
 			list = append(list, other)
 		}
 	}
@@ -75,33 +71,33 @@ func (n Name) Alike() (list []Name) {
 
 // References returns a declaration and its uses, in order.
 func (p Project) References(declaration Name) []Name {
-	return slices.DeleteFunc(slices.Collect(p.meaning(declaration)), func(n Name) bool { return n.rule().has(table.Unsure) })
+	return slices.DeleteFunc(p.meaning(declaration), func(n Name) bool { return n.rule().has(table.Unsure) })
 }
 
-// meaning yields the mentions that are bound to a declaration.
-func (p Project) meaning(declaration Name) iter.Seq[Name] {
-	k := declaration.mention().key
-	var mask filter
-	mask.add(k)
-	return func(yield func(Name) bool) {
-		for _, m := range p {
-			for i, piece := range m.list.Pieces {
-				own := m.File == declaration.File && int32(i) == declaration.piece
-				if !own && (!declaration.IsGlobal() || !piece.Value.free.meets(&mask)) {
-					continue
-				}
-				for id := range piece.Value.mentions {
-					n := Name{m.File, int32(i), int32(id)}
-					if piece.Value.mentions[id].key != k {
-						continue
-					}
-					if d, _ := p.Declaration(n); d == declaration && !yield(n) {
-						return
-					}
-				}
+// meaning returns the mentions that are bound to a declaration.
+func (p Project) meaning(declaration Name) (list []Name) {
+	home := declaration.home()
+	if home.piece != none {
+		for id, m := range declaration.part().mentions {
+			if m.target == declaration.index {
+				list = append(list, Name{declaration.File, declaration.piece, int32(id)})
+			}
+		}
+		return list
+	}
+	for _, m := range p {
+		if declaration.IsGlobal() {
+			home.scope = &m.index.scopes[0]
+		} else if m.File != declaration.File {
+			continue
+		}
+		for n := range m.unboundIn(home.scope, declaration.mention().key) {
+			if d, _ := p.Declaration(n); d == declaration {
+				list = append(list, n)
 			}
 		}
 	}
+	return list
 }
 
 // A Fault is a name that is undefined, declared twice or unused.
@@ -146,16 +142,13 @@ func (p Project) Faults(f *File) (faults []Fault) {
 
 // repeated returns the declaration that another repeats, unless it may.
 func (p Project) repeated(d Name) (Name, bool) {
-	m := d.mention()
-	switch {
-	case d.rule().has(table.Shadows | table.Member):
+	if d.rule().has(table.Shadows | table.Member) {
 		return Name{}, false
-	case !d.IsGlobal():
-		return Name{d.File, d.piece, d.part().scopes[m.scope].declared[m.key][0]}, m.repeats
-	case d.first() != d:
-		return d.first(), true
-	case d.Reach() == OwnFile || d.rule().has(table.Assigns|table.Implicit):
-		return Name{}, false
+	}
+	home := d.home()
+	first := home.name(home.declared[d.mention().key][0])
+	if first != d || d.Reach() == OwnFile || d.rule().has(table.Assigns|table.Implicit) {
+		return first, first != d
 	}
 	return p.elsewhere(d)
 }

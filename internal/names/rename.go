@@ -19,7 +19,7 @@ func (p Project) Renamable(n Name) ([]Name, error) {
 	if d.isFixed() {
 		return nil, fmt.Errorf("%q may be used where names are not followed, as in other files or after a dot", n.Text())
 	}
-	list := slices.Collect(p.meaning(d))
+	list := p.meaning(d)
 	for _, use := range list {
 		if use.mention().fixed || use.rule().has(table.Unsure) {
 			return nil, fmt.Errorf("%q also means something else, or may, in: %s", n.Text(), use.Line())

@@ -1,51 +1,71 @@
-// Package pieces cuts the events of a text between its top-level nodes, and keeps something
-// worked out from each piece. After an edit it parses only the pieces that the edit can have changed.
+// Package pieces cuts a text between the nodes of its tree, about a kilobyte apart, and keeps something
+// worked out from the tree of each piece. After an edit it parses only the pieces that the edit can have changed.
 package pieces
 
 import (
-	"bytes"
 	"context"
 	"errors"
+	"math"
 	"slices"
 	"sort"
+	"sync"
 
 	"gzl/internal/runtime/engine"
 	"gzl/internal/table"
 	"gzl/parser"
 )
 
-// An Input is a piece as it is parsed. It is valid only during the call that it is passed to.
-type Input struct {
-	Text []byte
-	// Events count from the start of Text. They begin by opening the nodes that began
-	// in earlier pieces, and do not close those that go on in later ones.
-	Events []parser.Event
-	Next   parser.TokenID // the token after the piece
-}
+// A Range is a range of bytes in the whole text.
+type Range struct{ Start, End int }
 
-// A Piece is one or more top-level nodes, with the trivia before them.
+// Holds reports whether another range lies within r.
+func (r Range) Holds(other Range) bool { return r.Start <= other.Start && other.End <= r.End }
+
+// A Piece is a run of tokens, with the trivia before them.
 type Piece[T any] struct {
 	Start int
 	*Body[T]
 }
 
+// Place returns where a span of the piece lies.
+func (p Piece[T]) Place(s Span) Range { return Range{p.Start + int(s.Start), p.Start + int(s.End)} }
+
 // A Body is all of a Piece but its place. Equal pointers mean that nothing in it has changed.
 type Body[T any] struct {
-	Value  T
+	Value T
+	layout
+
+	// The spans of the nodes that began earlier and of those that end later, by depth.
+	earlier, later []Span
+	spanning       int // how many are both
+}
+
+// A layout is what parsing tells of a piece.
+type layout struct {
+	entry
 	Length int
 	Broken bool // it has a syntax error
 
-	entry
-	reach int // it depends on no byte from here on
+	reach  int           // it depends on no byte from here on
+	events int           // how many it has
+	next   table.TokenID // the token after it, or endOfText
+
+	before, after *ending // at its start and at its end
+	ownEndings    int     // how many of before are its own events
+	kept          int     // how many of the nodes that are open at its start are still open at its end
 }
 
-// An entry says how to parse from the start of a piece, which lies within a step.
+const endOfText = table.None
+
+// An entry says how to parse from the start of a piece, which lies within a step from one checkpoint to the next.
 type entry struct {
 	from  *engine.Checkpoint
-	back  int // bytes from the step's start to the piece's
-	until int // where the step was asked to stop
-	skip  int // the step's events before the piece
-	open  []parser.Event
+	back  int            // bytes from the step's start to the piece's
+	until int            // where the step was asked to stop
+	skip  int            // the step's events before the piece
+	open  []parser.Event // an Open for each node that is open there
+
+	regions int // how many regions of guests are open at the checkpoint
 }
 
 // A List is the pieces of one text. It never changes.
@@ -53,97 +73,48 @@ type List[T any] struct {
 	Text   []byte
 	Pieces []Piece[T] // never empty
 	Parsed int        // how many bytes were parsed to make it
+
+	cutter *Cutter[T]
 }
 
 // A Cutter makes the lists of one grammar. It is safe for concurrent use.
 type Cutter[T any] struct {
 	grammar *engine.Grammar
-	loose   []bool // by rule: a piece may end between the children of its node
-	analyse func(Input) T
+	analyse func(*Tree) T
 }
 
-// NewCutter returns a Cutter that never divides a node with one of some names.
-func NewCutter[T any](g *parser.Grammar, whole []parser.NameID, analyse func(Input) T) *Cutter[T] {
-	c := &Cutter[T]{grammar: (*engine.Grammar)(g), analyse: analyse}
-	t := c.grammar.Table()
-	for _, rule := range t.Rules {
-		c.loose = append(c.loose, !slices.Contains(whole, rule.Name))
-	}
-	// What a node is must be known when it opens, and a label or a Wrap comes only at its end.
-	for _, state := range t.States {
-		for _, o := range state.Options {
-			if o.Kind == table.Wrap {
-				c.loose[o.Symbol] = false
-			} else if o.Kind == table.Close && o.Slot != 0 {
-				c.loose[state.Rule] = false
-			}
-		}
-	}
-	return c
+// NewCutter returns a Cutter whose pieces keep what analyse returns.
+func NewCutter[T any](g *parser.Grammar, analyse func(*Tree) T) *Cutter[T] {
+	return &Cutter[T]{(*engine.Grammar)(g), analyse}
 }
 
 // ErrBudget says that an update needs to parse more than it was allowed.
 var ErrBudget = errors.New("the edit needs a long parse")
 
 // Unlimited is a budget that allows any parse.
-const Unlimited = int(^uint(0) >> 1)
+const Unlimited = math.MaxInt
 
 // Update returns the list for a text, which it keeps. It reuses what it can
 // of an old list, which may be nil, and parses at most about budget bytes.
 func (c *Cutter[T]) Update(ctx context.Context, old *List[T], text []byte, budget int) (*List[T], error) {
+	u := update[T]{list: &List[T]{Text: text, cutter: c}, budget: budget}
 	if old == nil || old.Pieces[0].from.Spent() {
-		u := update[T]{Cutter: c, list: &List[T]{Text: text}, entry: entry{from: c.grammar.Begin(parser.Events), until: stepBytes}}
-		return u.run(ctx, budget)
+		u.entry = entry{from: c.grammar.Begin(parser.Events), until: stepBytes}
+		return u.run(ctx)
 	}
 	prefix, suffix := Unchanged(old.Text, text)
 	if prefix == len(text) && prefix == len(old.Text) {
 		return old, nil
 	}
-	unchanged := len(old.Text) - suffix
-	first := 0
-	for first < len(old.Pieces)-1 && old.Pieces[first].Start+old.Pieces[first].reach <= prefix {
-		first++
-	}
 	if old.Pieces[old.Index(prefix)].Length > budget {
 		return nil, ErrBudget
 	}
+	first := old.firstReaching(prefix)
 	rest := old.Pieces[first+1:]
-	rest = rest[sort.Search(len(rest), func(i int) bool { return rest[i].Start-rest[i].back >= unchanged }):]
-	list := &List[T]{Text: text, Pieces: append(make([]Piece[T], 0, len(old.Pieces)+1), old.Pieces[:first]...)}
-	u := update[T]{Cutter: c, list: list, start: old.Pieces[first].Start, entry: old.Pieces[first].entry, rest: rest, shift: len(text) - len(old.Text)}
-	return u.run(ctx, budget)
-}
-
-// Unchanged returns how many bytes two texts share at their starts, and then at their ends.
-func Unchanged(a, b []byte) (prefix, suffix int) {
-	prefix = commonPrefix(a, b)
-	return prefix, commonSuffix(a[prefix:], b[prefix:])
-}
-
-// block is how many bytes are compared at once.
-const block = 1 << 10
-
-func commonPrefix(a, b []byte) (n int) {
-	most := min(len(a), len(b))
-	for n+block <= most && bytes.Equal(a[n:n+block], b[n:n+block]) {
-		n += block
-	}
-	for n < most && a[n] == b[n] {
-		n++
-	}
-	return n
-}
-
-func commonSuffix(a, b []byte) (n int) {
-	most := min(len(a), len(b))
-	a, b = a[len(a)-most:], b[len(b)-most:]
-	for n+block <= most && bytes.Equal(a[most-n-block:most-n], b[most-n-block:most-n]) {
-		n += block
-	}
-	for n < most && a[most-n-1] == b[most-n-1] {
-		n++
-	}
-	return n
+	u.rest = rest[sort.Search(len(rest), func(i int) bool { return rest[i].Start-rest[i].back >= len(old.Text)-suffix }):]
+	u.list.Pieces = append(make([]Piece[T], 0, len(old.Pieces)+2), old.Pieces[:first]...)
+	u.start, u.entry, u.shift = old.Pieces[first].Start, old.Pieces[first].entry, len(text)-len(old.Text)
+	return u.run(ctx)
 }
 
 // Index returns the index of the last piece that starts at or before an offset.
@@ -151,16 +122,92 @@ func (l *List[T]) Index(offset int) int {
 	return max(sort.Search(len(l.Pieces), func(i int) bool { return l.Pieces[i].Start > offset })-1, 0)
 }
 
-// CheckpointBefore returns a checkpoint that depends on no text from an offset on, and where its text starts.
-func (l *List[T]) CheckpointBefore(offset int) (*engine.Checkpoint, int) {
+// firstReaching returns the index of the first piece that depends on the text from an offset on.
+func (l *List[T]) firstReaching(offset int) int {
 	i := 0
 	for i < len(l.Pieces)-1 && l.Pieces[i].Start+l.Pieces[i].reach <= offset {
 		i++
 	}
-	return l.Pieces[i].from, l.Pieces[i].Start - l.Pieces[i].back
+	return i
 }
 
 // Broken reports whether the text has a syntax error.
 func (l *List[T]) Broken() bool {
 	return slices.ContainsFunc(l.Pieces, func(p Piece[T]) bool { return p.Broken })
+}
+
+// Range returns where a node of one piece lies, with its parts in the others.
+func (l *List[T]) Range(piece int, e Extent) Range {
+	r, depth := l.Pieces[piece].Place(e.Span), int(e.Depth)
+	join := func(p Piece[T], parts []Span) (goesOn bool) {
+		part := p.Place(parts[depth])
+		if r.Start == r.End {
+			r = part
+		} else if part.Start < part.End {
+			r = Range{min(r.Start, part.Start), max(r.End, part.End)}
+		}
+		return depth < p.spanning
+	}
+	for i, goesOn := piece-1, e.Earlier; goesOn; i-- {
+		goesOn = join(l.Pieces[i], l.Pieces[i].later)
+	}
+	for i, goesOn := piece+1, e.Later; goesOn && i < len(l.Pieces); i++ {
+		goesOn = join(l.Pieces[i], l.Pieces[i].earlier)
+	}
+	return r
+}
+
+// Inspect parses one piece again, and passes its tree to use.
+func (l *List[T]) Inspect(ctx context.Context, piece int, use func(*Tree)) error {
+	p := l.Pieces[piece]
+	events, err := p.parse(ctx, l.Text, p.Start)
+	if err == nil {
+		body := *p.Body
+		l.withTree(Piece[T]{p.Start, &body}, events, use)
+	}
+	return err
+}
+
+// parse returns the events of a piece that starts at an offset of a text, counted from there.
+func (l *layout) parse(ctx context.Context, text []byte, start int) (events []parser.Event, err error) {
+	events = make([]parser.Event, 0, 2*(l.skip+l.events))
+	for from, at := l.from, start-l.back; from != nil && len(events) < l.skip+l.events; {
+		stretch, err := from.Parse(ctx, text[at:], true, max(start+l.Length-at, stepBytes), func(b *engine.Batch, _ []engine.Mark) {
+			events = append(events, b.Events...)
+			move(events[len(events)-len(b.Events):], at-start)
+		})
+		if err != nil {
+			return nil, err
+		}
+		from, at = stretch.End, at+stretch.Length
+	}
+	return events[min(l.skip, len(events)):min(l.skip+l.events, len(events))], nil
+}
+
+func move(events []parser.Event, by int) {
+	for i := range events {
+		events[i].Start += uint32(by)
+		events[i].End += uint32(by)
+	}
+}
+
+var trees = sync.Pool{New: func() any { return new(Tree) }}
+
+// maxKeptNodes is the largest tree whose room is kept for the next piece.
+const maxKeptNodes = 64 << 10
+
+// withTree builds the tree of a piece, and notes in its body where the divided nodes lie.
+func (l *List[T]) withTree(p Piece[T], events []parser.Event, use func(*Tree)) {
+	t := trees.Get().(*Tree)
+	t.build(l.cutter.grammar.Table(), l.Text[p.Start:p.Start+p.Length], &p.layout, events)
+	p.earlier, p.later = t.edges()
+	p.spanning = 0
+	for n := &t.Nodes[t.Nodes[0].First]; n.Earlier && n.Later; n = &t.Nodes[n.First] {
+		p.spanning++
+	}
+	use(t)
+	t.Text = nil
+	if len(t.Nodes) <= maxKeptNodes {
+		trees.Put(t)
+	}
 }

@@ -5,55 +5,86 @@ import (
 	"slices"
 
 	"gzl/internal/runtime/engine"
+	"gzl/internal/runtime/output"
 	"gzl/internal/spare"
 	"gzl/internal/table"
 	"gzl/parser"
 )
 
-// stepBytes is the usual distance between checkpoints. A step holds at most one cut, and an edit parses two to four.
-const stepBytes = 512
+const (
+	// stepBytes is the usual distance between checkpoints. A step holds at most one cut, and an edit parses two to four.
+	stepBytes = 512
+
+	// longPiece is the length from which a piece may end deeper in the tree than it began. So only long nodes are divided.
+	longPiece = 3 * stepBytes
+
+	// A piece's tree repeats the nodes around it. These keep that cheap: no cut has more open nodes, or a longer ending.
+	maxDepth  = 400
+	maxEnding = 1000
+
+	// maxHeldEvents bounds those that wait to be analysed. The pieces beyond are parsed a second time.
+	maxHeldEvents = 256 << 10
+)
 
 var buffers spare.Pool[parser.Event]
 
 // An update parses in steps from the start of one piece, until it meets an old piece or the end.
+// It then analyses the new pieces from last to first, since a node's end says what it is.
 type update[T any] struct {
-	*Cutter[T]
-	list  *List[T]
-	rest  []Piece[T] // the old pieces whose text is unchanged
-	shift int        // how far they have moved
+	list   *List[T]
+	budget int
+	rest   []Piece[T] // the old pieces whose text is unchanged
+	shift  int        // how far they have moved
 
 	// The piece that is being read.
 	start int
 	entry
-	events []parser.Event
-	reach  int
+	first int // of its events
+	reach int
 
+	events []parser.Event // those of the held pieces, and then its own
+	held   []Range        // where the events of the first few new pieces lie
 	errors []int          // where those not yet given to a piece start
-	stack  []parser.Event // the Open of each node that is open
-	tight  int            // how many of those cannot be divided
+	stack  []parser.Event // an Open for each node that is open
+	closed parser.Event   // the one that left the stack last
 }
 
-func (u *update[T]) run(ctx context.Context, budget int) (*List[T], error) {
-	u.events, u.stack = append(buffers.Get(), u.open...), slices.Clone(u.open)
+func (u *update[T]) run(ctx context.Context) (*List[T], error) {
+	u.events, u.stack = buffers.Get(), slices.Clone(u.open)
 	defer func() { buffers.Put(&u.events) }()
+	firstNew := len(u.list.Pieces)
+	if err := u.cut(ctx); err != nil {
+		return nil, err
+	}
+	if err := u.analyse(ctx, firstNew); err != nil {
+		return nil, err
+	}
+	for _, p := range u.rest {
+		u.list.Pieces = append(u.list.Pieces, Piece[T]{p.Start + u.shift, p.Body})
+	}
+	return u.list, nil
+}
+
+// cut adds the new pieces, without their values. It leaves in rest those that follow them.
+func (u *update[T]) cut(ctx context.Context) error {
 	text := u.list.Text
-	step, at, begins := entry{from: u.from, until: u.until}, u.start-u.back, true
+	step, at, begins := entry{from: u.from, until: u.until, regions: u.regions}, u.start-u.back, true
 	for step.from != nil {
-		if u.list.Parsed > budget {
-			return nil, ErrBudget
+		if u.list.Parsed > u.budget {
+			return ErrBudget
 		}
 		meets := !begins && u.aim(&step, at)
-		var cut *cut
-		stretch, err := step.from.Parse(ctx, text[at:], true, step.until, func(b *engine.Batch, _ []engine.Mark) {
-			if begins {
-				u.add(b.Events[u.skip:], at, false)
-			} else {
-				cut = u.add(b.Events, at, true)
-			}
+		added, regions := len(u.events), step.regions
+		stretch, err := step.from.Parse(ctx, text[at:], true, step.until, func(b *engine.Batch, marks []engine.Mark) {
+			u.events, regions = append(u.events, b.Events...), regions+regionsOpened(marks)
 		})
 		if err != nil {
-			return nil, err
+			return err
 		}
+		if begins {
+			u.events = slices.Delete(u.events, added, added+u.skip)
+		}
+		move(u.events[added:], at-u.start)
 		u.list.Parsed += stretch.Length
 		u.reach = max(u.reach, at+stretch.Reach)
 		for _, e := range stretch.Errors {
@@ -61,21 +92,32 @@ func (u *update[T]) run(ctx context.Context, budget int) (*List[T], error) {
 				u.errors = append(u.errors, where)
 			}
 		}
-		if cut != nil {
-			step.back, step.skip, step.open = u.start+cut.offset-at, cut.skip, cut.open
-			u.finish(cut)
-			if meets && step.skip == u.rest[0].skip && slices.Equal(step.open, u.rest[0].open) {
-				for _, p := range u.rest {
-					u.list.Pieces = append(u.list.Pieces, Piece[T]{p.Start + u.shift, p.Body})
-				}
-				return u.list, nil
+		step.skip, step.open = u.follow(u.events[added:])
+		if end := added + step.skip; step.skip > 0 && !begins && (meets || len(step.open) <= max(len(u.open), 1) || u.events[end-1].End >= longPiece) {
+			u.finish(end, int(u.events[end-1].End), nextToken(u.events[end:], table.EOF))
+			if meets && step.skip == u.rest[0].skip && step.regions == u.rest[0].regions && slices.Equal(step.open, u.rest[0].open) {
+				return nil
 			}
+			step.back = u.start - at
 			u.entry, u.reach = step, at+stretch.Reach
 		}
-		step, at, begins = entry{from: stretch.End}, at+stretch.Length, false
+		step, at, begins = entry{from: stretch.End, regions: regions}, at+stretch.Length, false
 	}
-	u.finish(&cut{index: len(u.events), offset: len(text) - u.start, next: table.EOF})
-	return u.list, nil
+	u.finish(len(u.events), len(text)-u.start, endOfText)
+	u.rest = nil
+	return nil
+}
+
+// regionsOpened returns how many more regions some marks open than they close.
+func regionsOpened(marks []engine.Mark) (n int) {
+	for _, mark := range marks {
+		if mark.Kind == output.OpenRegion {
+			n++
+		} else if mark.Kind == output.CloseRegion {
+			n--
+		}
+	}
+	return n
 }
 
 // aim says where a step stops: at an old piece's checkpoint if one is near. It reports whether the step starts at one.
@@ -102,78 +144,99 @@ func (u *update[T]) aim(step *entry, at int) bool {
 	return false
 }
 
-// A cut is the end of the piece that is being read.
-type cut struct {
-	index, offset int // in the piece's events and text
-	skip          int // the index in the step's events
-	open          []parser.Event
-	next          parser.TokenID
-}
-
-// add takes the events of a step that starts at an offset, and if asked, finds the first cut among them.
-func (u *update[T]) add(events []parser.Event, at int, wantsCut bool) (found *cut) {
-	rules := u.grammar.Table().Rules
-	isTight := func(open *parser.Event, depth int) bool {
-		return open.Kind == parser.Wrap || open.Trivia || !u.loose[open.Rule] || depth > 0 && !rules[open.Rule].Hidden
-	}
-	first, move := len(u.events), uint32(at-u.start)
-	u.events = append(u.events, events...)
+// follow keeps the stack through the events of a step. It returns the best place among them for a cut, which is
+// the first with the fewest open nodes, and those nodes. The index is 0 if there is none.
+func (u *update[T]) follow(events []parser.Event) (index int, open []parser.Event) {
+	fewest := maxDepth + 1
 	for i := range events {
-		ev := &u.events[first+i]
-		ev.Start += move
-		ev.End += move
+		ev := &events[i]
 		mayEnd := ev.Kind == parser.Token
-		switch last := len(u.stack) - 1; {
-		case ev.Kind == parser.Open, ev.Kind == parser.Wrap:
-			u.stack = append(u.stack, parser.Event{Kind: ev.Kind, Trivia: ev.Trivia, Rule: ev.Rule, Slot: ev.Slot, Named: ev.Named})
-			if isTight(ev, last+1) {
-				u.tight++
-			}
-		case ev.Kind == parser.Close && last >= 0:
-			if isTight(&u.stack[last], last) {
-				u.tight--
-			}
-			mayEnd, u.stack = !u.stack[last].Trivia, u.stack[:last]
-		}
-		if !wantsCut || !mayEnd || u.tight > 0 || len(u.stack) == 0 || ev.End == 0 || i+1 < len(events) && events[i+1].Kind == parser.Wrap {
-			continue
-		}
-		wantsCut = false
-		if next, ok := nextToken(events[i+1:]); ok {
-			found = &cut{first + i + 1, int(ev.End), i + 1, slices.Clone(u.stack), next}
-		}
-	}
-	return found
-}
-
-// nextToken returns the first token that is no part of trivia.
-func nextToken(events []parser.Event) (parser.TokenID, bool) {
-	trivia := 0 // the depth within it
-	for _, ev := range events {
 		switch {
-		case ev.Kind == parser.Open && (ev.Trivia || trivia > 0), ev.Kind == parser.Wrap && trivia > 0:
-			trivia++
-		case ev.Kind == parser.Close && trivia > 0:
-			trivia--
-		case trivia == 0 && (ev.Kind == parser.Token || ev.Kind == parser.Missing):
-			return ev.Token, true
+		case ev.Kind == parser.Open:
+			u.stack = append(u.stack, parser.Event{Trivia: ev.Trivia, Rule: ev.Rule, Slot: ev.Slot, Named: ev.Named})
+		case ev.Kind == parser.Wrap:
+			u.closed.Rule = ev.Rule
+			u.stack = append(u.stack, u.closed)
+		case ev.Kind == parser.Close && len(u.stack) > 0:
+			u.closed, u.stack = u.stack[len(u.stack)-1], u.stack[:len(u.stack)-1]
+			mayEnd = !u.closed.Trivia
+		}
+		if mayEnd && len(u.stack) < fewest && ev.End > 0 && u.mayCutBefore(events[i+1:]) {
+			index, open, fewest = i+1, append(open[:0], u.stack...), len(u.stack)
 		}
 	}
-	return 0, false
+	return index, slices.Clone(open)
 }
 
-// finish adds the piece that ends at a cut, and begins the next.
-func (u *update[T]) finish(c *cut) {
-	end := u.start + c.offset
-	own := len(u.errors)
-	if c.open != nil {
-		own, _ = slices.BinarySearch(u.errors, end)
+// mayCutBefore reports whether a piece may start with some events: within a node that is not trivia, and before a token.
+func (u *update[T]) mayCutBefore(events []parser.Event) bool {
+	return len(u.stack) > 0 && len(events) > 0 && events[0].Kind != parser.Close && events[0].Kind != parser.Wrap &&
+		!slices.ContainsFunc(u.stack, func(open parser.Event) bool { return open.Trivia }) &&
+		nextToken(events, table.None) != table.None
+}
+
+// finish adds the piece that ends at an index of the events, and begins the next.
+func (u *update[T]) finish(end, length int, next table.TokenID) {
+	errors := len(u.errors)
+	if next != endOfText {
+		errors, _ = slices.BinarySearch(u.errors, u.start+length)
 	}
-	value := u.analyse(Input{u.list.Text[u.start:end], u.events[:c.index], c.next})
-	u.list.Pieces = append(u.list.Pieces, Piece[T]{u.start, &Body[T]{value, c.offset, own > 0, u.entry, u.reach - u.start}})
-	for i := c.index; i < len(u.events); i++ {
-		u.events[i].Start -= uint32(c.offset)
-		u.events[i].End -= uint32(c.offset)
+	l := layout{entry: u.entry, Length: length, Broken: errors > 0, reach: u.reach - u.start, events: end - u.first, next: next}
+	l.noteEndings(u.events[u.first:end])
+	u.list.Pieces = append(u.list.Pieces, Piece[T]{u.start, &Body[T]{layout: l}})
+	u.start, u.errors = u.start+length, u.errors[errors:]
+	move(u.events[end:], -length)
+	if u.first < maxHeldEvents {
+		u.held, u.first = append(u.held, Range{u.first, end}), end
+	} else {
+		u.events = slices.Delete(u.events, u.first, end)
 	}
-	u.start, u.errors, u.events = end, u.errors[own:], slices.Replace(u.events, 0, c.index, c.open...)
+}
+
+// analyse gives values to the new pieces, and again to those before them whose open nodes now end otherwise.
+func (u *update[T]) analyse(ctx context.Context, firstNew int) (err error) {
+	list := u.list.Pieces
+	var after *ending
+	if len(u.rest) > 0 {
+		after = u.rest[0].before
+	}
+	i := len(list) - 1
+	for ; i >= firstNew || i >= 0 && !list[i].after.equal(after); i-- {
+		p := Piece[T]{list[i].Start, &Body[T]{layout: list[i].layout}}
+		p.setAfter(after)
+		var events []parser.Event
+		if n := i - firstNew; 0 <= n && n < len(u.held) {
+			events = u.events[u.held[n].Start:u.held[n].End]
+		}
+		for ; p.before.len() > maxEnding; i-- {
+			p.join(list[i-1])
+			list[i].Body, events = nil, nil
+		}
+		if events == nil {
+			u.list.Parsed += p.Length
+			if u.list.Parsed > u.budget {
+				return ErrBudget
+			}
+			events, err = p.parse(ctx, u.list.Text, p.Start)
+			if err != nil {
+				return err
+			}
+		}
+		u.list.withTree(p, events, func(t *Tree) { p.Value = u.list.cutter.analyse(t) })
+		list[i], after = p, p.before
+	}
+	joined := slices.DeleteFunc(list[i+1:], func(p Piece[T]) bool { return p.Body == nil })
+	u.list.Pieces = list[:i+1+len(joined)]
+	return nil
+}
+
+// join makes a piece take in the one before it.
+func (p *Piece[T]) join(previous Piece[T]) {
+	l := previous.layout
+	l.setAfter(p.before)
+	l.reach = max(l.reach, l.Length+p.reach)
+	l.Length, l.events, l.Broken = l.Length+p.Length, l.events+p.events, l.Broken || p.Broken
+	l.next, l.after, l.kept = p.next, p.after, min(l.kept, p.kept)
+	l.ownEndings = l.before.len() - l.after.outermost(l.kept).len()
+	p.Start, p.layout = previous.Start, l
 }

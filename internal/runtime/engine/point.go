@@ -25,8 +25,9 @@ type request struct {
 	final bool   // nothing follows it
 	until int    // stop at about the first token that ends here or later
 
-	endsAnywhere bool // the end of the text is no error, wherever it comes
-	regions      *int // if not nil, it numbers the regions of guests, at any depth, for their events
+	observe      func(*run.Machine) // if not nil, it may set an Observer
+	endsAnywhere bool               // the end of the text is no error, wherever it comes
+	regions      *int               // if not nil, it numbers the regions of guests, at any depth, for their events
 }
 
 // A step is the result of parsing from one point to the next. Its session holds the output, and must be released.
@@ -55,6 +56,9 @@ func (p *point) parse(r request) (step, error) {
 	if p.phase == parsing {
 		s.cutter.base = m.Resume(&p.state)
 		m.Branches = maps.Clone(p.branches)
+	}
+	if r.observe != nil {
+		r.observe(m)
 	}
 	ready, err := s.advance()
 	if !ready {

@@ -118,3 +118,30 @@ func (p *Probe) Only(more string) (table.TokenID, bool) {
 	}
 	return tokens[0], true
 }
+
+// Candidates parses from c, and returns the tokens that were tried for the one at an offset of a text, and those that matched.
+// The text starts where c's Stretch does. The candidates are nil if no token is read there.
+func (c *Checkpoint) Candidates(opts Options, text []byte, offset int) (tried *tables.Candidates, matches []lex.Found) {
+	for p, at := &c.host, 0; p != nil && tried == nil && at <= offset; {
+		observe := func(m *run.Machine) {
+			m.Observer = run.Observer{From: offset - at, Token: func(l run.Lexeme, candidates *tables.Candidates) {
+				if tried == nil && at+l.Start <= offset && offset < at+l.End {
+					tried, matches = candidates, m.Matches(l.Start, candidates)
+					for i := range matches {
+						matches[i].End += at
+					}
+				}
+			}}
+		}
+		s, err := p.parse(request{Options: &opts, text: text[at:], final: true, until: eventBatchBytes, observe: observe})
+		if err != nil {
+			return nil, nil
+		}
+		p, at = s.end, at+s.length
+		s.release()
+	}
+	return tried, matches
+}
+
+// Tables returns those that the checkpoint's parse uses.
+func (c *Checkpoint) Tables() *tables.Tables { return c.host.tables }

@@ -50,17 +50,16 @@ type Stream struct {
 // NewStream returns a stream. The sink may be nil to only check the input.
 func (g *Grammar) NewStream(form output.Form, opts Options, sink func(*Batch) error) *Stream {
 	if len(g.Table().Embeds) == 0 {
-		s, _ := g.NewHostStream(form, opts, sink)
-		return s
+		return g.NewHostStream(form, opts, sink)
 	}
 	return &Stream{source: &hostSource{options: opts, at: g.begin(form, 0)}, sink: sink, maxHeld: opts.maxHeld()}
 }
 
-// NewHostStream returns a stream that leaves out guests, and its machine, which can be observed until the stream ends.
-func (g *Grammar) NewHostStream(form output.Form, opts Options, sink func(*Batch) error) (*Stream, *run.Machine) {
+// NewHostStream returns a stream that leaves out guests.
+func (g *Grammar) NewHostStream(form output.Form, opts Options, sink func(*Batch) error) *Stream {
 	s := newSession(g.Tables(form), &opts)
 	s.silent, s.cutter.flushes = sink == nil, true
-	return &Stream{source: s, sink: sink, maxHeld: s.maxHeld}, &s.machine
+	return &Stream{source: s, sink: sink, maxHeld: s.maxHeld}
 }
 
 // Run parses a whole text without copying it, and closes the stream.

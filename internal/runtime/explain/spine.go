@@ -1,31 +1,33 @@
-package parser
+package explain
 
 import (
 	"slices"
 
+	"gzl/internal/runtime/engine"
+	"gzl/internal/runtime/output"
 	"gzl/internal/table"
 )
 
 // A spine keeps, of all the events of a text, those of the token at an offset and
-// of the nodes around it. They make a tree with one leaf.
+// of the nodes around it.
 type spine struct {
 	offset int64
-	events []Event
-	closed Event // before the token: the Open of the node that closed last
+	events []output.Event
+	closed output.Event // before the token: the Open of the node that closed last
 
-	root     []Event
+	root     output.Event // its Close
 	depth    int
 	inTrivia bool // the outermost node that is open, or closed last, is not the root
 
 	found      bool
-	token      TokenID
+	token      table.TokenID
 	start, end int
-	next       TokenID // the token after it
-	others     int     // the nodes that began after it and are open
-	other      bool    // the node that closed last was one of those
+	next       table.TokenID // the token after it
+	others     int           // the nodes that began after it and are open
+	other      bool          // the node that closed last was one of those
 }
 
-func (s *spine) add(b *Batch) error {
+func (s *spine) add(b *engine.Batch) error {
 	for i := range b.Events {
 		ev := &b.Events[i]
 		s.noteRoot(ev)
@@ -38,37 +40,29 @@ func (s *spine) add(b *Batch) error {
 	return nil
 }
 
-func (s *spine) noteRoot(ev *Event) {
+func (s *spine) noteRoot(ev *output.Event) {
 	switch ev.Kind {
-	case Open, Wrap:
+	case output.Open, output.Wrap:
 		s.depth++
 		if s.depth == 1 {
-			s.inTrivia = ev.Trivia || ev.Kind == Wrap && s.inTrivia
+			s.inTrivia = ev.Trivia || ev.Kind == output.Wrap && s.inTrivia
 		}
-	case Close:
+	case output.Close:
 		s.depth--
 		if s.depth == 0 && !s.inTrivia {
-			s.root = []Event{{Kind: Open, Rule: ev.Rule}, *ev}
+			s.root = *ev
 		}
 	default:
 	}
 }
 
-// tree returns the events, with those of the root if the token is in trivia at an end of the text.
-func (s *spine) tree() []Event {
-	if s.events[0].Trivia {
-		return slices.Concat(s.events, s.root)
-	}
-	return s.events
-}
-
 // path returns the nodes around the token, outermost first, each with its final slot and label, and then the token.
-func (s *spine) path() []Event {
-	token := slices.IndexFunc(s.events, func(ev Event) bool { return ev.Kind == Token })
+func (s *spine) path() []output.Event {
+	token := slices.IndexFunc(s.events, func(ev output.Event) bool { return ev.Kind == output.Token })
 	path := slices.Clone(s.events[:token+1])
 	closed := token // the outermost node that has ended
 	for _, ev := range s.events[token+1:] {
-		if ev.Kind == Wrap {
+		if ev.Kind == output.Wrap {
 			outer := path[closed]
 			outer.Rule = ev.Rule
 			path[closed].Slot, path[closed].Named, path[closed].Trivia = ev.Slot, ev.Named, false
@@ -82,31 +76,31 @@ func (s *spine) path() []Event {
 	return path
 }
 
-func (s *spine) before(ev *Event, base int64) {
+func (s *spine) before(ev *output.Event, base int64) {
 	start, end := base+int64(ev.Start), base+int64(ev.End)
 	switch {
-	case ev.Kind == Open:
+	case ev.Kind == output.Open:
 		s.events = append(s.events, *ev)
-	case ev.Kind == Wrap:
+	case ev.Kind == output.Wrap:
 		s.closed.Rule = ev.Rule
 		s.events = append(s.events, s.closed)
-	case ev.Kind == Close && len(s.events) > 0:
+	case ev.Kind == output.Close && len(s.events) > 0:
 		s.closed, s.events = s.events[len(s.events)-1], s.events[:len(s.events)-1]
-	case ev.Kind == Token && start <= s.offset && s.offset < end:
+	case ev.Kind == output.Token && start <= s.offset && s.offset < end:
 		s.events, s.found = append(s.events, *ev), true
 		s.token, s.start, s.end, s.next = ev.Token, int(start), int(end), table.None
 	}
 }
 
-func (s *spine) after(ev *Event) {
+func (s *spine) after(ev *output.Event) {
 	switch {
-	case ev.Kind == Open, ev.Kind == Wrap && s.other:
+	case ev.Kind == output.Open, ev.Kind == output.Wrap && s.other:
 		s.others++
-	case ev.Kind == Close && s.others > 0:
+	case ev.Kind == output.Close && s.others > 0:
 		s.others, s.other = s.others-1, true
-	case ev.Kind == Close, ev.Kind == Wrap:
+	case ev.Kind == output.Close, ev.Kind == output.Wrap:
 		s.events, s.other = append(s.events, *ev), false
-	case s.next == table.None && (ev.Kind == Token || ev.Kind == Missing):
+	case s.next == table.None && (ev.Kind == output.Token || ev.Kind == output.Missing):
 		s.next = ev.Token
 	}
 }

@@ -1,0 +1,78 @@
+package ide
+
+import (
+	"math/rand/v2"
+	"os"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"gzl/grammars"
+	"gzl/internal/table"
+	"gzl/parser"
+)
+
+// longTexts each have nodes that span many pieces.
+func longTexts(t *testing.T) map[string]string {
+	source, err := os.ReadFile("tree.go")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return map[string]string{
+		"go":         string(source),
+		"javascript": "(function () {\n" + strings.Repeat("/** @param {T} a */\nif (a) {\n  b = /c+/.d(`${e}`)\n}\n", 200) + "})().f\n",
+		"python":     "class A:\n" + strings.Repeat("  def f(a):\n    return [\n      a,\n    ]\n  # c\n\n", 200) + "x = 1\n",
+		"html":       "<div>\n" + strings.Repeat("<p a='b'>\nc\n</p><script>"+strings.Repeat("f(1);\n", 200)+"</script>\n", 5) + "</div>",
+		"c":          "void f() {\n" + strings.Repeat("#if A\nif (a) {\n#else\nif (b) {\n#endif\n  g(1);\n}\n", 200) + "}\n",
+		"markdown":   strings.Repeat("> a *b*\n> c\n\n```go\nvar a = 1\n```\n", 200),
+	}
+}
+
+func TestPiecesAgreeWithAWholeParse(t *testing.T) {
+	for language, text := range longTexts(t) {
+		g, _ := grammars.Load(language)
+		s, _ := ReadStructure(t.Context(), g, nil, []byte(text))
+		tree, _ := g.Parse(s.Text, parser.Options{Recover: true})
+		random := rand.New(rand.NewPCG(1, 2))
+		for range 30 {
+			offset := random.IntN(len(text))
+			want, wanted := g.Explain(s.Text, offset)
+			x, found := s.Explain(t.Context(), offset)
+			got := parser.Explanation{
+				Grammar: want.Grammar, Start: x.Start, End: x.End, Token: x.Token,
+				Within: x.Within, Tried: x.Tried, Reason: x.Reason, Style: x.Style, Selector: x.Selector,
+			}
+			if found != wanted || !reflect.DeepEqual(got, want) {
+				t.Fatalf("%s at %d: explained as %+v, not %+v", language, offset, got, want)
+			}
+			path := tree.Path(offset)
+			if text[offset] <= ' ' || slices.ContainsFunc(path, parser.Node.IsTrivia) {
+				continue
+			}
+			var rules []parser.RuleID
+			around, _ := s.Ancestors(t.Context(), offset)
+			for _, a := range slices.Backward(around) {
+				rules = append(rules, a.Rule)
+			}
+			if !slices.EqualFunc(rules, path, func(rule table.RuleID, n parser.Node) bool { return rule == n.Rule() }) {
+				t.Fatalf("%s at %d: the rules %v are not those of the tree", language, offset, rules)
+			}
+		}
+	}
+}
+
+func TestFoldsAcrossPieces(t *testing.T) {
+	texts := longTexts(t)
+	for language, want := range map[string]struct {
+		count int
+		tail  string // what the first fold leaves in sight
+	}{"javascript": {201, "\n})().f\n"}, "python": {401, "\n    ]\n  # c\n\nx = 1\n"}} {
+		g, _ := grammars.Load(language)
+		s, _ := ReadStructure(t.Context(), g, nil, []byte(texts[language]))
+		folds := s.Folds()
+		if tail := string(s.Text[folds[0].End:]); len(folds) != want.count || tail != want.tail {
+			t.Errorf("%s: %d folds, the first followed by %.60q", language, len(folds), tail)
+		}
+	}
+}
