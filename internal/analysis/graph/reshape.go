@@ -166,11 +166,33 @@ func (r *reshaper) beforeText(term *grammar.Expr, at phase) *fan {
 		ways = ways.winnersFirst()
 	}
 	if at.first {
-		for _, call := range r.callsAfter(r.v.rule, term) {
-			ways.targets = append(ways.targets, r.copy(copyKey{term: call, rule: r.callee(call), front: term}))
+		operands := r.operandsAfter(term, term, map[*fan]*fan{})
+		for _, rank := range operands.ranks {
+			ways.ranks = append(ways.ranks, Rank{rank.Winner + len(ways.targets), rank.Loser + len(ways.targets), rank.By})
 		}
+		ways.targets = append(ways.targets, operands.targets...)
 	}
 	return ways
+}
+
+// operandsAfter returns the recursive calls that can follow an empty term, moved before the first child, with their ranks.
+func (r *reshaper) operandsAfter(term, front *grammar.Expr, known map[*fan]*fan) *fan {
+	next := r.from.positions[term].next
+	if known[next] == nil {
+		known[next] = fanOf() // for a loop that reads nothing
+		known[next] = r.decide(next, map[*fan]bool{}).substitute(func(later *grammar.Expr) *fan {
+			calls := fanOf()
+			if later.Op != grammar.Alternative && r.leadsBack(r.v.rule, later) {
+				calls = r.operandsAfter(later, front, known)
+			}
+			if !r.callsBack(r.v.rule, later) {
+				return calls
+			}
+			moved := r.copy(copyKey{term: later, rule: r.callee(later), front: front})
+			return &fan{targets: append(slices.Clip(calls.targets), moved), ranks: calls.ranks}
+		})
+	}
+	return known[next]
 }
 
 // splits reports whether it matters if a call matches the empty text.

@@ -1,6 +1,10 @@
 package reference
 
-import "slices"
+import (
+	"fmt"
+	"maps"
+	"slices"
+)
 
 // Productive reports whether the start rule can finish.
 func (g *Grammar) Productive() bool { return g.start.productive }
@@ -10,45 +14,40 @@ func (g *Grammar) AllProductive() bool {
 	g.expandAll()
 	g.fillAny()
 	g.findProductive()
-	return !g.idleAny && !slices.ContainsFunc(g.rules, func(r *rule) bool { return !r.productive })
+	return !g.idleAny && !slices.ContainsFunc(g.rules, func(r *rule) bool { return !r.productive }) &&
+		!slices.ContainsFunc(slices.Clone(g.rules), func(r *rule) bool { return !g.canBegin(r, map[string]bool{}) })
+}
+
+// canBegin reports whether a rule can end or read a token, if its predicates agree with each other and with some answers.
+func (g *Grammar) canBegin(r *rule, answers map[string]bool) bool {
+	g.reach(r)
+	open := ""
+	c := g.fill(0, r.kernel(0), func(predicate *expr, _ scope) bool {
+		asks := fmt.Sprint(predicate.op)
+		if predicate.op == opAhead {
+			asks = argument{expr: predicate.rule.body}.key()
+		}
+		holds, known := answers[asks]
+		if !known {
+			open = asks
+		}
+		return known && holds != predicate.negate
+	})
+	if can := c.shifts != nil || c.accepts != nil; can || open == "" {
+		return can
+	}
+	return slices.ContainsFunc([]bool{true, false}, func(holds bool) bool {
+		more := maps.Clone(answers)
+		more[open] = holds
+		return g.canBegin(r, more)
+	})
 }
 
 // IndentsWithoutTrivia reports whether a rule needs an $indent, though nothing can stand before the first token of a line.
 func (g *Grammar) IndentsWithoutTrivia() bool { return g.indents && g.trivia == nil }
 
-// MayLoseRanks reports whether the grammar has the hidden left recursion of which the manual says that
-// marks and levels may fail to rank two parses, which are then reported as ambiguous.
-func (g *Grammar) MayLoseRanks() bool {
-	for _, r := range g.rules {
-		emptyInCycle := slices.ContainsFunc(g.rules, func(other *rule) bool { return other.empty && r.leads[other] && other.leads[r] })
-		for _, m := range r.start.movesPast((*expr).needsNoToken) {
-			hides := m.to != nil && m.to.term.needsNoToken() && slices.ContainsFunc(m.to.movesPast((*expr).needsNoToken), r.isCalledBackBy)
-			if hides && (emptyInCycle || m.to.term.op == opRule && !m.to.term.rule.firstChoiceRanksEmpty()) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
 func (r *rule) isCalledBackBy(m *move) bool {
 	return m.to != nil && m.to.term.op == opRule && m.to.term.rule.leads[r]
-}
-
-// firstChoiceRanksEmpty reports whether a rule's first choice tells if it is empty, and ranks every way with text alike against that.
-func (r *rule) firstChoiceRanksEmpty() bool {
-	orders := map[[2]bool]bool{}
-	for _, m := range r.start.moves {
-		if m.to != nil && m.to.term.needsNoToken() {
-			return false
-		}
-		for _, end := range r.start.moves {
-			if m.to != nil && end.to == nil {
-				orders[[2]bool{m.outranks(end), end.outranks(m)}] = true
-			}
-		}
-	}
-	return len(orders) <= 1
 }
 
 // maxRuns bounds the search of NeverTogether.

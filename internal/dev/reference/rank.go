@@ -16,49 +16,102 @@ const (
 // operand of the next form a spine, and come innermost first.
 type choice struct {
 	move    *move  // nil where a spine is finished
-	scope   scope  // of the node that makes the move
+	setting        // of the node that makes the move
 	extends bool   // the move begins a node whose left operand has just ended
 	level   string // of that node's alternative
 	operand string // the level of which the spine is the right operand
 }
 
+// A setting is what is settled of a node before it begins. Nodes that differ in it count as those of different rules.
+type setting struct {
+	rule   *rule
+	scope  scope
+	extent extent
+}
+
+// An extent says whether a node is bound to hold a token, or to hold none.
+type extent int
+
+const (
+	unbound extent = iota
+	filled
+	hollow
+)
+
+// extentOf returns the extent of a step's child, if no token comes before it in a node of some extent.
+func (d *derivation) extentOf(s step, parent extent) extent {
+	switch {
+	case !s.node.rule.empty || parent == unbound && !slices.ContainsFunc(s.to.movesPast((*expr).needsNoToken), d.rule.isCalledBackBy):
+		return unbound
+	case s.tokens() > 0:
+		return filled
+	default:
+		return hollow
+	}
+}
+
 // leftOperand returns the index of the step whose child is left recursion, or -1.
-// An empty child is passed over if another recursive call can follow it directly.
-func (d *derivation) leftOperand() int {
+// A child that is bound to be empty is passed over, unless it comes first in a node that is too.
+func (d *derivation) leftOperand(own extent) int {
 	for i, s := range d.steps {
-		if s.node != nil && s.node.rule.leads[d.rule] && (s.tokens() > 0 || !slices.ContainsFunc(s.to.movesPast((*expr).needsNoToken), d.rule.isCalledBackBy)) {
+		if s.node != nil && s.node.rule.leads[d.rule] && (own == hollow || d.extentOf(s, own) != hollow) {
 			return i
 		}
-		if s.tokens() > 0 {
+		if s.tokens() > 0 || own == hollow && s.node != nil {
 			break
 		}
 	}
 	return -1
 }
 
-func appendSpine(all []choice, d *derivation, operand string) []choice {
-	return append(appendNode(all, d, operand), choice{})
+func appendSpine(all []choice, d *derivation, own extent, operand string) []choice {
+	return append(appendNode(all, d, own, operand), choice{})
 }
 
-func appendNode(all []choice, d *derivation, operand string) []choice {
-	left := d.leftOperand()
-	first := choice{move: d.steps[0].move, scope: d.scope}
+func appendNode(all []choice, d *derivation, own extent, operand string) []choice {
+	left, in := d.leftOperand(own), setting{d.rule, d.scope, own}
+	first := choice{move: d.steps[0].move, setting: in}
 	if left >= 0 {
-		all = appendNode(all, d.steps[left].node, operand)
-		first = choice{first.move, d.scope, true, d.steps[left].to.alternative.level, operand}
+		all = appendNode(all, d.steps[left].node, d.extentOf(d.steps[left], own), operand)
+		first = choice{first.move, in, true, d.steps[left].to.alternative.level, operand}
 	}
 	all = append(all, first)
-	leading := true
+	leading, tokens := true, 0
 	for i, s := range d.steps {
 		if i > 0 {
-			all = append(all, choice{move: s.move, scope: d.scope})
+			all = append(all, choice{move: s.move, setting: in})
 		}
 		if s.node != nil && i != left {
-			all = appendSpine(all, s.node, s.operandLevel(leading, operand))
+			bound := unbound
+			if tokens == 0 {
+				bound = d.extentOf(s, own)
+			}
+			all = appendSpine(all, s.node, bound, s.operandLevel(leading, operand))
 		}
-		leading = leading && s.to != nil && s.to.term.isPredicate()
+		leading, tokens = leading && s.to != nil && s.to.term.isPredicate(), tokens+s.tokens()
 	}
 	return all
+}
+
+// beginsLike reports whether marks can rank the choices of two nodes.
+func (s setting) beginsLike(other setting) bool {
+	return s == other || s.scope == other.scope && s.extent != unbound && other.extent != unbound && s.rule.firstChoiceRanksEmpty()
+}
+
+// firstChoiceRanksEmpty reports whether a rule's first choice tells if it is empty, and ranks every way with text alike against that.
+func (r *rule) firstChoiceRanksEmpty() bool {
+	orders := map[[2]bool]bool{}
+	for _, m := range r.start.moves {
+		if m.to != nil && m.to.term.needsNoToken() || r.isCalledBackBy(m) {
+			return false
+		}
+		for _, end := range r.start.moves {
+			if m.to != nil && end.to == nil {
+				orders[[2]bool{m.outranks(end), end.outranks(m)}] = true
+			}
+		}
+	}
+	return len(orders) <= 1
 }
 
 // operandLevel returns the level of which a step's child is the right operand. A child
@@ -78,7 +131,7 @@ func (s step) operandLevel(leading bool, parent string) string {
 func (p *Parse) Compare(other *Parse) Order {
 	a, b := p.choices(), other.choices()
 	i := 0
-	for a[i].move == b[i].move && a[i].scope == b[i].scope {
+	for a[i].move == b[i].move && a[i].setting == b[i].setting {
 		i++
 	}
 	x, y, g := a[i], b[i], p.in.Grammar
@@ -87,7 +140,7 @@ func (p *Parse) Compare(other *Parse) Order {
 		return g.extending(x)
 	case x.move == nil:
 		return -g.extending(y)
-	case x.move.from != y.move.from || x.scope != y.scope:
+	case x.move.from != y.move.from || !x.beginsLike(y.setting):
 		return Unranked
 	}
 	marks := Order(flag(x.move.outranks(y.move)) - flag(y.move.outranks(x.move)))
@@ -99,7 +152,7 @@ func (p *Parse) Compare(other *Parse) Order {
 
 func (p *Parse) choices() []choice {
 	if p.read == nil {
-		p.read = appendSpine(nil, p.root, "")
+		p.read = appendSpine(nil, p.root, unbound, "")
 	}
 	return p.read
 }

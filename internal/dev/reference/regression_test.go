@@ -48,6 +48,10 @@ func TestPastDisagreements(t *testing.T) {
 		{"nothing ranks two scopes", `r -> () / p / t; l -> r; @allow " " in l; p -> l t; t: /a/;`, "a"},
 		{"a word may follow an inserted token", `r_string -> string "a" "+"; string -> f | "\n"; @insert f before $break;`, "\na+"},
 		{"a word may follow an empty operand", `r_string -> r; r -> "+"? | r "a";`, "+"},
+		{"marks rank operands behind an empty rule", `e -> m (e "!" "!" / e "!") | "x"; m -> ();`, "x!!"},
+		{"an operand that must hold a token is another rule", `r -> "b"? s?-; t -> "a" / r "c"; s -> r t;`, "ba"},
+		{"predicates may contradict each other", `r -> !$adjacent s; s -> $adjacent / r;`, ""},
+		{"a predicate that is not needed is not asked", `r -> !(t r) r "a" |; t: /a?/;`, ""},
 	} {
 		trial := &trial{ctx: t.Context(), source: c.grammar, given: []string{c.text}, checks: true, counts: tally{}}
 		if f := trial.run(); f != nil {

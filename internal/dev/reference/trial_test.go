@@ -32,7 +32,6 @@ type trial struct {
 	*analysis.Result
 	reference *reference.Grammar
 	report    *analysis.Report // once it is checked
-	excused   bool             // see losesRanks
 	samples   []sample
 	current   string // the text being tried
 }
@@ -88,9 +87,6 @@ func (t *trial) drawSamples() {
 		if s, ok := read(t.reference, text); ok {
 			if s.Accepted && s.Parses == nil {
 				longest = maxAmbiguousBytes
-			}
-			if len(s.Allowed) < len(s.Parses) && t.losesRanks() {
-				s.Allowed = s.Parses
 			}
 			for _, p := range s.Allowed {
 				s.colourings = append(s.colourings, colouring{p.Colours(), p.Unsettled()})

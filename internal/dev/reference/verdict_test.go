@@ -43,16 +43,6 @@ func (t *trial) check() *analysis.Report {
 	return t.report
 }
 
-// losesRanks reports whether the manual lets ranks fail in this grammar, and the user is told that it is ambiguous.
-// The product is then held to real parses, but not to their order.
-func (t *trial) losesRanks() bool {
-	if !t.excused && t.reference.MayLoseRanks() && says(t.check().Diagnostics, diag.Ambiguous) {
-		t.excused = true
-		t.counts["grammars not held to their ranks"]++
-	}
-	return t.excused
-}
-
 func (t *trial) judgeVerdicts() *fault {
 	report := t.check()
 	verdict := "unambiguous"
@@ -115,7 +105,7 @@ func (t *trial) judgeAmbiguous(d diag.Diagnostic) *fault {
 	}
 	for _, a := range s.Parses {
 		for _, b := range s.Parses {
-			if a.Differs(b) && a.String() == fmt.Sprint(d.Trees[0]) && b.String() == fmt.Sprint(d.Trees[1]) && (a.Compare(b) == reference.Unranked || t.losesRanks()) {
+			if a.Differs(b) && a.String() == fmt.Sprint(d.Trees[0]) && b.String() == fmt.Sprint(d.Trees[1]) && a.Compare(b) == reference.Unranked {
 				return nil
 			}
 		}
@@ -136,7 +126,7 @@ func (t *trial) judgeIneffective(d diag.Diagnostic) *fault {
 		}
 		other, _ := read(without, s.text)
 		got, want := distinct(other.Winners), distinct(s.Winners)
-		if !slices.Equal(got, want) && !t.losesRanks() {
+		if !slices.Equal(got, want) {
 			return wrongVerdict("effective operator", s.text, "%v\nwithout it the winners are %s, not %s", d, got, want)
 		}
 	}

@@ -227,7 +227,7 @@ func (s *Sets) explore(from table.StateID, options []table.Option) *First {
 			}
 		}
 	}
-	if f.Nullable() {
+	if f.Nullable() || s.coverAllOutcomes(f.Empty) {
 		var sign Guard
 		for _, g := range f.Empty {
 			sign = max(sign, s.sign(g))

@@ -100,6 +100,25 @@ func (s *Sets) sign(g Guard) Guard {
 	return s.guardOf(Test{Predicate: Never})
 }
 
+// coverAllOutcomes reports whether there is a guard for each outcome of some predicates, as at the start
+// of a rule with predicates before its left recursion. Then one passes, and nobody need ask which.
+func (s *Sets) coverAllOutcomes(guards []Guard) bool {
+	if len(guards) < 2 {
+		return false
+	}
+	outcomes := map[store.Key]int{}
+	for _, g := range slices.Compact(slices.Sorted(slices.Values(guards))) {
+		var asked store.Key
+		for _, t := range s.guards[g] {
+			asked = asked.With(store.Key(t.Predicate - Never + 1))
+		}
+		if outcomes[asked]++; outcomes[asked] == 1<<len(s.guards[g]) {
+			return true
+		}
+	}
+	return false
+}
+
 // implies reports whether g has all the tests of h, and more.
 func (s *Sets) implies(g, h Guard) bool {
 	return len(s.guards[h]) < len(s.guards[g]) &&
