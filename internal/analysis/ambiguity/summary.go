@@ -20,7 +20,7 @@ type summary struct {
 	stopped  bool            // it grew too large, and is bounded by outlines instead
 	failed   bool            // it has stopped with no such bound, and says nothing
 
-	seen    map[pair][]flat.GuardID // the guards that each pair has come with
+	seen    map[uint64][]flat.GuardID // the guards that each pair of stacks has come with, at each depth
 	size    int
 	waiting []*callPair
 }
@@ -57,7 +57,7 @@ func (s *summaries) attach(j *callPair) {
 	sum := s.table[key]
 	if sum == nil {
 		g := s.net.Graph.Grammar
-		sum = &summary{summaryKey: key, overhang: [2]facts.Tokens{facts.NewTokens(g), facts.NewTokens(g)}, seen: map[pair][]flat.GuardID{}}
+		sum = &summary{summaryKey: key, overhang: [2]facts.Tokens{facts.NewTokens(g), facts.NewTokens(g)}, seen: map[uint64][]flat.GuardID{}}
 		s.table[key] = sum
 		stacks := [2]flat.StackID{s.net.Push(key.callees[0], flat.Bottom), s.net.Push(key.callees[1], flat.Bottom)}
 		s.add(item{pair: pair{stacks: stacks, guard: key.guard, depth: key.depth}, within: sum})
@@ -71,7 +71,7 @@ func (s *summaries) add(it item) {
 	if sum.stopped || !a.Empty && !b.Empty && !a.First.MeetsBoth(b.First, s.net.Guard(it.guard).Allow) {
 		return
 	}
-	key := pair{stacks: it.stacks, depth: it.depth}
+	key := uint64(it.stacks[0])<<34 | uint64(it.stacks[1])<<4 | uint64(it.depth&15) // a map is much faster on one word
 	guards := sum.seen[key]
 	if slices.ContainsFunc(guards, func(g flat.GuardID) bool { return s.net.Weaker(g, it.guard) }) {
 		return

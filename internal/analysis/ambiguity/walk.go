@@ -15,8 +15,8 @@ type pair struct {
 	guard   flat.GuardID
 	context flat.ContextID  // unused within a summary
 	depth   int32           // how many more brackets it goes into, if its walker steps over any
-	novel   bool            // it has read a token that is not among its walker's shown ones
 	last    grammar.TokenID // the token just read, if its walker avoids fusions; grammar.EOF for none
+	novel   bool            // it has read a token that is not among its walker's shown ones
 }
 
 // A trail records how a pair was reached, last step first.

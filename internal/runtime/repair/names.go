@@ -85,8 +85,9 @@ func describeExpected(m *run.Machine, f run.Failure, tokens []table.TokenID) str
 		left = slices.DeleteFunc(left, func(token table.TokenID) bool { return !v.Closes.Has(token) })
 	}
 	var names []string
+	phrases := phrasesAt(t, c)
 	for len(names) <= maxListed {
-		phrase := coveringPhrase(t, c, left)
+		phrase := coveringPhrase(t.Net, phrases, left)
 		if phrase == nil {
 			break
 		}
@@ -116,7 +117,7 @@ func describeExpected(m *run.Machine, f run.Failure, tokens []table.TokenID) str
 
 // describeStarted names what a token would begin at a place.
 func describeStarted(t *tables.Tables, c *tables.Candidates, token table.TokenID) string {
-	if phrase := coveringPhrase(t, c, c.Tokens.List()); phrase != nil && phrase.First.Has(token) {
+	if phrase := coveringPhrase(t.Net, phrasesAt(t, c), c.Tokens.List()); phrase != nil && phrase.First.Has(token) {
 		return withArticle(plainName(phrase.Name))
 	}
 	return describeToken(t.Net, token)
@@ -124,32 +125,37 @@ func describeStarted(t *tables.Tables, c *tables.Candidates, token table.TokenID
 
 func isNearly(part, whole int) bool { return 100*part >= 85*whole }
 
-// coveringPhrase returns a rule that can begin at a place, and that stands for many of some tokens. Of those
-// that cover nearly the most, it takes the one that the grammar uses most: an expression, and not an argument.
-func coveringPhrase(t *tables.Tables, c *tables.Candidates, tokens []table.TokenID) (best *tables.Phrase) {
-	listed, patterns := t.Net.NewTokenSet(), t.Net.NewTokenSet()
+// phrasesAt returns the rules that can begin at a place with more than one token.
+func phrasesAt(t *tables.Tables, c *tables.Candidates) (found []*tables.Phrase) {
+	phrases := t.Vocabulary().Phrases()
+	for i := range phrases {
+		if p := &phrases[i]; p.Name == tables.Operators || p.Size > 1 && isNearly(p.First.CountCommon(c.Tokens), p.Size) {
+			found = append(found, p)
+		}
+	}
+	return found
+}
+
+// coveringPhrase returns a rule that stands for many of some tokens. Of those that cover nearly
+// the most, it takes the one that the grammar uses most: an expression, and not an argument.
+func coveringPhrase(net *network.Network, phrases []*tables.Phrase, tokens []table.TokenID) (best *tables.Phrase) {
+	listed, patterns := net.NewTokenSet(), net.NewTokenSet()
 	for _, token := range tokens {
 		listed.Add(token)
-		if t.Net.Tokens[token].Text == "" {
+		if net.Tokens[token].Text == "" {
 			patterns.Add(token)
 		}
 	}
-	phrases := t.Vocabulary().Phrases()
 	covered, most := make([]int, len(phrases)), 0
-	for i := range phrases {
-		p := &phrases[i]
-		if p.Name != tables.Operators && !isNearly(p.First.CountCommon(c.Tokens), p.First.CountCommon(p.First)) {
-			continue
-		}
-		count, hasPattern := p.First.CountCommon(listed), p.First.Meets(patterns)
+	for i, p := range phrases {
 		// A few literals are clearer than their rule's name.
-		if count > 3 || count > 1 && hasPattern && p.Name != tables.Operators {
+		if count := p.First.CountCommon(listed); count > 3 || count > 1 && p.First.Meets(patterns) && p.Name != tables.Operators {
 			covered[i], most = count, max(most, count)
 		}
 	}
-	for i := range phrases {
-		if covered[i] > 0 && isNearly(covered[i], most) && (best == nil || phrases[i].Callers > best.Callers) {
-			best = &phrases[i]
+	for i, p := range phrases {
+		if covered[i] > 0 && isNearly(covered[i], most) && (best == nil || p.Callers > best.Callers) {
+			best = p
 		}
 	}
 	return best

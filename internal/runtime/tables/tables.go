@@ -22,7 +22,10 @@ const (
 	spentBytes = 128 << 20 // new parses get new tables
 	maxBytes   = 512 << 20 // the parses that still use them fail
 
-	keptLookaheadBytes = 16 << 20 // the next decision gets a new lookahead automaton
+	// Past the larger of these, the next decision gets a new lookahead automaton.
+	// A dialect of SQL has thousands of keywords, and each of its places a column for each.
+	keptLookaheadBytes     = 16 << 20
+	keptLookaheadPerColumn = 48 << 10
 )
 
 // Tables are all that has been worked out about a grammar for one form of output.
@@ -114,7 +117,7 @@ func (f *filler) isVoid() bool { return f.overflowed || f.sets.Overflowed || f.b
 // grown large is replaced, so that an endless input cannot fill the memory.
 func (t *Tables) Lookahead() *Automaton {
 	a := t.ahead.Load()
-	if a.Bytes() <= keptLookaheadBytes {
+	if a.Bytes() <= min(max(keptLookaheadBytes, keptLookaheadPerColumn*a.width), spentBytes) {
 		return a
 	}
 	f := t.lock()

@@ -47,6 +47,7 @@ type Enclosure struct {
 type Phrase struct {
 	Name    string
 	First   network.TokenSet
+	Size    int // how many those are
 	Callers int // how many rules use it
 }
 
@@ -184,14 +185,15 @@ func (t *Tables) phrases() (phrases []Phrase) {
 	f := t.lock()
 	defer f.unlock()
 	g, operators := t.Net.Grammar, t.Net.NewTokenSet()
-	withText := func(tokens network.TokenSet) network.TokenSet {
-		kept := t.Net.NewTokenSet()
-		for token := range tokens.All {
+	newPhrase := func(name string, first network.TokenSet, callers int) Phrase {
+		p := Phrase{Name: name, First: t.Net.NewTokenSet(), Callers: callers}
+		for token := range first.All {
 			if t.Net.HasText(token) {
-				kept.Add(token)
+				p.First.Add(token)
+				p.Size++
 			}
 		}
-		return kept
+		return p
 	}
 	callers := make([][]table.RuleID, len(g.Rules))
 	for _, s := range g.States {
@@ -209,8 +211,8 @@ func (t *Tables) phrases() (phrases []Phrase) {
 	}
 	for _, machine := range g.Machines {
 		if first := f.sets.First(predict.Whole(machine.Start)); machine.Rule != table.None && len(first.Empty) == 0 {
-			phrases = append(phrases, Phrase{g.Names[g.Rules[machine.Rule].Name].Text, withText(first.Tokens), len(callers[machine.Rule])})
+			phrases = append(phrases, newPhrase(g.Names[g.Rules[machine.Rule].Name].Text, first.Tokens, len(callers[machine.Rule])))
 		}
 	}
-	return append(phrases, Phrase{Name: Operators, First: withText(operators)})
+	return append(phrases, newPhrase(Operators, operators, 0))
 }
