@@ -18,7 +18,7 @@ type antlrTranslator struct {
 }
 
 func translateANTLR(d *draft, files []node) {
-	t := &antlrTranslator{antlrLexer: readLexer(d, files, fitNesting(files)), ruleNamed: map[string]*rule{}, terminals: map[*expr]*terminal{}, rightAssoc: map[*expr]bool{}}
+	t := &antlrTranslator{antlrLexer: readLexer(d, files, fitLexer(files)), ruleNamed: map[string]*rule{}, terminals: map[*expr]*terminal{}, rightAssoc: map[*expr]bool{}}
 	t.readParser(files)
 	if len(d.rules) == 0 || !d.chooseStart(t.likelyStart) {
 		return

@@ -30,8 +30,14 @@ type definition struct {
 // maxNesting is how deep a token that nests is written out, if its automaton stays within the limit.
 const maxNesting = 8
 
-// fitNesting returns how deep the tokens of some files can be written out. Each level can multiply their size.
-func fitNesting(files []node) int {
+// A lexerForm is how tokens are written where there is a choice.
+type lexerForm struct {
+	nesting   int  // how deep a token that nests is written out
+	joinsEnds bool // see joinEnd
+}
+
+// fitLexer finds by trial the form for the tokens of some files. Each level of nesting can multiply their size.
+func fitLexer(files []node) lexerForm {
 	tooLarge := func(x *lexeme) bool {
 		if x.pattern == nil {
 			return true
@@ -39,15 +45,21 @@ func fitNesting(files []node) int {
 		_, fits := x.pattern.Explore()
 		return !fits
 	}
-	for nesting := maxNesting; ; nesting /= 2 {
-		l := readLexer(newDraft(), files, nesting)
-		if nesting == 1 || !slices.ContainsFunc(l.defs, func(def *definition) bool { return def.cut }) {
-			return nesting
+	for form := (lexerForm{maxNesting, true}); ; {
+		l := readLexer(newDraft(), files, form)
+		nests := form.nesting > 1 && slices.ContainsFunc(l.defs, func(def *definition) bool { return def.cut })
+		if !nests && !slices.ContainsFunc(l.lexemes, func(x *lexeme) bool { return x.joined }) {
+			return form
 		}
 		tokens := l.nameLexemes()
 		tokens.keepLazyMatches()
-		if !tokens.passedLimit && !slices.ContainsFunc(l.lexemes, tooLarge) {
-			return nesting
+		switch {
+		case nests && (tokens.passedLimit || slices.ContainsFunc(l.lexemes, tooLarge)):
+			form.nesting /= 2
+		case slices.ContainsFunc(l.lexemes, l.tiesAtEnd):
+			form.joinsEnds = false
+		default:
+			return form
 		}
 	}
 }
@@ -126,27 +138,36 @@ func (def *definition) define(re *regex) {
 		}
 		return re
 	})
-	def.body, def.atEnd = splitAtEnd(re)
+	def.body, def.atEnd = re.without(isEnd), re.before(isEnd)
 	def.empty, def.lazy = def.body.canBeEmpty(), def.body.reachesLazy()
 }
 
 func isEnd(re *regex) bool { return re.op == reEnd }
 
-// splitAtEnd returns what re matches anywhere, and what it matches only at the end of the input.
-// As `.*? (x | EOF)` is `.*? x | .*`, that common form needs no second token.
-func splitAtEnd(re *regex) (anywhere, atEnd *regex) {
-	re = re.rewrite(func(re *regex) *regex {
-		n := len(re.kids)
-		if re.op != reAll || n < 2 {
-			return re
+// joinEnds gives joinEnd the lexemes whose pattern no other rule goes on from.
+func (l *antlrLexer) joinEnds() {
+	for _, x := range l.lexemes {
+		joined := joinEnd(x.body)
+		names := func(def *definition) bool {
+			return def != x.def && def.written.has(func(re *regex) bool { return re.def == x.def })
 		}
-		loop, last := re.kids[n-2], re.kids[n-1]
-		if !loop.isLazy() || loop.sign[0] == '?' || !slices.Contains(loop.kids[0].alternatives(), anyCharacter) || last.before(isEnd) != emptyText {
-			return re
+		if joined != x.body && x.body == x.def.written && !x.more && !slices.ContainsFunc(l.defs, names) {
+			x.body, x.def.written, x.joined = joined, joined, true
 		}
-		return allOf(allOf(re.kids[:n-2]...), oneOf(allOf(loop, last.without(isEnd)), repeatOf(anyCharacter, loop.sign[:1])))
-	})
-	return re.without(isEnd), re.before(isEnd)
+	}
+}
+
+// joinEnd writes the common form `.*? (x | EOF)` as `.*? x | .*`, which needs no second token for the end of the input.
+func joinEnd(re *regex) *regex {
+	n := len(re.kids)
+	if re.op != reAll || n < 2 {
+		return re
+	}
+	loop, last := re.kids[n-2], re.kids[n-1]
+	if !loop.isLazy() || loop.sign[0] == '?' || !slices.Contains(loop.kids[0].alternatives(), anyCharacter) || last.before(isEnd) != emptyText {
+		return re
+	}
+	return allOf(allOf(re.kids[:n-2]...), oneOf(allOf(loop, last.without(isEnd)), repeatOf(anyCharacter, loop.sign[:1])))
 }
 
 // beforeEnd matches what def does only at the end of the input.

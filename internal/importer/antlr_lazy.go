@@ -90,7 +90,7 @@ func newLazyRun(re *resyntax.Regexp, dropAll bool) lazyRun {
 			marked.Sub = append(marked.Sub, mark(sub))
 		}
 		repeats := re.Op == resyntax.OpStar || re.Op == resyntax.OpPlus || re.Op == resyntax.OpQuest
-		toEnd := repeats && re.Sub[0].Op == resyntax.OpAnyChar // as splitAtEnd writes a lazy loop that EOF ends
+		toEnd := repeats && re.Sub[0].Op == resyntax.OpAnyChar // as joinEnd writes a lazy loop that EOF ends
 		if !repeats || re.Flags&resyntax.NonGreedy == 0 && !toEnd {
 			return &marked
 		}

@@ -16,9 +16,9 @@ type antlrLexer struct {
 	kinds    map[string]string // from a literal's text to the rule that is just that literal
 	modes    []*mode           // the first is the default
 	lexemes  []*lexeme         // of two that match alike, ANTLR takes the earlier
-	nesting  int               // how deep a token that nests is written out
-	layout   bool              // the layout tokens stand for some of its own
-	hostCode bool              // code may change its tokens or its mode
+	form     lexerForm
+	layout   bool // the layout tokens stand for some of its own
+	hostCode bool // code may change its tokens or its mode
 }
 
 // A mode is a set of lexemes that are tried together.
@@ -36,6 +36,7 @@ type lexeme struct {
 	body  *regex
 	atEnd bool // it matches only at the end of the input
 
+	joined      bool // body has a way that runs to the end of the input; see joinEnd
 	atLineStart bool
 	canBeEmpty  bool // body cannot, but the lexeme also changes the mode without reading
 
@@ -61,8 +62,8 @@ type move struct {
 
 const defaultMode = "DEFAULT_MODE"
 
-func readLexer(d *draft, files []node, nesting int) *antlrLexer {
-	l := &antlrLexer{draft: d, nesting: nesting, byName: map[string]*definition{}, kinds: map[string]string{}}
+func readLexer(d *draft, files []node, form lexerForm) *antlrLexer {
+	l := &antlrLexer{draft: d, form: form, byName: map[string]*definition{}, kinds: map[string]string{}}
 	l.mode(defaultMode)
 	type place struct {
 		rule node
@@ -88,7 +89,10 @@ func readLexer(d *draft, files []node, nesting int) *antlrLexer {
 	for i, def := range l.defs {
 		l.readRule(def, places[i].rule, places[i].mode)
 	}
-	settle(l.defs, nesting)
+	if form.joinsEnds {
+		l.joinEnds()
+	}
+	settle(l.defs, form.nesting)
 	l.settleLexemes()
 	return l
 }

@@ -25,6 +25,20 @@ func (l *antlrLexer) overlapsOwn(x *lexeme) bool {
 	return slices.ContainsFunc(l.in(x.mode), func(other *lexeme) bool { return other != x && overlap(x, other) })
 }
 
+// tiesAtEnd reports whether a joined lexeme may win a tie where it reads EOF, and lose it elsewhere. It must then be two tokens.
+func (l *antlrLexer) tiesAtEnd(x *lexeme) bool {
+	if !x.joined {
+		return false
+	}
+	own := l.in(x.mode)
+	for i, other := range own {
+		if other != x && (i < slices.Index(own, x) || other.atEnd || other.joined) && overlap(x, other) {
+			return true
+		}
+	}
+	return false
+}
+
 // ends counts the EOF that a lexeme reads. To ANTLR it is one more character.
 func (x *lexeme) ends() int {
 	if x.atEnd {

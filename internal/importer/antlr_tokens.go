@@ -65,6 +65,9 @@ func (w *tokenWriter) compile() {
 	for _, x := range w.lexemes {
 		if t := tokens[x.trialName()]; t != nil && t.Regex != nil { // else the check reports it
 			x.compiled, x.pattern = t.Regex, pattern.Of(t)
+			if x.atEnd { // a lazy loop in it goes on to the end
+				x.pattern = pattern.New(t.Regex)
+			}
 		}
 		if t := tokens["__"+x.name]; t != nil && t.Regex != nil {
 			x.head.pattern = pattern.Of(t)
@@ -143,7 +146,7 @@ func (w *tokenWriter) write(trial bool) []*token {
 
 func (w *tokenWriter) reportCut(def *definition) {
 	if def.cut {
-		w.lose(def.origin, "a token cannot nest; %s is written out to a depth of %d, and a rule could go deeper", def.name, w.nesting)
+		w.lose(def.origin, "a token cannot nest; %s is written out to a depth of %d, and a rule could go deeper", def.name, w.form.nesting)
 	}
 }
 

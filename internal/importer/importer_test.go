@@ -114,6 +114,7 @@ func TestImportedGrammarsParse(t *testing.T) {
 		{"a.y", `%left '+' %precedence HIGH %% e: e '+' e | 'f' e done | 'n'; done: %prec HIGH;`, "f n+n", `(e (e "f" (e "n") (done)) "+" (e "n"))`},
 		{"a.y", `%left '+' %left '*' %% e: e '+' e | e '*' e | e op '!' | 'n'; op: '+' | '*';`, "n+n*!+!", `(e (e (e "n") "+" (e (e "n") (op "*") "!")) (op "+") "!")`},
 		{"a.y", `%% e: e '-' e | 'n';`, "n-n-n", `(e (e "n") "-" (e (e "n") "-" (e "n")))`},
+		{"a.y", `%left '!' %% e: e e | '!' e ';' | '1';`, "1 !1; !1;", `(e (e "1") (e (e "!" (e "1") ";") (e "!" (e "1") ";")))`},
 		{"a.y", `%% s: b | a; a: 'x'; b: 'x';`, "x", `(s (a "x"))`},
 		{"a.y", `%% pair: e '=' e | e; e: 'y' e | 'y' e '=' e | 'n';`, "y n = n", `(pair (e "y" (e "n") "=" (e "n")))`},
 		{"a.g4", `grammar a; e: e '*' e | e '+' e | 'n';`, "n+n*n+n", `(e (e (e "n") "+" (e (e "n") "*" (e "n"))) "+" (e "n"))`},
@@ -168,6 +169,29 @@ func TestFaults(t *testing.T) {
 	} {
 		if got := importText(t, c.name, c.grammar).report(); !strings.Contains(got, c.want) {
 			t.Errorf("%.40q gives %s, want %s", c.grammar, got, c.want)
+		}
+	}
+}
+
+// TestYaccSaysWhereItAcceptsMore has grammars in which a conflict is settled against the only way to read some text, and others.
+func TestYaccSaysWhereItAcceptsMore(t *testing.T) {
+	for grammar, want := range map[string]string{
+		`%nonassoc '<' %% e: e '<' e | '1';`:                      "1:1: yacc refuses a chain",
+		`%% s: a ','; a: '1' | '1' ',';`:                          "1:17: yacc settles this alternative against ','",
+		`%right '+' %% s: e '+' '!'; e: e '+' e | '1';`:           "1:32: yacc settles this alternative against '+'",
+		`%% s: a ',' '!' | b ',' '?'; a: '1'; b: '1';`:            "1:41: yacc settles this alternative against ','",
+		`%left '+' %% s: e '+' '!'; e: e '+' e | '1';`:            "",
+		`%right '+' %left '*' %% e: e '+' e | e '*' e | '1';`:     "",
+		`%% s: '?' s | '?' s ':' s | '{' l '}'; l: %empty | l s;`: "",
+	} {
+		var got string
+		for _, loss := range importText(t, "a.y", grammar).Losses {
+			if strings.HasPrefix(loss.Message, "yacc") {
+				got += fmt.Sprintf("%s: %s", loss.Span, loss.Message)
+			}
+		}
+		if !strings.Contains(got, want) || want == "" && got != "" {
+			t.Errorf("%s gives %q, want %q", grammar, got, want)
 		}
 	}
 }

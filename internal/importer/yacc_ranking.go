@@ -26,6 +26,8 @@ type yaccRanking struct {
 	g        *automaton.Grammar
 	reported map[*yaccProduction]bool
 	corners  map[*yaccSymbol]map[*yaccSymbol]bool
+	uses     map[*yaccSymbol][]automaton.Item // with the dot just after the symbol
+	after    map[*yaccSymbol][]automaton.Item // see itemsAfter
 }
 
 // A yaccPlace is one of a production's symbols.
@@ -38,6 +40,12 @@ func rankYacc(ctx context.Context, y *yaccFile, d *draft) *yaccRanking {
 	r := &yaccRanking{
 		extends: map[*yaccProduction][]*level{}, holds: map[yaccPlace]*level{}, shorter: map[*yaccProduction]*yaccProduction{},
 		y: y, d: d, g: y.source().BNF, reported: map[*yaccProduction]bool{}, corners: map[*yaccSymbol]map[*yaccSymbol]bool{},
+		uses: map[*yaccSymbol][]automaton.Item{}, after: map[*yaccSymbol][]automaton.Item{},
+	}
+	for number, p := range y.productions {
+		for i, use := range p.right {
+			r.uses[use.yaccSymbol] = append(r.uses[use.yaccSymbol], r.g.Item(number+1, i+1))
+		}
 	}
 	r.nameLevels()
 	rank := r.g.Rank
@@ -50,7 +58,9 @@ func rankYacc(ctx context.Context, y *yaccFile, d *draft) *yaccRanking {
 	if r.automaton, err = automaton.NewBuilder(r.g, automaton.NewBudget(ctx, automaton.MaxSteps)).Build(automaton.LALR); err != nil {
 		r.automaton = nil
 		d.lose(y.start.span, "precedence is dropped: %v", err)
+		return r
 	}
+	r.reportReductions()
 	return r
 }
 
@@ -69,6 +79,12 @@ func (r *yaccRanking) nameLevels() {
 }
 
 func (r *yaccRanking) restate(c *automaton.Core, reduced *yaccProduction, token *yaccSymbol, verdict automaton.Verdict) {
+	if slices.ContainsFunc(reduced.right, r.y.isError) {
+		return
+	}
+	shifts := verdict == automaton.ShiftWins || verdict == automaton.Unresolved
+	exact := true               // the loser reads no text that the winner does not
+	var rivals []automaton.Item // those that can read the token in the place of the same item further out
 	for _, item := range c.Kernel {
 		number, dot := r.g.Place(item)
 		if number == 0 || !r.g.Starts(item, token.id) {
@@ -76,36 +92,85 @@ func (r *yaccRanking) restate(c *automaton.Core, reduced *yaccProduction, token 
 		}
 		shifted := r.y.productions[number-1]
 		switch {
-		case slices.ContainsFunc(slices.Concat(reduced.right, shifted.right), r.y.isError):
+		case slices.ContainsFunc(shifted.right, r.y.isError):
 		case dot == 1 && r.beginsWith(shifted.right[0].yaccSymbol, shifted.left) && !isPrefix(reduced, shifted):
-			if l := r.named[token.level]; !slices.Contains(r.extends[shifted], l) {
-				r.extends[shifted] = append(r.extends[shifted], l)
-			}
-			r.hold(c, reduced)
-			if verdict == automaton.Unresolved && token.level == r.y.levelOf(reduced) {
-				r.named[token.level].assoc = "right"
-			}
-			if verdict == automaton.NeitherWins {
-				r.d.lose(token.level.directive.one("directive").span(), "levels never refuse a text; a chain of these operators leans left")
-			}
-		case (verdict == automaton.ShiftWins || verdict == automaton.Unresolved) && isPrefix(reduced, shifted):
+			r.rankOperator(c, reduced, shifted, token, verdict)
+			exact = exact && shifted.right[0].yaccSymbol == shifted.left && (shifts || reduced.left == shifted.left)
+			rivals = append(rivals, item)
+		case shifts && isPrefix(reduced, shifted):
 			if known := r.shorter[shifted]; known == nil || isPrefix(known, reduced) {
 				r.shorter[shifted] = reduced
 			}
-		case !r.reported[reduced]:
-			r.reported[reduced] = true
-			r.d.lose(reduced.node.span(), "yacc settles this alternative against %s without reading on; the imported grammar reads on, so it may accept more", token.name)
+			rivals = append(rivals, item)
+		default:
+			exact = false
+		}
+	}
+	isOther := func(item automaton.Item) bool { return r.g.Starts(item, token.id) && !slices.Contains(rivals, item) }
+	if !exact || shifts && slices.ContainsFunc(r.itemsAfter(reduced.left), isOther) {
+		r.reportSettled(reduced, token)
+	}
+}
+
+func (r *yaccRanking) rankOperator(c *automaton.Core, reduced, shifted *yaccProduction, token *yaccSymbol, verdict automaton.Verdict) {
+	if l := r.named[token.level]; !slices.Contains(r.extends[shifted], l) {
+		r.extends[shifted] = append(r.extends[shifted], l)
+	}
+	r.hold(c, reduced)
+	if verdict == automaton.Unresolved && token.level == r.y.levelOf(reduced) {
+		r.named[token.level].assoc = "right"
+	}
+	if verdict == automaton.NeitherWins {
+		r.d.lose(token.level.directive.one("directive").span(), "yacc refuses a chain of these operators; no level refuses a text, so the imported grammar accepts it, and groups it to the left")
+	}
+}
+
+func (r *yaccRanking) reportSettled(reduced *yaccProduction, token *yaccSymbol) {
+	if !r.reported[reduced] {
+		r.reported[reduced] = true
+		r.d.lose(reduced.node.span(), "yacc settles this alternative against %s without reading on; the imported grammar reads on, so it may accept more", token.name)
+	}
+}
+
+// reportReductions reports the productions that lose to an earlier one which ends at the same place.
+func (r *yaccRanking) reportReductions() {
+	for _, state := range r.automaton.States {
+		for _, token := range state.Conflicts {
+			if actions := state.Actions(token); actions[0] != automaton.Shift {
+				for _, loser := range actions[1:] {
+					r.reportSettled(r.y.productions[loser-1], r.y.symbols[token])
+				}
+			}
 		}
 	}
 }
 
+// itemsAfter returns the items that can go on once a rule has ended.
+func (r *yaccRanking) itemsAfter(s *yaccSymbol) []automaton.Item {
+	if known, ok := r.after[s]; ok {
+		return known
+	}
+	var items []automaton.Item
+	ended := map[*yaccSymbol]bool{s: true}
+	for work := []*yaccSymbol{s}; len(work) > 0; work = work[1:] {
+		for _, item := range r.uses[work[0]] {
+			number, dot := r.g.Place(item)
+			p := r.y.productions[number-1]
+			reads := func(use yaccUse) bool { return !r.g.Nullable(use.id) }
+			if !ended[p.left] && !slices.ContainsFunc(p.right[dot:], reads) {
+				ended[p.left], work = true, append(work, p.left)
+			}
+			items = append(items, item)
+		}
+	}
+	r.after[s] = items
+	return items
+}
+
 // hold gives the operand that a core has just read the level of the production that finishes it.
-// That may be an empty one, which follows the operand in another.
+// That may be an empty one, which follows the operand in another. With no precedence, it loses to every shift.
 func (r *yaccRanking) hold(c *automaton.Core, reduced *yaccProduction) {
 	l := r.y.levelOf(reduced)
-	if l == nil {
-		return
-	}
 	if len(reduced.right) > 0 {
 		r.holds[yaccPlace{reduced, len(reduced.right) - 1}] = r.named[l]
 		return

@@ -81,6 +81,8 @@ func (t *yaccTranslator) alternatives(p *yaccProduction) []*expr {
 		own := t.ranking.holds[yaccPlace{p, len(p.right) - 1}]
 		if len(levels) == 1 {
 			own = levels[0]
+		} else if own == t.ranking.named[nil] {
+			own = nil
 		}
 		return []*expr{t.alternative(p, 0, own)}
 	}
@@ -125,7 +127,7 @@ func (t *yaccTranslator) alternative(p *yaccProduction, from int, own *level) *e
 			continue
 		}
 		term := t.term(use.yaccSymbol)
-		if l := t.ranking.holds[yaccPlace{p, i}]; l != nil && !use.token && (l != own || i < len(p.right)-1) {
+		if l := t.ranking.holds[yaccPlace{p, i}]; l != nil && !use.token && !t.standsAt(l, own, i == len(p.right)-1) {
 			term = t.operand(term, l)
 		}
 		if label := use.node.one("label").one("name"); label.present() && use.yaccSymbol != t.end {
@@ -145,6 +147,15 @@ func (t *yaccTranslator) alternative(p *yaccProduction, from int, own *level) *e
 		e.level = own
 	}
 	return e
+}
+
+// standsAt reports whether a term of an alternative is at a level without a rule to hold it there.
+// One that is no operand, or whose alternative has no level, loses to every operator.
+func (t *yaccTranslator) standsAt(l, own *level, last bool) bool {
+	if last && own != nil {
+		return l == own
+	}
+	return l == t.ranking.named[nil]
 }
 
 // operand returns a hidden rule that holds a term at a level, where its alternative's own will not do.
