@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"gzl/internal/importer"
+	"gzl/parser"
 )
 
 // A bisonReport is a grammar and its tables, as `bison --xml` writes them.
@@ -56,12 +57,33 @@ func compareWithBison(path string) {
 		fmt.Printf("%s: %s: %s\n", path, v.Cause, v.Detail)
 		return
 	}
+	c := runBison(path).compare(imported.Parser, sentences)
+	for _, difference := range c.differing[:min(len(c.differing), 10)] {
+		fmt.Println(difference)
+	}
+	fmt.Printf("%s: no errors and %d losses, in %.1f s. Of %d sentences that bison parses, %d get another tree. %d more are parsed only by gzl.\n",
+		path, len(v.Losses), v.Seconds, c.parsed, len(c.differing), len(c.extra))
+}
+
+func runBison(path string) *bisonReport {
+	name := filepath.Join(*work, "bison")
 	if output, err := exec.Command("bison", "-Wnone", "--report=solved", "--xml="+name+".xml", "-o", name+".c", path).CombinedOutput(); err != nil {
 		check(fmt.Errorf("%w: %s", err, output))
 	}
 	b := &bisonReport{}
 	check(xml.Unmarshal(must(os.ReadFile(name+".xml")), b))
 	b.prepare()
+	return b
+}
+
+// A comparison is what became of some random sentences.
+type comparison struct {
+	parsed    int      // by bison
+	differing []string // those that get another tree
+	extra     []string // those that only gzl parses
+}
+
+func (b *bisonReport) compare(g *parser.Grammar, sentences int) (c comparison) {
 	var contested []int // half of the sentences go through a rule that precedence ranks
 	for _, state := range b.States {
 		for _, resolution := range state.Resolved {
@@ -71,7 +93,6 @@ func compareWithBison(path string) {
 	slices.Sort(contested)
 	contested = slices.Compact(contested)
 	rng, seen := rand.New(rand.NewPCG(1, 2)), map[string]bool{}
-	var parsed, differing, extra int
 	for i := range sentences {
 		rule := 1 + rng.IntN(len(b.Rules)-1)
 		if i%2 == 0 && len(contested) > 0 {
@@ -87,18 +108,16 @@ func compareWithBison(path string) {
 			continue
 		}
 		seen[text] = true
-		ours, theirs := ourTree(imported.Parser, text), b.parse(tokens)
+		ours, theirs := ourTree(g, text), b.parse(tokens)
 		if theirs == refused {
 			if ours != refused {
-				extra++
+				c.extra = append(c.extra, text)
 			}
-		} else if parsed++; ours != theirs {
-			if differing++; differing <= 10 {
-				fmt.Printf("%s\n  %s\n", text, firstDifference(ours, theirs))
-			}
+		} else if c.parsed++; ours != theirs {
+			c.differing = append(c.differing, text+"\n  "+firstDifference(ours, theirs))
 		}
 	}
-	fmt.Printf("%s: no errors, in %.1f s. Of %d sentences that bison parses, %d get another tree. %d more are parsed only by gzl.\n", path, v.Seconds, parsed, differing, extra)
+	return c
 }
 
 // tokenText returns the text that an imported grammar has for a token.
@@ -173,6 +192,9 @@ func (b *bisonReport) derive(rng *rand.Rand, symbols []string, depth int) (token
 	return tokens
 }
 
+// maxMovesPerToken ends the run of tables that reduce for ever.
+const maxMovesPerToken = 1000
+
 // parse runs bison's tables, and writes the tree as ourTree does.
 func (b *bisonReport) parse(tokens []string) string {
 	find := func(actions []bisonAction, symbol string) int {
@@ -180,7 +202,7 @@ func (b *bisonReport) parse(tokens []string) string {
 	}
 	tokens = append(slices.Clip(tokens), b.Rules[0].Right[1])
 	states, trees := []int{0}, []string{}
-	for len(tokens) > 0 {
+	for moves := len(tokens) * maxMovesPerToken; len(tokens) > 0; moves-- {
 		state := b.States[states[len(states)-1]]
 		if at := find(state.Transitions, tokens[0]); at >= 0 {
 			states, trees = append(states, state.Transitions[at].State), append(trees, " <"+lineBreaks.Replace(tokenText(tokens[0]))+">")
@@ -191,7 +213,7 @@ func (b *bisonReport) parse(tokens []string) string {
 		if at < 0 {
 			at = find(state.Reductions, "$default")
 		}
-		if at < 0 || find(state.Errors, tokens[0]) >= 0 {
+		if at < 0 || find(state.Errors, tokens[0]) >= 0 || moves < 0 {
 			return refused
 		}
 		rule := b.Rules[must(strconv.Atoi(state.Reductions[at].Rule))]

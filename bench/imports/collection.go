@@ -17,7 +17,9 @@ type entry struct {
 	name     string   // its folder within the collection
 	grammar  string   // the path of the parser
 	starts   []string // to try in turn; "" leaves the choice to the importer
-	examples []string
+	examples []string // its first set of inputs
+
+	allExamples []string
 }
 
 // The sample of one grammar's examples.
@@ -47,13 +49,14 @@ func readCollection(root string, pick *regexp.Regexp) (entries []entry) {
 }
 
 func readEntry(folder string) (e entry) {
-	setting := func(file, tag string) string {
+	settings := func(file, tag string) (values []string) {
 		text, _ := os.ReadFile(filepath.Join(folder, file)) // a folder need not have both files
-		if m := regexp.MustCompile("<" + tag + `>\s*([^<\s]*)`).FindSubmatch(xmlComment.ReplaceAll(text, nil)); m != nil {
-			return string(m[1])
+		for _, m := range regexp.MustCompile("<"+tag+`>\s*([^<\s]*)`).FindAllSubmatch(xmlComment.ReplaceAll(text, nil), -1) {
+			values = append(values, string(m[1]))
 		}
-		return ""
+		return values
 	}
+	setting := func(file, tag string) string { return cmp.Or(settings(file, tag)...) }
 	name := cmp.Or(setting("desc.xml", "grammar-name"), setting("pom.xml", "grammarName"))
 	for _, file := range must(filepath.Glob(filepath.Join(folder, "*.g4"))) {
 		base := filepath.Base(file)
@@ -69,31 +72,40 @@ func readEntry(folder string) (e entry) {
 	if start != "" && regexp.MustCompile(`(?m)^`+regexp.QuoteMeta(start)+`\b`).Match(must(os.ReadFile(e.grammar))) {
 		e.starts = append(e.starts, start)
 	}
-	inputs := cmp.Or(setting("desc.xml", "inputs"), "examples")
+	e.examples = findExamples(folder, cmp.Or(setting("desc.xml", "inputs"), "examples"))
+	e.allExamples = slices.Clone(e.examples)
+	for _, inputs := range settings("desc.xml", "inputs") {
+		e.allExamples = append(e.allExamples, findExamples(folder, inputs)...)
+	}
+	slices.Sort(e.allExamples)
+	e.allExamples = slices.Compact(e.allExamples)
+	return e
+}
+
+func findExamples(folder, inputs string) (files []string) {
 	if !strings.Contains(inputs, "*") && path.Ext(inputs) == "" {
 		inputs += "/**"
 	}
 	for _, file := range must(doublestar.FilepathGlob(filepath.Join(folder, inputs), doublestar.WithFilesOnly())) {
 		errors, _ := os.ReadFile(file + ".errors") // the example is meant to fail if this has a message
 		if len(errors) == 0 && !slices.Contains([]string{".errors", ".tree", ".trq"}, filepath.Ext(file)) {
-			e.examples = append(e.examples, file)
+			files = append(files, file)
 		}
 	}
-	slices.Sort(e.examples)
-	return e
+	slices.Sort(files)
+	return files
 }
 
 // sample spreads the sample over the examples, and takes the smallest if none of it fits.
 func (e entry) sample() (files []string) {
-	size := func(file string) int64 { return must(os.Stat(file)).Size() }
 	count, left := min(len(e.examples), maxExamples), int64(maxExampleBytes)
 	for i := range count {
-		if file := e.examples[i*len(e.examples)/count]; size(file) <= left {
-			files, left = append(files, file), left-size(file)
+		if file := e.examples[i*len(e.examples)/count]; fileSize(file) <= left {
+			files, left = append(files, file), left-fileSize(file)
 		}
 	}
 	if files == nil {
-		return []string{slices.MinFunc(e.examples, func(a, b string) int { return cmp.Compare(size(a), size(b)) })}
+		return []string{slices.MinFunc(e.examples, func(a, b string) int { return cmp.Compare(fileSize(a), fileSize(b)) })}
 	}
 	return files
 }

@@ -48,10 +48,7 @@ func judgeCollection(entries []entry) {
 	var verdicts []verdict
 	antlr := &reference{}
 	for _, e := range entries {
-		var v verdict
-		if last, err := os.ReadFile(e.file(".json")); err == nil {
-			check(json.Unmarshal(last, &v))
-		}
+		v := e.lastVerdict()
 		if v.Name == "" || !*kept && (!*failed || v.Cause != "" || v.Differing > 0 && len(v.Losses) == 0) {
 			v = judge(e, e.starts[0], antlr)
 			if v.Cause != "" && len(e.starts) > 1 && e.starts[1] != v.Start {
@@ -65,6 +62,14 @@ func judgeCollection(entries []entry) {
 		verdicts = append(verdicts, v)
 	}
 	summarise(verdicts)
+}
+
+// lastVerdict has no name if the grammar was never judged.
+func (e entry) lastVerdict() (v verdict) {
+	if last, err := os.ReadFile(e.file(".json")); err == nil {
+		check(json.Unmarshal(last, &v))
+	}
+	return v
 }
 
 func readGrammar(path string) (*diag.File, error) {

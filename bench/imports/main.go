@@ -22,9 +22,11 @@ var (
 )
 
 const usage = `usage: imports -jar JAR collection FOLDER   import a checkout of antlr/grammars-v4, and compare with ANTLR's interpreter
-       imports -jar JAR speed FOLDER        time the same against ANTLR's generated parsers
+       imports -jar JAR speed FOLDER        time the largest of those against ANTLR's generated parsers
+       imports editing FOLDER               time checks of the largest, and keystrokes in them
        imports -jar JAR random COUNT        compare with the interpreter on random grammars
-       imports bison FILE.y...              compare with bison on random sentences`
+       imports bison FILE.y...              compare with bison on random sentences
+       imports random-bison COUNT           compare with bison on random grammars`
 
 func main() {
 	log.SetFlags(0)
@@ -40,8 +42,12 @@ func main() {
 		}
 	case command == "speed" && flag.NArg() == 2 && *jar != "":
 		compareSpeed(readCollection(flag.Arg(1), pick))
+	case command == "editing" && flag.NArg() == 2:
+		timeEditing(readCollection(flag.Arg(1), pick))
 	case command == "random" && flag.NArg() == 2 && *jar != "":
 		compareRandom(must(strconv.Atoi(flag.Arg(1))))
+	case command == "random-bison" && flag.NArg() == 2:
+		compareRandomBison(must(strconv.Atoi(flag.Arg(1))))
 	default:
 		log.Fatal(usage)
 	}

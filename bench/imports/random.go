@@ -11,21 +11,28 @@ import (
 	"gzl/internal/importer"
 )
 
-// textsPerGrammar are tried on each random grammar. All are derived from its rules, and half are then damaged.
+// textsPerGrammar are tried on each random grammar.
 const textsPerGrammar = 60
 
-// compareRandom holds random ANTLR grammars to ANTLR's interpreter.
+// compareRandom holds random ANTLR grammars to ANTLR's interpreter. One in three tries the parser's rules, and the others the lexer's.
 func compareRandom(count int) {
 	antlr := &reference{}
 	var lossless, texts, parsed, differing int
 	causes := map[string]int{}
 	for seed := range count {
 		d := &drawer{Rand: rand.New(rand.NewPCG(uint64(seed), 1))}
-		source := d.grammar()
-		folder := filepath.Join(*work, "random", fmt.Sprintf("%.8x", sha256.Sum256([]byte(source))))
+		draw, drawText := d.grammar, d.text
+		if seed%3 > 0 {
+			draw, drawText = d.lexerGrammar, d.letters
+		}
+		source, lexer := draw()
+		folder := filepath.Join(*work, "random", fmt.Sprintf("%.8x", sha256.Sum256([]byte(source+lexer))))
 		path := filepath.Join(folder, "R.g4")
 		check(os.MkdirAll(folder, 0o777))
 		check(os.WriteFile(path, []byte(source), 0o666))
+		if lexer != "" {
+			check(os.WriteFile(filepath.Join(folder, "RLexer.g4"), []byte(lexer), 0o666))
+		}
 		if antlr.tree(path, "s", "") == unknown { // ANTLR finds a fault in it
 			continue
 		}
@@ -38,7 +45,7 @@ func compareRandom(count int) {
 		}
 		lossless++
 		for range textsPerGrammar {
-			text := d.text()
+			text := drawText()
 			ours, theirs := ourTree(imported.Parser, text), antlr.tree(path, "s", text)
 			if theirs == unknown {
 				break
@@ -70,7 +77,7 @@ type drawn struct {
 
 func (d *drawer) pick(options ...string) string { return options[d.IntN(len(options))] }
 
-func (d *drawer) grammar() string {
+func (d *drawer) grammar() (source, lexer string) {
 	d.rules = map[string]drawn{}
 	var operators []drawn
 	for range 2 + d.IntN(4) {
@@ -83,7 +90,7 @@ func (d *drawer) grammar() string {
 	d.rules["e"] = d.choice(append(operators, d.sequence(d.token(), d.term(1, "e", "f")), d.token())...)
 	d.rules["f"] = d.choice(d.sequence(d.term(1, "e"), d.term(2, "e", "f")), d.use("e"), d.token())
 	d.rules["s"] = d.sequence(d.term(2, "e", "f"), d.use("e"), d.term(2, "e", "f"))
-	source := fmt.Sprintf("grammar R;\ns: %s EOF;\ne: %s;\nf: %s;\n", d.rules["s"].source, d.rules["e"].source, d.rules["f"].source)
+	source = fmt.Sprintf("grammar R;\ns: %s EOF;\ne: %s;\nf: %s;\n", d.rules["s"].source, d.rules["e"].source, d.rules["f"].source)
 	tokens := []string{
 		"A: " + d.pick("'a'", "'a'+", "[ab]+", "'a' 'b'?", "[aA] [bB]?", "'a' A?"),
 		"B: " + d.pick("'b'", "'b' | 'ab'", "'b' .*? 'b' | 'b'", "[b-c]", "'b' ('c' | EOF)?"),
@@ -91,7 +98,7 @@ func (d *drawer) grammar() string {
 		"S: " + d.pick("' ' -> skip", "' '+ -> skip", "[ ] -> channel(HIDDEN)"),
 	}
 	d.Shuffle(len(tokens), func(i, j int) { tokens[i], tokens[j] = tokens[j], tokens[i] })
-	return source + strings.Join(tokens, ";\n") + ";\n" + d.pick("", "", "X: .;\n", "X: . -> skip;\n")
+	return source + strings.Join(tokens, ";\n") + ";\n" + d.pick("", "", "X: .;\n", "X: . -> skip;\n"), ""
 }
 
 func (d *drawer) token() drawn {
@@ -152,6 +159,7 @@ func (d *drawer) term(size int, rules ...string) drawn {
 	}}
 }
 
+// text is derived from the rules, and half of the time damaged.
 func (d *drawer) text() string {
 	text := d.rules["s"].derive(1 + d.IntN(3))
 	if at := d.IntN(len(text) + 1); d.IntN(2) == 0 {

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	_ "embed"
 	"fmt"
@@ -9,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -19,48 +22,91 @@ import (
 //go:embed Timer.java
 var timerSource []byte
 
-// maxTimedBytes bounds each half of a grammar's examples.
-const maxTimedBytes = 200_000
+const (
+	timedGrammars = 10
+	// Each half of a grammar's examples has between so many bytes. Less is too little to time, and ANTLR takes seconds for the most.
+	minTimedBytes = 10_000
+	maxTimedBytes = 50_000
+	// rounds are the runs of gzl of which a figure is the median.
+	rounds = 5
+)
 
-// compareSpeed times the grammars that the collection command has imported. Each side warms
-// up on every other example, and builds the trees of the rest: once unseen, and then again.
+// largestFirst returns the entries that passed when the collection command last ran, by the size of their imports.
+func largestFirst(entries []entry) []entry {
+	entries = slices.DeleteFunc(entries, func(e entry) bool { return e.lastVerdict().Start == "" || e.lastVerdict().Cause != "" })
+	if len(entries) == 0 {
+		log.Fatal("imports: no grammar has passed; run the collection command first")
+	}
+	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(fileSize(b.file(".gzl")), fileSize(a.file(".gzl"))) })
+	return entries
+}
+
+// compareSpeed times the largest grammars that have enough examples, and that ANTLR can run.
+// Each side warms up on half of the examples, and builds the trees of the rest: once unseen, and then again.
 func compareSpeed(entries []entry) {
 	fmt.Println("| Grammar | KB | ANTLR unseen, MB/s | gzl unseen, MB/s | Times as fast | ANTLR again, MB/s | gzl again, MB/s | Times as fast |")
 	fmt.Println("|---|--:|--:|--:|--:|--:|--:|--:|")
-	for _, e := range entries {
-		imported := must(pipeline.CompileText(context.Background(), string(must(os.ReadFile(e.file(".gzl"))))))
-		halves, sizes := e.halves(must(parser.Load(imported.Parser.Encode())))
-		theirs, err := timeANTLR(e, imported.Grammar.Rules[imported.Grammar.Start].Name, halves)
+	timed := 0
+	for _, e := range largestFirst(entries) {
+		compiled := must(pipeline.CompileText(context.Background(), string(must(os.ReadFile(e.file(".gzl")))))).Parser.Encode()
+		seen, unseen := e.halves(must(parser.Load(compiled)))
+		if min(totalSize(seen), totalSize(unseen)) < minTimedBytes {
+			log.Printf("%s has too few examples", e.name)
+			continue
+		}
+		theirs, unseen, err := timeANTLR(e, seen, unseen)
 		if err != nil {
 			log.Printf("%s: %v", e.name, err)
 			continue
 		}
-		timeParses(imported.Parser, halves[0])
-		fmt.Printf("| %s | %d |", e.name, sizes[1]/1000)
-		for _, other := range theirs {
-			ours := timeParses(imported.Parser, halves[1])
-			speed := func(d time.Duration) float64 { return float64(sizes[1]) / 1e6 / d.Seconds() }
-			fmt.Printf(" %.2f | %.2f | %.1f |", speed(other), speed(ours), other.Seconds()/ours.Seconds())
+		var ours [2][]time.Duration
+		for range rounds {
+			g := must(parser.Load(compiled))
+			timeParses(g, seen)
+			for i := range ours {
+				ours[i] = append(ours[i], timeParses(g, unseen))
+			}
+		}
+		fmt.Printf("| %s | %d |", e.name, totalSize(unseen)/1000)
+		for i, other := range theirs {
+			speed := func(d time.Duration) float64 { return float64(totalSize(unseen)) / 1e6 / d.Seconds() }
+			fmt.Printf(" %.3f | %.2f | %.1f |", speed(other), speed(median(ours[i])), other.Seconds()/median(ours[i]).Seconds())
 		}
 		fmt.Println()
+		if timed++; timed == timedGrammars {
+			return
+		}
 	}
 }
 
-// halves deals out the examples that parse. It fills g's tables, so g must not be the one that is timed.
-func (e entry) halves(g *parser.Grammar) (halves [2][]string, sizes [2]int) {
-	for _, file := range e.examples {
-		text, half := must(os.ReadFile(file)), 0
-		if sizes[1] < sizes[0] {
-			half = 1
+func median(times []time.Duration) time.Duration {
+	return slices.Sorted(slices.Values(times))[len(times)/2]
+}
+
+func fileSize(file string) int64 { return must(os.Stat(file)).Size() }
+
+func totalSize(files []string) (total int64) {
+	for _, file := range files {
+		total += fileSize(file)
+	}
+	return total
+}
+
+// halves deals out the examples that parse, each to the smaller half. It fills g's tables, so g must not be the one that is timed.
+func (e entry) halves(g *parser.Grammar) (seen, unseen []string) {
+	for _, file := range e.allExamples {
+		half := &seen
+		if totalSize(unseen) < totalSize(seen) {
+			half = &unseen
 		}
-		if sizes[half]+len(text) > maxTimedBytes {
+		if totalSize(*half)+fileSize(file) > maxTimedBytes {
 			continue
 		}
-		if _, err := g.Parse(text, parser.Options{}); err == nil {
-			halves[half], sizes[half] = append(halves[half], file), sizes[half]+len(text)
+		if _, err := g.Parse(must(os.ReadFile(file)), parser.Options{}); err == nil {
+			*half = append(*half, file)
 		}
 	}
-	return halves, sizes
+	return seen, unseen
 }
 
 func timeParses(g *parser.Grammar, files []string) time.Duration {
@@ -76,7 +122,8 @@ func timeParses(g *parser.Grammar, files []string) time.Duration {
 	})
 }
 
-func timeANTLR(e entry, start string, halves [2][]string) (times [2]time.Duration, err error) {
+// timeANTLR returns the times of two passes over the unseen files. It leaves out those in which ANTLR finds an error, and returns the rest.
+func timeANTLR(e entry, seen, unseen []string) (times [2]time.Duration, parsed []string, err error) {
 	folder, source := e.file(".java"), filepath.Dir(e.grammar)
 	name := strings.TrimSuffix(strings.TrimSuffix(filepath.Base(e.grammar), ".g4"), "Parser")
 	run := func(program string, args ...string) (output []byte) {
@@ -89,22 +136,34 @@ func timeANTLR(e entry, start string, halves [2][]string) (times [2]time.Duratio
 		}
 		return output
 	}
-	if _, missing := os.Stat(filepath.Join(folder, "Timer.class")); missing != nil {
+	if _, missing := os.Stat(filepath.Join(folder, name+"Parser.class")); missing != nil {
 		check(os.MkdirAll(folder, 0o777))
-		check(os.WriteFile(filepath.Join(folder, "Timer.java"), timerSource, 0o666))
-		grammars := append(must(filepath.Glob(filepath.Join(source, name+"Lexer.g4"))), e.grammar)
-		for _, grammar := range grammars {
+		for _, grammar := range append(must(filepath.Glob(filepath.Join(source, name+"Lexer.g4"))), e.grammar) {
 			run("java", "-XX:TieredStopAtLevel=1", "-jar", *jar, "-no-listener", "-Xexact-output-dir", "-o", ".", "-lib", source, grammar)
 		}
 		sources := append(must(filepath.Glob(filepath.Join(folder, "*.java"))), must(filepath.Glob(filepath.Join(source, "Java", "*.java")))...)
 		run("javac", append([]string{"-J-XX:TieredStopAtLevel=1", "-nowarn", "-cp", *jar, "-d", "."}, sources...)...)
 	}
-	for i, list := range []string{"seen", "unseen"} {
-		check(os.WriteFile(filepath.Join(folder, list), []byte(strings.Join(halves[i], "\n")), 0o666))
+	timer := filepath.Join(*work, "Timer.java")
+	check(os.WriteFile(timer, timerSource, 0o666))
+	check(os.WriteFile(filepath.Join(folder, "seen"), []byte(strings.Join(seen, "\n")), 0o666))
+	check(os.WriteFile(filepath.Join(folder, "unseen"), []byte(strings.Join(unseen, "\n")), 0o666))
+	run("javac", "-cp", *jar, "-d", ".", timer)
+	output := run("java", "-Xss256m", "-XX:+UseSerialGC", "-cp", *jar+":.", "Timer", name+"Lexer", name+"Parser", e.lastVerdict().Start, "seen", "unseen")
+	if err != nil {
+		return times, nil, err
 	}
-	output := run("java", "-Xss256m", "-XX:+UseSerialGC", "-cp", *jar+":.", "Timer", name+"Lexer", name+"Parser", start, "seen", "unseen")
-	if err == nil {
-		_, err = fmt.Sscan(string(output), &times[0], &times[1])
+	lines := bytes.NewReader(output)
+	for pass := range times {
+		parsed = nil
+		for _, file := range unseen {
+			var spent time.Duration
+			var errors int
+			must(fmt.Fscanln(lines, &spent, &errors))
+			if errors == 0 {
+				times[pass], parsed = times[pass]+spent, append(parsed, file)
+			}
+		}
 	}
-	return times, err
+	return times, parsed, nil
 }
