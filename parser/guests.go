@@ -12,7 +12,7 @@ type guestKey struct{ start, depth int }
 // later leaves too. Its offsets are those of the whole input, and what lies between the guest's tokens is trivia named $host.
 func (n Node) Guest() *Tree {
 	start, end := n.Range()
-	if n.Kind() == Open || start == end {
+	if n.Kind() == Open || start == end || n.Token() == hostText {
 		return nil
 	}
 	return n.tree.guests[guestKey{start, n.tree.depth + 1}]

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"gzl/analysis"
 	"gzl/grammars"
 	"gzl/highlight"
 	"gzl/internal/dev/specimen"
@@ -183,5 +184,14 @@ func TestNodesKnowTheirPlace(t *testing.T) {
 	}
 	if _, ok := tree.Root().Parent(); ok || !slices.Equal(got, []string{"b 1:5 true -1 -1", "d 2:3 true -1 -1"}) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestALeftOperandCannotBeARegion(t *testing.T) {
+	for _, embed := range []string{"e.left json", "sum.left json", "e.right by e.left"} {
+		_, err := analysis.LoadText(t.Context(), `e -> .left=e "+" .right="a" #sum | "a"; @embed `+embed+";")
+		if err == nil || !strings.Contains(err.Error(), ".left is a left operand") {
+			t.Errorf("@embed %s: got %v", embed, err)
+		}
 	}
 }

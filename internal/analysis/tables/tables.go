@@ -62,7 +62,9 @@ func Compile(net *graph.Network) (*table.Grammar, []diag.Diagnostic) {
 		}
 	}
 	b.addSelectors()
-	b.addEmbeds()
+	if faults := b.addEmbeds(); faults != nil {
+		return nil, faults
+	}
 	b.addRules()
 	b.addTokens()
 	b.addNaming()
@@ -100,8 +102,16 @@ func newBuilder(net *graph.Network) *builder {
 	}
 }
 
-func (b *builder) addEmbeds() {
+func (b *builder) addEmbeds() []diag.Diagnostic {
 	for _, e := range b.g.Embeds {
+		if operand := b.leftOperandIn(e); operand != nil {
+			return []diag.Diagnostic{{
+				Code: diag.Undefined, Span: e.Span,
+				Message: fmt.Sprintf("%s.%s is a left operand, which has been read before its node begins, so it cannot hold a guest's text or name", e.Region.Name, operand.Slot),
+				Related: []diag.Related{{Span: operand.Span, Message: "the left operand is here"}},
+				Help:    "write the rule as a repetition, or embed a slot within the operand",
+			}}
+		}
 		b.named[e.Region.Name] = e.Region.Name != ""
 		b.out.Embeds = append(b.out.Embeds, table.Embed{
 			Token: table.TokenID(e.Region.Token), Node: b.name(e.Region.Name), Slot: b.name(e.Region.Slot),
@@ -109,6 +119,22 @@ func (b *builder) addEmbeds() {
 			Branch: table.TokenID(e.Branch), BranchEnd: table.TokenID(e.BranchEnd), Quiet: e.Quiet,
 		})
 	}
+	return nil
+}
+
+// leftOperandIn returns a left operand that stands in one of an embed's slots, or nil.
+func (b *builder) leftOperandIn(e grammar.Embed) *grammar.Expr {
+	for _, s := range b.net.States {
+		for _, o := range s.Options {
+			if o.Kind != graph.Wrap || e.Region.Slot == "" || o.Term == nil || o.Term.Slot != e.Region.Slot && o.Term.Slot != e.NameSlot {
+				continue
+			}
+			if to := &b.net.States[o.To]; to.Alt != nil && (to.Alt.Label == e.Region.Name || b.g.Rules[to.Rule].Name == e.Region.Name) {
+				return o.Term
+			}
+		}
+	}
+	return nil
 }
 
 func (b *builder) name(text string) table.NameID {

@@ -47,7 +47,7 @@ func (e *expr) walkLive(visit func(*expr)) {
 }
 
 func (e *expr) names(t *token) (found bool) {
-	e.walk(func(kid *expr) { found = found || kid.token == t })
+	e.walk(func(kid *expr) { found = found || kid.token == t || kid.op == opRule && kid.rule.body.names(t) })
 	return found
 }
 

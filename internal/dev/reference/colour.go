@@ -232,7 +232,7 @@ func (r *rule) suggested() string {
 }
 
 // plainWords has a match for each drawn token that can be made of ASCII letters and digits alone.
-var plainWords = []string{"a", "b", "c", "aa", "ab", "A", "B", "1"}
+var plainWords = []string{"a", "b", "c", "aa", "ab", "A", "B", "1", "g1"}
 
 func (r *rule) beginsWithWord(style string, within []*rule) bool {
 	return slices.ContainsFunc(r.start.movesPast((*expr).needsNoText), func(m *move) bool {

@@ -31,12 +31,9 @@ func split(words []*expr, sign string) [][]*expr {
 func withoutCommas(words []*expr) []*expr { return slices.Concat(split(words, ",")...) }
 
 func (g *Grammar) direct(st *statement) {
-	if len(st.words) == 0 {
-		failf("%s is empty", st.name)
-	}
 	switch st.name {
-	case "@start":
-		g.startName = st.words[0].text
+	case "@embed", "@branches":
+		g.addEmbed(st)
 	case "@allow":
 		g.allow(withoutCommas(st.words))
 	case "@precedence":
@@ -75,7 +72,7 @@ func (g *Grammar) direct(st *statement) {
 		for _, t := range g.tokens[known:] {
 			t.part = true
 		}
-	case "@language", "@require", "@assume":
+	case "@start", "@import", "@language", "@alias", "@require", "@assume":
 	default:
 		failf("%s is unknown", st.name)
 	}

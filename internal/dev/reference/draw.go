@@ -21,6 +21,8 @@ var Features = []Feature{
 	"predicates", "$break", "$eof", "$eol", "$indent", "@insert after", "@insert before",
 	"selectors", "default colours",
 	"not after", "captures", "@insert for", "@tie", "@compete", "$adjacent", "$any", "selectors by text", "$rest", "$align", "@prefix",
+	"${name}", "inline regexes", "bare separators", "$any but a rule",
+	"@import", "dialects", "@embed", "guests by name", "private guests", "nested guests", "@branches",
 }
 
 // A Drawn grammar is likely to compile. It may be ambiguous, or have any other fault that a check finds.
@@ -39,10 +41,17 @@ func Draw(seed uint64, features []Feature) Drawn {
 		allowed[f] = rng.Float64() < share
 	}
 	allowed["repetitions"] = rng.IntN(3) > 0 && slices.Contains(features, "repetitions")
+	for _, f := range []Feature{"@embed", "guests by name", "private guests", "nested guests"} {
+		allowed[f] = allowed[f] && rng.IntN(2) == 0 // each of them brings in guests
+	}
+	return draw(rng, allowed, 0, func(g *Grammar) bool { return !g.Cyclic() || rng.IntN(8) == 0 })
+}
+
+func draw(rng *rand.Rand, allowed map[Feature]bool, depth int, suits func(*Grammar) bool) Drawn {
 	for {
-		drawn := (&drawer{Rand: rng, allowed: allowed, used: map[Feature]bool{}}).grammar()
+		drawn := (&drawer{Rand: rng, allowed: allowed, used: map[Feature]bool{}, depth: depth}).grammar()
 		g, err := New(drawn.Source)
-		if err == nil && g.Productive() && (!g.Cyclic() || rng.IntN(8) == 0) {
+		if err == nil && g.Productive() && suits(g) {
 			return drawn
 		}
 	}
@@ -53,9 +62,13 @@ func (d *drawer) grammar() Drawn {
 	d.nameRules()
 	d.drawTokens()
 	d.drawTrivia()
+	d.drawBranches()
+	d.drawFence()
 	d.drawRules()
 	d.drawSelectors()
-	return Drawn{strings.Join(append(d.bodies, d.directives...), "\n") + "\n", slices.Sorted(maps.Keys(d.used))}
+	d.drawEmbeds()
+	source := d.spread(slices.Concat(d.bodies, d.directives))
+	return Drawn{source + d.guests, slices.Sorted(maps.Keys(d.used))}
 }
 
 type drawer struct {
@@ -72,6 +85,11 @@ type drawer struct {
 	brackets   []string // formats that put tokens with effects around a sequence
 	bodies     []string
 	directives []string
+
+	depth   int      // how many hosts the grammar is a guest of
+	regions []string // as @embed writes them
+	guests  string   // their files
+	fenced  bool     // there is a rule called fence
 
 	current  int  // the rule being drawn
 	grounded bool // the alternative being drawn must not need this rule or an earlier one
@@ -122,6 +140,9 @@ func (d *drawer) drawRules() {
 		}
 		if i == home {
 			alternatives = d.addRecursion(alternatives)
+		}
+		if i == 0 && d.fenced {
+			alternatives = append(alternatives, d.pick("fence", "fence "+d.token(), "fence fence"))
 		}
 		d.bodies = append(d.bodies, name+" -> "+d.alternatives(alternatives)+";")
 	}
@@ -276,6 +297,12 @@ func (d *drawer) term(depth int) string {
 		return d.slotted(d.expansion())
 	case depth > 0 && d.uses("$never", 10):
 		return d.pick("("+d.token()+" $never)?", "("+d.token()+" | $never "+d.token()+")", "!$never "+d.token(), "&() "+d.token())
+	case d.uses("inline regexes", 6):
+		return d.slotted(d.pick(`(/[ab]+/)`, `(/1+/)`, `(/b a?/i)`, `(/< .*? >/)`))
+	case d.uses("$any but a rule", 8):
+		name := fmt.Sprint("but", len(d.directives))
+		d.state("%s -> %s | %s", name, d.token(), d.token())
+		return d.pick("$any<"+name+">", "$any<"+d.token()+" | "+name+">")
 	case d.uses("$any", 6):
 		return d.slotted(d.pick("$any", "$any<"+d.token()+">", "$any<"+d.token()+", "+d.token()+">"))
 	case depth > 0 && len(d.brackets) > 0 && d.oneIn(4):
@@ -306,7 +333,9 @@ func (d *drawer) repetition(depth int) string {
 	if d.oneIn(3) {
 		item = "(" + d.sequence(depth-1) + ")"
 	}
-	if sign != "?" && d.oneIn(4) {
+	if sign != "?" && d.uses("bare separators", 2) {
+		sign += d.pick("(,)", "(+)", "(;;)")
+	} else if sign != "?" && d.oneIn(4) {
 		sign += "(" + d.term(0) + ")"
 	}
 	if d.rankAll && d.uses("ranks", 1) || d.uses("ranks", 2) {

@@ -46,6 +46,10 @@ func (d *drawer) drawTokens() {
 	if d.uses("not after", 1) {
 		d.define(`!/\s/ "*"`, `$bol /-+/`, `!"a" /[ab]+/`, `!/[+1]/ /\+ a?/ !/b/`)
 	}
+	if d.uses("${name}", 1) {
+		d.state("part: %s", d.pick(`/a | b+/`, `"a"i`, `"+"`, `/[ab]/ !/1/`))
+		d.define(`/${part} 1?/`, `/- ${part}+/`, `/1 ${part}/i`, `/[ab1]+/ !/${part}/`)
+	}
 	d.drawCaptures()
 	d.drawTokenRules()
 	d.drawEnders()

@@ -35,7 +35,7 @@ func (t *trial) judgeEdits(samples []sample) *fault {
 		if broken += count(!s.Accepted); !s.Accepted && broken > 1 {
 			continue
 		}
-		if f := t.judgeEdit(doc, s.text, s.Accepted, s.colourings); f != nil {
+		if f := t.judgeEdit(doc, s); f != nil {
 			return f
 		}
 	}
@@ -63,7 +63,7 @@ func (t *trial) judgeLongEdits(samples []sample) *fault {
 		text := strings.Join(parts, "")
 		if whole, err := colour(t.Parser, text, 0); err == nil {
 			t.counts["edits of long documents"]++
-			if f := t.judgeEdit(doc, text, true, []colouring{{settled: whole}}); f != nil {
+			if f := t.judgeEdit(doc, sample{text: text, Reading: reference.Reading{Accepted: true}, colourings: []colouring{{settled: whole}}}); f != nil {
 				return faultf(f.kind+" of a long text", "", "of the pieces %q: %.300s", pieces, f.detail)
 			}
 		}
@@ -73,7 +73,8 @@ func (t *trial) judgeLongEdits(samples []sample) *fault {
 	return nil
 }
 
-func (t *trial) judgeEdit(doc *highlight.Document, text string, accepted bool, allowed []colouring) *fault {
+func (t *trial) judgeEdit(doc *highlight.Document, s sample) *fault {
+	text, allowed := s.text, s.colourings
 	t.current = text
 	change(doc, text)
 	tokens, err := doc.Tokens(t.ctx, 0, doc.Len())
@@ -83,7 +84,7 @@ func (t *trial) judgeEdit(doc *highlight.Document, text string, accepted bool, a
 		return faultf("failed after an edit", text, "%v", cmp.Or(err, errorsErr))
 	case len(found) > 0 && t.gaveUp(found[0]):
 		return nil
-	case accepted != (len(found) == 0):
+	case s.hosting == nil && s.Accepted != (len(found) == 0), s.hosting != nil && s.hosting.judgeErrors(found) != "":
 		return faultf("wrong errors after an edit", text, "the document has the errors %v", found)
 	case allowed == nil:
 		return nil
@@ -92,6 +93,12 @@ func (t *trial) judgeEdit(doc *highlight.Document, text string, accepted bool, a
 	for _, token := range tokens {
 		start := doc.Offset(highlight.Position{Line: token.Line, Character: token.Character})
 		got = append(got, reference.Colour{Start: start, End: start + token.Length, Style: highlight.StyleName(t.Parser.Styles()[token.Style])})
+	}
+	if s.hosting != nil {
+		if wrong := s.hosting.judgeColours(text, got, "\r\n"); wrong != "" {
+			return faultf("wrong colours of guests after an edit", text, "%s", wrong)
+		}
+		return nil
 	}
 	fits := func(want colouring) bool {
 		return colouring{byLine(text, want.settled), byLine(text, want.unsettled)}.allows(got)

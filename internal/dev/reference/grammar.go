@@ -4,7 +4,8 @@
 //
 // A text goes through these steps, each in a file of its own: read.go cuts it into tokens,
 // asking chart.go which can come next; parses.go lists every parse; rank.go compares them
-// in pairs; tree.go and colour.go turn one into what a user sees.
+// in pairs; tree.go and colour.go turn one into what a user sees; embed.go finds its regions for guests.
+// Before all that, files.go makes one list of statements out of imports and dialects.
 //
 // To add a feature, give it a place in syntax.go or directive.go and in the step whose meaning it
 // changes, and have draw.go write it.
@@ -19,7 +20,8 @@ import (
 
 // A Grammar is a source with its names resolved and its parameters expanded.
 type Grammar struct {
-	source     source
+	project    *project
+	files      []*file
 	statements []*statement
 	written    map[string]*statement // the rules, by name
 	expanded   map[string]*rule      // by name and arguments
@@ -46,6 +48,7 @@ type Grammar struct {
 	associativity map[string]string
 	aboveRest     []string // the levels of the statements that end in $rest
 	selectors     []*selector
+	embeds        []*embed
 
 	exits    map[*point]int            // for Sentence
 	patterns map[string]*syntax.Regexp // for Sentence
@@ -66,8 +69,8 @@ type rule struct {
 // maxExpansions stops parameters that grow without end.
 const maxExpansions = 200
 
-// New reads a grammar of one file. It knows literals in double quotes, comments
-// that start with "//" and separators that are expressions.
+// New reads the grammar that starts at a source's first file; see RootFile. It knows
+// literals in double quotes, and comments that start with "//".
 func New(text string) (g *Grammar, err error) {
 	defer func() {
 		caught := recover()
@@ -77,11 +80,22 @@ func New(text string) (g *Grammar, err error) {
 			panic(caught)
 		}
 	}()
-	g = &Grammar{
-		source: source{text: text}, written: map[string]*statement{}, expanded: map[string]*rule{}, named: map[string]*token{},
+	p := newProject(text)
+	for _, st := range p.all {
+		if st.name == "@language" {
+			p.grammar(st.file)
+		}
+	}
+	return p.grammar(p.files[0]), nil
+}
+
+func (p *project) newGrammar(root *file) *Grammar {
+	g := &Grammar{
+		project: p, files: p.withImports(root), startName: p.startOf(root, nil),
+		written: map[string]*statement{}, expanded: map[string]*rule{}, named: map[string]*token{},
 		allows: map[string]scope{}, stops: map[string]scope{}, tighter: map[[2]string]bool{}, associativity: map[string]string{},
 	}
-	g.statements = g.source.statements()
+	g.statements = p.merge(g.files)
 	g.define()
 	for _, st := range g.statements {
 		if st.name[0] == '@' {
@@ -98,7 +112,8 @@ func New(text string) (g *Grammar, err error) {
 	g.fillAny()
 	g.findProductive()
 	g.connect()
-	return g, nil
+	g.checkEmbeds()
+	return g
 }
 
 // define enters every name.
@@ -110,9 +125,6 @@ func (g *Grammar) define() {
 			failf("%s is defined twice", st.name)
 		case st.body != nil:
 			g.written[st.name] = st
-			if g.startName == "" && st.params == nil {
-				g.startName = st.name
-			}
 		case st.name == "@insert" && len(st.words) > 0:
 			g.addToken(&token{name: st.words[0].text})
 		case st.name[0] != '@':

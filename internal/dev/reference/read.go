@@ -28,6 +28,9 @@ type input struct {
 	answers map[question]bool
 	asking  map[question]bool
 	Reading
+
+	gaps        []*reader // see noteGap
+	branchStart int       // where the text of a branch begins, after that of its host
 }
 
 // A question is a predicate at a place.
@@ -341,6 +344,7 @@ func (r *reader) skip(c candidate) bool {
 	}
 	r.gap.broke = r.gap.broke || strings.ContainsAny(r.text[item.start:item.end], "\r\n")
 	r.gap.refused, r.pos = nil, item.end
+	r.noteGap()
 	r.beginLine(item.span)
 	return true
 }

@@ -5,6 +5,7 @@ import "testing"
 // On each of these the product and the reference once disagreed.
 func TestPastDisagreements(t *testing.T) {
 	const lines = `top -> line; mark: ">"; @prefix mark;`
+	const guest = "\n// file: g.gzl\n@language g; s -> t; t: /.+/; @highlight tag t;"
 	for _, c := range []struct{ name, grammar, text string }{
 		{"a blank last line closes its block", lines + `line -> $eol "\n" | mark line* $dedent;`, ">\n\n"},
 		{"a token hides trivia from $dedent", lines + `line -> r "\n" | mark line $dedent; r -> n |; n -> "\n"; @allow "\n" in top;`, ">\n\n"},
@@ -52,6 +53,12 @@ func TestPastDisagreements(t *testing.T) {
 		{"an operand that must hold a token is another rule", `r -> "b"? s?-; t -> "a" / r "c"; s -> r t;`, "ba"},
 		{"predicates may contradict each other", `r -> !$adjacent s; s -> $adjacent / r;`, ""},
 		{"a predicate that is not needed is not asked", `r -> !(t r) r "a" |; t: /a?/;`, ""},
+		{"a line break within a trivia rule closes no block", lines + `line -> mark line* $dedent; n -> "[" "\n" "]"; @allow n, "\n" in top;`, ">\n[\n]>"},
+		{"two regions of one node take turns", `s -> (.p="a" | .q="b")*; @embed s.p "g.gzl"; @embed s.q "g.gzl";` + guest, "abab"},
+		{"a region goes on within a node that has its own", `s -> "(" .p=(s | "a")* ")"; @embed s.p "g.gzl";` + guest, "(a(a(a)a)a)"},
+		{"a later name does not change the guest", `s -> (.p="g" | .q="a")*; @embed s.q by s.p;` + guest, "gaga"},
+		{"each region has its own name", `s -> .p="g" .q="x" .u="a" .v="a"; @embed s.u by s.p; @embed s.v by s.q;` + guest, "gxaa"},
+		{"a branch follows the trivia of its opening", `s -> !$adjacent "a"; o: "<"; c: ">"; n -> o; b -> "[" .p="a"; @allow n, b in s; @branches o, b.p, c;`, "<[aa"},
 	} {
 		trial := &trial{ctx: t.Context(), source: c.grammar, given: []string{c.text}, checks: true, counts: tally{}}
 		if f := trial.run(); f != nil {

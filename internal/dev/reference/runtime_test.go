@@ -31,7 +31,7 @@ func (t *trial) judgeRuntime() *fault {
 		if err != nil {
 			return faultf("unloadable", s.text, "%v", err)
 		}
-		if f := t.judgeText(" when cold", cold, s, int(t.seed/2%2)); f != nil {
+		if f := t.judgeText(" when cold", t.withGuests(cold), s, int(t.seed/2%2)); f != nil {
 			return f
 		}
 	}
@@ -43,14 +43,18 @@ func (t *trial) judgeRuntime() *fault {
 
 // stream parses a text in chunks of a size, or whole if that is 0.
 func stream(g *parser.Grammar, out parser.Output, text string, size int, sink func(*parser.Batch)) error {
+	return streamWith(parser.Options{}, g, out, text, size, sink)
+}
+
+func streamWith(options parser.Options, g *parser.Grammar, out parser.Output, text string, size int, sink func(*parser.Batch)) error {
 	each := func(b *parser.Batch) error {
 		sink(b)
 		return nil
 	}
 	if size == 0 {
-		return g.Run([]byte(text), out, parser.Options{}, each)
+		return g.Run([]byte(text), out, options, each)
 	}
-	p := g.NewParser(out, parser.Options{}, each)
+	p := g.NewParser(out, options, each)
 	for chunk := range slices.Chunk([]byte(text), size) {
 		if _, err := p.Write(chunk); err != nil {
 			break
@@ -60,13 +64,16 @@ func stream(g *parser.Grammar, out parser.Output, text string, size int, sink fu
 }
 
 func colour(g *parser.Grammar, text string, chunk int) (colours []reference.Colour, err error) {
-	err = stream(g, parser.Spans, text, chunk, func(b *parser.Batch) {
-		for _, span := range b.Spans {
-			start, end := int(b.Offset)+int(span.Start), int(b.Offset)+int(span.End)
-			colours = append(colours, reference.Colour{Start: start, End: end, Style: highlight.StyleName(g.Styles()[span.Style])})
-		}
-	})
+	err = stream(g, parser.Spans, text, chunk, func(b *parser.Batch) { colours = append(colours, coloursOf(g, b)...) })
 	return colours, err
+}
+
+func coloursOf(g *parser.Grammar, b *parser.Batch) (colours []reference.Colour) {
+	for _, span := range b.Spans {
+		start, end := int(b.Offset)+int(span.Start), int(b.Offset)+int(span.End)
+		colours = append(colours, reference.Colour{Start: start, End: end, Style: highlight.StyleName(g.Styles()[span.Style])})
+	}
+	return colours
 }
 
 // gaveUp reports whether the runtime met a cycle that reads nothing, which is an error in the grammar.
@@ -77,6 +84,9 @@ func (t *trial) gaveUp(err error) bool {
 
 func (t *trial) judgeText(how string, g *parser.Grammar, s sample, chunk int) *fault {
 	t.current = s.text
+	if s.hosting != nil {
+		return t.judgeHosting(how, g, s, chunk)
+	}
 	builder := g.NewBuilder([]byte(s.text))
 	treeErr := stream(g, parser.Events, s.text, chunk, func(b *parser.Batch) { builder.Add(b.Offset, b.Events) })
 	colours, colourErr := colour(g, s.text, chunk)
@@ -119,13 +129,15 @@ func detailed(parses []*reference.Parse) (trees []string) {
 }
 
 // describe writes a tree as Parse.Detailed does.
-func describe(n parser.Node) string {
-	text := strconv.Quote(string(n.Text()))
+func describe(n parser.Node) string { return describeWith(n, parser.Node.Text) }
+
+func describeWith(n parser.Node, textOf func(parser.Node) []byte) string {
+	text := strconv.Quote(string(textOf(n)))
 	if n.Kind() == parser.Open {
 		parts := []string{n.Name()}
 		for child := range n.Children() {
 			if !child.IsTrivia() || child.Name() == "$eol" || !strings.HasPrefix(child.Name(), "$") {
-				parts = append(parts, describe(child))
+				parts = append(parts, describeWith(child, textOf))
 			}
 		}
 		text = "(" + strings.Join(parts, " ") + ")"

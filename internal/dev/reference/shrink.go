@@ -55,10 +55,14 @@ func smallerGrammars(text string) (all []string) {
 		}
 		all = append(all, before+with+text[at.end:])
 	}
-	for _, st := range g.statements {
+	for _, f := range g.project.files[1:] {
+		replace(f.span, "")
+		replace(span{f.start, f.start + strings.Index(text[f.start:]+"\n", "\n")}, "")
+	}
+	for _, st := range g.project.all {
 		replace(span{st.start, min(st.end+1, len(text))}, "")
 	}
-	for _, st := range g.statements {
+	for _, st := range g.project.all {
 		for i, w := range st.words {
 			replace(span{w.start, st.words[min(i+1, len(st.words)-1)].end}, "")
 			replace(w.span, "")
@@ -67,7 +71,7 @@ func smallerGrammars(text string) (all []string) {
 			st.body.walk(func(e *expr) { e.simplify(text, replace) })
 		}
 	}
-	for _, mark := range g.source.marks {
+	for _, mark := range g.project.marks {
 		replace(mark, "")
 	}
 	return all

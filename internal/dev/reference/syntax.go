@@ -69,6 +69,10 @@ type statement struct {
 	params []string // of a rule
 	body   *expr    // of a rule
 	words  []*expr  // of a token or directive; a sign is an opName
+	file   *file
+
+	replaces, extends bool
+	joinedBy          operator // the choice that adds its body to the rule that it extends
 }
 
 // A mistake is a fault in a grammar. It travels as a panic up to New.
@@ -147,12 +151,19 @@ func (s *source) name() string {
 
 func (s *source) statement() *statement {
 	st := &statement{span: span{start: s.pos}}
+	st.replaces = s.take("@replace")
 	st.name = s.name()
 	if s.take("<") {
 		for !s.take(">") {
 			st.params = append(st.params, s.name())
 			s.take(",")
 		}
+	}
+	switch {
+	case s.take("|"):
+		st.extends, st.joinedBy = true, opChoice
+	case s.at("/->") && s.take("/"):
+		st.extends, st.joinedBy = true, opPriority
 	}
 	if s.take("->") {
 		st.body = s.choice(s.alternative)
@@ -255,7 +266,7 @@ func (s *source) repetition() *expr {
 		}
 		open := s.pos
 		if e.op != opOptional && s.takeJoined("(") {
-			e.sep = s.choice(s.sequence)
+			e.sep = s.separator()
 			s.expect(")")
 			s.mark(open)
 		}
@@ -265,6 +276,17 @@ func (s *source) repetition() *expr {
 		}
 		e.span = span{start, s.last}
 	}
+}
+
+// separator reads an expression, or bare punctuation, which is a literal.
+func (s *source) separator() *expr {
+	bare, _, _ := strings.Cut(s.text[s.pos:], ")")
+	if bare == "" || strings.Trim(bare, ",;:+-") != "" {
+		return s.choice(s.sequence)
+	}
+	e := &expr{op: opLiteral, span: span{s.pos, s.pos + len(bare)}, text: bare}
+	s.advance(len(bare))
+	return e
 }
 
 func (s *source) primary() *expr {

@@ -42,6 +42,7 @@ type sample struct {
 	reference.Reading
 	reference.Ranking
 	colourings []colouring // of the allowed parses
+	hosting    *hosting    // if it has regions
 }
 
 func (t *trial) compiled() bool { return t.Result != nil && t.Parser != nil }
@@ -56,12 +57,13 @@ func (t *trial) run() (f *fault) {
 	if t.reference, err = reference.New(t.source); err != nil {
 		return faultf("unreadable", "", "%v", err)
 	}
-	if t.Result, err = analysis.CompileText(t.ctx, t.source); err != nil {
+	if t.Result, err = t.compile(reference.RootFile); err != nil {
 		return faultf("unreadable", "", "%v", err)
 	}
 	if t.Parser == nil {
 		return t.judgeRefusal()
 	}
+	t.Parser = t.withGuests(t.Parser)
 	t.drawSamples()
 	if f := t.judgeRuntime(); f != nil || !t.checks {
 		return f
@@ -74,6 +76,9 @@ func (t *trial) drawSamples() {
 	rng := rand.New(rand.NewPCG(t.seed, 0))
 	for i := range sentences * count(!t.brief) {
 		sentence := t.reference.Sentence(rng, 2+i*3/2)
+		if t.reference.Embeds() {
+			texts, sentence = append(texts, sentence), t.reference.Inhabit(rng, sentence)
+		}
 		texts = append(texts, sentence, reference.Mutate(rng, sentence))
 		if i == sentences/2 {
 			texts = append(texts, "\uFEFF"+sentence)
@@ -87,6 +92,9 @@ func (t *trial) drawSamples() {
 		if s, ok := read(t.reference, text); ok {
 			if s.Accepted && s.Parses == nil {
 				longest = maxAmbiguousBytes
+			}
+			if !t.findGuests(&s) {
+				continue
 			}
 			for _, p := range s.Allowed {
 				s.colourings = append(s.colourings, colouring{p.Colours(), p.Unsettled()})

@@ -72,7 +72,7 @@ func (t *trial) judgeVerdicts() *fault {
 	}
 	for _, d := range report.Diagnostics {
 		judge := judges[d.Code]
-		if judge == nil {
+		if judge == nil || !t.reference.Holds(d.Span.Start) {
 			continue
 		}
 		t.counts["judged "+string(d.Code)]++

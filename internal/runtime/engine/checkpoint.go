@@ -5,17 +5,16 @@ import (
 	"slices"
 
 	"gzl/internal/runtime/output"
-	"gzl/internal/runtime/run"
 )
 
 // A Checkpoint is a saved state of a parse, and of the guests that are open there.
 // It is immutable and small: checkpoints share their stacks.
 type Checkpoint struct {
-	grammar  *Grammar // nil if guests are left out
-	host     point
-	regions  []region     // that are open, outermost first
-	branches []*run.State // where each open set of branches began, outermost first
-	depth    int          // how many hosts this parse is a guest of
+	grammar *Grammar // nil if guests are left out
+	host    point
+	regions []region // that are open, outermost first
+	setting setting
+	depth   int // how many hosts this parse is a guest of
 }
 
 // A Stretch is the result of parsing from one Checkpoint to the next. Its
@@ -67,7 +66,7 @@ func (c *Checkpoint) parse(r request, use func(*step)) (Stretch, error) {
 		return Stretch{}, err
 	}
 	defer host.release()
-	end := Checkpoint{grammar: c.grammar, branches: c.branches, depth: c.depth}
+	end := Checkpoint{grammar: c.grammar, setting: c.setting, depth: c.depth}
 	var read reading
 	if c.grammar != nil && len(host.marks)+len(c.regions) > 0 {
 		h := hosting{request: r, from: c, step: &host}
@@ -99,7 +98,7 @@ type regionReading struct {
 
 // compare is State.Compare for checkpoints.
 func (c *Checkpoint) compare(other *Checkpoint, read reading) (alike, equal bool) {
-	if len(c.regions) != len(other.regions) || !slices.EqualFunc(c.branches, other.branches, sameState) {
+	if len(c.regions) != len(other.regions) || !c.setting.equal(&other.setting) {
 		return false, false
 	}
 	alike, equal = c.host.compare(&other.host, read.places)

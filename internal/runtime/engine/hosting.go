@@ -41,16 +41,19 @@ type hosting struct {
 
 // addGuests changes the step's output, and fills in the guests' part of the checkpoint after it.
 func (h *hosting) addGuests(end *Checkpoint) error {
-	h.collector = collector{text: h.request.text, branches: h.from.branches}
+	h.collector = collector{setting: h.from.setting.clone(), embeds: h.from.grammar.Table().Embeds, text: h.request.text}
 	for _, r := range h.from.regions {
 		r.spans, r.errors = slices.Clip(r.spans), slices.Clip(r.errors)
 		h.open = append(h.open, h.begin(r))
 	}
 	h.collect(h.step, 0, false)
 	open := slices.Clone(h.open)
-	h.ahead, h.aheadOffset, end.branches = h.step.end, h.step.length, h.branches
 	for _, in := range h.inputs {
-		if err := h.runGuest(in, !slices.Contains(open, in)); err != nil {
+		in.whole = in.closed
+	}
+	h.ahead, h.aheadOffset, end.setting = h.step.end, h.step.length, h.setting.clone()
+	for _, in := range h.inputs {
+		if err := h.runGuest(in); err != nil {
 			return err
 		}
 	}
@@ -81,7 +84,7 @@ func (h *hosting) addGuests(end *Checkpoint) error {
 }
 
 // guestOf returns the language of a region, or nil.
-func (g *Grammar) guestOf(r *region) *Grammar {
+func (g *Grammar) guestOf(r *input) *Grammar {
 	embed := &g.Table().Embeds[r.embed]
 	switch {
 	case embed.Branch != table.None:
@@ -102,7 +105,7 @@ func (g *Grammar) guestOf(r *region) *Grammar {
 func (h *hosting) startGuest(in *input) {
 	c := h.from
 	in.parsed = 0
-	guest := c.grammar.guestOf(&in.region)
+	guest := c.grammar.guestOf(in)
 	switch {
 	case guest == nil || c.depth >= MaxGuestDepth:
 	case c.grammar.Table().Embeds[in.embed].Branch == table.None:
@@ -117,17 +120,14 @@ func (h *hosting) startGuest(in *input) {
 }
 
 // runGuest parses an input past the end of the step, or to its end if it is whole, and takes the output that lies within the step.
-func (h *hosting) runGuest(in *input, whole bool) error {
-	if in.embed == table.None {
-		return nil
-	}
+func (h *hosting) runGuest(in *input) error {
 	if in.parsed == unstarted {
 		h.startGuest(in)
 	}
 	embed := &h.from.grammar.Table().Embeds[in.embed]
 	options := *h.Options
 	options.Recover, options.Trace = true, nil
-	for in.guest != nil && (whole || in.parsed <= in.own) {
+	for in.guest != nil && (in.whole || in.parsed <= in.own) {
 		r := request{Options: &options, text: in.Text[min(in.parsed, len(in.Text)):], final: in.closed, until: max(in.own-in.parsed, 0) + 1, regions: h.regions}
 		r.endsAnywhere = in.cutOff || embed.Branch != table.None
 		stretch, err := in.guest.parse(r, func(s *step) { h.keepOutput(in, embed, s) })
@@ -271,7 +271,7 @@ func (g *Grammar) GuestAt(opts Options, text []byte, offset int, from *Checkpoin
 		return nil, nil, 0
 	}
 	opts.Recover = true
-	c := collector{text: text}
+	c := collector{setting: from.setting.clone(), embeds: g.Table().Embeds, text: text}
 	for p, at := &from.host, start; p != nil && (at <= offset || len(c.open) > 0); {
 		s, err := p.parse(request{Options: &opts, text: text[at:], final: true, until: eventBatchBytes})
 		if err != nil {
@@ -288,7 +288,7 @@ func (g *Grammar) GuestAt(opts Options, text []byte, offset int, from *Checkpoin
 	}
 	for _, in := range c.inputs {
 		if within, ok := in.guestOffset(offset); ok && g.Table().Embeds[in.embed].Branch == table.None {
-			return g.guestOf(&in.region), &in.Excerpt, within
+			return g.guestOf(in), &in.Excerpt, within
 		}
 	}
 	return nil, nil, 0

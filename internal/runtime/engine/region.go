@@ -7,17 +7,16 @@ import (
 
 	"gzl/internal/runtime/output"
 	"gzl/internal/runtime/run"
-	"gzl/internal/table"
 )
 
-// A region is a node of the host whose tokens are one input for a guest.
+// A region is a slot of one of the host's nodes, or a token, whose text is one input for a guest.
 //
 // When the host stops at a checkpoint, the guest has read a little further, since it needs
 // the text ahead to be sure of its output. The region keeps what it found there.
 type region struct {
-	embed  int32  // None before its first token
-	name   string // of the guest's language, if the text gives it
-	number int    // see request.regions
+	embed  int32
+	node   int // see setting
+	number int // see request.regions
 
 	guest  *Checkpoint // nil if the language is unknown, or the guest has ended
 	parsed int         // how much of the guest's text that checkpoint is past
@@ -27,7 +26,7 @@ type region struct {
 
 // sameOutput compares all of two regions but the states of their guests.
 func (r region) sameOutput(other region) bool {
-	return r.embed == other.embed && r.name == other.name && r.parsed == other.parsed && (r.guest == nil) == (other.guest == nil) &&
+	return r.embed == other.embed && r.node == other.node && r.parsed == other.parsed && (r.guest == nil) == (other.guest == nil) &&
 		slices.Equal(r.spans, other.spans) && (len(r.errors)+len(other.errors) == 0 || reflect.DeepEqual(r.errors, other.errors))
 }
 
@@ -88,103 +87,14 @@ func (e *Excerpt) pieceEnd(i int) int {
 type input struct {
 	region
 	Excerpt
+	name   string     // of the guest's language, if the text gives it
 	own    int        // how much of the text lies within the stretch; the rest has been read ahead
 	lowest int        // see Machine.Lowest
 	closed bool       // the text is complete
+	whole  bool       // and lies within the stretch
 	cutOff bool       // because the host failed
 	branch *run.State // where its parse starts, if it is a branch
 }
 
-// maxNameBytes bounds the name of a guest's language.
-const maxNameBytes = 100
-
-// A collector gathers the inputs of guests from the marks of their host.
-type collector struct {
-	text     []byte
-	inputs   []*input // in the order of their starts
-	open     []*input // nil for one that is not wanted
-	branches []*run.State
-}
-
-func (c *collector) begin(r region) *input {
-	in := &input{region: r, lowest: run.Unlimited}
-	c.inputs = append(c.inputs, in)
-	return in
-}
-
-func (c *collector) close(in *input) {
-	if in != nil {
-		in.closed = true
-	}
-}
-
-// collect takes the marks of a step that starts at an offset. If it is only read ahead, new regions are not wanted.
-func (c *collector) collect(s *step, offset int, ahead bool) {
-	for _, mark := range s.marks {
-		start, end, last := offset+int(mark.Start), offset+int(mark.End), len(c.open)-1
-		switch {
-		case mark.Kind == output.OpenRegion && ahead:
-			c.open = append(c.open, nil)
-		case mark.Kind == output.OpenRegion:
-			c.open = append(c.open, c.begin(region{embed: table.None}))
-		case mark.Kind == output.CloseRegion && last >= 0:
-			c.close(c.open[last])
-			c.open = c.open[:last]
-		case mark.Kind == output.GuestText && last >= 0 && c.open[last] != nil:
-			c.addText(last, mark.Embed, start, end, ahead)
-		case ahead:
-		case mark.Kind == output.GuestName && last >= 0 && len(c.open[last].name) <= maxNameBytes:
-			c.open[last].name += string(c.text[start:min(end, start+maxNameBytes+1)])
-		case mark.Kind == output.GuestToken && end > start:
-			in := c.begin(region{embed: table.None})
-			c.start(in, mark.Embed)
-			in.add(c.text, start, end)
-			in.own, in.closed = end-start, true
-		case mark.Kind == output.BranchStart:
-			c.branches = append(slices.Clip(c.branches), s.machine.Branches[int(mark.Start)])
-		case mark.Kind == output.BranchEnd && len(c.branches) > 0:
-			c.branches = c.branches[:len(c.branches)-1]
-		}
-	}
-	if s.end == nil || s.end.phase != parsing {
-		for _, in := range c.open {
-			if in != nil {
-				in.closed, in.cutOff = true, s.failure != nil
-			}
-		}
-		c.open = nil
-	}
-}
-
-func (c *collector) start(in *input, embed int32) {
-	in.embed, in.parsed = embed, unstarted
-	if n := len(c.branches); n > 0 {
-		in.branch = c.branches[n-1]
-	}
-}
-
 // unstarted is region.parsed before the guest has been chosen.
 const unstarted = -1
-
-// addText adds a token to an open region. One for another guest ends the input before it.
-func (c *collector) addText(open int, embed int32, start, end int, ahead bool) {
-	in := c.open[open]
-	switch {
-	case end == start, ahead && in.embed == table.None:
-		return
-	case in.embed == table.None:
-		c.start(in, embed)
-	case in.embed != embed && ahead:
-		in.closed, c.open[open] = true, nil
-		return
-	case in.embed != embed:
-		in.closed = true
-		in = c.begin(region{name: in.name})
-		c.start(in, embed)
-		c.open[open] = in
-	}
-	in.add(c.text, start, end)
-	if !ahead {
-		in.own = len(in.Text)
-	}
-}

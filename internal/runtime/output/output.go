@@ -120,6 +120,7 @@ type Edit struct {
 // A Mark shows where text is handed to another language; see table.Embed.
 type Mark struct {
 	Kind       MarkKind
+	Outer      bool  // it is not in a region of the innermost open node, but in the one that holds that node
 	Embed      int32 // an index into the grammar's Embeds; unused by OpenRegion and CloseRegion
 	Start, End uint32
 }
@@ -127,7 +128,7 @@ type Mark struct {
 // MarkKind says what a Mark is.
 type MarkKind uint8
 
-// The kinds of mark. Regions nest, and a token belongs to the innermost open one.
+// The kinds of mark. Nodes with regions nest, and a mark belongs to the innermost open one, unless it is Outer.
 const (
 	NoMark      MarkKind = iota
 	OpenRegion           // a node has come to its first child that an Embed names

@@ -164,10 +164,15 @@ func (s *scanner) closeBlock() {
 	s.blocks = s.blocks.outer
 }
 
-// afterTriviaRule returns the scanner of a trivia rule's walker as it is for the walker around it. The rule's tokens do not count as the line's first.
+// afterTriviaRule returns the scanner of a trivia rule's walker as it is for the walker around it.
+// The rule counts as one token of trivia: it begins a line only by ending with a line break.
 func (s scanner) afterTriviaRule(before scanner, broke bool) scanner {
-	if !broke {
+	endsLine := broke && (s.line.fresh || s.line.due)
+	if !endsLine {
 		s.line.fresh, s.line.missing = before.line.fresh, before.line.missing
+	}
+	if !endsLine && s.blocks.equal(before.blocks) {
+		s.line.margin = before.line.margin
 	}
 	s.ended = before.ended
 	return s

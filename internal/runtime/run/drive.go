@@ -226,8 +226,10 @@ func (m *Machine) readTriviaRule(w *walker, alone uint32) Outcome {
 		}
 		broke := lex.HasBreak(m.In.Text[w.pos:b.pos])
 		w.scanner = b.scanner.afterTriviaRule(w.scanner, broke)
+		start := w.pos
 		w.pos = b.pos
 		w.moveTo(m.Tables.Variant(w.automaton, place, m.Tables.Widened(place, m.net.TriviaClass[i], broke), place.Mode))
+		m.noteBranches(w, start)
 		return goOn
 	}
 	if alone != 0 {

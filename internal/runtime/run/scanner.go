@@ -76,10 +76,11 @@ func (s *scanner) Captured(name table.NameID) (string, bool) {
 
 // scanScratch spares the scanner allocations.
 type scanScratch struct {
-	recent *[256]*entry // by hash
-	blocks []*entry     // the open blocks as last listed, outermost first
-	line   lex.Input
-	loose  [1]tables.Record
+	recent   *[256]*entry // by hash
+	blocks   []*entry     // the open blocks as last listed, outermost first
+	line     lex.Input
+	openings []int // of branches, in the trivia being read
+	loose    [1]tables.Record
 }
 
 // push returns a list with one more entry. Most have been made before.
@@ -157,9 +158,6 @@ func (m *Machine) applyToken(w *walker, l Lexeme) Outcome {
 	if !m.layout.Effects.Has(token) {
 		return goOn
 	}
-	if m.layout.StartsBranches.Has(token) {
-		m.noteBranches(w, l.Start)
-	}
 	t := &m.net.Tokens[token]
 	m.endCapture(s, t.Ends)
 	var name table.NameID
@@ -179,6 +177,10 @@ func (m *Machine) applyToken(w *walker, l Lexeme) Outcome {
 	} else if name != 0 {
 		s.captures = push(m, s.captures, entryFields{name: name, wide: s.blocks.orZero().depth}, text)
 	}
+	if m.layout.StartsBranches.Has(token) {
+		m.scratch.openings = append(m.scratch.openings, l.Start)
+		m.noteBranches(w, l.Start)
+	}
 	switch {
 	case s.owed.orZero().depth > maxOwed:
 		return m.limit(w, "more tokens are owed here than the limit of %d", maxOwed)
@@ -188,18 +190,21 @@ func (m *Machine) applyToken(w *walker, l Lexeme) Outcome {
 	return goOn
 }
 
-// noteBranches keeps the state of the parse, if a walker is reading trivia for it.
-func (m *Machine) noteBranches(w *walker, pos int) {
-	for w != nil && w.role == inTrivia {
-		w = w.owner
+// noteBranches keeps the state of the parse for the openings of branches in the trivia that a walker has just read.
+func (m *Machine) noteBranches(w *walker, start int) {
+	if w.role == inTrivia {
+		return // the rule goes on
 	}
-	if w != &m.main || m.Trying || !m.surface(w) {
-		return
+	for _, pos := range m.scratch.openings {
+		if w != &m.main || m.Trying || pos < start || pos >= w.pos || !m.surface(w) {
+			continue
+		}
+		m.share()
+		if m.Branches == nil {
+			m.Branches = map[int]*State{}
+		}
+		m.Branches[pos] = &State{cursor: cursor{row: w.row, scanner: w.scanner}, stack: w.under}
+		m.Lowest = 0 // a branch may read all of the stack
 	}
-	m.share()
-	if m.Branches == nil {
-		m.Branches = map[int]*State{}
-	}
-	m.Branches[pos] = &State{cursor: cursor{row: w.row, scanner: w.scanner}, stack: w.under}
-	m.Lowest = 0 // a branch may read all of the stack
+	m.scratch.openings = m.scratch.openings[:0]
 }
