@@ -127,6 +127,11 @@ func TestDeltasCarryTheColoursOfNames(t *testing.T) {
 	}
 }
 
+func TestAVariableThatIsCalledStaysAFunction(t *testing.T) {
+	e := openEditor(t, "n.gzl", namedGrammar+`@highlight function ident &"(";`)
+	e.awaitColours(e.open("a.n", "fn f(g) { (g () g); }"), "0:0+2 keyword, 0:3+1 function, 0:5+1 parameter, 0:11+1 function, 0:16+1 parameter")
+}
+
 func TestColoursDoNotWaitForNames(t *testing.T) {
 	e, _ := openNamed(t)
 	doc := e.open("long.n", "fn f(a) {\na;\n"+strings.Repeat("# "+strings.Repeat("-", 1000)+"\n", 40)+"a; }")

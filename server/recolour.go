@@ -31,7 +31,7 @@ func (c recolouring) apply(tokens []highlight.Token) {
 			tokens = tokens[1:]
 		}
 		if len(tokens) > 0 && tokens[0].Line == at.Line && tokens[0].Character == at.Character {
-			tokens[0].Style = colour.Style
+			tokens[0].Style = colour.Over(tokens[0].Style)
 		}
 	}
 }

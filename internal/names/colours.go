@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"gzl/internal/pieces"
+	"gzl/internal/runtime/output"
 	"gzl/parser"
 )
 
@@ -12,6 +13,15 @@ import (
 type Colour struct {
 	Range
 	Style parser.StyleID
+}
+
+// Over returns the style of a name that syntax alone gives another. A variable that is called stays a function.
+func (c Colour) Over(syntactic parser.StyleID) parser.StyleID {
+	styles := output.Styles()
+	if kind := styles[c.Style].Type; styles[syntactic].Type == "function" && (kind == "variable" || kind == "parameter") {
+		return syntactic
+	}
+	return c.Style
 }
 
 // A Colouring is the colours that names give a text. The zero Colouring has none.

@@ -50,6 +50,7 @@ func TestHoverOnEachKindOfOperator(t *testing.T) {
 // A number passes for a target in the shortest derivation, and only a predicate refuses it.
 func TestHoverExampleInPythonParses(t *testing.T) {
 	source, _ := grammars.Source("python")
+	source = strings.ReplaceAll(source, "@embed", "// @embed") // its guest is not beside it
 	f := open(t, strings.Replace(source, "\nfor ", "\n‸for ", 1))
 	hover, _ := f.Hover(f.start)
 	_, text, _ := strings.Cut(hover, "**Example**\n```text\n")

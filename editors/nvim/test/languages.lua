@@ -47,6 +47,7 @@ scenario("the default theme tells the highlight types apart, dark and light", fu
     editor:expect({
       flow = "plain bold",
       func = blue .. " bold",
+      typeof = "plain bold",
       static = blue,
       this = cyan,
       plain = "plain",

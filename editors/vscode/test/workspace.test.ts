@@ -10,6 +10,7 @@ const palettes = {
   "Light Modern": {
     flow: "rgb(175, 0, 219)",
     func: "rgb(0, 0, 255)",
+    typeof: "rgb(0, 0, 255)",
     static: "rgb(0, 0, 255)",
     this: "rgb(0, 0, 255)",
     plain: "rgb(0, 16, 128)",
@@ -22,6 +23,7 @@ const palettes = {
   "Dark Modern": {
     flow: keyword,
     func: "rgb(86, 156, 214)",
+    typeof: "rgb(86, 156, 214)",
     static: "rgb(86, 156, 214)",
     this: "rgb(86, 156, 214)",
     plain: "rgb(156, 220, 254)",
@@ -90,6 +92,14 @@ const steps: Steps = {
       assert.equal(await editor.colour("all.palette", "url", "text-decoration-line"), "underline");
       await editor.screenshot(`palette ${theme}`);
     }
+  },
+
+  async "a bundled language has our colours where VS Code's extension for it has others"(editor) {
+    await editor.configure({ "gzl.bundled": ["javascript"] });
+    await editor.open("self.js");
+    await eventually(() => editor.colour("self.js", "Box"), "rgb(78, 201, 176)");
+    assert.equal(await editor.colour("self.js", "this"), palettes["Dark Modern"].this);
+    await editor.configure({});
   },
 
   async "two languages side by side keep their own comments, pairs and indentation"(editor) {
@@ -232,6 +242,7 @@ play(
         "OLD.STEPS": "go 1\n",
         "[id]/deep.steps": "go 1\n",
         script: "#!/usr/bin/env palette\nflow\n",
+        "self.js": "new Box(this);\n",
         "a.old": "word\n",
         "a.robot": "turn\n",
         "drive.on": "turn\n",

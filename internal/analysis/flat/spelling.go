@@ -126,7 +126,7 @@ func (s *spelling) compare(a, b grammar.TokenID) bool {
 		_, startAlike := pattern.Join(2, pattern.Of(first), s.patterns[b]).Search(pattern.Origin, alive)
 		return startAlike
 	case a == grammar.EOL:
-		return s.canStart(second, "\n", false) || s.canStart(second, "\r\n", false)
+		return s.canStart(second, "\n", false) || s.canStart(second, "\r", false)
 	}
 	return s.canStart(second, first.Text, first.Fold)
 }

@@ -21,7 +21,7 @@ var HighlightTypes = []string{
 var HighlightModifiers = []string{
 	"declaration", "definition", "readonly", "static", "deprecated",
 	"abstract", "async", "modification", "documentation", "defaultLibrary",
-	"storage",
+	"storage", "operator",
 }
 
 func (r *resolver) applyHighlights() {

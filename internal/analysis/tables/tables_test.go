@@ -78,7 +78,7 @@ func TestEveryFieldSurvivesEncoding(t *testing.T) {
 
 // Large grammars are compiled after every keystroke.
 func BenchmarkCompile(b *testing.B) {
-	source, err := os.ReadFile(cmp.Or(os.Getenv("GZL_BENCH_GRAMMAR"), "../../../grammars/python/python.gzl"))
+	source, err := os.ReadFile(cmp.Or(os.Getenv("GZL_BENCH_GRAMMAR"), "../../../grammars/go/go.gzl"))
 	if err != nil {
 		b.Fatal(err)
 	}

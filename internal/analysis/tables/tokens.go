@@ -9,7 +9,7 @@ import (
 )
 
 var lineEnd = sync.OnceValue(func() *syntax.Regexp {
-	re, _ := syntax.Parse(`\r?\n`, syntax.Perl) // a constant, and valid
+	re, _ := syntax.Parse(`\r\n?|\n`, syntax.Perl) // a constant, and valid
 	return re
 })
 

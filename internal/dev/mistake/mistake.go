@@ -5,9 +5,11 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"io/fs"
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"testing/fstest"
 
 	"gzl/grammars"
 	"gzl/internal/analysis/pipeline"
@@ -272,13 +274,21 @@ func (s *Score) Measure(rng *rand.Rand, files []*File, kind Kind, count int) {
 	}
 }
 
-// Without compiles a bundled language that imports nothing, with the first of some text taken out of its source.
+// Without compiles a bundled language with the first of some text taken out of its source.
 func Without(name, text string) (*parser.Grammar, error) {
 	source, err := grammars.Source(name)
 	if err != nil {
 		return nil, err
 	}
-	r, err := pipeline.CompileText(context.Background(), strings.Replace(source, text, "", 1))
+	files, path := grammars.Files(name)
+	edited := fstest.MapFS{}
+	paths, _ := fs.Glob(files, "*/*.gzl") // only a bad pattern is an error
+	for _, path := range paths {
+		data, _ := fs.ReadFile(files, path) // it is embedded
+		edited[path] = &fstest.MapFile{Data: data}
+	}
+	edited[path].Data = []byte(strings.Replace(source, text, "", 1))
+	r, err := pipeline.Compile(context.Background(), edited, path)
 	if err != nil || r.Parser == nil || !strings.Contains(source, text) {
 		return nil, fmt.Errorf("%q cannot be taken out of %s", text, name)
 	}

@@ -38,7 +38,7 @@ func (r *reader) indentation() (w width) {
 		return w
 	}
 	before := strings.TrimPrefix(r.text[:r.pos], byteOrderMark)
-	for _, c := range before[strings.LastIndexAny(before, "\n\f")+1:] {
+	for _, c := range before[strings.LastIndexAny(before, "\r\n\f")+1:] {
 		w.narrow++
 		w.wide++
 		if c == '\t' {

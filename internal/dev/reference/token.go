@@ -67,7 +67,7 @@ func (g *Grammar) addToken(t *token) *token {
 
 func (g *Grammar) addBuiltInTokens() {
 	g.end = &token{name: "$eof"}
-	g.eol = g.addToken(&token{name: "$eol", pattern: `\r?\n`, regex: anchored(`\r?\n`, false)})
+	g.eol = g.addToken(&token{name: "$eol", pattern: `\r\n?|\n`, regex: anchored(`\r\n?|\n`, false)})
 	g.indent = g.addToken(&token{name: "$indent"})
 	g.dedent = g.addToken(&token{name: "$dedent"})
 	g.align = g.addToken(&token{name: "$align"})

@@ -61,7 +61,7 @@ func encodingFault(m *run.Machine, pos int) string {
 	if m.Offset == 0 && !m.Resumed && pos < 4 && startsLikeUTF16(m.In.Text) {
 		return "the input looks like UTF-16; save it as UTF-8"
 	}
-	if (layout.Lines || layout.Blocks) && bytes.HasPrefix(rest, []byte("\r")) && !bytes.HasPrefix(rest, []byte("\r\n")) {
+	if layout.Blocks && bytes.HasPrefix(rest, []byte("\r")) && !bytes.HasPrefix(rest, []byte("\r\n")) {
 		return "this line ends with a lone CR; save the input with LF or CRLF line ends"
 	}
 	if r, size := utf8.DecodeRune(rest); r == utf8.RuneError && size == 1 {

@@ -111,7 +111,7 @@ func (m *Machine) throughLastToken(n int) (records, length int) {
 	return records, length
 }
 
-func (m *Machine) lineStart(pos int) int { return bytes.LastIndexByte(m.In.Text[:pos], '\n') + 1 }
+func (m *Machine) lineStart(pos int) int { return bytes.LastIndexAny(m.In.Text[:pos], "\r\n") + 1 }
 
 // Save returns the present point of the parse.
 func (m *Machine) Save() Snapshot { return m.SaveAt(m.Boundary()) }
