@@ -88,7 +88,7 @@ func (l *lab) otherTables() []*table {
 	return []*table{
 		l.highlighting(), l.starting(), l.standardLibrary(), l.naturalGrammar(), l.trees(),
 		l.commandOnLargeFiles(), l.commandOnSmallFiles(), l.documents(), l.opening(),
-		l.compiling(), l.recovery(), l.shapes(), l.otherCommands(), l.otherRequests(),
+		l.compiling(), l.recovery(), l.shapes(), l.otherCommands(), l.otherRequests(), l.agreement(),
 	}
 }
 

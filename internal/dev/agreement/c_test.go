@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"gzl/internal/dev/testenv"
 )
 
 func init() {
@@ -16,7 +18,7 @@ func init() {
 
 // startC asks Clang's lexer. No compiler can judge the syntax of a file that has not been preprocessed.
 func startC(t *testing.T) oracle {
-	needIfInstalled(t, "clang")
+	testenv.Need(t, "clang")
 	return func(text []byte, withTokens bool) verdict {
 		if !withTokens {
 			return verdict{}

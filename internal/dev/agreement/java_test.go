@@ -1,13 +1,17 @@
 package agreement
 
-import "testing"
+import (
+	"testing"
+
+	"gzl/internal/dev/testenv"
+)
 
 func init() {
 	register(language{name: "java", extensions: []string{".java"}, start: startJava})
 }
 
 func startJava(t *testing.T) oracle {
-	needIfInstalled(t, "javac")
+	testenv.Need(t, "javac")
 	judge := startOracle(t, "java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC",
 		"--add-exports=jdk.compiler/com.sun.tools.javac.file=ALL-UNNAMED",
 		"--add-exports=jdk.compiler/com.sun.tools.javac.parser=ALL-UNNAMED",

@@ -96,7 +96,7 @@ func compareMarkdown(t *testing.T, tr trial, text []byte) (total, wrong int, rep
 // TestMarkdownFiles checks that headings, code, emphasis, links and HTML blocks lie where goldmark finds them.
 func TestMarkdownFiles(t *testing.T) {
 	tr := startMarkdown(t)
-	var files, total, wrong int
+	var got tally
 	for _, path := range tr.pathsIn(t, []string{*markdownCorpus}) {
 		text, err := os.ReadFile(path)
 		if err != nil {
@@ -106,11 +106,10 @@ func TestMarkdownFiles(t *testing.T) {
 		if differ > 0 {
 			t.Logf("%d bytes: %s:%s", differ, path, report)
 		}
-		files, total, wrong = files+1, total+n, wrong+differ
+		got = tally{append(got.Valid, path), got.Parsed + 1, got.Tokens + n, got.Agreed + n - differ}
 	}
-	share := float64(total-wrong) / float64(total)
-	t.Logf("%d files parse; %.3f%% of %d bytes agree", files, 100*share, total)
-	if total == 0 || share < leastMarkdownAgreement {
+	got.report(t)
+	if float64(got.Agreed) < leastMarkdownAgreement*float64(got.Tokens) {
 		t.Errorf("want %.1f%% agreement", 100*leastMarkdownAgreement)
 	}
 }

@@ -77,14 +77,6 @@ func script(program string, args ...string) func(*testing.T) oracle {
 	return func(t *testing.T) oracle { return startOracle(t, program, args...) }
 }
 
-// needIfInstalled skips the test without a program that .ci/install leaves out, even in CI.
-func needIfInstalled(t *testing.T, program string) {
-	t.Helper()
-	if _, err := exec.LookPath(program); err != nil {
-		t.Skip(err)
-	}
-}
-
 // withComments serves a tokenizer that drops comments. Each line of text between two of its tokens is taken for one.
 func withComments(text []byte, tokens []token) (all []token) {
 	end := len(text) - len(bytes.TrimPrefix(text, []byte("\ufeff")))

@@ -20,7 +20,7 @@ func init() {
 // startRust runs rustc for each text. In a module that is configured out, the text is parsed and no more.
 // Given to the macro of testdata/lexer.rs, it has its tokens printed.
 func startRust(t *testing.T) oracle {
-	needIfInstalled(t, "rustc")
+	testenv.Need(t, "rustc")
 	folder := t.TempDir()
 	testenv.Run(t, ".", "rustc", "--edition=2021", "--crate-type=proc-macro", "--out-dir", folder, "testdata/lexer.rs")
 	return func(text []byte, withTokens bool) (v verdict) {

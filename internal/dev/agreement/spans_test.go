@@ -1,7 +1,10 @@
 package agreement
 
 import (
+	"encoding/json"
 	"errors"
+	"flag"
+	"os"
 	"slices"
 	"testing"
 
@@ -12,9 +15,9 @@ import (
 // comments, numbers and keywords lie where the language's own tokenizer finds them.
 func TestRealFiles(t *testing.T) {
 	eachLanguage(t, func(t *testing.T, tr trial) {
-		var files, parsed, tokens, agreed int
+		var got tally
 		for src := range tr.sources(t) {
-			files++
+			got.Valid = append(got.Valid, src.path)
 			kinds, err := kindsOf(tr.grammar, src.text)
 			if fault := (*parser.Error)(nil); errors.As(err, &fault) {
 				t.Errorf("%s:%s: %s", src.path, lineAt(src.text, int(fault.Start)), fault.Message)
@@ -22,19 +25,37 @@ func TestRealFiles(t *testing.T) {
 			} else if err != nil {
 				t.Fatal(err)
 			}
-			parsed++
+			got.Parsed++
 			wrong := disagreements(src, kinds)
 			if len(wrong) > 0 {
 				t.Errorf("%s:%s: not coloured as %s (%d such tokens)", src.path, lineAt(src.text, wrong[0].Start), wrong[0].Kind, len(wrong))
 			}
-			tokens += len(src.tokens)
-			agreed += len(src.tokens) - len(wrong)
+			got.Tokens += len(src.tokens)
+			got.Agreed += len(src.tokens) - len(wrong)
 		}
-		if files == 0 {
-			t.Error("the oracle accepts no file")
-		}
-		t.Logf("%d of %d valid files parse; %d of %d tokens agree", parsed, files, agreed, tokens)
+		got.report(t)
 	})
+}
+
+var reportFile = flag.String("report", "", "a `file` for the tally of one language, as JSON; bench reads it")
+
+// A tally counts what agrees in real files. For Markdown its tokens are bytes.
+type tally struct {
+	Valid                  []string
+	Parsed, Tokens, Agreed int
+}
+
+func (got tally) report(t *testing.T) {
+	t.Logf("%d of %d valid files parse; %d of %d tokens agree", got.Parsed, len(got.Valid), got.Agreed, got.Tokens)
+	if got.Tokens == 0 {
+		t.Error("the oracle gave no token")
+	}
+	if *reportFile != "" {
+		data, _ := json.Marshal(got) // strings and numbers always encode
+		if err := os.WriteFile(*reportFile, data, 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
 }
 
 // kindsOf gives each byte the kind of token that its colour stands for.

@@ -1,4 +1,4 @@
-"""Judges Python or TOML texts; oracle_test.go describes the exchange."""
+"""Judges Python texts; oracle_test.go describes the exchange."""
 
 import ast
 import io
@@ -7,7 +7,6 @@ import json
 import keyword
 import sys
 import tokenize
-import tomllib
 import warnings
 
 # Whole strings, and the pieces of formatted and template strings.
@@ -42,13 +41,9 @@ def python_tokens(data: bytes) -> list[dict]:
     ]
 
 
-def judge(language: str, data: bytes, with_tokens: bool) -> dict:
+def judge(data: bytes, with_tokens: bool) -> dict:
     try:
-        text = data.decode("utf-8-sig")
-        if language == "toml":
-            tomllib.loads(text)
-            return {}
-        ast.parse(text)
+        ast.parse(data.decode("utf-8-sig"))
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         return {"error": repr(error)}
     return {"tokens": python_tokens(data)} if with_tokens else {}
@@ -58,4 +53,4 @@ warnings.simplefilter("ignore")
 print("{}", flush=True)
 while header := sys.stdin.buffer.readline():
     size, wanted = header.split()
-    print(json.dumps(judge(sys.argv[1], sys.stdin.buffer.read(int(size)), wanted == b"true")), flush=True)
+    print(json.dumps(judge(sys.stdin.buffer.read(int(size)), wanted == b"true")), flush=True)
