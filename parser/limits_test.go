@@ -47,3 +47,14 @@ func TestLimits(t *testing.T) {
 		})
 	}
 }
+
+// Together these take hours if the lexer reads on to the end from every position.
+func TestWhatMustNotFollowIsReadOnce(t *testing.T) {
+	text := []byte(strings.Repeat("a", 30_000) + "b")
+	for _, token := range []string{`/a+/ !/[ab]/`, `/a+/ !/a* b/`, `/a/ !/a* b/`, `/a/ !/a* c/`, `/a+? a/ !/[ab]/`} {
+		g := grammarOf(t, `s -> (t | u)*; u: /[ab]/; @tie t > u; t: `+token+`;`)
+		if err := g.Run(text, parser.Spans, parser.Options{}, nil); err != nil {
+			t.Errorf("%s: %v", token, err)
+		}
+	}
+}

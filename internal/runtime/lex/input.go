@@ -17,14 +17,15 @@ type Input struct {
 	Before Before
 	Origin int
 
-	// failures holds (state, position) pairs from which no token can end, as in
+	// outcomes holds the points from which no token can end, as in
 	// Reps, "Maximal-munch tokenization in linear time" (1998). Without it a
-	// token that keeps failing at its very end takes quadratic time.
-	failures map[failure]int
-	Failing  int             // failures lie before this position
+	// token that keeps failing at its very end takes quadratic time. It
+	// also holds those from which what must not follow a token does match.
+	outcomes map[milestone]outcome
+	Failing  int             // the milestones of outcomes lie before this position
 	unclosed map[closing]int // a position after which the closing never comes
 	dropped  int             // positions in the maps count dropped bytes too
-	trail    []failure
+	trail    []milestone
 	found    []Found
 
 	measured struct{ pos, column int } // the last answer of Column
@@ -36,13 +37,21 @@ type Before struct {
 	Column int
 }
 
-type failure struct {
+// A milestone is a point that a walk passed.
+type milestone struct {
 	state *State
 	pos   int
+	quest quest
 }
 
-// failureSpacing is the distance between remembered failures.
-const failureSpacing = 256
+// An outcome is how a walk ended.
+type outcome struct {
+	reach   int // the last position that it examined
+	matched bool
+}
+
+// milestoneSpacing is the distance between the milestones that are remembered.
+const milestoneSpacing = 256
 
 // TabStop is the distance between the columns that a tab can reach in a block's prefix.
 const TabStop = 4
@@ -68,7 +77,7 @@ func (in *Input) Drop(n int, before Before) {
 	in.measured.pos = 0
 	in.dropped += n
 	if in.Failing == 0 {
-		clear(in.failures)
+		clear(in.outcomes)
 	}
 }
 

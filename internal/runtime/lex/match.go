@@ -85,13 +85,18 @@ func (a *Automaton) breakTie(c, d Candidate) int {
 // All returns each candidate that matches at pos; trivia must have text. The list is valid until the next call.
 func (a *Automaton) All(start *State, in *Input, pos int, captures Captures) []Found {
 	in.found = in.found[:0]
-	a.walk(start, in, pos, func(s *State, end int) *State {
+	a.walk(start, in, pos, allowedEnds, func(s *State, end int) (next *State) {
 		for _, token := range s.vetoed {
+			next = s
 			in.found = slices.DeleteFunc(in.found, func(f Found) bool { return f.Token == token })
 		}
 		for _, c := range s.matches {
 			// What must not follow a delimited token concerns its closing.
-			if !isDelimited(&a.tokens[c.Token]) && !a.mayEnd(c.Token, in, end) || c.Role == WholeWord && a.WordGoesOn(in, pos, end) {
+			if !isDelimited(&a.tokens[c.Token]) && !a.mayEnd(c.Token, in, end) {
+				continue
+			}
+			next = s
+			if c.Role == WholeWord && a.WordGoesOn(in, pos, end) {
 				continue
 			}
 			f := Found{Candidate: c, End: end, Broke: s.broke}
@@ -101,7 +106,7 @@ func (a *Automaton) All(start *State, in *Input, pos int, captures Captures) []F
 				in.found = append(in.found, f)
 			}
 		}
-		return s
+		return next
 	})
 	for _, c := range start.start.alone {
 		if end := a.matchAlone(c.Token, in, pos, captures); end >= 0 {
@@ -122,9 +127,9 @@ func (a *Automaton) MayFollow(token table.TokenID, in *Input, pos int) bool {
 func (a *Automaton) matchAlone(token table.TokenID, in *Input, pos int, captures Captures) int {
 	t, last := &a.tokens[token], -1
 	if t.Recall == nil {
-		a.walk(a.single(pattern(token)), in, pos, func(s *State, end int) *State {
+		a.walk(a.single(pattern(token)), in, pos, allowedEnds, func(s *State, end int) *State {
 			if !a.mayEnd(token, in, end) {
-				return s
+				return nil
 			}
 			last = end
 			return cmp.Or(s.cut, s)
@@ -173,8 +178,14 @@ func (a *Automaton) MayStart(start *State, text []byte) bool {
 
 // mayEnd reports whether what comes at end may follow a token.
 func (a *Automaton) mayEnd(token table.TokenID, in *Input, end int) bool {
-	follow := a.parts[token].notBefore
-	return follow == table.None || !a.matchesPast(follow, in, end, end-1)
+	may := true
+	if follow := a.parts[token].notBefore; follow != table.None {
+		a.walk(a.single(follow), in, end, anyEnd, func(*State, int) *State {
+			may = false
+			return a.dead
+		})
+	}
+	return may
 }
 
 // WordGoesOn reports whether the word at start runs past end.
@@ -201,7 +212,7 @@ func (a *Automaton) WordEnd(in *Input, pos int) int { return a.lastEnd(a.word, i
 
 // lastEnd returns the end of a pattern's longest match at pos, or else last.
 func (a *Automaton) lastEnd(p pattern, in *Input, pos, last int) int {
-	a.walk(a.single(p), in, pos, func(s *State, end int) *State {
+	a.walk(a.single(p), in, pos, lastEnd, func(s *State, end int) *State {
 		last = end
 		return s
 	})
@@ -210,81 +221,10 @@ func (a *Automaton) lastEnd(p pattern, in *Input, pos, last int) int {
 
 // ends calls visit at the end of each match of a pattern, shortest first, until it returns false.
 func (a *Automaton) ends(p pattern, in *Input, pos int, visit func(end int) bool) {
-	a.walkFrom(a.single(p), in, pos, false, func(s *State, end int) *State {
+	a.walk(a.single(p), in, pos, everyEnd, func(s *State, end int) *State {
 		if visit(end) {
 			return s
 		}
 		return a.dead
 	})
-}
-
-// walk runs the automaton, and goes on from the state that visit returns wherever a pattern ends.
-// If a state loops on itself, and what follows cannot matter to its matches, it is visited only where the loop ends.
-func (a *Automaton) walk(s *State, in *Input, pos int, visit func(s *State, end int) *State) {
-	a.walkFrom(s, in, pos, true, visit)
-}
-
-func (a *Automaton) walkFrom(s *State, in *Input, pos int, skipsLoops bool, visit func(s *State, end int) *State) {
-	trail, text, reach := len(in.trail), in.Text, pos
-	for s != a.dead {
-		if !s.matched {
-			nextRemembered := (pos+in.dropped+failureSpacing-1)&-failureSpacing - in.dropped
-			pos = a.passLoop(s, text[:min(len(text), nextRemembered)], pos)
-		} else if skipsLoops && !s.follows {
-			pos = a.passLoop(s, text, pos)
-		}
-		reach = pos
-		if s.matched {
-			in.trail = in.trail[:trail]
-			s = visit(s, pos)
-			if len(s.threads) == 0 {
-				break
-			}
-		} else if (pos+in.dropped)%failureSpacing < utf8.UTFMax {
-			here := failure{s, pos + in.dropped}
-			if known, ok := in.failures[here]; ok {
-				reach = known - in.dropped
-				break
-			}
-			in.trail = append(in.trail, here)
-		}
-		if !utf8.FullRune(text[pos:]) {
-			reach = len(text)
-			if pos == len(text) || !in.Final {
-				break
-			}
-		}
-		r, size := utf8.DecodeRune(text[pos:])
-		if size > 1 || r == utf8.RuneError {
-			reach = max(reach, min(pos+utf8.UTFMax, len(text))-1)
-		}
-		s = a.step(s, r)
-		pos += size
-	}
-	in.Touch(reach)
-	in.remember(in.trail[trail:], reach)
-	in.trail = in.trail[:trail]
-}
-
-// passLoop returns the end of the ASCII bytes from pos on that are known to leave a state as it is.
-func (a *Automaton) passLoop(s *State, text []byte, pos int) int {
-	rows := a.rows.View()
-	for pos < len(text) && text[pos] < utf8.RuneSelf && store.Entry(rows, s.Row+uint32(a.groups[text[pos]])) == live+s.Row {
-		pos++
-	}
-	return pos
-}
-
-// remember keeps the failures of a long walk that ended with no match.
-func (in *Input) remember(failed []failure, reach int) {
-	if len(failed) == 0 || in.Starved || reach+in.dropped-failed[0].pos <= failureSpacing {
-		return
-	}
-	if in.failures == nil {
-		in.failures = map[failure]int{}
-	}
-	for _, f := range failed {
-		in.failures[f] = reach + in.dropped
-	}
-	in.Failing = max(in.Failing, reach)
 }
