@@ -10,6 +10,7 @@ import (
 
 	"gzl/analysis/diag"
 	"gzl/internal/registry"
+	"gzl/internal/table"
 )
 
 func newCompileCommand() *cobra.Command {
@@ -22,16 +23,17 @@ func newCompileCommand() *cobra.Command {
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: completeFiles("gzl"),
 	}
-	output := cmd.Flags().StringP("output", "o", "", "write to `FILE`, not to the grammar's name with .gzc")
+	out := addOutFile(cmd, "write to `FILE`, not to the grammar's name with .gzc")
+	out.derived = table.HasMagic
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		source, target := args[0], *output
-		if target == "" && source != stdinPath {
-			target = strings.TrimSuffix(source, filepath.Ext(source)) + registry.CompiledExt
+		source := args[0]
+		if out.path == "" && source != stdinPath {
+			out.path = strings.TrimSuffix(source, filepath.Ext(source)) + registry.CompiledExt
 		}
-		if namesSource(target) {
+		if namesSource(out.path) {
 			return errors.New("a compiled grammar would replace a .gzl or .gzltest file; end its name with .gzc")
 		}
-		if (target == "" || target == stdinPath) && isTerminal(os.Stdout) {
+		if (out.path == "" || out.path == stdinPath) && isTerminal(os.Stdout) {
 			return errors.New("a compiled grammar is not for a terminal; name a file with -o")
 		}
 		g, err := loadGrammar(cmd.Context(), source, cmd.ErrOrStderr())
@@ -39,7 +41,7 @@ func newCompileCommand() *cobra.Command {
 			return err
 		}
 		g.printDiagnostics(cmd.ErrOrStderr(), diag.Warning)
-		return writeOutput(cmd, target, g.parser.Encode(), g.files()...)
+		return out.write(cmd, g.parser.Encode(), g.files()...)
 	}
 	return cmd
 }

@@ -19,9 +19,9 @@ func newDocCommand() *cobra.Command {
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: completeFiles("gzl"),
 	}
-	output := cmd.Flags().StringP("output", "o", "", "write to `FILE`, not to standard output")
+	out := addOutFile(cmd, "write to `FILE`, not to standard output")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if namesSource(*output) {
+		if namesSource(out.path) {
 			return errors.New("the page would replace a .gzl or .gzltest file; end its name with .html")
 		}
 		g, err := checkGrammar(cmd.Context(), args[0])
@@ -35,7 +35,9 @@ func newDocCommand() *cobra.Command {
 		if err := diagram.WritePage(cmd.Context(), &page, g.result, g.report); err != nil {
 			return err
 		}
-		return writeOutput(cmd, *output, page.Bytes(), g.files()...)
+		head, _, _ := bytes.Cut(page.Bytes(), []byte("<title>"))
+		out.derived = func(old []byte) bool { return bytes.HasPrefix(old, head) }
+		return out.write(cmd, page.Bytes(), g.files()...)
 	}
 	return cmd
 }

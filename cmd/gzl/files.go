@@ -15,7 +15,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gzl/internal/atomicfile"
 	"gzl/internal/grammartest"
 	"gzl/internal/ordered"
 	"gzl/internal/registry"
@@ -135,27 +134,6 @@ func (r countingReader) Read(p []byte) (int, error) {
 	n, err := r.Reader.Read(p)
 	bytesRead.Add(int64(n))
 	return n, err
-}
-
-// writeOutput replaces the file that -o names, unless that is one of the command's inputs
-// under any name. With no path, or "-", it writes to standard output.
-func writeOutput(cmd *cobra.Command, path string, data []byte, inputs ...string) error {
-	if path == "" || path == stdinPath {
-		_, err := cmd.OutOrStdout().Write(data)
-		return err
-	}
-	if target, err := os.Stat(path); err == nil && target.Mode().IsRegular() {
-		for _, input := range inputs {
-			info, err := os.Stat(input)
-			if input == stdinPath {
-				info, err = os.Stdin.Stat()
-			}
-			if err == nil && os.SameFile(info, target) {
-				return fmt.Errorf("writing %s would replace the input %s; nothing was written", path, input)
-			}
-		}
-	}
-	return atomicfile.Write(path, data)
 }
 
 // namesSource reports whether a path is that of a grammar or a test file, itself or through a link.

@@ -29,7 +29,7 @@ the imports that stand beside it; name the files that stand elsewhere.`,
 		ValidArgsFunction: completeFiles("y", "yy", "g4", "gram", "peg"),
 	}
 	from := addChoice(cmd, "from", "the notation; auto goes by the file's name", byName, string(importer.Yacc), string(importer.ANTLR), string(importer.Pegen))
-	output := cmd.Flags().StringP("output", "o", "", "write to `FILE`, not to standard output")
+	out := addOutFile(cmd, "write to `FILE`, not to standard output")
 	start := cmd.Flags().String("start", "", "the start `RULE`, as the files name it; by default the likeliest")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		notation, known := importer.Notation(*from), true
@@ -65,7 +65,7 @@ the imports that stand beside it; name the files that stand elsewhere.`,
 			start, _ := loss.Span.Range()
 			say(cmd.ErrOrStderr(), "%s:%d:%d: %s", displayPath(loss.Span.Path(), paths[0]), start.Line, start.Column, loss.Message)
 		}
-		return writeOutput(cmd, *output, []byte(result.Text), paths...)
+		return out.write(cmd, []byte(result.Text), paths...)
 	}
 	return cmd
 }
