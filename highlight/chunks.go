@@ -7,8 +7,8 @@ import (
 )
 
 // chunkBytes is the usual length of a chunk. A keystroke reparses one or two,
-// and each costs a few hundred bytes besides its text and tokens.
-const chunkBytes = 2 << 10
+// and each costs a few hundred bytes besides its text and tokens. Only tests change it.
+var chunkBytes = 2 << 10
 
 // groupChunks is the usual length of a group. An edit copies one group and the list of groups.
 const groupChunks = 64

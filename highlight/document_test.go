@@ -114,14 +114,14 @@ func longText(rng *rand.Rand, l specimen.Language) (text []byte) {
 }
 
 func FuzzEdits(f *testing.F) {
-	languages := specimen.Bundled(f)
-	f.Add(uint8(0), uint64(0), []byte("é\r\n"))
-	f.Fuzz(func(t *testing.T, which uint8, seed uint64, extra []byte) {
-		l, rng := languages[int(which)%len(languages)], rand.New(rand.NewPCG(seed, 4))
-		text := longText(rng, l)
-		at, _, _ := specimen.Edit(rng, text)
-		text = slices.Concat(text[:at], bytes.ToValidUTF8(extra, nil), text[at:])
-		specimen.CheckSteps(t, l.Grammar, checkEdits(t, rng, l, text, 4))
+	highlight.UseChunksOf(f, 48)
+	for i, c := range specimen.Cases(f, "../grammars", 4) {
+		f.Add(c.Language, uint64(i), c.Text)
+	}
+	f.Fuzz(func(t *testing.T, language uint8, seed uint64, text []byte) {
+		g := specimen.Load(t, language)
+		l := specimen.Language{Name: g.Language().Name, Grammar: g}
+		specimen.CheckSteps(t, g, checkEdits(t, rand.New(rand.NewPCG(seed, 4)), l, bytes.ToValidUTF8(text, nil), 2))
 	})
 }
 

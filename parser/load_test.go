@@ -2,6 +2,7 @@ package parser_test
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"hash/crc32"
 	"math/rand/v2"
@@ -159,18 +160,24 @@ func FuzzLoad(f *testing.F) {
 }
 
 func FuzzRecovery(f *testing.F) {
-	languages := specimen.Bundled(f)
-	for _, source := range awkward {
-		languages = append(languages, specimen.Compile(f, source))
+	for _, c := range specimen.Cases(f, "../grammars", 4) {
+		f.Add(c.Language, c.Text)
 	}
-	for i, l := range languages {
-		f.Add(uint8(i), l.Text(rand.New(rand.NewPCG(1, 1)), 40))
+	others := map[uint8]*parser.Grammar{}
+	for i, source := range awkward {
+		l, number := specimen.Compile(f, source), uint8(len(grammars.Names())+i)
+		others[number] = l.Grammar
+		f.Add(number, l.Text(rand.New(rand.NewPCG(1, 1)), 40))
 	}
-	f.Fuzz(func(t *testing.T, which uint8, text []byte) {
-		g := languages[int(which)%len(languages)].Grammar
-		survive(t, g, text)
+	f.Fuzz(func(t *testing.T, language uint8, text []byte) {
+		g := cmp.Or(others[language], specimen.Load(t, language))
 		specimen.CheckSteps(t, g, text)
-		checkChunks(t, rand.New(rand.NewPCG(uint64(len(text)), 1)), g, text)
+		// Each check parses the text several times, so an input gets one of them.
+		if rng := rand.New(rand.NewPCG(uint64(crc32.ChecksumIEEE(text)), 1)); rng.IntN(3) == 0 {
+			survive(t, g, text)
+		} else {
+			checkChunksOf(t, rng, g, text, []parser.Output{parser.Spans, parser.Events}[rng.IntN(2)], parser.Options{Recover: rng.IntN(4) > 0})
+		}
 	})
 }
 

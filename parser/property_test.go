@@ -123,16 +123,20 @@ func TestChunksDoNotMatter(t *testing.T) { eachText(t, checkChunks) }
 func checkChunks(t *testing.T, rng *rand.Rand, g *parser.Grammar, text []byte) {
 	for _, out := range []parser.Output{parser.Spans, parser.Events} {
 		for _, opts := range []parser.Options{{}, {Recover: true}} {
-			want, wantErr := parseWhole(g, text, out, opts)
-			got, err := parseChunks(rng, g, text, out, opts)
-			diff := difference(got.errors, want.errors) + difference(got.spans, want.spans) + difference(got.events, want.events)
-			if fmt.Sprint(err) != fmt.Sprint(wantErr) || diff != "" {
-				t.Errorf("output %d, recover %t: %v against %v; %s", out, opts.Recover, err, wantErr, diff)
-			}
-			if err == nil && !bytes.Equal(got.text, text) {
-				t.Errorf("the batches join to %q", got.text)
-			}
+			checkChunksOf(t, rng, g, text, out, opts)
 		}
+	}
+}
+
+func checkChunksOf(t *testing.T, rng *rand.Rand, g *parser.Grammar, text []byte, out parser.Output, opts parser.Options) {
+	want, wantErr := parseWhole(g, text, out, opts)
+	got, err := parseChunks(rng, g, text, out, opts)
+	diff := difference(got.errors, want.errors) + difference(got.spans, want.spans) + difference(got.events, want.events)
+	if fmt.Sprint(err) != fmt.Sprint(wantErr) || diff != "" {
+		t.Errorf("output %d, recover %t: %v against %v; %s", out, opts.Recover, err, wantErr, diff)
+	}
+	if err == nil && !bytes.Equal(got.text, text) {
+		t.Errorf("the batches join to %q", got.text)
 	}
 }
 

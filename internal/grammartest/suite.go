@@ -38,6 +38,14 @@ type Case struct {
 	body   diag.Span // from the end of the marker to the end of the trees or errors
 }
 
+// Text returns the case's inputs, joined.
+func (c *Case) Text() (text []byte) {
+	for _, input := range c.inputs {
+		text = append(text, input.Text...)
+	}
+	return text
+}
+
 // An ending says what a case expects.
 type ending string
 
