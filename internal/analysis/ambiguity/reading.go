@@ -10,6 +10,7 @@ import (
 	"gzl/internal/analysis/graph"
 	"gzl/internal/analysis/sample"
 	"gzl/internal/runtime/engine"
+	"gzl/internal/table"
 	"gzl/parser"
 )
 
@@ -27,27 +28,23 @@ type reading struct {
 }
 
 // holds reports whether the text allows a Shift of a token, or a Test before it.
-// Like the runtime, a Test looks past tokens that have no text.
 func (r *reading) holds(o *graph.Option, token int) bool {
 	if o.Kind == graph.Shift {
 		return len(r.net.Scopes[r.net.States[o.To].Scope]) == 0 || !r.texts.CutsWord(r.Text, r.Tokens[token])
 	}
-	from, to := token, token
-	for from > 0 && r.Tokens[from-1].Start == r.Tokens[from-1].End {
-		from--
+	next := r.Tokens[token]
+	broken := strings.ContainsAny(r.Text[next.Gap:next.Start], "\r\n")
+	isPrefix := func(e parser.Event) bool {
+		return e.Kind == parser.Trivia && r.net.Grammar.Tokens[e.Token].Layout != table.NoLayout
 	}
-	for to+1 < len(r.Tokens) && r.Tokens[to].Start == r.Tokens[to].End {
-		to++
-	}
-	next := r.Tokens[to]
-	broken := strings.ContainsAny(r.Text[r.Tokens[from].Gap:next.Start], "\r\n")
+	spaced := slices.ContainsFunc(next.Trivia, func(e parser.Event) bool { return !isPrefix(e) })
 	switch o.Term.Op {
 	case grammar.AtBreak:
 		return broken != o.Term.Negate
 	case grammar.Adjacent:
-		return (r.Tokens[from].Gap == next.Start) != o.Term.Negate
+		return spaced == o.Term.Negate
 	case grammar.AtEnd:
-		return (next.Token == grammar.EOF) != o.Term.Negate
+		return (next.Start == len(r.Text)) != o.Term.Negate
 	}
 	if r.lexer == nil {
 		r.relex()
@@ -57,7 +54,7 @@ func (r *reading) holds(o *graph.Option, token int) bool {
 		return false
 	}
 	at := r.lexemes[token]
-	at.Break, at.Spaced = broken, r.Tokens[from].Gap < next.Start
+	at.Break, at.Spaced = broken, spaced
 	return r.lexer.Ahead(int(o.Machine), at) != o.Term.Negate
 }
 

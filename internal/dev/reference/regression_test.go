@@ -59,6 +59,8 @@ func TestPastDisagreements(t *testing.T) {
 		{"a later name does not change the guest", `s -> (.p="g" | .q="a")*; @embed s.q by s.p;` + guest, "gaga"},
 		{"each region has its own name", `s -> .p="g" .q="x" .u="a" .v="a"; @embed s.u by s.p; @embed s.v by s.q;` + guest, "gxaa"},
 		{"a branch follows the trivia of its opening", `s -> !$adjacent "a"; o: "<"; c: ">"; n -> o; b -> "[" .p="a"; @allow n, b in s; @branches o, b.p, c;`, "<[aa"},
+		{"a trivia rule of two lines begins no line", `s -> $eol "\n" | m s*; m: ">"; @prefix m; t: /<\n</; c -> t; @allow c in s;`, ">\n\n<\n<"},
+		{"$break does not look back past $align", `s -> $align r; r -> $break p #x | "+"* p; p -> "+"+; w: /\s+/; @allow w in s;`, "\n+ +"},
 	} {
 		trial := &trial{ctx: t.Context(), source: c.grammar, given: []string{c.text}, checks: true, counts: tally{}}
 		if f := trial.run(); f != nil {
