@@ -52,7 +52,7 @@ tokens:
 				row, lexer, col = act.Next, act.Lexer, lex.Slow
 				continue tokens
 			default:
-				answered := m.quickAnswer(w, act, start, end, col)
+				answered := m.quickAnswer(w, act, Lexeme{start, end, col})
 				if answered == 0 {
 					return w.hold(row, Lexeme{start, end, col}, id, stopToAct)
 				}
@@ -113,42 +113,4 @@ func (w *walker) rest(row tables.Row, pos int, why stop) stop {
 func (w *walker) hold(row tables.Row, next Lexeme, action uint32, why stop) stop {
 	w.row, w.pos, w.pending, w.next, w.action = row, next.Start, true, next, action
 	return why
-}
-
-// maxQuickTokens bounds the tokens that quickAnswer reads. Nearly all questions need two.
-const maxQuickTokens = 12
-
-// quickAnswer answers a question if a few cached steps of lookahead do, and returns
-// the action for the answer. Otherwise it returns 0, and the driver starts over.
-func (m *Machine) quickAnswer(w *walker, ask *tables.Action, start, end int, col tables.Column) uint32 {
-	if ask.Op != tables.Ask {
-		return 0
-	}
-	w.asks++
-	if m.Observer.Decision != nil || m.Limits.Lookahead < maxQuickTokens {
-		return 0
-	}
-	q, ahead := w.automaton.Question(ask), &m.looking.view
-	row := q.KnownStart(m.looking.automaton)
-	if !q.IsDecision() && (end > start || !m.predicatesSee(col)) {
-		end, col = start, lex.Slow
-	}
-	for range maxQuickTokens {
-		if col == lex.Slow {
-			col, _, end = m.lexer.Next(ahead.Entry(row, 0), w.text, end)
-			if col == lex.Slow {
-				break
-			}
-		}
-		act := ahead.Action(ahead.Entry(row, col))
-		if act.Op == tables.Decide {
-			m.In.Reach = max(m.In.Reach, end+1)
-			return q.Known(act.Next)
-		}
-		if act.Op > tables.Skip || act.Then != 0 || act.Depth != 0 {
-			break
-		}
-		row, col = act.Next, lex.Slow
-	}
-	return 0
 }

@@ -105,6 +105,9 @@ func (m *Machine) runBorrowed(b *walker) (o Outcome) {
 	if limited := m.chargeTokens(b); limited != goOn {
 		return limited
 	}
+	if b.charged == 0 {
+		b.owner.asks += b.asks
+	}
 	m.Stats.Lookahead = max(m.Stats.Lookahead, b.tokens)
 	m.Stats.Held = max(m.Stats.Held, b.pos-b.owner.pos)
 	return o
@@ -118,7 +121,7 @@ const askSteps = 16
 func (m *Machine) chargeTokens(w *walker) Outcome {
 	w.tokens += len(w.out)
 	w.out, w.mark = w.out[:0], 0
-	if w.tokens > maxQuickTokens || w.asks > 0 {
+	if w.tokens > maxQuickTokens || w.asks > maxQuickAsks {
 		total := w.tokens + askSteps*w.asks
 		m.Stats.Steps += total - w.charged
 		w.charged = total
