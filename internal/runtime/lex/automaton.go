@@ -114,7 +114,7 @@ func New(p *Program, columns Columns) *Automaton {
 		singles: make([]atomic.Pointer[State], len(p.entries)), marks: make([]uint32, 4*len(p.insts)),
 	}
 	room := min(2+len(p.insts), 1<<10)
-	a.rows.Reserve(room * int(p.stride))
+	a.rows.Reserve(room*int(p.stride) + rowRoom)
 	a.states.Reserve(room)
 	a.rows.Extend(int(p.stride))
 	a.states.Add(a.dead)
@@ -272,6 +272,7 @@ func (a *Automaton) intern(key stateKey) *State {
 	}
 	var s *State
 	if a.states.Len() < maxStates || key.start != nil {
+		a.rows.Grow(int(a.stride) + rowRoom)
 		s = a.stateSlab.New(State{stateKey: key, threads: a.threadSlab.Clone(a.scratch), Row: Row(a.rows.Extend(int(a.stride)))})
 		a.states.Add(s)
 		a.index.Add(hash, s)

@@ -23,6 +23,9 @@ const (
 	takenBit = 29 // set in a column: the token ends after this byte, not before it
 )
 
+// rowRoom is how many entries lie at and after the start of any row, so that no group is out of bounds.
+const rowRoom = 256
+
 // A View is what the hot loop reads of an automaton. An old one only gives Slow more often.
 type View struct {
 	rows   []uint32
@@ -36,22 +39,30 @@ func (a *Automaton) View() View { return View{a.rows.View(), &a.groups} }
 // token at pos, or Slow and where Match must look for it.
 func (v *View) Next(from Row, text []byte, pos int) (column uint32, start, end int) {
 	rows, groups, entry := v.rows, v.groups, uint32(skip)
+	if int(from)+rowRoom > cap(rows) || groups == nil {
+		return Slow, pos, pos
+	}
+	row := (*[rowRoom]uint32)(rows[int(from) : int(from)+rowRoom])
 	for ; entry == skip; pos++ {
 		if uint(pos) >= uint(len(text)) {
 			return Slow, pos, pos
 		}
-		entry = store.Entry(rows, from+uint32(groups[text[pos]]))
+		entry = atomic.LoadUint32(&row[groups[text[pos]]])
 	}
 	start = pos - 1
 	for entry >= live {
 		// While a state loops on itself, the next look-up need not wait for this one.
-		inside, row := entry, entry-live
-		for entry == inside {
+		inside, at := entry, int(entry-live)
+		row = (*[rowRoom]uint32)(rows[at : at+rowRoom])
+		for {
 			if uint(pos) >= uint(len(text)) {
 				return Slow, start, start
 			}
-			entry = store.Entry(rows, row+uint32(groups[text[pos]]))
+			entry = atomic.LoadUint32(&row[groups[text[pos]]])
 			pos++
+			if entry != inside {
+				break
+			}
 		}
 	}
 	return entry &^ (1 << takenBit), start, pos - 1 + int(entry>>takenBit)

@@ -26,12 +26,17 @@ func (l *List[T]) View() []T { return *l.view.Load() }
 // Len returns the number of items. Only the writer may call it.
 func (l *List[T]) Len() int { return len(l.items) }
 
+// Grow makes room for n more items.
+func (l *List[T]) Grow(n int) {
+	if len(l.items)+n > cap(l.items) {
+		l.Reserve(2*len(l.items) + n)
+	}
+}
+
 // Extend adds n zero values, and returns the index of the first.
 func (l *List[T]) Extend(n int) int {
 	first := len(l.items)
-	if first+n > cap(l.items) {
-		l.Reserve(2*first + n)
-	}
+	l.Grow(n)
 	l.items = l.items[:first+n]
 	return first
 }
