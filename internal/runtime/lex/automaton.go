@@ -90,7 +90,7 @@ type Automaton struct {
 	columns Columns // nil if it only matches whole texts
 	rows    store.List[uint32]
 	states  store.List[*State]
-	steps   store.Cache // the transitions that rows cannot hold
+	steps   store.Cache[Row] // the transitions that rows cannot hold
 	singles []atomic.Pointer[State]
 	dead    *State
 	full    atomic.Bool

@@ -102,19 +102,15 @@ func (m *Machine) tooDeep(w *walker) Outcome {
 
 // act runs an action that the hot loop does not.
 func (m *Machine) act(w *walker) Outcome {
-	a := w.view.Action(w.action)
-	id := w.action
-	w.action = 0
-	switch a.Op {
-	case tables.Fill:
-		// The action may only be newer than the walker's view.
-		w.action = id
-		if id == 0 {
-			w.action = m.Tables.Fill(w.automaton, w.row, w.next.Column, &m.looking.effort)
-		}
+	a := w.action
+	w.action = nil
+	if a == nil {
+		w.action = m.Tables.Fill(w.automaton, w.row, w.next.Column, &m.looking.effort)
 		return m.checkTables(w)
+	}
+	switch a.Op {
 	case tables.Ask:
-		return m.ask(w, w.automaton.Question(a))
+		return m.ask(w, a)
 	case tables.Carry:
 		w.record(a.Record)
 		gap := w.place().Gap
@@ -126,7 +122,7 @@ func (m *Machine) act(w *walker) Outcome {
 	case tables.Measure:
 		return m.measureLine(w, a.Next)
 	case tables.Nest:
-		return m.readTriviaRule(w, a.Next)
+		return m.readTriviaRule(w, a.Next != 0)
 	case tables.Refill:
 		if !m.refill(w) {
 			return Accepted
@@ -202,7 +198,7 @@ func (m *Machine) subParse(w *walker, machine table.MachineID, at *tables.Place)
 }
 
 // readTriviaRule takes the trivia rule that the pending token begins, or else the token alone if it has an action.
-func (m *Machine) readTriviaRule(w *walker, alone uint32) Outcome {
+func (m *Machine) readTriviaRule(w *walker, alone bool) Outcome {
 	token, _ := m.columns.TriviaAt(w.next.Column)
 	place := w.place()
 	for i := range m.Tables.TriviaStartingWith(m.candidates(w), token) {
@@ -232,8 +228,8 @@ func (m *Machine) readTriviaRule(w *walker, alone uint32) Outcome {
 		m.noteBranches(w, start)
 		return goOn
 	}
-	if alone != 0 {
-		w.action = alone
+	if alone {
+		w.action = w.automaton.Alone(w.row, w.next.Column)
 		return goOn
 	}
 	if m.Failure.Start <= w.pos {

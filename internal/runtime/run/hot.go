@@ -20,61 +20,59 @@ const (
 // one action, and writes at most one record and two stack slots. All that it
 // can leave in w stays there, which keeps the rest in registers.
 func (m *Machine) hot(w *walker) stop {
-	row, start, end, col, id := w.row, w.next.Start, w.next.End, w.next.Column, w.action
+	row, start, end, col, act := w.row, w.next.Start, w.next.End, w.next.Column, w.action
 	if !w.pending {
 		end, col = w.pos, lex.Slow
 	}
-	lexer := w.view.Entry(row, 0)
-tokens:
-	for ; ; id = 0 {
-		if col == lex.Slow {
-			col, start, end = m.lexer.Next(lexer, w.text, end)
+	for {
+		if act == nil {
 			if col == lex.Slow {
-				return w.rest(row, start, stopToScan)
+				col, start, end = m.lexer.Next(w.view.Lexer(row), w.text, end)
+				if col == lex.Slow {
+					return w.rest(row, start, stopToScan)
+				}
+			}
+			act = w.view.Actions.Find(tables.ActionKey(row, col))
+			if act == nil {
+				return w.hold(row, Lexeme{start, end, col}, nil, stopToAct)
 			}
 		}
-		if id == 0 {
-			id = w.view.Entry(row, col)
-		}
-		act := w.view.Action(id)
-		for act.Op >= tables.Pop {
+		if act.Op >= tables.Pop {
 			switch {
 			case act.Op == tables.Pop:
-				row = w.popSlot()
-				id = w.view.Entry(row, col)
+				row, act = w.popSlot(), nil
 			case act.Op == tables.Close && len(w.out) < cap(w.out):
 				w.write(start, start, act.Record)
-				row = w.popSlot()
-				id = w.view.Entry(row, col)
+				row, act = w.popSlot(), nil
 			case act.Op == tables.Close:
-				return w.hold(row, Lexeme{start, end, col}, id, stopForRoom)
+				return w.hold(row, Lexeme{start, end, col}, act, stopForRoom)
 			case act.Op == tables.Measure && w.startsLevelLine(start):
-				row, lexer, col = act.Next, act.Lexer, lex.Slow
-				continue tokens
+				row, col, act = act.Next, lex.Slow, nil
 			default:
 				answered := m.quickAnswer(w, act, Lexeme{start, end, col})
-				if answered == 0 {
-					return w.hold(row, Lexeme{start, end, col}, id, stopToAct)
+				if answered == nil {
+					return w.hold(row, Lexeme{start, end, col}, act, stopToAct)
 				}
-				id = answered
+				act = answered
 			}
-			act = w.view.Action(id)
+			continue
 		}
 		if act.Awaited != 0 && w.writes() {
 			m.Tables.Records.Patch(w.out[w.mark:], act.Awaited)
 		}
 		records := len(w.out)
 		if records >= cap(w.out) || len(w.stack)+2 > cap(w.stack) {
-			return w.hold(row, Lexeme{start, end, col}, id, stopForRoom)
+			return w.hold(row, Lexeme{start, end, col}, act, stopForRoom)
 		}
 		w.write(start, end, act.Record)
-		row, col, lexer = act.Next, act.Then, act.Lexer
+		row, col = act.Next, act.Then
 		if act.Op == tables.Skip {
 			// The lexer may as well have skipped trivia with no record, so that is no place to pause.
-			if end < w.until || act.Record == 0 && end > start {
-				continue
+			if end >= w.until && (act.Record != 0 || end == start) {
+				return w.rest(row, end, stopAtUntil)
 			}
-			return w.rest(row, end, stopAtUntil)
+			act = nil
+			continue
 		}
 		w.mark = records
 		depth := len(w.stack)
@@ -82,15 +80,13 @@ tokens:
 		case act.Depth == 0:
 		case act.Depth < 0:
 			row = w.popSlot()
-			lexer = w.view.Entry(row, 0)
 		case act.Op == tables.Repeat && w.stack[depth-1].row == act.Push[0]:
 			w.stack[depth-1].repeats++
 		default:
-			stack := w.stack[:depth+2]
-			stack[depth], stack[depth+1] = slot{row: act.Push[0]}, slot{row: act.Push[1]}
+			*(*[2]slot)(w.stack[depth : depth+2]) = [2]slot{{row: act.Push[0]}, {row: act.Push[1]}}
 			w.stack = w.stack[:depth+int(act.Depth)]
 		}
-		start = end
+		start, act = end, nil
 		if end >= w.until && col == lex.Slow {
 			return w.rest(row, end, stopAtUntil)
 		}
@@ -110,7 +106,7 @@ func (w *walker) rest(row tables.Row, pos int, why stop) stop {
 	return why
 }
 
-func (w *walker) hold(row tables.Row, next Lexeme, action uint32, why stop) stop {
+func (w *walker) hold(row tables.Row, next Lexeme, action *tables.Action, why stop) stop {
 	w.row, w.pos, w.pending, w.next, w.action = row, next.Start, true, next, action
 	return why
 }

@@ -33,8 +33,8 @@ type looking struct {
 }
 
 // ask answers a question, and gives the walker the action for that answer.
-func (m *Machine) ask(w *walker, q *tables.Question) Outcome {
-	o := decided
+func (m *Machine) ask(w *walker, ask *tables.Action) Outcome {
+	q, o := w.automaton.Question(ask), decided
 	switch {
 	case q.IsDecision():
 		o = m.decide(w, q)
@@ -52,7 +52,7 @@ func (m *Machine) ask(w *walker, q *tables.Question) Outcome {
 	if o != decided {
 		return o
 	}
-	w.action = m.Tables.Answer(w.automaton, q, m.looking.answer, &m.looking.effort)
+	w.action = m.Tables.Answer(w.automaton, ask, m.looking.answer, &m.looking.effort)
 	return m.checkTables(w)
 }
 

@@ -15,7 +15,7 @@ const maxIdle = 1 << 16
 
 // scan finds the next token where the hot loop could not.
 func (m *Machine) scan(w *walker) Outcome {
-	if w.row == w.automaton.Bottom {
+	if w.row == tables.Bottom {
 		if !m.refill(w) {
 			return m.limit(w, "the grammar ends before the input does")
 		}
@@ -161,7 +161,7 @@ func (m *Machine) scanEnd(w *walker, c *tables.Candidates, empty tables.Column) 
 
 // found makes a token pending.
 func (m *Machine) found(w *walker, col tables.Column, end int) Outcome {
-	w.pending, w.action, w.next = true, 0, Lexeme{w.pos, end, col}
+	w.pending, w.action, w.next = true, nil, Lexeme{w.pos, end, col}
 	if m.Observer.Token != nil && m.looking.predicates == 0 && col < m.columns.Measure && end >= m.Observer.From && !m.isInserted(w) {
 		m.Observer.Token(w.next, m.candidates(w))
 	}

@@ -49,7 +49,7 @@ func (n *node) moved(depth int, base *node) *node {
 func (w *walker) depth() int { return len(w.stack) - 1 + w.under.height() }
 
 // emptyStack drops the walker's own slots. The hot loop will stop for room before it pushes many.
-func (w *walker) emptyStack() { w.stack = append(w.slots[:0:3], slot{row: w.automaton.Bottom}) }
+func (w *walker) emptyStack() { w.stack = append(w.slots[:0:3], slot{row: tables.Bottom}) }
 
 func (w *walker) popSlot() tables.Row {
 	top := &w.stack[len(w.stack)-1]
@@ -90,7 +90,7 @@ func (m *Machine) share() {
 // refill moves a walker that has popped its last slot to the node beneath, and reports whether there is one.
 func (m *Machine) refill(w *walker) bool {
 	n := w.under
-	w.stack = append(w.stack[:0], slot{row: w.automaton.Bottom})
+	w.stack = append(w.stack[:0], slot{row: tables.Bottom})
 	if n == nil {
 		return false
 	}
@@ -109,7 +109,7 @@ func (m *Machine) pop(w *walker) bool {
 }
 
 // surface refills a walker if it has popped its last slot, and reports whether it is then at a real place.
-func (m *Machine) surface(w *walker) bool { return w.row != w.automaton.Bottom || m.refill(w) }
+func (m *Machine) surface(w *walker) bool { return w.row != tables.Bottom || m.refill(w) }
 
 // fitStack gives a walker room up to the greatest depth so far, so that the hot
 // loop stops at each new peak and needs no check of its own.

@@ -130,7 +130,7 @@ func (m *Machine) SaveAt(final Extent) Snapshot {
 // Restore goes back to a saved point. Edits and Recovery stay as they are.
 func (m *Machine) Restore(s *Snapshot) {
 	w := &m.main
-	w.cursor, w.action, w.under = s.cursor, 0, s.stack
+	w.cursor, w.action, w.under = s.cursor, nil, s.stack
 	w.emptyStack()
 	w.out, w.mark = append(w.out[:s.Final.Records], s.carry...), s.Final.Records
 	m.Errors = m.Errors[:s.Final.Errors]

@@ -43,9 +43,9 @@ type walker struct {
 	role      role
 	automaton *tables.Automaton
 	view      tables.View
-	action    uint32 // if not 0, the action for the pending token
-	text      []byte // as much of the input as the hot loop may read
-	until     int    // pause at the first token that ends here or later
+	action    *tables.Action // if not nil, the action for the pending token
+	text      []byte         // as much of the input as the hot loop may read
+	until     int            // pause at the first token that ends here or later
 
 	stack []slot // its capacity is where the hot loop stops for more
 	slots []slot // its storage
@@ -79,5 +79,5 @@ func (w *walker) recordRange(start, end int, code tables.Code) {
 
 // moveTo goes to a place, and forgets the pending token.
 func (w *walker) moveTo(row tables.Row) {
-	w.row, w.pending, w.action = row, false, 0
+	w.row, w.pending, w.action = row, false, nil
 }

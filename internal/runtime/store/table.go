@@ -45,8 +45,6 @@ func (t *Table[V]) Len() int { return t.count }
 // home returns where the search for a mark starts among some slots.
 func home(mark Key, slots int) int { return int(uint64(mark)*spread>>32) & (slots - 1) }
 
-func isFull(count, slots int) bool { return 3*count > 2*slots }
-
 // Get returns the value for a key that is not a hash.
 func (t *Table[V]) Get(key Key) (V, bool) { return t.Find(key, nil) }
 
@@ -66,7 +64,7 @@ func (t *Table[V]) Find(key Key, same func(V) bool) (value V, ok bool) {
 // Add adds a value that Get or Find did not find, and returns it.
 func (t *Table[V]) Add(key Key, value V) V {
 	t.count++
-	if isFull(t.count, len(t.slots)) {
+	if 3*t.count > 2*len(t.slots) {
 		old := t.slots
 		size := max(2*len(old), 64)
 		t.slots = touch(make([]slot[V], size), size)

@@ -19,9 +19,8 @@ const (
 	Close             // record closed nodes, then Pop
 	Ask               // the answer to question Next picks the action
 	Measure           // compare the line's indentation, and go to Next if it is the same
-	Fill              // not worked out yet
 	Carry             // Close that keeps the gap
-	Nest              // the token begins a trivia rule; Next, if not 0, is the action for the token alone
+	Nest              // the token begins a trivia rule; Next is 1 if the token alone has an action too
 	Refill            // the walker's own stack is empty
 	Peek              // lookahead needs the next place on the real stack
 	Rejoin            // lookahead needs the next place on its own stack
@@ -33,77 +32,75 @@ const (
 )
 
 // An Action is all that a token does at a place: every return, call and choice up to its shift.
+// With its key it fills half a cache line.
 type Action struct {
 	Op      Op
 	Depth   int8   // how many of Push to push; -1 pops
 	Awaited uint16 // 1 + the token's index in Network.Awaited, or 0
 	Next    Row
-	Lexer   lex.Row // that of Next, which spares the hot loop a look-up
 	Push    [2]Row
 	Then    Column // if not 0, a step with no text follows, in this column
 	Record  Code   // for the output, or 0; in lookahead, 1 to count the token
-	_       uint32 // two actions fill a cache line
 }
 
-// A Row is the offset of a place's entries.
+// A Row is the number of a place. Row 0 is none.
 type Row = uint32
 
-// An Automaton is a table of actions by place and column, which the hot loop runs.
-type Automaton struct {
-	Bottom Row // the place under a walker's own stack
+// Bottom is the place under a walker's own stack.
+const Bottom Row = 1
 
-	rows      store.List[uint32] // numbers of actions
-	actions   store.List[Action]
+// An Automaton has the actions that the hot loop runs. A place meets only
+// a few of a grammar's tokens, so all the actions share one hash table.
+type Automaton struct {
+	actions   store.Cache[Action] // by the keys below
+	lexers    store.List[lex.Row] // by place, or 0
 	questions store.List[*Question]
 	places    store.List[*Place]
-	width     int
 	placeSlab store.Slab[Place]
 
 	ahead *lookahead // nil in the automaton of the parse itself
 	bytes atomic.Int64
 }
 
-// newAutomaton leaves room for some places. Row 0 is no place, and action 0 is
-// yet to be worked out. The actions that are only an Op come next.
-func newAutomaton(width, room int) *Automaton {
-	a := &Automaton{width: width}
-	a.rows.Reserve(width * (room + 2))
-	a.actions.Reserve(2*room + 2*int(Overflow))
-	a.places.Reserve(room + 2)
+// ActionKey is the key of the action for a column at a place.
+func ActionKey(row Row, col Column) store.Key { return store.Pair(row, col) }
+
+// otherKey sets the next two kinds of key apart from that.
+const otherKey = 1 << 31
+
+// AnswerKey is the key of the action that follows from an answer to the question of an Ask.
+func AnswerKey(ask *Action, answer uint32) store.Key { return store.Pair(otherKey|ask.Next, answer) }
+
+func aloneKey(row Row, col Column) store.Key { return store.Pair(row, otherKey|col) }
+
+func newAutomaton() *Automaton {
+	a := new(Automaton)
 	a.questions.Reserve(16)
-	a.addPlace()
-	a.Bottom = a.addPlace().Row
-	a.actions.Add(Action{Op: Fill})
-	for op := range Overflow + 1 {
-		a.actions.Add(Action{Op: op})
+	for range Bottom + 1 {
+		a.addPlace()
 	}
 	return a
 }
 
-// A View is what the hot loop reads of an automaton. An old one only gives Fill more often.
+// A View is what the hot loop reads of an automaton. An old one only lacks later entries.
 type View struct {
-	Rows    []uint32
-	Actions []Action
+	Actions store.CacheView[Action] // by ActionKey or AnswerKey
+	lexers  []lex.Row
 }
 
-// View returns the present rows and actions.
-func (a *Automaton) View() View { return View{a.rows.View(), a.actions.View()} }
+// View returns the present entries.
+func (a *Automaton) View() View { return View{a.actions.View(), a.lexers.View()} }
 
-// Entry returns the number of the action for a column at a place, or the row of its lexer for column 0.
-func (v *View) Entry(row Row, col Column) uint32 { return store.Entry(v.Rows, row+col) }
+// Lexer returns where the lexer starts at a place, or 0.
+func (v *View) Lexer(row Row) lex.Row { return store.Entry(v.lexers, row) }
 
-// Action returns an action by its number.
-func (v *View) Action(id uint32) *Action {
-	if uint(id) < uint(len(v.Actions)) {
-		return &v.Actions[id]
-	}
-	return &unfilled
+// Alone returns the action of a token whose Nest has one, for when no trivia rule matches.
+func (a *Automaton) Alone(row Row, col Column) *Action {
+	return a.actions.View().Find(aloneKey(row, col))
 }
-
-var unfilled = Action{Op: Fill}
 
 // Place returns the place of a row.
-func (a *Automaton) Place(row Row) *Place { return a.places.View()[row/uint32(a.width)] }
+func (a *Automaton) Place(row Row) *Place { return a.places.View()[row] }
 
 // Question returns the question of an Ask.
 func (a *Automaton) Question(ask *Action) *Question { return a.questions.View()[ask.Next] }
@@ -114,27 +111,18 @@ func (a *Automaton) IsLookahead() bool { return a.ahead != nil }
 // Bytes returns about how much memory a lookahead automaton takes.
 func (a *Automaton) Bytes() int { return int(a.bytes.Load()) }
 
-func (a *Automaton) ownBytes() int { return 4*a.rows.Len() + 256*a.places.Len() + 32*a.actions.Len() }
+func (a *Automaton) ownBytes() int { return 256*a.places.Len() + 96*a.actions.Len() }
 
 func (a *Automaton) addPlace() *Place {
 	p := &a.placeSlab.Make(1)[0]
-	p.Row = Row(a.rows.Extend(a.width))
-	// Fresh memory that is read before it is written faults twice.
-	a.publish(p.Row, 0, 0)
+	p.Row = Row(a.lexers.Extend(1))
 	a.places.Add(p)
 	return p
 }
 
-func (a *Automaton) publish(row Row, col Column, entry uint32) {
-	atomic.StoreUint32(&a.rows.View()[row+col], entry)
-}
-
-func (a *Automaton) add(act Action) uint32 {
+func (a *Automaton) add(key store.Key, act Action) *Action {
 	if a.ahead != nil {
 		a.bytes.Store(int64(a.ownBytes() + a.ahead.stacks.Bytes()))
 	}
-	if act == (Action{Op: act.Op}) {
-		return 1 + uint32(act.Op)
-	}
-	return uint32(a.actions.Add(act))
+	return a.actions.Add(key, act)
 }

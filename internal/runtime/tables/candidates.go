@@ -3,6 +3,7 @@ package tables
 import (
 	"iter"
 	"slices"
+	"sync/atomic"
 
 	"gzl/internal/runtime/lex"
 	"gzl/internal/runtime/network"
@@ -84,7 +85,7 @@ func (f *filler) candidatesAt(a *Automaton, p *Place) *Candidates {
 		c = f.candidates.known.Add(hash, f.newCandidates(key))
 	}
 	p.candidates.Store(c)
-	a.publish(p.Row, 0, c.row)
+	atomic.StoreUint32(&a.lexers.View()[p.Row], c.row)
 	return c
 }
 

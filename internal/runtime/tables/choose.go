@@ -37,7 +37,7 @@ func (p *plan) choose() *table.Option {
 	if len(viable) > 1 {
 		chosen = viable[p.answer(func() *Question {
 			d := &decision{frames: slices.Clone(p.frames), old: p.old, gap: p.gap, options: slices.Clone(viable)}
-			return &Question{decision: d, actions: make([]uint32, len(viable))}
+			return &Question{decision: d}
 		})]
 	}
 	p.visits = append(p.visits, visit{len(p.frames), state, chosen})

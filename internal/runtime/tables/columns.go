@@ -7,7 +7,7 @@ import (
 	"gzl/internal/table"
 )
 
-// A Column is an index into a row of actions. Column 0 holds the row's lexer.
+// A Column picks one of a place's actions. Column 0 is none.
 type Column = uint32
 
 // Columns numbers what the scanner can find: each token, the steps below, and
@@ -23,7 +23,6 @@ type Columns struct {
 	unsealed     Column // lookahead has left a sealed frame
 	triviaColumn []Column
 	triviaTokens []table.TokenID
-	width        int
 }
 
 func newColumns(n *network.Network, sets *predict.Sets) *Columns {
@@ -45,7 +44,6 @@ func newColumns(n *network.Network, sets *predict.Sets) *Columns {
 			c.addTrivia(token)
 		}
 	}
-	c.width = int(c.Measure) + 1 + 2*len(c.triviaTokens)
 	return c
 }
 

@@ -112,5 +112,5 @@ func (t *Tables) Rejoined(a *Automaton, row, outerRow Row, effort *int) Row {
 		}
 	}
 	key.configs = l.intern(options, outer.base, outer.inner)
-	return l.rejoins.Add(pair, f.place(a, key))
+	return *l.rejoins.Add(pair, f.place(a, key))
 }

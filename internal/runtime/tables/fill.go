@@ -17,7 +17,6 @@ type Question struct {
 	place    *Place
 	column   Column
 	earlier  []int32       // the answers that led here
-	actions  []uint32      // by answer
 	start    atomic.Uint64 // the generation of a lookahead automaton, and the row where this starts in it
 }
 
@@ -26,9 +25,6 @@ func (q *Question) IsDecision() bool { return q.decision != nil }
 
 // State returns the state of a decision's options.
 func (q *Question) State() table.StateID { return q.decision.frames[len(q.decision.frames)-1].State }
-
-// Known returns the number of the action for an answer, or 0.
-func (q *Question) Known(answer uint32) uint32 { return store.Entry(q.actions, answer) }
 
 // KnownStart returns where a lookahead automaton starts to answer the question, or 0.
 func (q *Question) KnownStart(a *Automaton) Row {
@@ -46,38 +42,37 @@ const maxAnswers = 1000
 // The methods that fill in lookahead take such a count, since that can cost far more than reading a token.
 func (f *filler) charge(effort *int, since int) { *effort += f.sets.Effort - since }
 
-// Fill works out the action for a column at a place, and returns its number.
-func (t *Tables) Fill(a *Automaton, row Row, col Column, effort *int) uint32 {
-	f := t.lock()
-	defer f.unlock()
-	defer f.charge(effort, f.sets.Effort)
-	id := store.Entry(a.rows.View(), row+col)
-	if id == 0 {
-		id = f.build(a, a.Place(row), col, nil)
-		a.publish(row, col, id)
-	}
-	return id
+// Fill returns the action for a column at a place, and works it out if need be.
+func (t *Tables) Fill(a *Automaton, row Row, col Column, effort *int) *Action {
+	return t.fill(a, ActionKey(row, col), effort, func(f *filler) Action { return f.build(a, a.Place(row), col, nil) })
 }
 
-// Answer returns the number of the action that follows from an answer.
-func (t *Tables) Answer(a *Automaton, q *Question, answer int32, effort *int) uint32 {
-	if id := q.Known(uint32(answer)); id != 0 {
-		return id
+// Answer returns the action that follows from an answer to the question of an Ask.
+func (t *Tables) Answer(a *Automaton, ask *Action, answer int32, effort *int) *Action {
+	return t.fill(a, AnswerKey(ask, uint32(answer)), effort, func(f *filler) Action {
+		q := a.Question(ask)
+		return f.build(a, q.place, q.column, append(slices.Clone(q.earlier), answer))
+	})
+}
+
+func (t *Tables) fill(a *Automaton, key store.Key, effort *int, build func(*filler) Action) *Action {
+	if act := a.actions.View().Find(key); act != nil {
+		return act
 	}
 	f := t.lock()
 	defer f.unlock()
 	defer f.charge(effort, f.sets.Effort)
-	if q.actions[answer] == 0 {
-		atomic.StoreUint32(&q.actions[answer], f.build(a, q.place, q.column, append(slices.Clone(q.earlier), answer)))
+	if act := a.actions.View().Find(key); act != nil {
+		return act // another core was quicker
 	}
-	return q.actions[answer]
+	return a.add(key, build(f))
 }
 
 // actionEffort is what any action takes, beyond its operations on sets.
 const actionEffort = 8
 
 // build works out the action for a column at a place, given the answers so far.
-func (f *filler) build(a *Automaton, p *Place, col Column, answers []int32) uint32 {
+func (f *filler) build(a *Automaton, p *Place, col Column, answers []int32) Action {
 	q := &f.query
 	*q = query{filler: f, ahead: a.ahead, place: p, token: TokenAt(col), answers: answers, known: q.known[:0]}
 	if q.ahead == nil {
@@ -86,22 +81,22 @@ func (f *filler) build(a *Automaton, p *Place, col Column, answers []int32) uint
 	f.sets.Effort += actionEffort
 	act := f.action(a, p, col)
 	if f.isVoid() {
-		return a.add(Action{Op: Overflow})
+		return Action{Op: Overflow}
 	}
 	if ask := q.asked; ask != nil {
 		ask.place, ask.column, ask.earlier = p, col, answers
 		act = Action{Op: Ask, Next: uint32(a.questions.Add(ask))}
 	}
 	if (act.Op <= Repeat || act.Op == Measure) && act.Next != 0 {
-		act.Lexer = f.candidatesAt(a, a.Place(act.Next)).row
+		f.candidatesAt(a, a.Place(act.Next))
 	}
-	return a.add(act)
+	return act
 }
 
 func (f *filler) action(a *Automaton, p *Place, col Column) Action {
 	c, q, key := f.Columns, &f.query, p.placeKey
 	switch {
-	case p.Row == a.Bottom:
+	case p.Row == Bottom:
 		return Action{Op: Refill}
 	case len(q.answers) > maxAnswers:
 		return Action{Op: Loop}
@@ -149,8 +144,8 @@ func (f *filler) triviaAction(a *Automaton, p *Place, col Column) Action {
 		act.Record = f.triviaRecord(p.Segment.gapPaint, token)
 	}
 	if nests {
-		act.Lexer = f.candidatesAt(a, a.Place(act.Next)).row
-		return Action{Op: Nest, Next: a.add(act)}
+		a.add(aloneKey(p.Row, col), act)
+		return Action{Op: Nest, Next: 1}
 	}
 	return act
 }

@@ -21,14 +21,14 @@ type lookahead struct {
 	stacks     *predict.Stacks
 	configSets store.Table[*configSet]
 	heads      store.Table[predict.StackSet] // by first set and token
-	peeks      store.Cache
-	rejoins    store.Cache
+	peeks      store.Cache[Row]
+	rejoins    store.Cache[Row]
 	configSlab store.Slab[configSet]
 	setSlab    store.Slab[predict.StackSet]
 }
 
 func (f *filler) newLookahead(generation uint32) *Automaton {
-	a := newAutomaton(f.Columns.width, f.usualPlaces()/3)
+	a := newAutomaton()
 	a.ahead = &lookahead{automaton: a, generation: generation, stacks: predict.NewStacks(f.sets)}
 	return a
 }
@@ -140,7 +140,7 @@ func (t *Tables) Peeked(a *Automaton, row, real Row, effort *int) Row {
 		options[i] = l.stacks.Graft(set, bottom)
 	}
 	key.configs = l.intern(options, segment.below, false)
-	return l.peeks.Add(pair, f.place(a, key))
+	return *l.peeks.Add(pair, f.place(a, key))
 }
 
 func (f *filler) configFollow(l *lookahead, c *configSet) *predict.Follow {

@@ -198,7 +198,7 @@ func (t *Tables) Truncated(p *Place, n int) *Place {
 	if !ok {
 		f := t.lock()
 		defer f.unlock()
-		row = t.truncated.Add(key, f.place(t.Parse, placeKey{Segment: f.segment(p.Segment.Frames[:n], p.Segment.below)}))
+		row = *t.truncated.Add(key, f.place(t.Parse, placeKey{Segment: f.segment(p.Segment.Frames[:n], p.Segment.below)}))
 	}
 	return t.Parse.Place(row)
 }
@@ -207,7 +207,7 @@ func (t *Tables) Truncated(p *Place, n int) *Place {
 func (t *Tables) Abandoned(p *Place, n int) Code {
 	key := store.Pair(p.Row, int32(n))
 	if code, ok := t.abandoned.Get(key); ok {
-		return Code(code)
+		return code
 	}
 	f := t.lock()
 	defer f.unlock()
@@ -222,5 +222,5 @@ func (t *Tables) Abandoned(p *Place, n int) Code {
 		}
 		f.note(&d, &fr, &table.Option{Kind: table.Return})
 	}
-	return Code(t.abandoned.Add(key, uint32(t.Records.intern(&d))))
+	return *t.abandoned.Add(key, t.Records.intern(&d))
 }

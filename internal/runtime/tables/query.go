@@ -61,7 +61,7 @@ func (q *query) holds(predicate int32) bool {
 	}
 	holds, settled := q.settle(predicate)
 	if !settled {
-		holds = q.answer(func() *Question { return &Question{Predicate: predicate, actions: make([]uint32, 2)} }) != 0
+		holds = q.answer(func() *Question { return &Question{Predicate: predicate} }) != 0
 	}
 	q.known = append(q.known, predict.Test{Predicate: predicate, Negate: !holds})
 	return holds

@@ -91,11 +91,11 @@ func (t *Tables) TriviaCode(at *Place, token table.TokenID) Code {
 	}
 	key := store.Pair(within, token)
 	if code, ok := t.triviaCodes.Get(key); ok {
-		return Code(code)
+		return code
 	}
 	f := t.lock()
 	defer f.unlock()
-	return Code(t.triviaCodes.Add(key, uint32(f.triviaRecord(within, token))))
+	return *t.triviaCodes.Add(key, f.triviaRecord(within, token))
 }
 
 func (f *filler) triviaRecord(within paint.Context, token table.TokenID) Code {

@@ -22,10 +22,7 @@ const (
 	spentBytes = 128 << 20 // new parses get new tables
 	maxBytes   = 512 << 20 // the parses that still use them fail
 
-	// Past the larger of these, the next decision gets a new lookahead automaton.
-	// A dialect of SQL has thousands of keywords, and each of its places a column for each.
-	keptLookaheadBytes     = 16 << 20
-	keptLookaheadPerColumn = 48 << 10
+	keptLookaheadBytes = 32 << 20 // the next decision gets a new lookahead automaton
 )
 
 // Tables are all that has been worked out about a grammar for one form of output.
@@ -43,10 +40,10 @@ type Tables struct {
 	ahead atomic.Pointer[Automaton]
 	spent atomic.Bool
 
-	roots       store.Cache // by machine and context: a Row
-	triviaCodes store.Cache // by context and token
-	truncated   store.Cache // by place and number of frames: a Row
-	abandoned   store.Cache // by the same: a Code
+	roots       store.Cache[root] // by machine and context
+	triviaCodes store.Cache[Code] // by context and token
+	truncated   store.Cache[Row]  // by place and number of frames
+	abandoned   store.Cache[Code] // by the same
 
 	mu     sync.Mutex
 	filler filler
@@ -84,15 +81,12 @@ func New(n *network.Network, program *lex.Program, form output.Form) *Tables {
 	t.Lexer = lex.New(program, t.Columns)
 	t.Records = newRecords(n, form, f.painter)
 	t.Vocabulary = sync.OnceValue(t.newVocabulary)
-	t.Parse = newAutomaton(t.Columns.width, f.usualPlaces())
+	t.Parse = newAutomaton()
 	t.ahead.Store(f.newLookahead(1))
 	start := Frame{State: n.Grammar.Start, Level: table.None, Below: f.sets.Bottom}
 	t.Start = f.place(t.Parse, placeKey{Segment: f.segment([]Frame{start}, f.sets.Bottom), Mode: n.Layout.Modes[table.EOL]})
 	return t
 }
-
-// usualPlaces is about how many places a large input needs.
-func (f *filler) usualPlaces() int { return min(3*len(f.Net.States), 2<<10) }
 
 // Spent reports whether the tables have grown so large that new parses should not use them.
 func (t *Tables) Spent() bool { return t.spent.Load() || t.Lexer.Full() }
@@ -117,7 +111,7 @@ func (f *filler) isVoid() bool { return f.overflowed || f.sets.Overflowed || f.b
 // grown large is replaced, so that an endless input cannot fill the memory.
 func (t *Tables) Lookahead() *Automaton {
 	a := t.ahead.Load()
-	if a.Bytes() <= min(max(keptLookaheadBytes, keptLookaheadPerColumn*a.width), spentBytes) {
+	if a.Bytes() <= keptLookaheadBytes {
 		return a
 	}
 	f := t.lock()
@@ -128,6 +122,11 @@ func (t *Tables) Lookahead() *Automaton {
 	return t.ahead.Load()
 }
 
+type root struct {
+	row  Row
+	code Code
+}
+
 // Root returns the place where a rule starts on a stack of its own, as trivia at a place or, if that
 // is nil, with no ancestors. The code, if not 0, must be recorded before the rule's tokens.
 func (t *Tables) Root(machine table.MachineID, at *Place) (Row, Code) {
@@ -135,10 +134,9 @@ func (t *Tables) Root(machine table.MachineID, at *Place) (Row, Code) {
 	if at != nil && at.Segment != nil {
 		around = at.Segment.gapPaint
 	}
-	key, codeKey := store.Pair(machine, around), store.Pair(-2-machine, around)
-	if row, ok := t.roots.Get(key); ok {
-		code, _ := t.roots.Get(codeKey)
-		return row, Code(code)
+	key := store.Pair(machine, around)
+	if r, ok := t.roots.Get(key); ok {
+		return r.row, r.code
 	}
 	f := t.lock()
 	defer f.unlock()
@@ -148,9 +146,8 @@ func (t *Tables) Root(machine table.MachineID, at *Place) (Row, Code) {
 		d.kind = beginsTriviaRule
 	}
 	entered := f.enter(&d, machine, around, f.sets.Push(stop.Below, stop.State))
-	code := t.Records.intern(&d)
-	t.roots.Add(codeKey, uint32(code))
-	return t.roots.Add(key, f.place(t.Parse, placeKey{Segment: f.segment([]Frame{stop, entered}, stop.Below)})), code
+	r := t.roots.Add(key, root{f.place(t.Parse, placeKey{Segment: f.segment([]Frame{stop, entered}, stop.Below)}), t.Records.intern(&d)})
+	return r.row, r.code
 }
 
 // An Offer is a token that can come next, for a parser with a stack of its own.
