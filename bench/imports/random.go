@@ -33,14 +33,14 @@ func compareRandom(count int) {
 		if lexer != "" {
 			check(os.WriteFile(filepath.Join(folder, "RLexer.g4"), []byte(lexer), 0o666))
 		}
-		if antlr.tree(path, "s", "") == unknown { // ANTLR finds a fault in it
-			continue
-		}
 		v, imported := bring(importer.ANTLR, path, "s")
 		if len(v.Losses) > 0 || v.Cause != "" {
-			if causes[v.Cause]++; v.Cause != "" {
+			if causes[v.Cause]++; v.Cause != "" && antlr.tree(path, "s", "") != unknown {
 				fmt.Printf("%s: %s\n", path, v.Detail)
 			}
+			continue
+		}
+		if antlr.tree(path, "s", "") == unknown { // ANTLR finds a fault in it
 			continue
 		}
 		lossless++

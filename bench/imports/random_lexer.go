@@ -22,7 +22,7 @@ func (d *drawer) lexerGrammar() (source, lexer string) {
 		case modes && i == 2:
 			lexer += "mode M;\n"
 			command = d.pick(" -> mode(DEFAULT_MODE)", " -> popMode", " -> popMode", " -> skip, popMode")
-		case d.IntN(8) == 0:
+		case d.IntN(20) == 0:
 			command = " -> more"
 		}
 		lexer += fmt.Sprintf("T%d: (%s)%s;\n", i, d.pattern(1, "F"), command)
@@ -52,7 +52,7 @@ func (d *drawer) pattern(depth int, fragment string) string {
 			}
 			pieces += " " + atom + d.pick("", "", "", "?", "*", "+", "*?", "+?", "??")
 		}
-		alternatives = append(alternatives, pieces+d.pick("", "", "", "", "", "", " EOF", " ('c' | EOF)", " .*? ('b' | EOF)"))
+		alternatives = append(alternatives, pieces+d.pick("", "", "", "", "", "", "", "", "", "", " EOF", " ('c' | EOF)", " .*? ('b' | EOF)"))
 	}
 	return strings.Join(alternatives, " | ")
 }

@@ -15,6 +15,7 @@ func (l *antlrLexer) joinMore() {
 		return
 	}
 	j := &moreJoiner{antlrLexer: l, inside: map[*mode]bool{}, whole: map[*mode][]*lexeme{}}
+	j.reportMore()
 	var all []*lexeme
 	for _, m := range l.modes {
 		all = append(all, j.tokensFrom(m)...)
@@ -28,6 +29,17 @@ type moreJoiner struct {
 	inside map[*mode]bool      // modes that are entered within a token
 	whole  map[*mode][]*lexeme // the tokens that can begin in a mode; nil while they are being found
 	chains int
+}
+
+// reportMore reports what one regex for a whole token does not keep, at the first lexeme of each mode that has "more".
+func (j *moreJoiner) reportMore() {
+	for _, m := range j.modes {
+		own := j.in(m)
+		if at := slices.IndexFunc(own, func(x *lexeme) bool { return x.more }); at >= 0 {
+			j.lose(own[at].def.origin, "the parts that \"more\" joins are now one regex, which need not take the longest for each part; "+
+				"and a token that the input ends in is an error, where ANTLR drops its text")
+		}
+	}
 }
 
 func (j *moreJoiner) tokensFrom(m *mode) []*lexeme {

@@ -88,9 +88,7 @@ func (l *antlrLexer) breakTies(blended func(a, b *mode) bool) {
 				continue
 			}
 			open := a.mode == b.mode && a.strength() <= b.strength() || a.strength() == b.strength() && blended(a.mode, b.mode)
-			if a.atEnd && !b.atEnd && a.def == b.def && a.mode == b.mode && a.body.reachesLazy() {
-				l.addList("@prefer", " >", []string{b.name, a.name}) // a lazy loop reaches the end only if nothing stops it
-			} else if (open || a.hides == b) && a.name != b.name && overlap(a, b) {
+			if !l.rankLazyEnd(a, b) && (open || a.hides == b) && a.name != b.name && overlap(a, b) {
 				beats[i] = append(beats[i], j)
 			}
 		}
@@ -102,6 +100,28 @@ func (l *antlrLexer) breakTies(blended func(a, b *mode) bool) {
 		}
 		l.addList("@tie", " >", names)
 	}
+}
+
+// rankLazyEnd ranks the two lexemes of a lazy rule that can read EOF: its loop reaches the end only if nothing stops it.
+// That is all there is to it for a rule like `'/*' .*? ('*/' | EOF)`, in which any match ends the one loop.
+func (l *antlrLexer) rankLazyEnd(atEnd, plain *lexeme) (ranked bool) {
+	written := atEnd.def.written
+	if !atEnd.atEnd || plain.atEnd || atEnd.def != plain.def || atEnd.mode != plain.mode || !written.reachesLazy() && !atEnd.body.reachesLazy() {
+		return false
+	}
+	special := func(re *regex) bool {
+		return re.isLazy() || isEnd(re) || re.op == reNamed && (re.def.lazy || re.def.atEnd != nothing)
+	}
+	first := slices.IndexFunc(written.kids, func(kid *regex) bool { return kid.has(special) })
+	usual := written.op == reAll && first >= 0 && first == len(written.kids)-2 && written.kids[first].isLazy() &&
+		!written.kids[first].kids[0].has(special) && !written.kids[first+1].reachesLazy()
+	if !usual || plain.pattern != nil && outruns(plain, plain) {
+		l.lose(atEnd.def.origin, "%s has a lazy loop and EOF, and may end elsewhere than in ANTLR where it can end both before the end of the input and at it", atEnd.def.name)
+	}
+	if atEnd.body.reachesLazy() {
+		l.addList("@prefer", " >", []string{plain.name, atEnd.name})
+	}
+	return atEnd.body.reachesLazy()
 }
 
 // chains returns paths that imply all the edges of a graph. Each edge leads to a higher number, and they are sorted.
