@@ -36,18 +36,17 @@ func innerScopes(net *graph.Network) map[nesting]graph.ScopeID {
 // strayTrivia returns the first trivia that its node does not allow.
 func (p *Parser) strayTrivia(events []parser.Event) (parser.Event, bool) {
 	scopes := []graph.ScopeID{p.net.States[p.net.Start].Scope}
-	within := 0 // the open nodes of a trivia rule
+	var trivia facts.TriviaReader
 	for i, event := range events {
 		scope := scopes[len(scopes)-1]
+		inTrivia, begins := trivia.Read(event)
 		switch {
-		case within > 0 || event.Kind == parser.Wrap: // the LR parser's own nodes are never wrapped
-			within += facts.Nesting(event)
-		case event.Kind == parser.Trivia || event.Trivia:
+		case begins:
 			if stray, found := facts.Stray(p.net, scope, events[i:i+1]); found {
 				return stray, true
 			}
-			within += facts.Nesting(event)
-		case event.Kind == parser.Open:
+		case inTrivia:
+		case event.Kind == parser.Open: // the LR parser's own nodes are never wrapped
 			scopes = append(scopes, p.scopes[nesting{scope, grammar.RuleID(event.Rule)}])
 		case event.Kind == parser.Close:
 			scopes = scopes[:len(scopes)-1]

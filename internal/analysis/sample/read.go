@@ -50,13 +50,14 @@ func (s *Sampler) Read(text string, want []grammar.TokenID) (_ *Reading, steps i
 	r, builder := &Reading{Text: text}, s.runtime.NewBuilder([]byte(text))
 	var next Lexeme
 	var starts []int // of the open nodes
-	inTrivia := 0    // nodes open within a rule that stands as trivia
+	var trivia facts.TriviaReader
 	p := s.runtime.NewParser(parser.Events, s.Options(text), func(b *parser.Batch) error {
 		builder.Add(b.Offset, b.Events)
 		for _, e := range b.Events {
+			inTrivia, _ := trivia.Read(e)
 			switch {
-			case inTrivia > 0 || e.Trivia || e.Kind == parser.Trivia:
-				next.Trivia, inTrivia = append(next.Trivia, e), inTrivia+facts.Nesting(e)
+			case inTrivia:
+				next.Trivia = append(next.Trivia, e)
 			case e.Kind == parser.Open:
 				starts = append(starts, len(r.Tokens))
 			case e.Kind == parser.Wrap:

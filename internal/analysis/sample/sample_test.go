@@ -221,3 +221,10 @@ func TestAParseThatPassesACapCostsItsWholeAllowance(t *testing.T) {
 		t.Errorf("got %v in %d steps", read, steps)
 	}
 }
+
+func TestALeftRecursiveTriviaRuleIsReadAsTrivia(t *testing.T) {
+	result, s := compile(t, `@allow note in s; s -> "1" "2"; note -> "#" | note "!";`)
+	if r, _ := s.Read("1#!!2", tokens(result.Grammar, "1 2")); r == nil || r.Tokens[1].Gap != 1 {
+		t.Errorf("the reading is %+v", r)
+	}
+}
