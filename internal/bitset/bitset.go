@@ -29,8 +29,8 @@ func NewMany[T ~int | ~int32](count, size int) []Set[T] {
 // Block returns one of the sets, each of width words, that lie side by side in s.
 func (s Set[T]) Block(i, width int) Set[T] { return s[i*width : (i+1)*width] }
 
-// Has reports whether t is in the set.
-func (s Set[T]) Has(t T) bool { return s[t>>6]&(1<<(t&63)) != 0 }
+// Has reports whether t is in the set. It may be out of its range.
+func (s Set[T]) Has(t T) bool { return uint(t)/64 < uint(len(s)) && s[uint(t)/64]>>(t&63)&1 != 0 }
 
 // Add puts t in the set.
 func (s Set[T]) Add(t T) { s[t>>6] |= 1 << (t & 63) }
@@ -68,8 +68,23 @@ func (s Set[T]) AddCommon(a, b Set[T]) (grew bool) {
 	return grew
 }
 
-// Meets reports whether the sets share a member.
-func (s Set[T]) Meets(other Set[T]) bool { return s.MeetsBoth(other, other) }
+// Meets reports whether the sets share a member. Either may be nil.
+func (s Set[T]) Meets(other Set[T]) bool {
+	for i := range min(len(s), len(other)) {
+		if s[i]&other[i] != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// CountCommon returns how many members the sets share.
+func (s Set[T]) CountCommon(other Set[T]) (count int) {
+	for i, word := range other {
+		count += bits.OnesCount64(s[i] & word)
+	}
+	return count
+}
 
 // MeetsBoth reports whether the three sets share a member.
 func (s Set[T]) MeetsBoth(a, b Set[T]) bool {
@@ -123,6 +138,9 @@ func (s Set[T]) All() iter.Seq[T] {
 		}
 	}
 }
+
+// List returns the members in order.
+func (s Set[T]) List() []T { return slices.Collect(s.All()) }
 
 // AppendKey appends bytes that identify the set, for use in a map's key.
 func (s Set[T]) AppendKey(key []byte) []byte {

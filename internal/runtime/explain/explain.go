@@ -143,7 +143,7 @@ func (g explainer) ancestors(s *spine) (list []Ancestor) {
 }
 
 func (g explainer) explainRivals(x *Explanation, lexer *lex.Automaton, c *tables.Candidates, found []lex.Found) {
-	for t := range c.Tokens.All {
+	for t := range c.Tokens.All() {
 		if !g.Network().HasText(t) {
 			continue
 		}

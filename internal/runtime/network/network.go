@@ -128,7 +128,7 @@ func (n *Network) classifyTokens() {
 		}
 	}
 	n.bare, n.twoWays = bare, n.NewTokenSet()
-	for t := range bare.All {
+	for t := range bare.All() {
 		if spaced.Has(t) && n.Tokens[t].Word {
 			n.twoWays.Add(t)
 		}

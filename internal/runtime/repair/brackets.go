@@ -87,7 +87,7 @@ func (s *search) byIndentation() (list []candidate) {
 		if len(open) > 0 && first == seen.Start && lastEnd >= s.earliest(nil) && len(list) < maxLinesBack {
 			opener := open[len(open)-1]
 			indent := s.indentationAt(opener.Start)
-			for t := range seen.candidates.Tokens.All {
+			for t := range seen.candidates.Tokens.All() {
 				if (own < indent || own == indent && t != seen.token()) && s.pairs(s.literal(opener.token()), s.literal(t)) {
 					list = append(list, candidate{edits: []run.Edit{insertion(t, lastEnd)}, at: seen})
 				}

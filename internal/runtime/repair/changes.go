@@ -108,7 +108,7 @@ func (s *search) removals(seen *seenToken) (edits []run.Edit) {
 // hasQuote reports whether a text has a character that opens and closes some kind of string.
 func (s *search) hasQuote(text []byte) bool {
 	is := func(closer string) bool { return len(closer) == 1 && bytes.IndexByte(text, closer[0]) >= 0 }
-	for t := range s.vocabulary.Closes.All {
+	for t := range s.vocabulary.Closes.All() {
 		if is(s.m.Tables.Net.Tokens[t].Text) {
 			return true
 		}
@@ -151,7 +151,7 @@ func (s *search) misspellings(tokens []seenToken) (list []candidate) {
 			continue
 		}
 		word := string(s.textOf(seen))
-		for t := range seen.candidates.Tokens.All {
+		for t := range seen.candidates.Tokens.All() {
 			if t == net.Stop || t == seen.token() || !net.Tokens[t].Word || !resembles(word, net.Tokens[t].Text) || s.isKeyword(word) {
 				continue
 			}

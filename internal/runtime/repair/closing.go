@@ -91,7 +91,7 @@ func (s *search) closeRule(first, end int) (list []candidate) {
 		c.at = &s.seen[first-1]
 	}
 	limit := inside[len(inside)-1].Start
-	for closer := range s.vocabulary.Closes.All {
+	for closer := range s.vocabulary.Closes.All() {
 		if !inside[0].candidates.Tokens.Has(closer) {
 			continue
 		}

@@ -143,7 +143,7 @@ func (f *filler) contenders(c *Candidates, bare network.TokenSet) network.TokenS
 		bare.AddAll(all)
 	}
 	if c.Gap.banned != "" {
-		for t := range c.Tokens.All {
+		for t := range c.Tokens.All() {
 			if c.Gap.Banned(t) {
 				all.Remove(t)
 			}
@@ -164,7 +164,7 @@ func (f *filler) lexerStart(key lexerKey) *lex.State {
 	opts := lex.Options{SkipBreaks: key.skipBreaks, Otherwise: key.otherwise}
 	var nesting []table.TokenID
 	for i := range f.allowedTrivia(key.trivia) {
-		for token := range f.Columns.TriviaStarts[i].All {
+		for token := range f.Columns.TriviaStarts[i].All() {
 			if f.Net.Grammar.Trivia[i].Token == table.None {
 				nesting = append(nesting, token)
 			} else if key.blanks>>i&1 != 0 {
@@ -177,7 +177,7 @@ func (f *filler) lexerStart(key lexerKey) *lex.State {
 	if key.blankLines {
 		list = append(list, lex.Candidate{Token: table.EOL, Role: lex.Trivia})
 	}
-	for t := range key.tokens.All {
+	for t := range key.tokens.All() {
 		switch {
 		case t == f.Net.Stop, t == table.EOL && key.blankLines:
 		case f.Net.Tokens[t].Word && !key.bare.Has(t):

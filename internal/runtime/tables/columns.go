@@ -40,7 +40,7 @@ func newColumns(n *network.Network, sets *predict.Sets) *Columns {
 			starts.Add(t.Token)
 		}
 		c.TriviaStarts = append(c.TriviaStarts, starts)
-		for token := range starts.All {
+		for token := range starts.All() {
 			c.addTrivia(token)
 		}
 	}

@@ -151,7 +151,7 @@ func (f *filler) findEnclosingRule(v *Vocabulary, machine int32) {
 
 // sortMarkers finds the quotes among the closers, and drops the openers that are ordinary punctuation elsewhere.
 func (v *Vocabulary) sortMarkers(net *network.Network) {
-	for closer := range v.Closes.All {
+	for closer := range v.Closes.All() {
 		if text, _ := editing.Spell(net.Grammar, net.Tokens[closer].Pattern); strings.ContainsFunc(text, editing.IsQuoteMark) {
 			v.quotes.Add(closer)
 		}
@@ -187,7 +187,7 @@ func (t *Tables) phrases() (phrases []Phrase) {
 	g, operators := t.Net.Grammar, t.Net.NewTokenSet()
 	newPhrase := func(name string, first network.TokenSet, callers int) Phrase {
 		p := Phrase{Name: name, First: t.Net.NewTokenSet(), Callers: callers}
-		for token := range first.All {
+		for token := range first.All() {
 			if t.Net.HasText(token) {
 				p.First.Add(token)
 				p.Size++
