@@ -97,7 +97,8 @@ func bring(notation importer.Notation, path, start string) (v verdict, imported 
 	}
 	for _, loss := range result.Losses {
 		line := filepath.Base(loss.Span.String()) + ": " + loss.Message
-		if v.Losses = append(v.Losses, line); v.Cause == "" && errorLoss.MatchString(loss.Message) {
+		v.Losses = append(v.Losses, line)
+		if v.Cause == "" && errorLoss.MatchString(loss.Message) {
 			v.Cause, v.Detail = errorLoss.FindStringSubmatch(loss.Message)[1], line
 		}
 	}
@@ -106,7 +107,8 @@ func bring(notation importer.Notation, path, start string) (v verdict, imported 
 
 func judge(e entry, start string, antlr *reference) verdict {
 	v, imported := bring(importer.ANTLR, e.grammar, start)
-	if v.Name = e.name; imported == nil {
+	v.Name = e.name
+	if imported == nil {
 		return v
 	}
 	check(os.WriteFile(e.file(".gzl"), []byte(imported.Grammar.Files[0].Text), 0o666))
@@ -125,7 +127,8 @@ func judge(e entry, start string, antlr *reference) verdict {
 			}
 			return v
 		}
-		if texts = append(texts, text); len(text) <= maxDamagedBytes && text != "" {
+		texts = append(texts, text)
+		if len(text) <= maxDamagedBytes && text != "" {
 			small = append(small, text)
 		}
 	}
@@ -138,14 +141,16 @@ func judge(e entry, start string, antlr *reference) verdict {
 	for _, text := range texts {
 		theirs := antlr.tree(e.grammar, v.Start, text)
 		if theirs == unknown {
-			if patience--; patience == 0 {
+			patience--
+			if patience == 0 {
 				break
 			}
 			continue
 		}
 		v.Compared++
 		if ours := ourTree(imported.Parser, text); ours != theirs {
-			if v.Differing++; v.Detail == "" {
+			v.Differing++
+			if v.Detail == "" {
 				v.Detail = firstDifference(ours, theirs)
 				check(os.WriteFile(e.file(".differs"), []byte(text), 0o666))
 			}

@@ -35,7 +35,8 @@ func compareRandom(count int) {
 		}
 		v, imported := bring(importer.ANTLR, path, "s")
 		if len(v.Losses) > 0 || v.Cause != "" {
-			if causes[v.Cause]++; v.Cause != "" && antlr.tree(path, "s", "") != unknown {
+			causes[v.Cause]++
+			if v.Cause != "" && antlr.tree(path, "s", "") != unknown {
 				fmt.Printf("%s: %s\n", path, v.Detail)
 			}
 			continue
@@ -50,7 +51,8 @@ func compareRandom(count int) {
 			if theirs == unknown {
 				break
 			}
-			if texts++; theirs != refused {
+			texts++
+			if theirs != refused {
 				parsed++
 			}
 			if ours != theirs {

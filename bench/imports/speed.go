@@ -73,7 +73,8 @@ func compareSpeed(entries []entry) {
 			fmt.Printf(" %.3f | %.2f | %.1f |", speed(other), speed(median(ours[i])), other.Seconds()/median(ours[i]).Seconds())
 		}
 		fmt.Println()
-		if timed++; timed == timedGrammars {
+		timed++
+		if timed == timedGrammars {
 			return
 		}
 	}

@@ -123,7 +123,8 @@ func settleCycle(cycle []*definition, nesting int) {
 				}
 				return inner[re.def]
 			}))
-			if level.cut = depth == 1; level.body != nothing {
+			level.cut = depth == 1
+			if level.body != nothing {
 				inner[def] = &regex{op: reNamed, def: level}
 			}
 		}

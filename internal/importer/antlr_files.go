@@ -40,7 +40,8 @@ func (d *draft) followANTLR(given []node, beside func(*diag.File, string) (*diag
 				continue
 			}
 			var file *diag.File
-			if err = fs.ErrNotExist; beside != nil && len(files) < maxFiles {
+			err = fs.ErrNotExist
+			if beside != nil && len(files) < maxFiles {
 				file, err = beside(name.file, name.text()+".g4")
 			}
 			if errors.Is(err, fs.ErrNotExist) {

@@ -37,7 +37,8 @@ func (t *antlrTranslator) useLayout() bool {
 	}
 	t.lose(indent.node.span(), "code makes this token; %s, INDENT and DEDENT are taken to be as in Python, with line breaks free within brackets", lineEnd)
 	t.terminalList = slices.DeleteFunc(t.terminalList, func(u *terminal) bool {
-		if u.expr.text = layoutTokens[strings.ToUpper(kindOf(u.expr))]; kindOf(u.expr) == lineEnd {
+		u.expr.text = layoutTokens[strings.ToUpper(kindOf(u.expr))]
+		if kindOf(u.expr) == lineEnd {
 			u.expr.text = "$eol"
 		}
 		if u.expr.text != "" {

@@ -17,7 +17,8 @@ func (w *tokenWriter) keepLazyMatches() {
 	var differing []*lexeme
 	original := map[*lexeme]*resyntax.Regexp{}
 	for _, x := range w.lexemes {
-		if original[x] = x.compiled; x.body.reachesLazy() {
+		original[x] = x.compiled
+		if x.body.reachesLazy() {
 			if _, differs := lazyDifference(x.compiled, x.compiled); differs {
 				differing = append(differing, x)
 			}
@@ -58,7 +59,8 @@ func (re *regex) putLazyFirst(seen map[*definition]bool) {
 		if kid.isLazy() {
 			return
 		}
-		if kid.putLazyFirst(seen); re.op == reAll && kid.reachesLazy() {
+		kid.putLazyFirst(seen)
+		if re.op == reAll && kid.reachesLazy() {
 			return
 		}
 	}

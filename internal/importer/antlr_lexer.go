@@ -213,7 +213,8 @@ func (l *antlrLexer) literalKind(n node, fold bool) string {
 	if l.kinds[string(text)] == "" {
 		def := &definition{origin: n.span(), fold: fold, body: textOf(text)}
 		x := &lexeme{def: def, mode: l.modes[0], kind: n.text(), body: def.body}
-		if x.name = x.body.asLiteral(fold); x.name == "" {
+		x.name = x.body.asLiteral(fold)
+		if x.name == "" {
 			def.name = "text"
 		}
 		at := slices.IndexFunc(l.lexemes, func(x *lexeme) bool { return x.def.written != nil })

@@ -73,7 +73,8 @@ func (t *antlrTranslator) followModes() *modeFlow {
 		f.queued[f.current] = false
 		result := f.results[f.current]
 		known := len(result)
-		if maps.Copy(result, f.run(f.current.rule.body, stacks{f.current.from: true})); len(result) > known {
+		maps.Copy(result, f.run(f.current.rule.body, stacks{f.current.from: true}))
+		if len(result) > known {
 			for caller := range f.callers[f.current] {
 				f.enqueue(caller)
 			}
@@ -133,7 +134,8 @@ func (f *modeFlow) top(s stack) *mode {
 
 // run returns the stacks that reading e can lead to.
 func (f *modeFlow) run(e *expr, from stacks) stacks {
-	if f.steps++; len(from) == 0 || f.steps >= maxFlowSteps {
+	f.steps++
+	if len(from) == 0 || f.steps >= maxFlowSteps {
 		return nil
 	}
 	to := stacks{}
@@ -158,7 +160,8 @@ func (f *modeFlow) run(e *expr, from stacks) stacks {
 		for fresh := from; len(fresh) > 0; {
 			fresh = maps.Clone(f.run(e.kids[0], fresh))
 			maps.DeleteFunc(fresh, func(s stack, _ bool) bool { return to[s] })
-			if maps.Copy(to, fresh); e.text == "?" {
+			maps.Copy(to, fresh)
+			if e.text == "?" {
 				break
 			}
 		}

@@ -74,7 +74,8 @@ func (j *moreJoiner) continued(first *lexeme) (tokens []*lexeme) {
 	if next := first.entered(); next != nil {
 		j.inside[next], ends = true, j.tokensFrom(next)
 	}
-	if j.chains += len(ends); len(ends) == 0 || j.chains > maxChains {
+	j.chains += len(ends)
+	if len(ends) == 0 || j.chains > maxChains {
 		j.lose(first.def.origin, "%s is dropped: the token that it continues has no regex", first.def.name)
 		return nil
 	}

@@ -140,7 +140,8 @@ func (s *scoper) writeAllows() {
 		if r == nil || slices.Contains(outer[r], from) {
 			return
 		}
-		if outer[r] = append(outer[r], from); s.ofRule[r] != inherited {
+		outer[r] = append(outer[r], from)
+		if s.ofRule[r] != inherited {
 			from = s.ofRule[r]
 		}
 		r.body.walk(func(e *expr) { enter(s.ruleNamed[e.text], from) })

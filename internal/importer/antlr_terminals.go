@@ -62,7 +62,8 @@ func (t *antlrTranslator) blendModes(f *modeFlow) partition {
 			x.mixed = true
 		}
 		for _, m := range modes[1:] {
-			if blended.join(modes[0], m); !reported[m] && m.head.present() {
+			blended.join(modes[0], m)
+			if !reported[m] && m.head.present() {
 				reported[m] = true
 				t.lose(m.head.span(), "in %s, the rules do not tell whether the lexer is in %s or in %s; there a token is read if the rule can take it",
 					u.rule.name, modes[0].name, m.name)
@@ -82,7 +83,8 @@ func (t *antlrTranslator) ignoreModes() partition {
 		u.modes, u.onSameLine, u.onNewLine = nil, false, false
 	}
 	for _, x := range t.lexemes {
-		if x.mixed = true; !x.hidden {
+		x.mixed = true
+		if !x.hidden {
 			blended.join(t.modes[0], x.mode)
 		}
 	}
@@ -132,7 +134,8 @@ func (t *antlrTranslator) fillTerminals() map[*lexeme]bool {
 		var last *lexeme
 		listed := map[*lexeme]bool{}
 		for _, x := range u.feasible() {
-			if last = x.standsFor(); !listed[last] {
+			last = x.standsFor()
+			if !listed[last] {
 				listed[last], used[last], names = true, true, append(names, last.name)
 			}
 		}

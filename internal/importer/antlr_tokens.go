@@ -35,7 +35,8 @@ func (l *antlrLexer) nameLexemes() *tokenWriter {
 		default:
 			x.name = l.name(x.def.name)
 		}
-		if seen[x.def] = true; x.body == x.def.body {
+		seen[x.def] = true
+		if x.body == x.def.body {
 			w.fragments[x.def] = x.name
 		}
 	}
@@ -45,7 +46,8 @@ func (l *antlrLexer) nameLexemes() *tokenWriter {
 		}
 	}
 	for _, x := range l.lexemes {
-		if x.source = x.body.asLiteral(x.def.fold); !x.isWritten() && written[literalKey(x.source)] {
+		x.source = x.body.asLiteral(x.def.fold)
+		if !x.isWritten() && written[literalKey(x.source)] {
 			x.source = ""
 		}
 	}

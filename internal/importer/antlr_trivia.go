@@ -44,7 +44,8 @@ func (l *antlrLexer) findTrivia(parserTakes func(kind string) bool) []*rule {
 // open makes the rule for a lexeme that enters a hidden mode, unless one for the same text in another mode will do.
 func (w *triviaWriter) open(x *lexeme) {
 	key := x.entered().name + " " + x.source
-	if x.twin = w.openers[key]; x.twin != nil && !w.overlapsOwn(x) {
+	x.twin = w.openers[key]
+	if x.twin != nil && !w.overlapsOwn(x) {
 		x.trivium = x.twin.trivium
 		return
 	}
@@ -121,7 +122,8 @@ func (w *triviaWriter) unnest(x *lexeme) {
 	if len(openings) == 0 || rest.has(isEnd) {
 		return
 	}
-	if x.body = rest; rest != nothing {
+	x.body = rest
+	if rest != nothing {
 		openings = append(openings, x)
 	}
 	at := slices.Index(w.lexemes, x)

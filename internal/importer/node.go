@@ -67,7 +67,8 @@ func (n node) comments() map[int][]string {
 		text := string(child.Text())
 		switch start, _ := child.Range(); {
 		case strings.TrimSpace(text) == "":
-			if breaks += strings.Count(text, "\n"); breaks > 1 {
+			breaks += strings.Count(text, "\n")
+			if breaks > 1 {
 				lines = nil
 			}
 		case !child.IsTrivia():
@@ -86,7 +87,8 @@ func commentLines(comment string) []string {
 	}
 	var lines []string
 	for line := range strings.Lines(strings.ReplaceAll(strings.ToValidUTF8(comment, "\uFFFD"), "\r", "\n")) {
-		if line = strings.TrimSpace(strings.TrimLeft(strings.TrimSpace(line), signs)); line != "" {
+		line = strings.TrimSpace(strings.TrimLeft(strings.TrimSpace(line), signs))
+		if line != "" {
 			lines = append(lines, line)
 		}
 	}

@@ -236,7 +236,8 @@ func (e *expr) bare() *expr {
 }
 
 func (p *printer) operand(e *expr) {
-	if e = e.bare(); e.slot != "" {
+	e = e.bare()
+	if e.slot != "" {
 		p.WriteString("." + e.slot + "=")
 	}
 	switch {
@@ -253,7 +254,8 @@ func (p *printer) operand(e *expr) {
 
 func (p *printer) group(e *expr) {
 	p.WriteString("(")
-	if e = e.bare(); e.form == choice {
+	e = e.bare()
+	if e.form == choice {
 		p.choice(e, false)
 	} else if e.argumentOf != "" {
 		p.term(e)

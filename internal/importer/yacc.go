@@ -126,7 +126,8 @@ func (y *yaccFile) add(s *yaccSymbol) *yaccSymbol {
 
 // spelling returns what identifies a name, character or string, and the text of the last two.
 func spelling(n node) (key, text string) {
-	if key = n.text(); isQuoted(key) {
+	key = n.text()
+	if isQuoted(key) {
 		text = string(unquote(key))
 		return key[:1] + text, text
 	}
@@ -159,7 +160,8 @@ func (y *yaccFile) declareTokens(d node) {
 				last = y.end
 			}
 		case key[0] == '"' && last != nil:
-			if y.byName[key] = last; last.name[0] != '\'' {
+			y.byName[key] = last
+			if last.name[0] != '\'' {
 				last.text, last.quoted = unquoteAlias(text)
 			}
 			last = nil
@@ -188,7 +190,8 @@ func (y *yaccFile) declare(d node) {
 			if s.level != nil {
 				y.fault(diag.Duplicate, n.span(), "%s has a precedence already", n.text())
 			}
-			if s.token, s.level = true, l; l.first == nil {
+			s.token, s.level = true, l
+			if l.first == nil {
 				l.first = s
 			}
 		}

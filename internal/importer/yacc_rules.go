@@ -91,7 +91,8 @@ func (t *yaccTranslator) alternatives(p *yaccProduction) []*expr {
 	for _, s := range t.symbols {
 		if s.token && t.ranking.g.Starts(item, s.id) {
 			l := t.ranking.named[s.level]
-			if tokens[l] = append(tokens[l], t.term(s)); !slices.Contains(levels, l) {
+			tokens[l] = append(tokens[l], t.term(s))
+			if !slices.Contains(levels, l) {
 				levels = append(levels, l)
 			}
 		}

@@ -130,7 +130,8 @@ func (s *summaries) consult(w *walker, j *callPair) {
 		j.enter(w, 0)
 		return
 	}
-	if s.attach(j); j.from.within != nil {
+	s.attach(j)
+	if j.from.within != nil {
 		j.summary.waiting = append(j.summary.waiting, j)
 	} else {
 		s.settle()

@@ -99,7 +99,8 @@ func (n *Net) refuse(c *condition, stacks []StackID) {
 	for _, stack := range stacks {
 		n.unfold(c, stack, n.all, 0, &steps)
 		for _, frame := range n.Frames(stack) {
-			if candidates.AddAll(n.candidates[frame]); !n.States[frame].Empty {
+			candidates.AddAll(n.candidates[frame])
+			if !n.States[frame].Empty {
 				break
 			}
 		}
@@ -112,7 +113,7 @@ func (n *Net) refuse(c *condition, stacks []StackID) {
 		finishes := func(token grammar.TokenID) bool {
 			return slices.ContainsFunc(slices.Concat(c.after[0][token], after[token]), func(id StackID) bool { return n.stacks[id].SurelyEmpty })
 		}
-		rivals := slices.DeleteFunc(slices.Collect(candidates.Union(competing).All()), func(t grammar.TokenID) bool { return candidates.Has(t) && finishes(t) })
+		rivals := slices.DeleteFunc(candidates.Union(competing).List(), func(t grammar.TokenID) bool { return candidates.Has(t) && finishes(t) })
 		for token := range candidates.All() {
 			beats := func(rival grammar.TokenID) bool { return rival != token && n.spelling.canBeat(rival, token) }
 			if n.spelling.textless.Has(token) || n.fronts.Has(token) || slices.ContainsFunc(rivals, beats) {

@@ -181,7 +181,7 @@ func (a *Analysis) breach(d Decision, limit Class, required diag.Span, texts *sa
 	}
 	if stacks, _ := a.net.Starts(d.State, d.context); limit == (Class{K: 1}) {
 		shared := a.net.Next(stacks[v.rivals[0]], d.context).Common(a.net.Next(stacks[v.rivals[1]], d.context))
-		fault.Notes = append(fault.Notes, "both can begin with:  "+a.list(slices.Collect(shared.All()), ", "))
+		fault.Notes = append(fault.Notes, "both can begin with:  "+a.list(shared.List(), ", "))
 	}
 	return fault
 }

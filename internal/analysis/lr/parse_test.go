@@ -103,7 +103,8 @@ func TestTreesAgreeWithTheRuntime(t *testing.T) {
 			compareTrees(t, g, p, input)
 		}
 	}
-	if t.Logf("%d grammars without conflicts", compared); compared < *grammarCount/6 {
+	t.Logf("%d grammars without conflicts", compared)
+	if compared < *grammarCount/6 {
 		t.Error("too few")
 	}
 }

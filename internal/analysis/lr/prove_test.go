@@ -210,7 +210,8 @@ func findPartings(net *graph.Network) map[parting]string {
 			}
 			last[input] = slices.Clone(e.path)
 		}
-		if e.walk(net.Start, grammar.NoLevel, nil); e.steps < 0 && maxTokens > 4 {
+		e.walk(net.Start, grammar.NoLevel, nil)
+		if e.steps < 0 && maxTokens > 4 {
 			break
 		}
 	}

@@ -241,7 +241,8 @@ func (s *side) visit(item automaton.Item, allowed mask) int {
 	}
 	s.moves[symbol] = append(s.moves[symbol], item+1)
 	steps, grew := stepsPerItem, false
-	if s.allowed[symbol], grew = s.allowed[symbol].or(allowed); grew {
+	s.allowed[symbol], grew = s.allowed[symbol].or(allowed)
+	if grew {
 		for _, production := range s.bnf.Derivations(symbol) {
 			steps += s.visit(s.bnf.Item(production, 0), s.allowed[symbol])
 		}

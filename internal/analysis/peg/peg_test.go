@@ -126,7 +126,8 @@ func (b backtracker) match(e *grammar.Expr, at int) (end int, tree string, ok bo
 		return end, " (" + b.Rules[e.Rule].Name + tree + ")", ok
 	case grammar.Choice, grammar.Priority:
 		for _, kid := range e.Kids {
-			if end, tree, ok = b.match(kid, at); ok {
+			end, tree, ok = b.match(kid, at)
+			if ok {
 				break
 			}
 		}
@@ -138,7 +139,8 @@ func (b backtracker) match(e *grammar.Expr, at int) (end int, tree string, ok bo
 	}
 	for _, kid := range e.Kids {
 		var part string
-		if at, part, ok = b.match(kid, at); !ok {
+		at, part, ok = b.match(kid, at)
+		if !ok {
 			return 0, "", false
 		}
 		tree += part

@@ -105,5 +105,5 @@ func (r *Report) FirstTokens(rule grammar.RuleID) (tokens []grammar.TokenID, emp
 		return nil, false
 	}
 	entry := r.net.States[r.net.Entry(graph.MachineID(m))]
-	return slices.Collect(entry.First.All()), entry.Empty
+	return entry.First.List(), entry.Empty
 }

@@ -69,7 +69,8 @@ func (s *Sampler) Sentence(rng *rand.Rand, size int) (text string, ok bool) {
 func (s *Sampler) derive(rng *rand.Rand, spare int) (longest facts.Trail) {
 	for range drafts {
 		w := walker{paths: s.paths(), rng: rng, choices: spare * stepsPerToken}
-		if w.walk(s.net.Start, spare); len(w.Tokens) > len(longest.Tokens) {
+		w.walk(s.net.Start, spare)
+		if len(w.Tokens) > len(longest.Tokens) {
 			longest = w.Trail
 		}
 	}
