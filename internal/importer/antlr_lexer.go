@@ -174,6 +174,9 @@ func (l *antlrLexer) command(x *lexeme, alternative node) *lexeme {
 			x.more = true
 		case "type":
 			x.kind = value
+			if value == "EOF" {
+				l.lose(command.span(), "to ANTLR the input ends at this token; here it is an error")
+			}
 		case "mode", "pushMode":
 			x.moves = append(x.moves, move{l.mode(value), key == "pushMode"})
 		case "popMode":

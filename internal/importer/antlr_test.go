@@ -64,6 +64,8 @@ var antlrCases = []antlrCase{
 		texts: []string{"+<a>!<b", `(s "+<a>!" "<b")`, "+<a!", "refused"}},
 	{name: "a lazy token whose start has two lengths, at the end of input", loss: "has a lazy loop and EOF",
 		rules: `s: (T | U)+ EOF; U: 'bb'; T: 'b'+ .*? ('b' | EOF);`},
+	{name: "a token that ends the input early", loss: "the input ends at this token",
+		rules: `s: 'a' EOF; Z: 'z' -> type(EOF);`},
 	{name: "a short alternative does not cut a lazy one short",
 		rules: `s: STRING+ EOF; STRING: 'r'? (SHORT | LONG); fragment SHORT: '<' '<'; fragment LONG: '<<<' .*? '>';`,
 		texts: []string{"r<<<a><<r<<", `(s "r<<<a>" "<<" "r<<")`}},

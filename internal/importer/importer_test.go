@@ -175,11 +175,14 @@ func TestFaults(t *testing.T) {
 
 // TestYaccSaysWhereItAcceptsMore has grammars in which a conflict is settled against the only way to read some text, and others.
 func TestYaccSaysWhereItAcceptsMore(t *testing.T) {
+	const mysterious = `%% s: '(' a ')' | '(' b ']' | '[' a ']' | '[' b ')'; a: '1'; b: '1';`
 	for grammar, want := range map[string]string{
-		`%nonassoc '<' %% e: e '<' e | '1';`:                      "1:1: yacc refuses a chain",
-		`%% s: a ','; a: '1' | '1' ',';`:                          "1:17: yacc settles this alternative against ','",
-		`%right '+' %% s: e '+' '!'; e: e '+' e | '1';`:           "1:32: yacc settles this alternative against '+'",
-		`%% s: a ',' '!' | b ',' '?'; a: '1'; b: '1';`:            "1:41: yacc settles this alternative against ','",
+		`%nonassoc '<' %% e: e '<' e | '1';`:            "1:1: yacc refuses a chain",
+		`%% s: a ','; a: '1' | '1' ',';`:                "1:17: yacc settles this alternative against ','",
+		`%right '+' %% s: e '+' '!'; e: e '+' e | '1';`: "1:32: yacc settles this alternative against '+'",
+		`%% s: a ',' '!' | b ',' '?'; a: '1'; b: '1';`:  "1:41: yacc settles this alternative against ','",
+		mysterious:                                                "1:65: yacc settles",
+		`%define lr.type ielr ` + mysterious:                      "",
 		`%left '+' %% s: e '+' '!'; e: e '+' e | '1';`:            "",
 		`%right '+' %left '*' %% e: e '+' e | e '*' e | '1';`:     "",
 		`%% s: '?' s | '?' s ':' s | '{' l '}'; l: %empty | l s;`: "",

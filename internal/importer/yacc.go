@@ -20,6 +20,7 @@ type yaccFile struct {
 	start, end    *yaccSymbol
 	levels        []*yaccLevel // loosest first
 	noDefaultPrec bool
+	algorithm     automaton.Algorithm
 	faults        []diag.Diagnostic
 }
 
@@ -75,7 +76,7 @@ func ReadYacc(file *diag.File) (*lr.Source, []diag.Diagnostic, error) {
 
 // readYacc starts at the rule with that name, if there is one.
 func readYacc(root node, start string) *yaccFile {
-	y := &yaccFile{root: root, byName: map[string]*yaccSymbol{}}
+	y := &yaccFile{root: root, byName: map[string]*yaccSymbol{}, algorithm: automaton.LALR}
 	y.end = y.builtin("$end")
 	y.byName["YYEOF"], y.byName["YYerror"] = y.end, y.builtin("error")
 	for _, d := range root.all("declaration") { // an alias holds before its declaration too
@@ -198,6 +199,10 @@ func (y *yaccFile) declare(d node) {
 	case "%start":
 		if n := d.one("symbol"); n.present() && y.start == nil {
 			y.start = y.symbol(n)
+		}
+	case "%define":
+		if d.one("symbol").text() == "lr.type" && !strings.Contains(d.text(), "lalr") {
+			y.algorithm = automaton.IELR // it acts as canonical LR does
 		}
 	case "%default-prec", "%no-default-prec":
 		y.noDefaultPrec = kind == "%no-default-prec"

@@ -55,7 +55,7 @@ func rankYacc(ctx context.Context, y *yaccFile, d *draft) *yaccRanking {
 		return verdict
 	}
 	var err error
-	if r.automaton, err = automaton.NewBuilder(r.g, automaton.NewBudget(ctx, automaton.MaxSteps)).Build(automaton.LALR); err != nil {
+	if r.automaton, err = automaton.NewBuilder(r.g, automaton.NewBudget(ctx, automaton.MaxSteps)).Build(y.algorithm); err != nil {
 		r.automaton = nil
 		d.lose(y.start.span, "precedence is dropped: %v", err)
 		return r
