@@ -48,7 +48,7 @@ func (d *drawer) drawTokens() {
 	}
 	if d.uses("${name}", 1) {
 		d.state("part: %s", d.pick(`/a | b+/`, `"a"i`, `"+"`, `/[ab]/ !/1/`))
-		d.define(`/${part} 1?/`, `/- ${part}+/`, `/1 ${part}/i`, `/[ab1]+/ !/${part}/`)
+		d.define(`/${part} 1?/`, `/- ${part}+/`, `/< ${part}/i`, `/[ab1]+/ !/${part}/`)
 	}
 	d.drawCaptures()
 	d.drawTokenRules()
