@@ -112,10 +112,10 @@ func readAll(paths []string) (texts [][]byte) {
 	return texts
 }
 
-// text joins whole files, again and again if need be, until no more fit in about size bytes.
-func (lang *language) text(size int) []byte {
-	files := readAll(lang.paths())
-	var parts [][]byte
+func (lang *language) text(size int) []byte { return lang.join(filling(readAll(lang.paths()), size)...) }
+
+// filling returns whole files, again and again if need be, until no more fit in size bytes.
+func filling(files [][]byte, size int) (parts [][]byte) {
 	for room, before := size, 0; room != before; {
 		before = room
 		for _, file := range files {
@@ -124,7 +124,7 @@ func (lang *language) text(size int) []byte {
 			}
 		}
 	}
-	return lang.join(parts...)
+	return parts
 }
 
 func joinLines(files ...[]byte) []byte { return bytes.Join(files, []byte("\n")) }

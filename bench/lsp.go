@@ -71,7 +71,7 @@ func noteResult(doc *lsptest.Document, answer json.RawMessage) bool {
 func (l *lab) keystrokes() *table {
 	t := newTable("Keystroke to delta, over LSP", "Language and edits",
 		"1 MB: median, ms", "99th percentile, ms", "10 MB: median, ms", "99th percentile, ms", "10 MB over 1 MB")
-	for _, lang := range l.languages {
+	for _, lang := range l.typists() {
 		for i, kind := range []string{"harmless", "breaking"} {
 			t.add(lang.name+", "+kind, func() cells {
 				small, large := l.timeTyping(lang, megabyte, i == 1), l.timeTyping(lang, 10*megabyte, i == 1)
@@ -85,9 +85,9 @@ func (l *lab) keystrokes() *table {
 	return t
 }
 
-func (l *lab) timeTyping(lang *language, size int, breaking bool) (times []time.Duration) {
-	text := lang.text(size)
-	edits, mirror := typing(lang.grammar(), text, breaking), highlight.NewDocument(nil, text, highlight.UTF16)
+func (l *lab) timeTyping(lang typist, size int, breaking bool) (times []time.Duration) {
+	text, edits := lang.prepare(size, breaking)
+	mirror := highlight.NewDocument(nil, text, highlight.UTF16)
 	position := func(offset int) lsptest.Position { return lsptest.Position(mirror.Position(offset)) }
 	l.edit(func(e editor) {
 		doc := e.open("typed"+lang.extension, text)
