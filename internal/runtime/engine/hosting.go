@@ -13,6 +13,9 @@ import (
 // MaxGuestDepth bounds guests within guests, each of which reads the text again. Deeper ones are plain text.
 const MaxGuestDepth = 50
 
+// aheadBytes is the least that a host reads ahead for a guest, which must be repair.Backup past its checkpoint.
+const aheadBytes = 320
+
 // A GuestEvent is that of package parser, which describes it.
 type GuestEvent struct {
 	output.Event
@@ -52,6 +55,12 @@ func (h *hosting) addGuests(end *Checkpoint) error {
 		in.whole = in.closed
 	}
 	h.ahead, h.aheadOffset, end.setting = h.step.end, h.step.length, h.setting.clone()
+	// A guest that goes on needs text beyond the step. Without it, it would parse all of its text in vain.
+	if slices.ContainsFunc(open, h.needsText) {
+		if err := h.readAhead(); err != nil {
+			return err
+		}
+	}
 	for _, in := range h.inputs {
 		if err := h.runGuest(in); err != nil {
 			return err
@@ -81,6 +90,11 @@ func (h *hosting) addGuests(end *Checkpoint) error {
 		slices.SortStableFunc(b.Errors, func(a, b *output.Error) int { return cmp.Compare(output.Anchor(a), output.Anchor(b)) })
 	}
 	return nil
+}
+
+// needsText reports whether an open input has a guest that has not yet read past the step.
+func (h *hosting) needsText(in *input) bool {
+	return in.guest != nil && in.parsed <= in.own || in.parsed == unstarted && h.from.grammar.guestOf(in) != nil
 }
 
 // guestOf returns the language of a region, or nil.
@@ -129,7 +143,7 @@ func (h *hosting) runGuest(in *input) error {
 	options.Recover, options.Trace = true, nil
 	for in.guest != nil && (in.whole || in.parsed <= in.own) {
 		r := request{Options: &options, text: in.Text[min(in.parsed, len(in.Text)):], final: in.closed, until: max(in.own-in.parsed, 0) + 1, regions: h.regions}
-		r.endsAnywhere = in.cutOff || embed.Branch != table.None
+		r.endsAnywhere, r.quiet = in.cutOff || embed.Branch != table.None, h.quiet || embed.Quiet
 		stretch, err := in.guest.parse(r, func(s *step) { h.keepOutput(in, embed, s) })
 		if errors.Is(err, ErrShortText) {
 			err = h.readAhead()
@@ -152,7 +166,7 @@ func (h *hosting) runGuest(in *input) error {
 	return nil
 }
 
-// readAhead gives the open inputs more text. Each call reads as much again, so a long guest token takes linear time.
+// readAhead gives the open inputs more text. Each call reads several times as much, so a long guest token takes linear time.
 func (h *hosting) readAhead() error {
 	if h.ahead == nil {
 		return ErrShortText
@@ -160,7 +174,10 @@ func (h *hosting) readAhead() error {
 	options := *h.Options
 	options.Trace = nil
 	r := h.request
-	r.Options, r.text, r.until = &options, r.text[h.aheadOffset:], max(h.aheadOffset-h.step.length, 256)
+	r.Options, r.text, r.until = &options, r.text[h.aheadOffset:], max(3*(h.aheadOffset-h.step.length), aheadBytes)
+	if !r.final {
+		r.until = max(min(r.until, len(r.text)-aheadBytes), aheadBytes)
+	}
 	s, err := h.ahead.parse(r)
 	if err != nil {
 		return err

@@ -32,7 +32,7 @@ func (h *hostSource) next(deliver func(*Batch, error) error) (retryAt int, err e
 	text, options := h.in.Text, h.options
 	r := request{Options: &options, text: text, final: h.in.Final, until: batchBytes(h.at.host.tables.Form), regions: new(h.regions)}
 	if !r.final {
-		r.until = min(r.until, len(text)-slackBytes)
+		r.until = min(r.until, len(text)-slackBytes-min(len(text)/8, 3*slackBytes))
 		if r.until <= h.at.Ahead() && len(text) <= options.maxHeld() {
 			return max(h.at.Ahead()+slackBytes, len(text)) + 1, nil
 		}

@@ -50,7 +50,7 @@ func (c *Checkpoint) Probe(ctx context.Context, text []byte, offset int) *Probe 
 		default:
 			lastFailure = m.Failure.Start
 			p.read(text, true)
-			if repair.Repair(m, &s.cutter.base) != run.Paused {
+			if repair.Repair(m, &s.cutter.base, false) != run.Paused {
 				return nil
 			}
 			m.Edits = slices.DeleteFunc(m.Edits, func(e run.Edit) bool { return e.Pos >= offset })

@@ -51,6 +51,7 @@ type session struct {
 	maxHeld      int
 	silent       bool // nobody reads the spans or events
 	endsAnywhere bool // see request
+	quiet        bool // see request
 	phase        phase
 	cutter       cutter
 
@@ -71,7 +72,7 @@ func newSession(t *tables.Tables, opts *Options) *session {
 	s := sessions.Get().(*session)
 	s.machine.Reset(t, opts.limits())
 	s.context, s.recovers, s.maxHeld, s.silent = opts.Context, opts.Recover, opts.maxHeld(), false
-	s.phase, s.emitted, s.endsAnywhere = starting, run.Extent{}, false
+	s.phase, s.emitted, s.endsAnywhere, s.quiet = starting, run.Extent{}, false, false
 	if m := &s.machine; opts.Trace != nil {
 		m.Observer.Decision = func(q *tables.Question, pos, tokens int) {
 			at := &t.Net.States[q.State()]
@@ -159,7 +160,7 @@ func (s *session) driveAndRepair() run.Outcome {
 			return o
 		}
 		s.cutter.hasNext = false
-		if o = repair.Repair(m, &s.cutter.base); o != run.Paused {
+		if o = repair.Repair(m, &s.cutter.base, s.quiet); o != run.Paused {
 			return o
 		}
 	}

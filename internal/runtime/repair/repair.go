@@ -48,9 +48,10 @@ type search struct {
 
 // Repair finds edits for a machine's failure, and leaves it to go through them from a point that replaces
 // base, before which no repair begins. It returns Paused if the parse can go on, and else Starved or Limited.
-func Repair(m *run.Machine, base *run.Snapshot) run.Outcome {
+// If nobody will read the error, it only resynchronises, which costs no search.
+func Repair(m *run.Machine, base *run.Snapshot, unread bool) run.Outcome {
 	s := search{m: m, vocabulary: m.Tables.Vocabulary(), fixed: slices.Clone(m.Edits), failure: m.Failure}
-	steps, quiet, fee := m.Stats.Steps, s.isQuiet(), s.fee()
+	steps, quiet, fee := m.Stats.Steps, unread || s.isQuiet(), s.fee()
 	// Where batches happen to be cut must not affect a later repair, so that begins here too.
 	s.early = s.rewind(base, s.failure.Start-Backup)
 	if m.InQuotes() && m.Pos() > base.Pos() {
