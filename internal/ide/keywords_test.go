@@ -8,6 +8,7 @@ import (
 	"gzl/grammars"
 	"gzl/internal/analysis/pipeline"
 	"gzl/internal/dev/oracle"
+	"gzl/internal/dev/reference"
 	"gzl/internal/dev/specimen"
 	"gzl/parser"
 )
@@ -31,8 +32,8 @@ func TestKeywordsAreExactlyThoseThatCanComeNext(t *testing.T) {
 		if err != nil || plain.Parser == nil {
 			continue
 		}
-		judge := oracle.New(plain.Grammar)
-		viable := func(text string) bool { return judge.Viable(judge.Tokens(strings.ReplaceAll(text, " ", ""))) }
+		judge := reference.Must(source)
+		viable := func(text string) bool { return judge.Viable(strings.ReplaceAll(text, " ", "")) }
 		start := plain.Grammar.Rules[plain.Grammar.Start].Name
 		g := specimen.Compile(t, source+"\n@allow blank in "+start+"; blank: / [ ]+ /;").Grammar
 		for _, word := range slices.DeleteFunc(oracle.Texts(letters, 4), func(text string) bool { return !viable(text) }) {

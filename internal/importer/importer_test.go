@@ -17,6 +17,7 @@ import (
 	"gzl/internal/analysis/pipeline"
 	"gzl/internal/dev/mutate"
 	"gzl/internal/dev/oracle"
+	"gzl/internal/dev/reference"
 	"gzl/internal/dev/testenv"
 	"gzl/parser"
 )
@@ -216,14 +217,12 @@ func TestYaccKeepsTheLanguage(t *testing.T) {
 	for seed := range uint64(40) {
 		drawn := oracle.Seeded(seed)
 		imported := importText(t, "a.y", drawn.Yacc())
-		original, _ := grammar.FromText(drawn.String())
-		translated, faults := grammar.FromText(imported.Text)
-		if diag.HasErrors(faults) {
+		if _, faults := grammar.FromText(imported.Text); diag.HasErrors(faults) {
 			t.Fatalf("%v\n%s", faults, imported.Text)
 		}
-		before, after := oracle.New(original), oracle.New(translated)
+		before, after := reference.Must(drawn.String()), reference.Must(imported.Text)
 		for _, text := range oracle.Texts("abc", 4) {
-			if (before.Parse(before.Tokens(text)).Count() > 0) != (after.Parse(after.Tokens(text)).Count() > 0) {
+			if before.Derives(text) != after.Derives(text) {
 				t.Fatalf("%q:\n%s\n%s", text, drawn.Yacc(), imported.Text)
 			}
 		}

@@ -14,6 +14,7 @@ import (
 	"gzl/internal/analysis/graph"
 	"gzl/internal/analysis/lexical"
 	"gzl/internal/dev/oracle"
+	"gzl/internal/dev/reference"
 	"gzl/internal/dev/testenv"
 )
 
@@ -149,9 +150,9 @@ func TestConflictsAgreeWithBruteForce(t *testing.T) {
 		if net == nil {
 			continue
 		}
-		o := oracle.New(build(t, plain).Grammar)
+		o := reference.Must(plain)
 		follow := func(prefix string) bool {
-			return o.Viable(o.Tokens(prefix+"c")) && o.Viable(o.Tokens(prefix+"d"))
+			return o.Viable(prefix+"c") && o.Viable(prefix+"d")
 		}
 		if found := lexical.Check(t.Context(), facts.NewPaths(net)); len(found) > 0 {
 			conflicts++

@@ -11,6 +11,7 @@ import (
 	"gzl/internal/analysis/peg"
 	"gzl/internal/analysis/pipeline"
 	"gzl/internal/dev/oracle"
+	"gzl/internal/dev/reference"
 	"gzl/parser"
 )
 
@@ -68,7 +69,7 @@ func TestAnalyzeRandomGrammars(t *testing.T) {
 	for seed := range uint64(80) {
 		source := oracle.Random(rand.New(rand.NewPCG(seed, 0)), oracle.Features{Rules: 2, Repeats: seed%2 == 0, Ranks: true, Levels: seed%8 == 1}).String()
 		result, _ := pipeline.CompileText(t.Context(), source)
-		if result.Parser == nil || result.Network.Hidden != nil || oracle.New(result.Grammar).Cyclic() {
+		if result.Parser == nil || result.Network.Hidden != nil || reference.Must(source).Cyclic() {
 			continue
 		}
 		p := peg.New(result.Network, result.Parser)

@@ -12,6 +12,7 @@ import (
 	"gzl/internal/analysis/peg"
 	"gzl/internal/analysis/pipeline"
 	"gzl/internal/dev/oracle"
+	"gzl/internal/dev/reference"
 	"gzl/internal/dev/testenv"
 	"gzl/parser"
 )
@@ -174,15 +175,17 @@ func TestRandomGrammars(t *testing.T) {
 		if result.Parser == nil || result.Network.Hidden != nil {
 			continue
 		}
-		p, o := peg.New(result.Network, result.Parser), oracle.New(result.Grammar)
-		plain := !o.LeftRecursive() && !o.LoopsOverEmpty()
+		p, o := peg.New(result.Network, result.Parser), reference.Must(source)
+		plain := !o.LeftRecursive() && !o.Cyclic()
 		for _, text := range texts {
 			got := ""
 			if tree, err := p.Parse([]byte(text), parser.Options{}); err == nil {
 				got = tree.String()
 			}
-			if forest := o.Parse(o.Tokens(text)); got != "" && forest.Count() < 500 {
-				if !slices.ContainsFunc(forest.Trees(), func(tree *oracle.Tree) bool { return o.Format(tree, false) == got }) {
+			if got != "" {
+				reading, _ := o.Read(text)
+				isGot := func(p *reference.Parse) bool { return p.String() == got }
+				if !reading.Accepted || reading.Parses != nil && !slices.ContainsFunc(reading.Parses, isGot) {
 					t.Fatalf("%s%q: %s is no parse", source, text, got)
 				}
 			}

@@ -15,6 +15,7 @@ import (
 	"gzl/internal/analysis/pipeline"
 	"gzl/internal/analysis/sample"
 	"gzl/internal/dev/oracle"
+	"gzl/internal/dev/reference"
 	"gzl/internal/dev/specimen"
 	"gzl/parser"
 )
@@ -97,12 +98,16 @@ func TestPathsAgreeWithBruteForce(t *testing.T) {
 	for seed := range uint64(200) {
 		source := oracle.Seeded(seed).String()
 		result, _ := pipeline.CompileText(t.Context(), source)
-		o := oracle.New(result.Grammar)
+		o := reference.Must(source)
 		if result.Parser == nil || o.Cyclic() {
 			continue
 		}
 		s := sample.New(result.Network, result.Parser)
-		valid := func(text string) bool { return o.Parse(o.Tokens(text)).Count() > 0 }
+		valid := o.Accepts
+		isPlain := func(text string) bool {
+			reading, _ := o.Read(text)
+			return len(reading.Parses) == 1
+		}
 		example, _ := s.Example(result.Grammar.Start)
 		shortest := example.Text
 		if i := slices.IndexFunc(texts, valid); !valid(shortest) || i >= 0 && len(texts[i]) != len(shortest) {
@@ -115,7 +120,7 @@ func TestPathsAgreeWithBruteForce(t *testing.T) {
 			prefix, stack := s.Paths().Prefix(state)
 			text, ok := s.Render(append(prefix, s.Paths().Completion(state, stack)...))
 			// The parse of a very ambiguous text can pass the Sampler's cap on steps.
-			if !valid(text) || !ok && o.Parse(o.Tokens(text)).Count() == 1 {
+			if !valid(text) || !ok && isPlain(text) {
 				t.Errorf("%sstate %d gives %q", source, state, text)
 			}
 		}

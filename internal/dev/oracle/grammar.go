@@ -1,6 +1,5 @@
-// Package oracle serves the tests of the analyses. It draws plain random grammars, also in
-// yacc's notation, and lists by brute force the parses of a run of the front end's tokens.
-// For what a whole grammar makes of a text, see package reference.
+// Package oracle serves tests. It draws plain random grammars, also in yacc's notation,
+// and lists short texts to try on them. Package reference says what a grammar makes of a text.
 package oracle
 
 import (

@@ -3,7 +3,6 @@ package oracle_test
 import (
 	"math/rand/v2"
 	"runtime"
-	"strings"
 	"testing"
 
 	"gzl/analysis"
@@ -12,36 +11,10 @@ import (
 	"gzl/internal/dev/oracle"
 )
 
-func study(t *testing.T, text string) *oracle.Oracle {
+func study(t *testing.T, text string) {
 	t.Helper()
-	g, found := grammar.FromText(text)
-	if diag.HasErrors(found) {
+	if _, found := grammar.FromText(text); diag.HasErrors(found) {
 		t.Fatalf("%s\n%s", text, found[0].Message)
-	}
-	return oracle.New(g)
-}
-
-func TestCount(t *testing.T) {
-	for _, c := range []struct {
-		grammar, text string
-		want          int
-	}{
-		{`s -> "x" | "x";`, "x", 2},
-		{`s -> ("x"*)*;`, "xxx", 1},
-		{`s -> "x"? | "y"?;`, "", 1},
-		{`s -> "x"* "x"*;`, "xxx", 4},
-		{`s -> "x"? +(","?);`, ",,x", 1},
-		{`s -> s s | "x";`, "xxxxxx", 42}, // a Catalan number
-		{`s -> s s | "x";`, strings.Repeat("x", 40), oracle.Many},
-		{`s -> n*; n -> "x"?;`, "x", oracle.Infinite},
-		{`s -> t | "x"; t -> s;`, "x", oracle.Infinite},
-		{`s -> t "y" | "x"; t -> t | "x";`, "x", 1},
-		{`s -> "(" s ")" | "x";`, "((x)", 0},
-	} {
-		o := study(t, c.grammar)
-		if got := o.Parse(o.Tokens(c.text)).Count(); got != c.want {
-			t.Errorf("%s on %q: got %d parses, want %d", c.grammar, c.text, got, c.want)
-		}
 	}
 }
 

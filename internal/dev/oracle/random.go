@@ -226,3 +226,14 @@ func (t *term) walk(visit func(*term)) {
 		t.sep.walk(visit)
 	}
 }
+
+// Texts returns every text over an alphabet up to a length, shortest first.
+func Texts(alphabet string, length int) []string {
+	texts := []string{""}
+	for i := 0; len(texts[i]) < length; i++ {
+		for _, r := range alphabet {
+			texts = append(texts, texts[i]+string(r))
+		}
+	}
+	return texts
+}

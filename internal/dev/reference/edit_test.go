@@ -3,6 +3,7 @@ package reference_test
 import (
 	"cmp"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +16,8 @@ const (
 	longBytes = 7000 // enough for a document to have several checkpoints
 	longEdits = 4
 )
+
+var lineBreaks = regexp.MustCompile(`\r\n?|\n`)
 
 // change takes a document to a text by the least edit.
 func change(doc *highlight.Document, text string) {
@@ -90,8 +93,12 @@ func (t *trial) judgeEdit(doc *highlight.Document, s sample) *fault {
 		return nil
 	}
 	var got []reference.Colour
+	lineStarts := []int{0}
+	for _, lineBreak := range lineBreaks.FindAllStringIndex(text, -1) {
+		lineStarts = append(lineStarts, lineBreak[1])
+	}
 	for _, token := range tokens {
-		start := doc.Offset(highlight.Position{Line: token.Line, Character: token.Character})
+		start := lineStarts[token.Line] + token.Character
 		got = append(got, reference.Colour{Start: start, End: start + token.Length, Style: highlight.StyleName(t.Parser.Styles()[token.Style])})
 	}
 	if s.hosting != nil {

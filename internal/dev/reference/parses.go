@@ -46,9 +46,8 @@ func (g *Grammar) Read(text string) (reading Reading, err error) {
 			panic(caught)
 		}
 	}()
-	in := &input{Grammar: g, text: text, answers: map[question]bool{}, asking: map[question]bool{}}
-	r := in.newReader(g.root, g.enter(0, g.start), wholeText, len(text)-len(strings.TrimPrefix(text, byteOrderMark)))
-	r.layout.lineStart = g.lines
+	in := g.newInput(text)
+	r := in.wholeReader()
 	if in.Accepted = r.run(nil); in.Accepted {
 		in.Parses, in.Endless = in.list(r.result)
 	}
@@ -56,6 +55,17 @@ func (g *Grammar) Read(text string) (reading Reading, err error) {
 		in.Parses = nil
 	}
 	return in.Reading, nil
+}
+
+func (g *Grammar) newInput(text string) *input {
+	return &input{Grammar: g, text: text, answers: map[question]bool{}, asking: map[question]bool{}}
+}
+
+// wholeReader begins the start rule, after any byte order mark.
+func (in *input) wholeReader() *reader {
+	r := in.newReader(in.root, in.enter(0, in.start), wholeText, len(in.text)-len(strings.TrimPrefix(in.text, byteOrderMark)))
+	r.layout.lineStart = in.lines
+	return r
 }
 
 // soleWinner returns the node of a trivia rule.

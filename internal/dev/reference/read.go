@@ -27,6 +27,9 @@ type input struct {
 	text    string
 	answers map[question]bool
 	asking  map[question]bool
+
+	ignoresPredicates bool
+
 	Reading
 
 	gaps        []*reader // see noteGap
@@ -385,7 +388,7 @@ func (r *reader) readTrivium(c candidate) (*lexeme, scope) {
 // take moves the parses that can over a token, and reports whether there were any.
 func (r *reader) take(t *token, length int) bool {
 	c := r.open
-	if c.tested {
+	if c.tested && !r.ignoresPredicates {
 		c = r.fill(r.index, r.kernel, func(predicate *expr, in scope) bool { return r.holds(predicate, in, t, length) != predicate.negate })
 	}
 	read := &lexeme{span: span{r.pos, r.pos + length}, token: t, trivia: r.gap.trivia}

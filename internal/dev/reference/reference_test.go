@@ -74,6 +74,24 @@ func TestTrees(t *testing.T) {
 	}
 }
 
+func TestNumberOfParses(t *testing.T) {
+	for _, c := range []struct {
+		grammar, text string
+		want          int
+	}{
+		{`s -> "x"? | "y"?;`, "", 1},
+		{`s -> "x"* "x"*;`, "xxx", 4},
+		{`s -> "x"? +(","?);`, ",,x", 1},
+		{`s -> s s | "x";`, "xxxxx", 14}, // a Catalan number
+		{`s -> t "y" | "x"; t -> t | "x";`, "x", 1},
+		{`s -> "(" s ")" | "x";`, "((x)", 0},
+	} {
+		if got := len(study(t, c.grammar, c.text).Parses); got != c.want {
+			t.Errorf("%s on %q: got %d parses, want %d", c.grammar, c.text, got, c.want)
+		}
+	}
+}
+
 func TestColours(t *testing.T) {
 	const rules = `s -> ("do" | call | .key=name ":" | number)*; call -> name "("; name: /[A-Z]/; number: /\d/;`
 	for selectors, want := range map[string]string{
