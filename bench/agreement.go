@@ -32,9 +32,9 @@ func (l *lab) agreement() *table {
 		t.add(name, func() cells {
 			got, theirs := l.judge(name, must(filepath.Abs(root))), "no grammar"
 			if i := slices.IndexFunc(l.folders, func(f *folder) bool { return f.language == name }); i >= 0 {
-				theirs = percent(strings.Count(output(l.folders[i].peer.command(got.Valid...)), "ok"), len(got.Valid))
+				theirs = share(strings.Count(output(l.folders[i].peer.command(got.Valid...)), "ok"), len(got.Valid))
 			}
-			return cells{fmt.Sprint(len(got.Valid)), percent(got.Parsed, len(got.Valid)), theirs, fmt.Sprint(got.Tokens), percent(got.Agreed, got.Tokens)}
+			return cells{fmt.Sprint(len(got.Valid)), share(got.Parsed, len(got.Valid)), theirs, fmt.Sprint(got.Tokens), share(got.Agreed, got.Tokens)}
 		})
 	}
 	return t
@@ -55,5 +55,5 @@ func (l *lab) judge(language, root string) (got tally) {
 	return got
 }
 
-// percent rounds down, so that 100 means all.
-func percent(part, whole int) string { return fmt.Sprint(math.Floor(1e5*ratio(part, whole)) / 1e3) }
+// share rounds down, so that 100 means all.
+func share(part, whole int) string { return fmt.Sprint(math.Floor(1e5*ratio(part, whole)) / 1e3) }
