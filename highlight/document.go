@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"gzl/internal/runtime/engine"
+	"gzl/internal/runtime/output"
 	"gzl/parser"
 )
 
@@ -67,10 +68,16 @@ func (d *Document) Len() int { return d.chunks.total().bytes }
 func (d *Document) Parsed() int { return d.parsed }
 
 // Text returns a copy of the text.
-func (d *Document) Text() []byte {
-	text := make([]byte, 0, d.Len())
-	for r := d.chunks.reader(0); r.chunk() != nil; r.next() {
-		text = append(text, r.chunk().text...)
+func (d *Document) Text() []byte { return d.between(0, int64(d.Len())) }
+
+// between returns a copy of a range of the text.
+func (d *Document) between(start, end int64) []byte {
+	text := make([]byte, 0, end-start)
+	first, before := d.chunks.find(func(s *sum) bool { return int64(s.bytes) > start })
+	skip := int(start) - before.bytes
+	for r := d.chunks.reader(first); len(text) < cap(text); r.next() {
+		rest := r.chunk().text[skip:]
+		text, skip = append(text, rest[:min(len(rest), cap(text)-len(text))]...), 0
 	}
 	return text
 }
@@ -127,6 +134,7 @@ func (d *Document) Errors(ctx context.Context) ([]*parser.Error, error) {
 		return nil, err
 	}
 	var list []*parser.Error
+	var lastAnchor int64
 	for {
 		i, before := d.chunks.find(func(s *sum) bool { return s.errors > len(list) })
 		c := d.chunks.reader(i).chunk()
@@ -137,6 +145,8 @@ func (d *Document) Errors(ctx context.Context) ([]*parser.Error, error) {
 		for _, found := range c.stretch.Errors {
 			e := *found
 			e.Move(offset)
+			output.Settle(&e, lastAnchor, d.between)
+			lastAnchor = max(lastAnchor, output.Anchor(&e))
 			at := d.extentTo(int(e.Start))
 			e.Line, e.Column = at.lines+1, at.runes+1
 			list = append(list, &e)

@@ -153,14 +153,20 @@ func (f *File) unclosedBrackets() (all []Mistake) {
 		text := string(f.Text[t.start:t.end])
 		switch {
 		case f.types[t.start] == "string":
-		case text == "(" || text == "[" || text == "{" || text == "${":
+		case text == "(" || text == "[" || text == "{" || text == "${" || text == "$(" || text == "<(":
 			open = append(open, t.start)
-		case (text == ")" || text == "]" || text == "}") && len(open) > 0:
+		case len(open) > 0 && text == closerOf(f.Text[open[len(open)-1]:]):
 			all = append(all, Mistake{t.start, t.end, "", open[len(open)-1]})
 			open = open[:len(open)-1]
 		}
 	}
 	return all
+}
+
+// closerOf returns the mirror image of the first opening bracket in a text.
+func closerOf(text []byte) string {
+	i := strings.IndexByte("([{", text[bytes.IndexAny(text, "([{")])
+	return ")]}"[i : i+1]
 }
 
 func (f *File) unclosedComments() (all []Mistake) {

@@ -13,6 +13,7 @@ type cutter struct {
 	next    run.Snapshot // the end of the next batch, once the parse reaches safeAt
 	hasNext bool
 	safeAt  int
+	unsure  bool // the text before next has yet to be searched for doubts
 
 	flushes   bool // also cut where the input pauses
 	triedLast int  // the machine's LastToken when a cut was last tried
@@ -48,6 +49,13 @@ func (c *cutter) cut(m *run.Machine, o run.Outcome, recovers bool) (run.Extent, 
 		c.triedLast = m.LastToken()
 		c.choose(m, recovers && !repaired)
 	}
+	if c.hasNext && c.unsure && m.Pos() >= c.safeAt {
+		finalAt, ok := repair.FinalAt(m, c.base.Pos(), c.next.Pos())
+		c.safeAt, c.unsure = finalAt, !ok
+		if !ok {
+			c.safeAt = len(m.In.Text) + 1
+		}
+	}
 	if !c.hasNext || m.Pos() < c.safeAt {
 		return run.Extent{}, false
 	}
@@ -63,7 +71,7 @@ func (c *cutter) choose(m *run.Machine, mayBeRepaired bool) {
 			c.next, c.hasNext = m.SaveAt(final), true
 		}
 	}
-	c.safeAt = 0
+	c.safeAt, c.unsure = 0, mayBeRepaired
 	if mayBeRepaired {
 		c.safeAt = m.In.Reach + repair.Backup
 	}

@@ -161,6 +161,7 @@ func (s *Stream) finish(err error) {
 		s.source.release()
 		s.source = nil
 		spareText.Put(&s.buffer)
+		s.lines.release()
 	}
 }
 
@@ -182,7 +183,9 @@ func (s *Stream) deliver(b *Batch, end error) error {
 	if err, ok := errors.AsType[*output.Error](end); ok {
 		s.lines.locate(b.Offset, in.Text, err)
 	}
-	s.lines.pass(b.Text)
+	if end == nil {
+		s.lines.pass(b.Text)
+	}
 	if s.sink != nil {
 		if err := s.sink(b); err != nil {
 			return err

@@ -2,6 +2,7 @@
 package output
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 
@@ -85,6 +86,7 @@ type Error struct {
 	Repair       []Edit // text edits that apply the repair, if it can be written out
 
 	pastAnchor int64
+	hindsight  Hindsight
 }
 
 func (e *Error) Error() string { return fmt.Sprintf("%d:%d: %s", e.Line, e.Column, e.Message) }
@@ -110,6 +112,30 @@ func Anchor(e *Error) int64 { return e.Start - e.pastAnchor }
 
 // SetAnchor sets that position.
 func SetAnchor(e *Error, anchor int64) { e.pastAnchor = e.Start - anchor }
+
+// A Hindsight may move an error back into the text before its anchor, which starts a line.
+type Hindsight func(e *Error, before []byte)
+
+// HindsightBytes is how far back that text goes.
+const HindsightBytes = 64 << 10
+
+// SetHindsight leaves the place of an error to whoever holds the text before it.
+func SetHindsight(e *Error, h Hindsight) { e.hindsight = h }
+
+// Settle gives an error its final place, no earlier than the anchor of the one before it. It may ask for a range of the input.
+func Settle(e *Error, lastAnchor int64, text func(start, end int64) []byte) {
+	hindsight, end := e.hindsight, Anchor(e)
+	e.hindsight = nil
+	start := max(lastAnchor, end-HindsightBytes)
+	if hindsight == nil || start >= end {
+		return
+	}
+	before := text(start, end)
+	if start > 0 {
+		_, before, _ = bytes.Cut(before, []byte("\n"))
+	}
+	hindsight(e, bytes.TrimPrefix(before, []byte("\xef\xbb\xbf")))
+}
 
 // An Edit replaces a range of the input.
 type Edit struct {

@@ -6,18 +6,13 @@ import (
 	"strings"
 
 	"gzl/internal/runtime/run"
-	"gzl/internal/runtime/tables"
+	"gzl/internal/runtime/store"
 	"gzl/internal/table"
 	"gzl/internal/table/editing"
 )
 
 // literal returns the text of a token, if that is fixed.
-func (s *search) literal(token table.TokenID) string {
-	if net := s.m.Tables.Net; net.HasText(token) {
-		return net.Tokens[token].Text
-	}
-	return ""
-}
+func (s *search) literal(token table.TokenID) string { return s.vocabulary.Spelling(token) }
 
 // pairs reports whether one text opens a bracket or a block that another closes. The pair of { and } serves for ${ too.
 func (s *search) pairs(opener, closer string) bool {
@@ -45,32 +40,60 @@ func (s *search) nest(open []*seenToken, seen *seenToken) []*seenToken {
 	case text == "":
 	case len(open) > 0 && s.pairs(s.literal(open[len(open)-1].token()), text):
 		return open[:len(open)-1]
-	case slices.ContainsFunc(s.vocabulary.Pairs(), func(p editing.Pair) bool { return opensAs(text, p) }):
+	case s.nesting(text) > 0:
 		return append(open, seen)
 	}
 	return open
 }
 
-// openerOf finds the bracket or block that a candidate closes, if it only inserts and that opened not long before.
-func (s *search) openerOf(c candidate) (opener *seenToken, closer string) {
+// A lack is what a candidate that only inserts finds to be missing.
+type lack struct {
+	text        string     // its first closer that matches nothing it inserts, or else its first keyword
+	closers     int        // how many such closers it has
+	isAlone     bool       // nothing else is inserted
+	endsCapture bool       // the text is instead all that repeats a capture, as an end tag does
+	opener      *seenToken // what the first closes, if that opened not long before
+}
+
+func (s *search) lackOf(c candidate) (l lack) {
 	if c.mistake != wrongTokens || slices.ContainsFunc(c.edits, func(e run.Edit) bool { return e.Kind != run.Insert }) {
-		return nil, ""
+		return l
 	}
-	open := s.openBefore(c.edits[0].Pos)
-	if len(open) == 0 {
-		return nil, ""
+	if i := slices.IndexFunc(c.edits, func(e run.Edit) bool { return s.m.Tables.Net.Tokens[e.Token].Recall != nil }); i >= 0 {
+		return lack{text: s.written(c.edits[:min(i+2, len(c.edits))]), endsCapture: true}
 	}
-	opener = open[len(open)-1]
+	depth := 0
 	for _, e := range c.edits {
-		closer = s.literal(e.Token)
-		if s.pairs(s.literal(opener.token()), closer) {
-			return opener, closer
+		text := s.literal(e.Token)
+		depth += s.nesting(text)
+		if depth < 0 && l.closers == 0 || l.text == "" && depth == 0 && isName(text) {
+			l.text = text
 		}
-		if s.nest(nil, &seenToken{Lexeme: run.Lexeme{Column: tables.ColumnOf(e.Token)}}) != nil {
-			break // what follows closes this one
+		if depth < 0 {
+			depth = 0
+			l.closers++
 		}
 	}
-	return nil, ""
+	l.isAlone = len(c.edits) == 1
+	if open := s.openBefore(c.edits[0].Pos); l.closers > 0 && len(open) > 0 && s.pairs(s.literal(open[len(open)-1].token()), l.text) {
+		l.opener = open[len(open)-1]
+	}
+	return l
+}
+
+// nesting returns 1 for a text that opens a bracket or a block, -1 for one that closes it, and else 0.
+func (s *search) nesting(text string) int { return nesting(s.vocabulary.Pairs(), text) }
+
+func nesting(pairs []editing.Pair, text string) int {
+	for _, p := range pairs {
+		if text == p[1] {
+			return -1
+		}
+		if opensAs(text, p) {
+			return 1
+		}
+	}
+	return 0
 }
 
 // byIndentation returns the candidates that close a bracket or a block where the indentation shows that it ended.
@@ -96,6 +119,97 @@ func (s *search) byIndentation() (list []candidate) {
 		open, lastEnd = s.nest(open, seen), seen.End
 	}
 	return list
+}
+
+// A fit is how the brackets of a repaired line go with the indentation.
+type fit uint8
+
+const (
+	agrees fit = iota
+	unknownFit
+	disagrees
+	invents // it inserts an opener that nothing seems to close
+)
+
+// fit judges a candidate that survives. A wrong bracket or quote shows only much later, so without this every rival would have to be followed that far.
+func (s *search) fit(c candidate) fit {
+	if c.end.pos > len(s.m.In.Text) {
+		return agrees
+	}
+	if s.endsInString(c) || s.maySwapQuotes(c) {
+		return unknownFit
+	}
+	first := c.edits[0].Pos
+	editedEnd := s.lineEnd(c.edits[len(c.edits)-1].End, maxLineBytes)
+	failedEnd := s.lineEnd(max(editedEnd, s.failure.Start), maxLineBytes)
+	before := slices.IndexFunc(s.seen, func(t seenToken) bool { return t.Start >= first })
+	if before < 0 {
+		before = len(s.seen)
+	}
+	after := slices.DeleteFunc(s.observe(func() { s.tryUntil(c, failedEnd) }), func(t seenToken) bool { return t.Start < first })
+	inserted := 0
+	for _, e := range c.edits {
+		if e.Kind == run.Insert {
+			inserted += s.nesting(s.literal(e.Token))
+		}
+	}
+	worst := s.fitOfLine(s.lineStart(first), editedEnd, inserted, s.seen[:before], after)
+	if failedEnd > editedEnd {
+		worst = max(worst, s.fitOfLine(s.lineStart(s.failure.Start), failedEnd, 0, after))
+	}
+	return worst
+}
+
+// fitOfLine judges a line by those of some tokens that are on it, and by how many more openers than closers are inserted there.
+func (s *search) fitOfLine(start, end, inserted int, tokens ...[]seenToken) fit {
+	depth, endsInOpener, isLeading := inserted, false, true
+	for _, list := range tokens {
+		for _, t := range list {
+			if start <= t.Start && t.Start < min(t.End, end) {
+				step := s.nesting(s.literal(t.token()))
+				isLeading, endsInOpener = isLeading && step < 0, step > 0
+				depth += step * int(store.Bit(!isLeading))
+			}
+		}
+	}
+	_, next := s.nextLine(end)
+	headsBlock := next > s.indentationAt(start)
+	switch {
+	case depth == 0, depth == 1 && (headsBlock || endsInOpener), depth > 1 && headsBlock && inserted <= 0:
+		return agrees
+	case inserted > 0:
+		return invents
+	case depth == -1:
+		return unknownFit
+	}
+	return disagrees
+}
+
+func (s *search) inventsOpener(c candidate) bool {
+	opens := slices.ContainsFunc(c.edits, func(e run.Edit) bool { return e.Kind == run.Insert && s.nesting(s.literal(e.Token)) > 0 })
+	return opens && c.survives() && s.fit(c) == invents
+}
+
+// strayBrackets returns the deletion of each bracket among some tokens.
+func (s *search) strayBrackets(tokens []seenToken) (list []candidate) {
+	for i, t := range tokens {
+		if text := s.literal(t.token()); t.End > t.Start && s.nesting(text) != 0 && !isName(text) {
+			list = append(list, candidate{edits: []run.Edit{deletion(t.Start, t.End)}, at: &tokens[i]})
+		}
+	}
+	return list
+}
+
+// maySwapQuotes reports whether a candidate inserts or deletes a marker of text that can span lines.
+func (s *search) maySwapQuotes(c candidate) bool {
+	if c.mistake != unclosedText && !c.movesQuotes {
+		return false
+	}
+	return slices.ContainsFunc(s.m.Tables.Spanning(), func(m editing.Markers) bool {
+		return slices.ContainsFunc(c.edits, func(e run.Edit) bool {
+			return e.Kind == run.Delete && bytes.Contains(s.m.In.Text[e.Pos:e.End], []byte(m.Pair[1])) || e.Kind != run.Delete && s.spelling(e) == m.Pair[1]
+		})
+	})
 }
 
 // lineStart returns the start of the line at a position, or that of the text which a repair may look at.

@@ -2,53 +2,66 @@ package repair
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"gzl/internal/runtime/network"
 	"gzl/internal/runtime/run"
+	"gzl/internal/runtime/store"
 	"gzl/internal/runtime/tables"
 	"gzl/internal/table"
 )
 
-// changes returns the ways to extend a candidate by one token, the likeliest first. A replacement counts as one change.
-func (s *search) changes(parent candidate, tokens []seenToken) []candidate {
-	var plain, replacing []candidate
-	isFirst := parent.edits == nil
-	add := func(list []candidate, seen *seenToken, edits ...run.Edit) []candidate {
-		c := candidate{edits: slices.Concat(parent.edits, edits), at: parent.at}
-		if isFirst {
-			c.at = seen
-		}
-		// A string may get back its opening quote, but is never made from nothing.
-		opens := slices.ContainsFunc(edits, func(e run.Edit) bool { return s.opensString(e, seen) })
-		if opens && len(c.edits) > 1 {
-			return list
-		}
-		if opens {
-			c.edits[0] = insertion(edits[0].Token, seen.Start)
-		}
-		closesEarly := seen.Start < s.failure.Start && s.vocabulary.Encloses(seen.candidates)
-		if closesEarly && edits[len(edits)-1].Kind == run.Insert {
-			return list // closings has these
-		}
-		c.movesQuotes = opens || edits[0].Kind == run.Delete && s.hasQuote(s.m.In.Text[edits[0].Pos:edits[0].End])
-		return append(list, c)
-	}
+// changes returns the ways to extend a candidate by inserting or deleting one token, the likeliest first.
+func (s *search) changes(parent candidate, tokens []seenToken) (list []candidate) {
 	for i := range tokens {
 		seen := &tokens[i]
-		removals := s.removals(seen)
 		punctuation, others := s.insertions(seen)
-		for _, e := range slices.Concat(punctuation, removals, others) {
-			plain = add(plain, seen, e)
+		list = slices.Grow(list, len(punctuation)+len(others)+2)
+		for _, e := range slices.Concat(punctuation, s.removals(seen), others) {
+			list = s.addChange(list, parent, seen, e)
 		}
-		if seen.End > seen.Start && isFirst {
-			for _, e := range slices.Concat(punctuation, others) {
-				replacing = add(replacing, seen, removals[0], insertion(e.Token, seen.End))
+	}
+	return list
+}
+
+// replacements returns the ways to replace one of some tokens. Each counts as one change.
+func (s *search) replacements(tokens []seenToken) (list []candidate) {
+	for i := range tokens {
+		if seen := &tokens[i]; seen.End > seen.Start {
+			punctuation, others := s.insertions(seen)
+			list = slices.Grow(list, len(punctuation)+len(others))
+			// A sign is likeliest to stand for one that holds it, as = does for ==.
+			isUnlike := func(e run.Edit) int {
+				return int(store.Bit(!strings.Contains(s.literal(e.Token), string(s.textOf(seen)))))
+			}
+			slices.SortStableFunc(punctuation, func(a, b run.Edit) int { return isUnlike(a) - isUnlike(b) })
+			for _, e := range append(punctuation, others...) {
+				list = s.addChange(list, candidate{}, seen, deletion(seen.Start, seen.End), insertion(e.Token, seen.End))
 			}
 		}
 	}
-	return append(plain, replacing...)
+	return list
+}
+
+func (s *search) addChange(list []candidate, parent candidate, seen *seenToken, edits ...run.Edit) []candidate {
+	last := edits[len(edits)-1]
+	// A string may get back its opening quote, but is never made from nothing.
+	opens := s.opensString(last, seen)
+	if opens && len(parent.edits)+len(edits) > 1 {
+		return list
+	}
+	if last.Kind == run.Insert && seen.Start < s.failure.Start && s.vocabulary.Encloses(seen.candidates) {
+		return list // closings has these
+	}
+	c := candidate{edits: slices.Concat(parent.edits, edits), at: cmp.Or(parent.at, seen)}
+	if opens {
+		c.edits[0] = insertion(last.Token, seen.Start)
+	}
+	c.movesQuotes = opens || edits[0].Kind == run.Delete && s.hasQuote(s.m.In.Text[edits[0].Pos:edits[0].End])
+	return append(list, c)
 }
 
 func insertion(token table.TokenID, pos int) run.Edit {
@@ -152,7 +165,7 @@ func (s *search) misspellings(tokens []seenToken) (list []candidate) {
 		}
 		word := string(s.textOf(seen))
 		for t := range seen.candidates.Tokens.All() {
-			if t == net.Stop || t == seen.token() || !net.Tokens[t].Word || !resembles(word, net.Tokens[t].Text) || s.isKeyword(word) {
+			if t == net.Stop || t == seen.token() || !net.Tokens[t].Word || !resembles(word, net.Tokens[t].Text) || isKeyword(net, word) {
 				continue
 			}
 			keyword := insertion(t, seen.End)
@@ -166,8 +179,8 @@ func (s *search) misspellings(tokens []seenToken) (list []candidate) {
 	return list
 }
 
-func (s *search) isKeyword(word string) bool {
-	return slices.ContainsFunc(s.m.Tables.Net.Tokens, func(t table.Token) bool { return t.Word && t.Text == word })
+func isKeyword(net *network.Network, word string) bool {
+	return slices.ContainsFunc(net.Tokens, func(t table.Token) bool { return t.Word && t.Text == word })
 }
 
 // resembles reports whether a word is a keyword but for its case and one slip: a letter left out, added, changed or swapped with the next.

@@ -10,6 +10,7 @@ import (
 	"gzl/internal/runtime/lex"
 	"gzl/internal/runtime/network"
 	"gzl/internal/runtime/run"
+	"gzl/internal/runtime/store"
 	"gzl/internal/table"
 	"gzl/internal/table/editing"
 )
@@ -23,7 +24,8 @@ const (
 
 // closings returns the candidates that close a string or a comment. The weak ones close
 // something that starts like an operator, as a regex does, and so need not have been meant.
-func (s *search) closings() (strong, weak []candidate) {
+// The tokens from the index near on are close to the mistake.
+func (s *search) closings(near int) (strong, weak []candidate) {
 	earliest, last := s.earliest(nil), len(s.seen)-1
 	for i := last; i >= 0 && s.seen[i].Start >= earliest && len(strong) < 2*maxClosingLines; i-- {
 		seen := &s.seen[i]
@@ -32,13 +34,13 @@ func (s *search) closings() (strong, weak []candidate) {
 			for i > 0 && s.seen[i-1].Start >= earliest && s.vocabulary.Encloses(s.seen[i-1].candidates) {
 				i--
 			}
-			if end+nearTokens > last || lex.HasBreak(s.m.In.Text[s.seen[i].Start:s.seen[end-1].End]) {
+			if end >= near || lex.HasBreak(s.m.In.Text[s.seen[i].Start:s.seen[end-1].End]) {
 				strong = append(strong, s.withRestOfLine(s.closeRule(i, end))...)
 			}
 			continue
 		}
-		if seen.End > seen.Start && (i+farTokens >= last || lex.HasBreak(s.textOf(seen))) {
-			list := s.closeToken(seen, i+nearTokens > last)
+		if seen.End > seen.Start && (i+farTokens > near+1 || lex.HasBreak(s.textOf(seen))) {
+			list := s.closeToken(seen, i >= near)
 			if len(list) > 0 && (list[0].what == "string" || list[0].what == "comment") {
 				strong = append(strong, s.withRestOfLine(list)...)
 			} else {
@@ -51,6 +53,11 @@ func (s *search) closings() (strong, weak []candidate) {
 		}
 		strong = append(strong, s.closeComments(gap, seen)...)
 	}
+	// A closing quote with a suffix is less likely than one without.
+	hasSuffix := func(c candidate) int {
+		return int(store.Bit(c.what == "string" && strings.ContainsFunc(c.edits[len(c.edits)-1].Text, isWordRune)))
+	}
+	slices.SortStableFunc(strong, func(a, b candidate) int { return hasSuffix(a) - hasSuffix(b) })
 	return strong, weak
 }
 
@@ -98,6 +105,9 @@ func (s *search) closeRule(first, end int) (list []candidate) {
 		text, _ := editing.Spell(net.Grammar, net.Tokens[closer].Pattern)
 		c.what = s.kindOfText(c.at.token(), text)
 		for _, stop := range s.stops(inside[0].Start, limit) {
+			if net.Tokens[closer].NotAfter != nil && s.lineEnd(stop, 1) != stop {
+				continue // it cannot stand just anywhere, and most likely takes a line of its own
+			}
 			closing := insertion(closer, stop)
 			closing.Text = text
 			c.edits = []run.Edit{closing}

@@ -8,7 +8,6 @@ import (
 	"gzl/internal/runtime/run"
 	"gzl/internal/runtime/tables"
 	"gzl/internal/table"
-	"gzl/internal/table/editing"
 )
 
 const (
@@ -73,9 +72,7 @@ func (s *search) separators(c candidate) []candidate {
 func (s *search) withSeparators(c candidate, among *tables.Candidates, pos int) (list []candidate) {
 	punctuation, _ := s.insertions(&seenToken{candidates: among, insertAt: pos})
 	for _, e := range punctuation {
-		text := s.spelling(e)
-		isBracket := slices.ContainsFunc(s.vocabulary.Pairs(), func(p editing.Pair) bool { return p[0] == text || p[1] == text })
-		if len(list) < maxSeparators && !isBracket && !s.vocabulary.Opens.Has(e.Token) {
+		if len(list) < maxSeparators && s.nesting(s.spelling(e)) == 0 && !s.vocabulary.Opens.Has(e.Token) {
 			list = append(list, candidate{edits: append(slices.Clone(c.edits), e), mistake: c.mistake, at: c.at, what: c.what})
 		}
 	}

@@ -64,7 +64,7 @@ func (s *search) bestConstruct(repair candidate) candidate {
 func (s *search) startsConstruct() bool {
 	first, indent, _ := s.lineOfFailure()
 	end := s.lineEnd(s.failure.Start, maxHorizon)
-	return s.seen[first].Start == s.failure.Start && s.isKeyword(string(s.textOf(&s.seen[len(s.seen)-1]))) && s.blockEnd(end, indent) > end
+	return s.seen[first].Start == s.failure.Start && isKeyword(s.m.Tables.Net, string(s.textOf(&s.seen[len(s.seen)-1]))) && s.blockEnd(end, indent) > end
 }
 
 // passOver returns the deletion up to end that gets furthest, with something put in its place if need be.
@@ -120,14 +120,18 @@ func (s *search) lineOfFailure() (first, indent int, ok bool) {
 
 // nextLine returns the first character from pos on that is not white space, and its indentation.
 func (s *search) nextLine(pos int) (start, indent int) {
-	text := s.m.In.Text
+	start, indent = indentation(s.m.In.Text, pos)
+	s.touch(start)
+	return start, indent
+}
+
+func indentation(text []byte, pos int) (start, indent int) {
 	for ; pos < len(text) && text[pos] <= ' '; pos++ {
 		indent = lex.ColumnAfter(indent, text[pos])
 		if text[pos] == '\n' || text[pos] == '\r' {
 			indent = 0
 		}
 	}
-	s.touch(pos)
 	return pos, indent
 }
 

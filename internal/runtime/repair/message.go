@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"gzl/internal/runtime/lex"
 	"gzl/internal/runtime/network"
 	"gzl/internal/runtime/output"
 	"gzl/internal/runtime/run"
@@ -38,10 +39,22 @@ func Describe(m *run.Machine, f run.Failure) *output.Error {
 	}
 	if cause != "" {
 		err.Message = cause
-	} else if expected := describeExpected(m, f, err.Expected); f.Reason == "" && expected != "" {
-		err.Message += "; expected " + expected
+	} else if f.Reason == "" {
+		err.Message += describeContext(m, f, err.Expected)
 	}
 	return err
+}
+
+// describeContext returns the end of the message for an unexpected token.
+func describeContext(m *run.Machine, f run.Failure, expected []table.TokenID) string {
+	// Aligned blocks close, one after another, for a token that none of them takes. What could follow them all is beside the point.
+	if m.Tables.Net.Layout.Blocks && f.Candidates.Tokens.Has(table.EOF) && m.In.Column(f.Start) > 0 {
+		return ""
+	}
+	if list := describeExpected(m, f, expected); list != "" {
+		return "; expected " + list
+	}
+	return ""
 }
 
 // writable lists the tokens of a set that someone can write.
@@ -84,25 +97,33 @@ func describeFound(m *run.Machine, f run.Failure) (found string, end int) {
 // report makes the error for the failure, at the mistake that a candidate supposes.
 func (s *search) report(c candidate) *output.Error {
 	m, first := s.m, c.edits[0]
+	m.In.Starved = false
 	err := Describe(m, s.failure)
+	s.touch(s.failure.Start)
 	if first.Kind == run.Resync || c.mistake == unknownConstruct {
 		return err
 	}
-	err.Repaired, err.Repair = true, s.fix(c.edits)
+	err.Repaired = true
+	lack := s.lackOf(c)
+	if s.isFarFetched(c, lack) {
+		return err
+	}
+	if !s.inventsOperand(c) {
+		err.Repair = s.fix(c.edits)
+	}
 	say := func(start, end int, format string, args ...any) {
 		err.Start, err.End, err.Message = m.Offset+int64(start), m.Offset+int64(end), fmt.Sprintf(format, args...)
 	}
-	opener, closer := s.openerOf(c)
 	switch {
+	case c.mistake == unclosedText && isName(c.edits[len(c.edits)-1].Text):
+		say(c.at.Start, s.lineEnd(c.at.Start, maxLineBytes), "this %s has no closing %s", c.what, output.Quote(c.edits[len(c.edits)-1].Text))
 	case c.mistake == unclosedText:
 		say(c.at.Start, s.lineEnd(c.at.Start, c.edits[len(c.edits)-1].End-c.at.Start), "this %s is not closed", c.what)
 	case s.failure.Reason != "" || encodingFault(m, s.failure.Start) != "":
 	case c.mistake == misspeltKeyword:
-		say(first.Pos, first.End, "%s should be %s", quote(s.textOf(c.at)), output.Quote(c.edits[1].Text))
-	case opener != nil && strings.ContainsFunc(closer, isWordRune):
-		say(opener.Start, opener.End, "this %s has no %s", quote(s.textOf(opener)), output.Quote(closer))
-	case opener != nil:
-		say(opener.Start, opener.End, "this %s is not closed", quote(s.textOf(opener)))
+		say(first.Pos, first.End, "%s", misspelt(s.textOf(c.at), c.edits[1].Text))
+	case lack.opener != nil:
+		say(lack.opener.Start, lack.opener.End, "%s", notClosed(s.textOf(lack.opener), lack.text))
 	case first.Kind == run.Insert && (s.followsLine(c.at) || c.at.End == c.at.Start):
 		say(first.Pos, first.Pos, "%s at the end of the line", s.describeInsertion(c))
 	case first.Kind == run.Insert:
@@ -111,21 +132,65 @@ func (s *search) report(c candidate) *output.Error {
 	case first.Kind == run.Delete:
 		say(first.Pos, first.End, "unexpected %s", quote(m.In.Text[first.Pos:first.End]))
 	}
+	if c.mistake == wrongTokens && first.Kind == run.Insert && s.failure.Reason == "" {
+		s.leaveToHindsight(err, c, lack)
+	}
 	return err
+}
+
+// isFarFetched reports whether a repair that lets the parse go on is yet unlikely to be what was meant: it deletes
+// a keyword before the failure, or closes a bracket before the failure on a line that has its closer.
+func (s *search) isFarFetched(c candidate, l lack) bool {
+	first := c.edits[0]
+	if c.mistake != wrongTokens || first.Pos >= s.failure.Start {
+		return false
+	}
+	if first.Kind == run.Delete {
+		return isName(s.literal(c.at.token()))
+	}
+	if l.opener == nil || isName(l.text) {
+		return false
+	}
+	line := s.m.In.Text[s.lineStart(l.opener.Start):s.lineEnd(l.opener.Start, maxLineBytes)]
+	return !lex.HasBreak(s.m.In.Text[l.opener.Start:s.failure.Start]) && c.at.Start < s.failure.Start &&
+		bytes.Count(line, s.textOf(l.opener)) <= bytes.Count(line, []byte(l.text)) && bytes.Contains(s.m.In.Text[s.failure.Start:s.lineEnd(s.failure.Start, maxLineBytes)], []byte(l.text))
+}
+
+// inventsOperand reports whether a candidate inserts a sign that is a whole phrase, only because that is the cheapest.
+func (s *search) inventsOperand(c candidate) bool {
+	e := c.edits[0]
+	text := s.literal(e.Token)
+	if len(c.edits) > 1 || e.Kind != run.Insert || c.mistake != wrongTokens || isName(text) || s.nesting(text) != 0 || s.vocabulary.Opens.Has(e.Token) {
+		return false
+	}
+	phrase := coveringPhrase(s.m.Tables.Net, phrasesAt(s.m.Tables, c.at.candidates), c.at.candidates.Tokens.List())
+	if phrase == nil || phrase.Name == tables.Operators || !phrase.First.Has(e.Token) {
+		return false
+	}
+	// It is so if a name or a number would do as well.
+	_, others := s.insertions(c.at)
+	others = slices.DeleteFunc(others, func(other run.Edit) bool { return s.literal(other.Token) != "" || !phrase.First.Has(other.Token) })
+	return slices.ContainsFunc(others[:min(len(others), maxFillers)], func(other run.Edit) bool {
+		return s.try(candidate{edits: []run.Edit{insertion(other.Token, e.Pos)}}, 2*nearBytes).reach >= min(c.reach, s.goal(c)+2*nearBytes)
+	})
+}
+
+func misspelt(word []byte, keyword string) string {
+	return quote(word) + " should be " + output.Quote(keyword)
+}
+
+func notClosed(opener []byte, closer string) string {
+	if strings.ContainsFunc(closer, isWordRune) {
+		return "this " + quote(opener) + " has no " + output.Quote(closer)
+	}
+	return "this " + quote(opener) + " is not closed"
 }
 
 // describeInsertion says what a candidate finds missing at its first edit.
 func (s *search) describeInsertion(c candidate) string {
 	t := s.m.Tables
-	var texts []string
-	for _, e := range c.edits {
-		if e.Kind != run.Insert || e.Pos != c.edits[0].Pos || s.spelling(e) == "" {
-			break
-		}
-		texts = append(texts, s.spelling(e))
-	}
-	if texts != nil {
-		return "missing " + output.Quote(joinTokens(texts))
+	if text := s.written(c.edits); text != "" && !s.inventsOperand(c) {
+		return "missing " + output.Quote(text)
 	}
 	if token := c.edits[0].Token; t.Net.HasText(token) && token != table.EOL {
 		if name := describeStarted(t, c.at.candidates, token); name != "" {
@@ -134,6 +199,19 @@ func (s *search) describeInsertion(c candidate) string {
 		return "something is missing"
 	}
 	return "expected " + describeToken(t.Net, c.edits[0].Token)
+}
+
+// written returns the text of the first run of insertions among some edits.
+func (s *search) written(edits []run.Edit) string {
+	var texts []string
+	for _, e := range edits {
+		// What follows a keyword is only a filler.
+		if e.Kind != run.Insert || e.Pos != edits[0].Pos || s.spelling(e) == "" || len(texts) == 1 && isName(texts[0]) && !isName(s.spelling(e)) {
+			break
+		}
+		texts = append(texts, s.spelling(e))
+	}
+	return joinTokens(texts)
 }
 
 func joinTokens(texts []string) (joined string) {
@@ -145,52 +223,4 @@ func joinTokens(texts []string) (joined string) {
 		joined += text
 	}
 	return joined
-}
-
-// fix returns the changes to the text that apply some edits, unless one of them cannot be written.
-func (s *search) fix(edits []run.Edit) (fix []output.Edit) {
-	text := s.m.In.Text
-	before, _ := utf8.DecodeLastRune(text[s.early.Pos():edits[0].Pos])
-	for i, e := range edits {
-		change := output.Edit{Start: s.m.Offset + int64(e.Pos), End: s.m.Offset + int64(e.End)}
-		switch e.Kind {
-		case run.Take:
-			change.Start, change.Text = change.End, e.Text
-		case run.Insert:
-			change.Text = s.spelling(e)
-			if change.Text == "" {
-				return nil
-			}
-			if i > 0 && edits[i-1].End < e.Pos {
-				before, _ = utf8.DecodeLastRune(text[:e.Pos])
-			}
-			replaces := i > 0 && edits[i-1].Kind == run.Delete
-			if s.m.Tables.Net.Tokens[e.Token].Word {
-				if before > ' ' && before != utf8.RuneError && (!replaces || isWordRune(before)) {
-					change.Text = " " + change.Text
-				}
-				if after, _ := utf8.DecodeRune(text[e.Pos:]); isWordRune(after) || !replaces && after > ' ' && after != utf8.RuneError {
-					change.Text += " "
-				}
-			}
-			before, _ = utf8.DecodeLastRuneInString(change.Text)
-		case run.Delete:
-		default:
-			return nil
-		}
-		if n := len(fix); n > 0 && fix[n-1].End == change.Start {
-			fix[n-1].End, fix[n-1].Text = change.End, fix[n-1].Text+change.Text
-		} else if change.End > change.Start || change.Text != "" {
-			fix = append(fix, change)
-		}
-	}
-	return fix
-}
-
-// spelling returns the text to write for an inserted token, if there is just one.
-func (s *search) spelling(e run.Edit) string {
-	if e.Text != "" {
-		return e.Text
-	}
-	return s.m.Tables.Net.Tokens[e.Token].Text
 }

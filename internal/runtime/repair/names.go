@@ -69,7 +69,7 @@ func plainName(name string) string {
 
 func withArticle(noun string) string {
 	switch {
-	case len(noun) < 2 || strings.HasSuffix(noun, "s") && !strings.HasSuffix(noun, "ss") && len(noun) > 3 || strings.HasSuffix(noun, "text"):
+	case len(noun) < 2 || strings.HasSuffix(noun, "s") && !strings.HasSuffix(noun, "ss") && len(noun) > 3 || strings.HasSuffix(noun, "text") || strings.HasSuffix(noun, "content"):
 		return noun
 	case strings.ContainsAny(noun[:1], "aeio") || strings.HasPrefix(noun, "u") && !strings.HasPrefix(noun, "uni") && !strings.HasPrefix(noun, "us"):
 		return "an " + noun

@@ -52,35 +52,41 @@ type search struct {
 func Repair(m *run.Machine, base *run.Snapshot, unread bool) run.Outcome {
 	s := search{m: m, vocabulary: m.Tables.Vocabulary(), fixed: slices.Clone(m.Edits), failure: m.Failure}
 	steps, quiet, fee := m.Stats.Steps, unread || s.isQuiet(), s.fee()
-	// Where batches happen to be cut must not affect a later repair, so that begins here too.
-	s.early = s.rewind(base, s.failure.Start-Backup)
-	if m.InQuotes() && m.Pos() > base.Pos() {
-		s.rewindToQuote(base)
+	doubted, ok := s.doubted(base, quiet)
+	if !ok {
+		return run.Starved
 	}
-	s.late = s.early
+	best, spent, isMended := s.tryDoubts(base, doubted)
+	if !isMended {
+		// Where batches happen to be cut must not affect a later repair, so that begins here too.
+		s.early = s.rewind(base, s.failure.Start-Backup)
+		if m.InQuotes() && m.Pos() > base.Pos() {
+			s.rewindToQuote(base)
+		}
+		s.late = s.early
+		best = candidate{edits: []run.Edit{s.resyncAfter(s.failure.Start)}}
+	}
 	// Credit counts only up to the start: the text after it may be parsed again.
 	now := max(s.early.origin, min(s.failure.Start, s.early.origin+2*Backup))
-	given := maxCredit - max(m.Recovery.FullCreditAt-now, 0)
-	s.budget = given
-
-	best := candidate{edits: []run.Edit{s.resyncAfter(s.failure.Start)}}
-	if !quiet && given >= minCredit && (fee == errorCost || given == maxCredit) {
+	given := s.creditAt(now)
+	s.budget = given - spent
+	if !isMended && !quiet && !s.starved && given >= minCredit && (fee == errorCost || given == maxCredit) {
 		best = s.find()
 	}
-	m.Edits, m.Trying = append(m.Edits[:0], s.fixed...), false
-	m.Restore(&s.early.Snapshot)
 	if !quiet && !s.starved {
 		best.edits[0].Error = s.report(best)
 	}
+	m.Edits, m.Trying = append(m.Edits[:0], s.fixed...), false
+	m.Restore(&s.early.Snapshot)
 	m.Stats.Steps = steps
-	starved := s.starved || m.In.Starved
-	if !starved || s.quote == nil {
+	starved := s.starved
+	if !starved || s.quote == nil && doubted == nil {
 		*base = s.early.Snapshot
 	}
 	if starved {
 		return run.Starved
 	}
-	spent := given - s.budget
+	spent = given - s.budget
 	m.Recovery.FullCreditAt = min(max(m.Recovery.FullCreditAt, now)+spent+fee, now+max(maxCredit, spent))
 	m.Stats.Steps += (1 + spent) * unitSteps
 	if m.Stats.Steps > m.Limits.Steps {
@@ -88,6 +94,8 @@ func Repair(m *run.Machine, base *run.Snapshot, unread bool) run.Outcome {
 	}
 	return adopt(m, best.edits)
 }
+
+func (s *search) creditAt(pos int) int { return maxCredit - max(s.m.Recovery.FullCreditAt-pos, 0) }
 
 // adopt gives a machine the edits of a repair.
 func adopt(m *run.Machine, edits []run.Edit) run.Outcome {

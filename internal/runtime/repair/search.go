@@ -28,10 +28,21 @@ func (s *search) find() candidate {
 	}
 	split := min(len(tokens), nearTokens)
 	s.late = s.rewind(&s.early.Snapshot, tokens[split-1].insertAt)
-	strong, weak := s.closings()
-	likely, longer := s.completions(tokens)
-	near, far := s.tryAll(slices.Concat(strong, s.misspellings(tokens), s.byIndentation(), likely, s.changes(candidate{}, tokens[:split]), weak), nil, nil)
-	best := s.furthest(candidate{}, far)
+	strong, weak := s.closings(len(s.seen) - nearTokens)
+	var longer []candidate
+	best, near := s.firstConvincing(
+		func() []candidate { return strong },
+		func() []candidate { return slices.Concat(s.misspellings(tokens), s.byIndentation()) },
+		func() (likely []candidate) {
+			likely, longer = s.completions(tokens)
+			return likely
+		},
+		func() []candidate { return s.changes(candidate{}, tokens[:1]) },
+		func() []candidate { return s.changes(candidate{}, tokens[1:split]) },
+		func() []candidate { return s.strayBrackets(tokens[split:]) },
+		func() []candidate { return slices.Concat(s.replacements(tokens[:split]), weak) },
+	)
+	var far []candidate
 	if !best.survives() {
 		_, far = s.tryAll(longer, nil, nil)
 		best = s.furthest(best, far)
@@ -65,6 +76,37 @@ func (s *search) find() candidate {
 	return construct
 }
 
+// firstConvincing tries some lists of candidates, each drawn up only when it is needed. It stops at the first that gets far
+// and agrees with the indentation, unless a likelier one may still prove right. Otherwise it returns the one that gets furthest.
+func (s *search) firstConvincing(lists ...func() []candidate) (best candidate, near []candidate) {
+	var far, alive, unlikely []candidate
+	for _, list := range lists {
+		for _, c := range list() {
+			known := len(far)
+			near, far = s.tryOne(c, near, far, 0)
+			for _, c := range far[known:] {
+				if c.survives() {
+					c = s.try(c, 32*nearBytes)
+				}
+				fit := unknownFit
+				if c.survives() {
+					fit = s.fit(c)
+				}
+				switch {
+				case fit == agrees && !slices.ContainsFunc(alive, candidate.survives):
+					return c, near
+				case fit == invents:
+				case fit == disagrees:
+					unlikely = addDistinct(unlikely, 0, c)
+				default:
+					alive = addDistinct(alive, 0, c)
+				}
+			}
+		}
+	}
+	return s.furthest(candidate{}, append(alive, unlikely...)), near
+}
+
 // isUnsure reports whether a better repair is worth a long search. Among many errors, any will do.
 func (s *search) isUnsure(best candidate) bool { return !best.survives() && s.budget > maxCredit/2 }
 
@@ -73,7 +115,7 @@ func (s *search) changesFurtherBack(tokens []seenToken) (found []candidate) {
 	s.late = s.early
 	for _, group := range slices.Backward(slices.Collect(slices.Chunk(tokens, nearTokens))) {
 		s.late = s.rewind(&s.late.Snapshot, group[len(group)-1].insertAt)
-		_, far := s.tryAll(s.changes(candidate{}, group), nil, nil)
+		_, far := s.tryAll(append(s.changes(candidate{}, group), s.replacements(group)...), nil, nil)
 		found = append(far, found...)
 	}
 	return found
@@ -111,23 +153,29 @@ func (s *search) passesLine(pos, reach int) bool {
 func (s *search) tryAll(list, near, far []candidate) (_, _ []candidate) {
 	siblings := len(near)
 	for _, c := range list {
-		if s.budget <= 0 {
-			break
+		near, far = s.tryOne(c, near, far, siblings)
+	}
+	return near, far
+}
+
+// tryOne is tryAll for one candidate, whose siblings start at an index of near.
+func (s *search) tryOne(c candidate, near, far []candidate, siblings int) (_, _ []candidate) {
+	if s.budget <= 0 {
+		return near, far
+	}
+	goal := s.goal(c)
+	c = s.try(c, 4*nearBytes)
+	if c.endsLine {
+		_, far = s.tryAll(s.separators(c), nil, far)
+	}
+	switch {
+	case c.reach < goal:
+	case c.reach >= goal+nearBytes || s.passesLine(goal, c.reach):
+		if !c.movesQuotes || !s.leavesStringOpen(c) {
+			far = addDistinct(far, 0, c)
 		}
-		goal := s.goal(c)
-		c = s.try(c, 4*nearBytes)
-		if c.endsLine {
-			_, far = s.tryAll(s.separators(c), nil, far)
-		}
-		switch {
-		case c.reach < goal:
-		case c.reach >= goal+nearBytes || s.passesLine(goal, c.reach):
-			if !c.movesQuotes || !s.leavesStringOpen(c) {
-				far = addDistinct(far, 0, c)
-			}
-		case c.end.Candidates != nil && c.mistake == wrongTokens && !c.movesQuotes:
-			near = addDistinct(near, siblings, c)
-		}
+	case c.end.Candidates != nil && c.mistake == wrongTokens && !c.movesQuotes:
+		near = addDistinct(near, siblings, c)
 	}
 	return near, far
 }
@@ -158,7 +206,7 @@ func (s *search) furthest(cheaper candidate, list []candidate) candidate {
 	}
 	best := cheaper
 	for _, c := range list {
-		if c.reach > best.reach && (cheaper.edits == nil || c.reach-2*nearBytes > cheaper.reach) && !s.swapsCodeAndText(c) {
+		if c.reach > best.reach && (cheaper.edits == nil || c.reach-2*nearBytes > cheaper.reach) && !s.swapsCodeAndText(c) && !s.inventsOpener(c) {
 			best = c
 		}
 	}

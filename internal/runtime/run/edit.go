@@ -209,10 +209,17 @@ func (m *Machine) LooseEnd(pos int) int {
 	return end
 }
 
+// LooseToken is LooseEnd that also tells whether that is trivia.
+func (m *Machine) LooseToken(pos int) (end int, isTrivia bool) {
+	end, _ = m.looseToken(pos)
+	return end, m.scratch.looseIsTrivia
+}
+
 // looseToken is LooseEnd that also gives the records, which are valid until the next parsing.
 func (m *Machine) looseToken(pos int) (end int, records []tables.Record) {
 	vocabulary, lexer := m.Tables.Vocabulary(), m.Tables.Lexer
 	m.In.Touch(pos)
+	m.scratch.looseIsTrivia = false
 	if b := m.In.Text[pos]; b < ' ' && !lexer.MayStart(vocabulary.Loose, m.In.Text[pos:]) {
 		return pos + 1, nil
 	}
@@ -221,6 +228,7 @@ func (m *Machine) looseToken(pos int) (end int, records []tables.Record) {
 		_, size := utf8.DecodeRune(m.In.Text[pos:])
 		return max(pos+size, word), nil
 	}
+	m.scratch.looseIsTrivia = vocabulary.Trivia.Has(match.Token)
 	for _, atom := range vocabulary.Atoms {
 		if atom.First.Has(match.Token) {
 			if b, o := m.readAtom(atom, pos); o == Accepted && b.pos >= match.End {

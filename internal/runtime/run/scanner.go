@@ -81,6 +81,8 @@ type scanScratch struct {
 	line     lex.Input
 	openings []int // of branches, in the trivia being read
 	loose    [1]tables.Record
+
+	looseIsTrivia bool
 }
 
 // push returns a list with one more entry. Most have been made before.

@@ -240,7 +240,11 @@ type Position struct {
 	Depth      int
 	Candidates *tables.Candidates
 	blocks     uint32
+	top        uint64 // a hash of the top few places
 }
+
+// positionPlaces is how many places of the stack a Position sums up. Repairs that differ do so near the top.
+const positionPlaces = 16
 
 // Position returns where the parse is. It reports false if the grammar has ended.
 func (m *Machine) Position() (Position, bool) {
@@ -248,5 +252,10 @@ func (m *Machine) Position() (Position, bool) {
 	if !m.surface(w) {
 		return Position{}, false
 	}
-	return Position{w.depth(), m.candidates(w), w.scanner.hash()}, true
+	p, reader := Position{Depth: w.depth(), Candidates: m.candidates(w), blocks: w.scanner.hash()}, w.reader()
+	for range min(p.Depth, positionPlaces) {
+		row, _ := reader.next(m)
+		p.top = (p.top + uint64(row)) * 0x9e3779b97f4a7c15
+	}
+	return p, true
 }

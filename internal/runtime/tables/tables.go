@@ -15,6 +15,7 @@ import (
 	"gzl/internal/runtime/predict"
 	"gzl/internal/runtime/store"
 	"gzl/internal/table"
+	"gzl/internal/table/editing"
 )
 
 // Bounds on the tables, in bytes. The largest bundled language fills a few megabytes.
@@ -36,6 +37,7 @@ type Tables struct {
 	Records *Records
 
 	Vocabulary func() *Vocabulary
+	Spanning   func() []editing.Markers // see editing.Spanning
 
 	ahead atomic.Pointer[Automaton]
 	spent atomic.Bool
@@ -81,6 +83,7 @@ func New(n *network.Network, program *lex.Program, form output.Form) *Tables {
 	t.Lexer = lex.New(program, t.Columns)
 	t.Records = newRecords(n, form, f.painter)
 	t.Vocabulary = sync.OnceValue(t.newVocabulary)
+	t.Spanning = sync.OnceValue(func() []editing.Markers { return editing.Spanning(t.Net.Grammar) })
 	t.Parse = newAutomaton()
 	t.ahead.Store(f.newLookahead(1))
 	start := Frame{State: n.Grammar.Start, Level: table.None, Below: f.sets.Bottom}

@@ -15,8 +15,9 @@ import (
 
 // A Vocabulary is what going on after an error needs to know about a grammar. Each function works out its answer once.
 type Vocabulary struct {
-	Loose *lex.State // among the tokens that make sense out of context
-	Atoms []Atom
+	Loose  *lex.State // among the tokens that make sense out of context
+	Atoms  []Atom
+	Trivia network.TokenSet // those that can begin trivia
 
 	// Some rules enclose free text, as a string does. These are their first and last tokens, and the tokens of such text.
 	Opens, Closes, Text network.TokenSet
@@ -24,10 +25,12 @@ type Vocabulary struct {
 
 	Enclosures []Enclosure
 	Pairs      func() []editing.Pair
+	Clauses    func() []string // words that go on with a block, as "else" does
 	Phrases    func() []Phrase
 	Endings    func() *Endings
 
-	uses []int // by token: how many shifts take it
+	spellings []string
+	uses      []int // by token: how many shifts take it
 }
 
 // An Atom is a rule where trivia stops, such as a string, or one that is trivia. Out of context it counts as one token.
@@ -58,9 +61,12 @@ func (t *Tables) newVocabulary() *Vocabulary {
 	net := t.Net
 	v := &Vocabulary{
 		Opens: net.NewTokenSet(), Closes: net.NewTokenSet(), Text: net.NewTokenSet(), quotes: net.NewTokenSet(),
-		uses:    make([]int, net.Stop+1),
-		Pairs:   sync.OnceValue(func() []editing.Pair { return editing.Pairs(net.Grammar) }),
-		Phrases: sync.OnceValue(t.phrases),
+		Trivia:    net.NewTokenSet(),
+		spellings: editing.Spellings(net.Grammar),
+		uses:      make([]int, net.Stop+1),
+		Pairs:     sync.OnceValue(func() []editing.Pair { return editing.Pairs(net.Grammar) }),
+		Clauses:   sync.OnceValue(func() []string { return editing.Clauses(net.Grammar) }),
+		Phrases:   sync.OnceValue(t.phrases),
 	}
 	v.Endings = sync.OnceValue(func() *Endings { return t.newEndings(v) })
 	v.findEnclosures(net)
@@ -100,6 +106,7 @@ func (f *filler) findLooseTokens(v *Vocabulary) {
 	}
 	for i, trivium := range net.Grammar.Trivia {
 		loose.AddAll(f.Columns.TriviaStarts[i])
+		v.Trivia.AddAll(f.Columns.TriviaStarts[i])
 		if trivium.Token == table.None {
 			addAtom(trivium.Machine)
 		}
@@ -173,6 +180,14 @@ func (t *Tables) InQuotes(c *Candidates) bool {
 // Encloses reports whether some candidates are those within a string, or another rule of free text that must be closed.
 func (v *Vocabulary) Encloses(c *Candidates) bool {
 	return c != nil && c.Follow.Trivia == 0 && c.Tokens.Meets(v.Text) && c.Tokens.Meets(v.Closes)
+}
+
+// Spelling returns the text of a token, or "" if it has several or none.
+func (v *Vocabulary) Spelling(token table.TokenID) string {
+	if token < 0 || int(token) >= len(v.spellings) {
+		return ""
+	}
+	return v.spellings[token]
 }
 
 // SortByUse puts the tokens that the grammar uses most first: they are the likeliest to be missing.

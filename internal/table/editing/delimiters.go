@@ -12,11 +12,12 @@ import (
 const prose = " some text"
 
 // guessComments takes the shortest markers among the trivia and the tokens that are coloured as comments.
-func (r *Rules) guessComments(g *table.Grammar) {
+// It tries only the openers, and the beginnings of them, that are likely.
+func (r *Rules) guessComments(g *table.Grammar, isLikely func(opener string) bool) {
 	var tokens []table.TokenID
 	for _, trivium := range g.Trivia {
 		if trivium.Token == table.None {
-			r.tryComment(ruleReader(g, g.Machines[trivium.Machine].Start, maxCalls))
+			r.tryComment(ruleReader(g, g.Machines[trivium.Machine].Start, maxCalls), isLikely)
 		} else {
 			tokens = add(tokens, trivium.Token)
 		}
@@ -30,16 +31,22 @@ func (r *Rules) guessComments(g *table.Grammar) {
 		if token := g.Tokens[id]; token.Capture != nil && token.Recall != nil {
 			r.tryDelimitedComment(g, token)
 		} else {
-			r.tryComment(tokenReader(g, id))
+			r.tryComment(tokenReader(g, id), isLikely)
 		}
 	}
 }
 
 // tryComment looks for a marker after which any text may follow, to the end of the line or to a second marker.
-func (r *Rules) tryComment(comment reader) {
-	comment.shortest(func(opener string, opened reader) bool {
+func (r *Rules) tryComment(comment reader, isLikely func(opener string) bool) {
+	comment.walk(func(opener string, opened reader) bool {
+		if !isLikely(opener) {
+			return false
+		}
 		inside := opened.read(prose)
-		if opener == "" || opener == "#!" || !inside.alive() || comment.read(opener[:len(opener)-1]+prose).alive() {
+		if !inside.alive() {
+			return true
+		}
+		if opener == "" || opener == "#!" {
 			return false
 		}
 		if inside.complete || inside.read("\n").complete {
@@ -49,7 +56,7 @@ func (r *Rules) tryComment(comment reader) {
 		} else if closer, ok := inside.read(" ").ending(); ok {
 			r.offerBlockComment(Pair{opener, closer})
 		}
-		return false // one token may be both kinds of comment
+		return false
 	})
 }
 

@@ -28,7 +28,7 @@ type Rules struct {
 // Of returns a grammar's rules.
 func Of(g *table.Grammar) *Rules {
 	r := &Rules{}
-	r.guessComments(g)
+	r.guessComments(g, func(string) bool { return true })
 	r.guessQuotes(g)
 	r.guessLayout(g)
 	r.guessBrackets(g)

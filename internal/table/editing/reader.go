@@ -99,24 +99,29 @@ func (r reader) marks() []rune {
 // maxMarkers bounds a search. Only a pattern made of small classes, which is no comment, has this many beginnings.
 const maxMarkers = 300
 
-// shortest returns the first of the shortest markers after which the reader is wanted.
-func (r reader) shortest(wanted func(text string, r reader) bool) (string, bool) {
+// walk visits the markers that a reader can begin with, the shortest first. It goes on from those for which visit returns true.
+func (r reader) walk(visit func(text string, r reader) bool) {
 	texts, readers := []string{""}, []reader{r}
 	for i := 0; i < min(len(texts), maxMarkers); i++ {
-		if wanted(texts[i], readers[i]) {
-			return texts[i], true
+		if !visit(texts[i], readers[i]) {
+			continue
 		}
 		for _, c := range readers[i].marks() {
 			texts = append(texts, texts[i]+string(c))
 			readers = append(readers, readers[i].read(string(c)))
 		}
 	}
-	return "", false
 }
 
 // ending returns the shortest marker that completes the match.
-func (r reader) ending() (string, bool) {
-	return r.shortest(func(_ string, r reader) bool { return r.complete })
+func (r reader) ending() (marker string, found bool) {
+	r.walk(func(text string, r reader) bool {
+		if r.complete && !found {
+			marker, found = text, true
+		}
+		return !found
+	})
+	return marker, found
 }
 
 // A step gathers the reader that follows a character.
