@@ -88,6 +88,23 @@ func TestGrammarsOnDisk(t *testing.T) {
 	}
 }
 
+func TestADamagedCompiledGrammarTakesNoColoursAway(t *testing.T) {
+	whole := compiled(t, words("macro"))
+	for _, damaged := range []string{"", "junk", whole[:len(whole)-9], whole[:len(whole)-9] + "overwrite"} {
+		beside := openEditor(t, "z/w.gzl", words("type"), "w.gzc", damaged)
+		beside.awaitCodes(beside.uri("w.gzc"), 0, "unreadable")
+		beside.awaitColours(beside.open("a.w", "one"), asType)
+
+		replaced := openEditor(t, "w.gzc", whole)
+		sample := replaced.open("a.w", "one")
+		replaced.awaitColours(sample, asMacro)
+		replaced.write("w.gzc", damaged)
+		replaced.awaitCodes(replaced.uri("w.gzc"), 0, "unreadable")
+		replaced.awaitColours(sample, asMacro)
+		replaced.awaitColours(replaced.open("b.w", "one"), asMacro)
+	}
+}
+
 func TestClosedGrammarsHaveDiagnostics(t *testing.T) {
 	e := openEditor(t, "bad.gzl", "\uFEFFs -> t;", "junk.gzc", "junk")
 	e.equal(showRange(e.awaitCodes(e.uri("bad.gzl"), 0, "undefined")[0].Range), "0:5-0:6")

@@ -138,8 +138,8 @@ func (w *Workspace) install(g *Grammar) {
 	b := g.Build
 	g.installed, g.reads = true, b.reads
 	switch {
-	case b.err != nil && b.reads[b.path] == 0:
-		g.Entry.Language = parser.Language{} // the file is gone
+	case b.err != nil && (b.reads[b.path] == 0 || g.language == nil):
+		g.Entry.Language = parser.Language{} // the file is gone, or is damaged and must hide no other grammar
 	case b.err != nil:
 	case b.result.Parser != nil:
 		g.language = &Language{Parser: b.result.Parser, Source: b.result.Grammar}
