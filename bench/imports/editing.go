@@ -21,8 +21,8 @@ const editedGrammars = 3
 func timeEditing(entries []entry) {
 	gzl := filepath.Join(*work, "gzl")
 	must(exec.Command("go", "build", "-C", "..", "-o", must(filepath.Abs(gzl)), "./cmd/gzl").Output())
-	fmt.Println("| Grammar | KB | `gzl check`, s | Its CPU time, s | Keystroke to the grammar's colours, ms | To an example's new colours, ms | The slowest, ms |")
-	fmt.Println("|---|--:|--:|--:|--:|--:|--:|")
+	fmt.Println("| Grammar | KB | `gzl check`, s | Its CPU time, s | Keystroke to the grammar's colours, ms | To an example's new colours, ms | The slowest, ms | The server's CPU time for those, ms |")
+	fmt.Println("|---|--:|--:|--:|--:|--:|--:|--:|")
 	entries = largestFirst(entries)
 	for _, e := range entries[:min(len(entries), editedGrammars)] {
 		var checks, cpu []time.Duration
@@ -31,20 +31,21 @@ func timeEditing(entries []entry) {
 			check(cmd.Run())
 			checks, cpu = append(checks, time.Since(start)), append(cpu, cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
 		}
-		own, example := timeKeystrokes(gzl, e)
-		fmt.Printf("| %s | %d | %.1f | %.1f | %d | %d | %d |\n", e.name, fileSize(e.file(".gzl"))/1000, median(checks).Seconds(), median(cpu).Seconds(),
-			median(own).Milliseconds(), median(example).Milliseconds(), slices.Max(example).Milliseconds())
+		own, example, server := timeKeystrokes(gzl, e)
+		fmt.Printf("| %s | %d | %.1f | %.1f | %d | %d | %d | %d |\n", e.name, fileSize(e.file(".gzl"))/1000, median(checks).Seconds(), median(cpu).Seconds(),
+			median(own).Milliseconds(), median(example).Milliseconds(), slices.Max(example).Milliseconds(), median(server).Milliseconds())
 	}
 }
 
 // timeKeystrokes changes the colour of a grammar's start rule again and again, each time while the last check is still running.
-// It returns the times until the grammar has its colours, and until an open example has its new ones.
-func timeKeystrokes(gzl string, e entry) (own, example []time.Duration) {
+// It returns the times until the grammar has its colours, and until an open example has its new ones, with the server's CPU time for that.
+func timeKeystrokes(gzl string, e entry) (own, example, cpu []time.Duration) {
 	const keystrokes, pause = 15, 200 * time.Millisecond
 	root := must(os.MkdirTemp("", "gzl-imports"))
 	defer os.RemoveAll(root)
 	uri := func(name string) string { return (&url.URL{Scheme: "file", Path: filepath.Join(root, name)}).String() }
-	client := must(lsptest.Start(exec.Command(gzl, "lsp")))
+	server := exec.Command(gzl, "lsp")
+	client := must(lsptest.Start(server))
 	must(client.Initialize(lsptest.Object{"rootUri": uri(""), "capabilities": lsptest.Object{}}))
 
 	types := []string{"macro", "event"}
@@ -59,7 +60,7 @@ func timeKeystrokes(gzl string, e entry) (own, example []time.Duration) {
 	typeName := lsptest.Range{Start: lsptest.Position{Character: len("@highlight ")}, End: lsptest.Position{Character: len("@highlight macro")}}
 	for i := range keystrokes {
 		time.Sleep(pause)
-		before, start := slices.Clone(sample.Data), time.Now()
+		before, spent, start := slices.Clone(sample.Data), cpuTimeOf(server.Process.Pid), time.Now()
 		check(grammar.Edit(&typeName, types[(i+1)%2]))
 		must(grammar.Sync())
 		own = append(own, time.Since(start))
@@ -69,8 +70,8 @@ func timeKeystrokes(gzl string, e entry) (own, example []time.Duration) {
 			}
 			time.Sleep(5 * time.Millisecond)
 		}
-		example = append(example, time.Since(start))
+		example, cpu = append(example, time.Since(start)), append(cpu, cpuTimeOf(server.Process.Pid)-spent)
 	}
 	check(client.Shutdown())
-	return own, example
+	return own, example, cpu
 }

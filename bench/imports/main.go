@@ -9,8 +9,9 @@ import (
 	"path/filepath"
 	"regexp"
 	"strconv"
-	"syscall"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 var (
@@ -25,6 +26,7 @@ const usage = `usage: imports -jar JAR collection FOLDER   import a checkout of 
        imports -jar JAR speed FOLDER        time the largest of those against ANTLR's generated parsers
        imports editing FOLDER               time checks of the largest, and keystrokes in them
        imports -jar JAR random COUNT        compare with the interpreter on random grammars
+       imports -jar JAR random-lexers COUNT the same on random lexers
        imports bison FILE.y...              compare with bison on random sentences
        imports random-bison COUNT           compare with bison on random grammars`
 
@@ -44,8 +46,8 @@ func main() {
 		compareSpeed(readCollection(flag.Arg(1), pick))
 	case command == "editing" && flag.NArg() == 2:
 		timeEditing(readCollection(flag.Arg(1), pick))
-	case command == "random" && flag.NArg() == 2 && *jar != "":
-		compareRandom(must(strconv.Atoi(flag.Arg(1))))
+	case (command == "random" || command == "random-lexers") && flag.NArg() == 2 && *jar != "":
+		compareRandom(must(strconv.Atoi(flag.Arg(1))), command == "random-lexers")
 	case command == "random-bison" && flag.NArg() == 2:
 		compareRandomBison(must(strconv.Atoi(flag.Arg(1))))
 	default:
@@ -66,12 +68,14 @@ func must[T any](value T, err error) T {
 
 // onCPU returns the CPU time that this process spends on some work.
 func onCPU(work func()) time.Duration {
-	clock := func() time.Duration {
-		var usage syscall.Rusage
-		check(syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
-		return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
-	}
-	start := clock()
+	start := cpuTimeOf(os.Getpid())
 	work()
-	return clock() - start
+	return cpuTimeOf(os.Getpid()) - start
+}
+
+// cpuTimeOf reads a process's clock, which Linux numbers as clock_getcpuclockid(3) does here.
+func cpuTimeOf(pid int) time.Duration {
+	var now unix.Timespec
+	check(unix.ClockGettime(int32(^pid<<3|2), &now))
+	return time.Duration(now.Nano())
 }

@@ -14,15 +14,15 @@ import (
 // textsPerGrammar are tried on each random grammar.
 const textsPerGrammar = 60
 
-// compareRandom holds random ANTLR grammars to ANTLR's interpreter. One in three tries the parser's rules, and the others the lexer's.
-func compareRandom(count int) {
+// compareRandom holds random ANTLR grammars to ANTLR's interpreter. They try the parser's rules, or else the lexer's.
+func compareRandom(count int, lexers bool) {
 	antlr := &reference{}
 	var lossless, texts, parsed, differing int
 	causes := map[string]int{}
 	for seed := range count {
 		d := &drawer{Rand: rand.New(rand.NewPCG(uint64(seed), 1))}
 		draw, drawText := d.grammar, d.text
-		if seed%3 > 0 {
+		if lexers {
 			draw, drawText = d.lexerGrammar, d.letters
 		}
 		source, lexer := draw()
