@@ -34,13 +34,13 @@ func TestNames(t *testing.T) {
 					t.Logf("%s:%s", s.path, lineAt(s.text, offset))
 				}
 			}
-			text, ok := renameAtRandom(t, file, random)
-			if !ok {
+			text, change := renameAtRandom(t, file, random)
+			if text == nil {
 				continue
 			}
 			renames++
 			if got := bind(text, true); !slices.Equal(partition(got.Tokens), partition(want.Tokens)) {
-				t.Errorf("%s: a rename changed what a name means %s", s.path, got.Error)
+				t.Errorf("%s: renaming %s changed what a name means %s", s.path, change, got.Error)
 			}
 		}
 		t.Logf("%d files, %d names, %d differ (%.3f%% agree); %d renames", files, total, wrong, 100-100*float64(wrong)/float64(total), renames)
@@ -77,7 +77,7 @@ func misbound(file *names.File, want []token) (offsets []int) {
 }
 
 // renameAtRandom gives one name the text of another nearby, which is the likeliest to capture, in the first way that is allowed.
-func renameAtRandom(t *testing.T, file *names.File, random *rand.Rand) ([]byte, bool) {
+func renameAtRandom(t *testing.T, file *names.File, random *rand.Rand) (renamed []byte, change string) {
 	const tries, nearby = 10, 30
 	all := slices.Collect(file.All())
 	for range min(tries, len(all)) {
@@ -85,10 +85,10 @@ func renameAtRandom(t *testing.T, file *names.File, random *rand.Rand) ([]byte, 
 		text := all[min(i+random.IntN(nearby), len(all)-1)].Text()
 		list, err := names.Project{{File: file}}.Rename(t.Context(), all[i], text)
 		if err == nil && text != all[i].Text() {
-			return file.Replace(list, text), true
+			return file.Replace(list, text), all[i].Text() + " to " + text
 		}
 	}
-	return nil, false
+	return nil, ""
 }
 
 // partition gives each token the index of the first of its variable.
