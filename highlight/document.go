@@ -68,18 +68,31 @@ func (d *Document) Len() int { return d.chunks.total().bytes }
 func (d *Document) Parsed() int { return d.parsed }
 
 // Text returns a copy of the text.
-func (d *Document) Text() []byte { return d.between(0, int64(d.Len())) }
+func (d *Document) Text() []byte { return d.AppendText([]byte{}, 0, d.Len()) }
 
-// between returns a copy of a range of the text.
-func (d *Document) between(start, end int64) []byte {
-	text := make([]byte, 0, end-start)
-	first, before := d.chunks.find(func(s *sum) bool { return int64(s.bytes) > start })
-	skip := int(start) - before.bytes
-	for r := d.chunks.reader(first); len(text) < cap(text); r.next() {
-		rest := r.chunk().text[skip:]
-		text, skip = append(text, rest[:min(len(rest), cap(text)-len(text))]...), 0
+// AppendText appends a range of bytes, which it clamps to the text.
+func (d *Document) AppendText(out []byte, start, end int) []byte {
+	end = max(min(end, d.Len()), 0)
+	start = max(min(start, end), 0)
+	out = slices.Grow(out, end-start)
+	first, before := d.chunks.find(func(s *sum) bool { return s.bytes > start })
+	for r, at := d.chunks.reader(first), before.bytes; at < end; r.next() {
+		text := r.chunk().text
+		out, at = append(out, text[max(start-at, 0):min(end-at, len(text))]...), at+len(text)
 	}
-	return text
+	return out
+}
+
+func (d *Document) between(start, end int64) []byte { return d.AppendText(nil, int(start), int(end)) }
+
+// Untouched returns how many bytes at the start of the text, and then at its end, lie in chunks that it shares with
+// another Snapshot. It reads no text, so the two may have more in common.
+func (d *Document) Untouched(other *Document) (prefix, suffix int) {
+	first, last := shared(other.chunks, d.chunks)
+	total := d.chunks.total()
+	_, head := d.chunks.find(func(s *sum) bool { return s.chunks > first })
+	_, upToTail := d.chunks.find(func(s *sum) bool { return s.chunks > total.chunks-last })
+	return head.bytes, total.bytes - upToTail.bytes
 }
 
 // split makes chunks, not yet parsed, that share text.

@@ -55,7 +55,7 @@ func (r *request) completeNames(ctx context.Context, offset int, list *protocol.
 	if n, ok := file.At(offset); ok {
 		word = n.Range()
 	}
-	typed := string(file.Text()[word.Start:offset])
+	typed := string(file.Text().Slice(word.Start, offset))
 	found, err := p.Complete(ctx, file, word, func(name string) bool { return abbreviates(typed, name) }, maxCompletedNames)
 	// Names that the word does not fit were left out, so a list is good only while the word grows.
 	list.IsIncomplete = len(found) == maxCompletedNames

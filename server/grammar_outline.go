@@ -63,7 +63,7 @@ func grammarFolds(ctx context.Context, r *request, _ *protocol.FoldingRangeParam
 	if err != nil {
 		return nil, err
 	}
-	return r.foldingRanges(r.text.Text(), each(view.Folds(), func(f workbench.Fold) ide.Fold {
+	return r.foldingRanges(each(view.Folds(), func(f workbench.Fold) ide.Fold {
 		return ide.Fold{Start: f.Span.Start, End: f.Span.End, Comment: f.Comment}
 	})), nil
 }

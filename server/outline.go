@@ -1,9 +1,9 @@
 package server
 
 import (
-	"encoding/json"
 	"strconv"
-	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"gzl/internal/ide"
 )
@@ -14,6 +14,17 @@ type outlineWriter struct {
 	out    rawJSON
 	cursor *cursor
 	text   positions
+}
+
+// usualSymbolBytes is a little over the mean length of a symbol in JSON.
+const usualSymbolBytes = 210
+
+func countSymbols(symbols []*ide.Symbol) int {
+	count := len(symbols)
+	for _, s := range symbols {
+		count += countSymbols(s.Children)
+	}
+	return count
 }
 
 func (w *outlineWriter) write(symbols []*ide.Symbol) {
@@ -39,12 +50,7 @@ func (w *outlineWriter) write(symbols []*ide.Symbol) {
 }
 
 func (w *outlineWriter) writeString(text string) {
-	if strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }) {
-		quoted, _ := json.Marshal(text) // a string cannot fail
-		w.out = append(w.out, quoted...)
-		return
-	}
-	w.out = append(append(append(w.out, '"'), text...), '"')
+	w.out, _ = jsontext.AppendQuote(w.out, text) // it mends what is not UTF-8, which is its only error
 }
 
 func (w *outlineWriter) writeNumber(key string, n int) {

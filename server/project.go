@@ -45,7 +45,7 @@ func (p *project) addOpen(file *names.File, doc workspace.Document) {
 func (p *project) location(n names.Name) protocol.Location {
 	s := p.sources[n.File]
 	if s.text.Document == nil {
-		s.text = p.client.positionsOf(highlight.DocumentOwning(nil, n.File.Text(), p.client.encoding))
+		s.text = p.client.positionsOf(highlight.DocumentOwning(nil, n.File.Bytes(), p.client.encoding))
 	}
 	return protocol.Location{URI: s.uri, Range: rangeIn(s.text, n.Range().Start, n.Range().End)}
 }

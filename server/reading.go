@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"gzl/highlight"
 	"gzl/internal/ide"
 	"gzl/internal/names"
 	"gzl/internal/pieces"
@@ -18,6 +19,18 @@ type reading struct {
 	names     atomic.Pointer[namesOf]
 	structure atomic.Pointer[ide.Structure]
 	turn      sync.Mutex // held while names are read with no budget, so that two requests do not both read a whole file
+}
+
+// documentText is a [pieces.Text]. Nothing may edit or parse its Document.
+type documentText struct{ *highlight.Document }
+
+func (t documentText) Slice(start, end int) []byte { return t.AppendText(nil, start, end) }
+
+func (t documentText) Shared(other pieces.Text) (prefix, suffix int) {
+	if other, ok := other.(documentText); ok {
+		return t.Untouched(other.Document)
+	}
+	return 0, 0
 }
 
 // namesOf is the names of one version of a document.
@@ -52,7 +65,7 @@ func (s *session) readNames(ctx context.Context, doc workspace.Document) (*names
 	if current {
 		return old, nil
 	}
-	file, err := doc.Language.Names().Update(ctx, old, doc.Text().Text(), pieces.Unlimited)
+	file, err := doc.Language.Names().Update(ctx, old, documentText{doc.Text()}, pieces.Unlimited)
 	if err == nil {
 		a.names.Store(&namesOf{doc.Current, doc.Language, file})
 	}
@@ -78,7 +91,7 @@ const (
 
 // nameColours returns the colours that names give a document. If they would take long to work out, it returns
 // those that the edits have left, or none, and tells the client to ask again once they are ready.
-func (r *request) nameColours(ctx context.Context, lang *workspace.Language) (names.Colouring, error) {
+func (r *request) nameColours(ctx context.Context, parsed *highlight.Document, lang *workspace.Language) (names.Colouring, error) {
 	if lang.Names() == nil || r.doc.Kind() != workspace.SampleFile {
 		return names.Colouring{}, nil
 	}
@@ -91,7 +104,7 @@ func (r *request) nameColours(ctx context.Context, lang *workspace.Language) (na
 		s.recolourLater(r.doc.Key)
 		return names.Colouring{}, nil
 	}
-	text := r.doc.Text().Text()
+	text := documentText{parsed.Snapshot()}
 	file, err := lang.Names().Update(ctx, old, text, colourBudget)
 	if errors.Is(err, pieces.ErrBudget) {
 		s.recolourLater(r.doc.Key)
@@ -122,7 +135,7 @@ func (r *request) structure(ctx context.Context) (*ide.Structure, error) {
 		return nil, err
 	}
 	a := r.session.readingOf(r.doc)
-	structure, err := ide.ReadStructure(ctx, lang.Parser, a.structure.Load(), r.doc.Text().Text())
+	structure, err := ide.ReadStructure(ctx, lang.Parser, a.structure.Load(), documentText{r.doc.Text()})
 	if err == nil {
 		a.structure.Store(structure)
 	}
@@ -131,7 +144,7 @@ func (r *request) structure(ctx context.Context) (*ide.Structure, error) {
 
 // checkpoints returns those of the request's document, or nil if it has no language.
 // They come from its names, if it has any, as those are kept up to date anyway.
-func (r *request) checkpoints(ctx context.Context) (text []byte, parsed pieces.Checkpoints, err error) {
+func (r *request) checkpoints(ctx context.Context) (text pieces.Text, parsed pieces.Checkpoints, err error) {
 	file, err := r.names(ctx)
 	if err != nil {
 		return nil, nil, err

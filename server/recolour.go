@@ -12,10 +12,10 @@ type recolouring struct {
 }
 
 func (r *request) recolouring(colours names.Colouring) recolouring {
-	if colours.Text() == nil {
+	if colours.IsZero() {
 		return recolouring{}
 	}
-	return recolouring{colours, r.cursor(colours.Text())}
+	return recolouring{colours, r.cursor()}
 }
 
 // apply changes the styles of some tokens in a row.

@@ -17,19 +17,20 @@ func sampleFolds(ctx context.Context, r *request, _ *protocol.FoldingRangeParams
 	if structure == nil {
 		return nil, err
 	}
-	return r.foldingRanges(structure.Text, structure.Folds()), nil
+	return r.foldingRanges(structure.Folds()), nil
 }
 
 // foldingRanges converts as many folds as the client takes.
-func (r *request) foldingRanges(text []byte, folds []ide.Fold) []protocol.FoldingRange {
+func (r *request) foldingRanges(folds []ide.Fold) []protocol.FoldingRange {
 	if limit := r.client.maxFolds; limit > 0 && len(folds) > limit {
 		folds = ide.Largest(folds, limit)
 	}
 	list := make([]protocol.FoldingRange, len(folds))
-	starts := r.cursor(text)
+	starts := r.cursor()
 	for i, fold := range folds {
 		start := r.text.toClient(starts.position(fold.Start))
 		ends := *starts
+		ends.buffer = nil // it may read on without spoiling what lies ahead of starts
 		list[i] = protocol.FoldingRange{StartLine: uint32(start.Line), EndLine: uint32(r.text.toClient(ends.position(fold.End)).Line)}
 		if fold.Comment {
 			list[i].Kind = protocol.FoldingRangeKindComment
@@ -75,35 +76,35 @@ func symbolKind(highlightType string) protocol.SymbolKind {
 }
 
 func sampleOutline(ctx context.Context, r *request, _ *protocol.DocumentSymbolParams) (any, error) {
-	text, symbols, err := r.symbols(ctx)
+	symbols, err := r.symbols(ctx)
 	if r.doc.Language == nil || err != nil {
 		return nil, err
 	}
 	if !r.client.outlines {
 		return r.outline(r.documentSymbols(symbols)), nil
 	}
-	w := outlineWriter{cursor: r.cursor(text), text: r.text}
+	w := outlineWriter{out: make(rawJSON, 0, usualSymbolBytes*countSymbols(symbols)), cursor: r.cursor(), text: r.text}
 	w.write(symbols)
 	return w.out, nil
 }
 
 // symbols returns the document's outline: from its names if it has any, and else from its colours.
-func (r *request) symbols(ctx context.Context) (text []byte, symbols []*ide.Symbol, err error) {
+func (r *request) symbols(ctx context.Context) (symbols []*ide.Symbol, err error) {
 	file, err := r.names(ctx)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	} else if file != nil {
-		return file.Text(), ide.NamesOutline(file), nil
+		return ide.NamesOutline(file), nil
 	}
 	structure, err := r.structure(ctx)
 	if structure == nil {
-		return nil, nil, err
+		return nil, err
 	}
 	err = r.session.workspace.Parse(ctx, r.doc, workspace.WholeText, func(ctx context.Context, doc *highlight.Document, _ *workspace.Language) (err error) {
 		symbols, err = structure.Outline(ctx, doc)
 		return err
 	})
-	return structure.Text, symbols, err
+	return symbols, err
 }
 
 func (m *mapper) documentSymbols(symbols []*ide.Symbol) []protocol.DocumentSymbol {

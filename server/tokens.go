@@ -26,7 +26,11 @@ func deltaTokens(ctx context.Context, r *request, params *protocol.SemanticToken
 	result := colouring{id: r.session.nextSerial(), epoch: sent.currentEpoch()}
 	err = r.session.workspace.Parse(ctx, r.doc, workspace.WholeText, func(ctx context.Context, text *highlight.Document, lang *workspace.Language) (err error) {
 		result.lang = lang
-		if result.names, err = r.nameColours(ctx, lang); err != nil {
+		// Parsing replaces chunks, so it comes first: the names then keep a text that the next version shares.
+		if _, _, err := text.AllTokens(ctx); err != nil {
+			return err
+		}
+		if result.names, err = r.nameColours(ctx, text, lang); err != nil {
 			return err
 		}
 		w := tokenWriter{out: fmt.Appendf(nil, `{"resultId":%q,`, result.id), palette: lang.Parser.Styles, text: r.text, names: r.recolouring(result.names)}
@@ -52,7 +56,7 @@ func deltaTokens(ctx context.Context, r *request, params *protocol.SemanticToken
 func rangeTokens(ctx context.Context, r *request, params *protocol.SemanticTokensRangeParams) (answer any, err error) {
 	start, end := r.offsets(params.Range)
 	err = r.session.workspace.Parse(ctx, r.doc, workspace.PartOfText, func(ctx context.Context, text *highlight.Document, lang *workspace.Language) error {
-		colours, err := r.nameColours(ctx, lang)
+		colours, err := r.nameColours(ctx, text, lang)
 		if err != nil {
 			return err
 		}

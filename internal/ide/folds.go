@@ -14,68 +14,76 @@ import (
 type Fold struct {
 	Start, End int
 	Comment    bool
+
+	from int // where its node or comment starts
 }
 
 // Folds returns at most one fold for each line, in order: the innermost node
-// that starts there and ends on a later line, or a run of comments.
+// or run of comments that starts there and ends on a later line.
 func (s *Structure) Folds() []Fold {
-	folds := slices.Concat(s.nodeFolds(), s.commentFolds())
-	slices.SortStableFunc(folds, byStart)
+	text := pieces.Bytes(s.Text.Slice(0, s.Text.Len()))
+	var folds []Fold
+	for i, p := range s.Pieces {
+		for _, n := range p.Value.nodes {
+			if n.Later && !n.Earlier {
+				n.heads = s.headsOf(i, n)
+				folds = n.addFold(folds, text, s.Range(i, n.Extent))
+			}
+		}
+		for _, fold := range p.Value.folds {
+			folds = append(folds, Fold{Start: p.Start + fold.Start, End: p.Start + fold.End, from: p.Start + fold.from})
+		}
+	}
+	folds = append(folds, s.commentFolds(text)...)
+	slices.SortFunc(folds, func(a, b Fold) int {
+		return cmp.Or(byStart(a, b), cmp.Compare(b.from, a.from), cmp.Compare(a.End, b.End))
+	})
 	return slices.CompactFunc(folds, func(a, b Fold) bool { return a.Start == b.Start })
 }
 
-// fold reports false for a range within one line.
-func (s *Structure) fold(r Range) (Fold, bool) {
-	lineEnd := r.Start + bytes.IndexAny(s.Text[r.Start:r.End], "\r\n")
-	return Fold{Start: lineEnd, End: r.End}, lineEnd >= r.Start
-}
-
-func (s *Structure) nodeFolds() (folds []Fold) {
-	for i, p := range s.Pieces {
-		for _, n := range p.Value.nodes {
-			if !n.lines || n.Earlier {
-				continue
-			}
-			// The root's first line is a heading only if it is a bracket.
-			if heads := s.headsOf(i, n); heads.isList() || n.parent < 0 && !heads.token {
-				continue
-			}
-			r := s.trimmed(s.Range(i, n.Extent))
-			fold, ok := s.fold(s.withoutClosingLine(r))
-			if last := len(folds) - 1; ok && last >= 0 && folds[last].Start == fold.Start {
-				folds[last] = fold
-			} else if ok {
-				folds = append(folds, fold)
-			}
+// wholeFolds returns those of the nodes that lie within one piece.
+func wholeFolds(text pieces.Bytes, nodes []node) (folds []Fold) {
+	for _, n := range nodes {
+		if !n.Divided() {
+			folds = n.addFold(folds, text, Range{Start: int(n.Start), End: int(n.End)})
 		}
 	}
 	return folds
 }
 
-func (s *Structure) commentFolds() (folds []Fold) {
-	var run Range
-	add := func() {
-		if fold, ok := s.fold(run); ok {
-			folds = append(folds, Fold{fold.Start, fold.End, true})
-		}
+// addFold adds the fold of a node that lies at r, if it has one. The root's first line is a heading only if it starts with a token, such as a bracket.
+func (n *node) addFold(folds []Fold, text pieces.Bytes, r Range) []Fold {
+	if n.heads.isList() || n.parent < 0 && !n.heads.token {
+		return folds
 	}
+	return addFold(folds, text, withoutClosingLine(text, trimmed(text, r)), false)
+}
+
+// addFold adds nothing for a range within one line.
+func addFold(folds []Fold, text []byte, r Range, comment bool) []Fold {
+	if lineEnd := bytes.IndexAny(text[r.Start:r.End], "\r\n"); lineEnd >= 0 {
+		return append(folds, Fold{r.Start + lineEnd, r.End, comment, r.Start})
+	}
+	return folds
+}
+
+func (s *Structure) commentFolds(text pieces.Bytes) (folds []Fold) {
+	var run Range
 	for _, p := range s.Pieces {
 		for _, comment := range p.Value.comments {
-			r := s.trimmed(p.Place(comment))
-			if !s.continues(run, r) {
-				add()
-				run = r
+			r := trimmed(text, p.Place(comment))
+			if !continues(text, run, r) {
+				folds, run = addFold(folds, text, run, true), r
 			}
 			run.End = r.End
 		}
 	}
-	add()
-	return folds
+	return addFold(folds, text, run, true)
 }
 
 // continues reports whether a comment follows others with no blank line between.
-func (s *Structure) continues(run, next Range) bool {
-	gap := s.Text[run.End:next.Start]
+func continues(text []byte, run, next Range) bool {
+	gap := text[run.End:next.Start]
 	return run.Start < run.End && len(bytes.TrimSpace(gap)) == 0 &&
 		bytes.Count(gap, []byte("\n")) < 2 && bytes.Count(gap, []byte("\r")) < 2
 }
@@ -129,14 +137,14 @@ const closerLength = 80
 
 // withoutClosingLine leaves a last line of nothing but punctuation in sight,
 // since the next fold may start there, as in "} else {".
-func (s *Structure) withoutClosingLine(r Range) Range {
+func withoutClosingLine(text []byte, r Range) Range {
 	tail := max(r.Start, r.End-closerLength)
-	lineBreak := bytes.LastIndexAny(s.Text[tail:r.End], "\r\n")
-	if lineBreak < 0 || bytes.ContainsFunc(s.Text[tail+lineBreak:r.End], isWord) {
+	lineBreak := bytes.LastIndexAny(text[tail:r.End], "\r\n")
+	if lineBreak < 0 || bytes.ContainsFunc(text[tail+lineBreak:r.End], isWord) {
 		return r
 	}
 	r.End = tail + lineBreak
-	if r.End > r.Start && s.Text[r.End] == '\n' && s.Text[r.End-1] == '\r' {
+	if r.End > r.Start && text[r.End] == '\n' && text[r.End-1] == '\r' {
 		r.End--
 	}
 	return r

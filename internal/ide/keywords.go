@@ -24,32 +24,35 @@ type Keyword struct {
 const maxPhrase = 8
 
 // Keywords returns those that can stand in place of the word that ends at an offset, in the grammar's order.
-func Keywords(ctx context.Context, g *parser.Grammar, text []byte, parsed pieces.Checkpoints, offset int) (list []Keyword) {
-	tokens := (*engine.Grammar)(g).Table().Tokens
-	word := WordAt(text, offset).Start
-	probes := map[int]*engine.Probe{}
-	for id := range tokens {
+func Keywords(ctx context.Context, g *parser.Grammar, text pieces.Text, parsed pieces.Checkpoints, offset int) (list []Keyword) {
+	tokens, before := (*engine.Grammar)(g).Table().Tokens, text.Slice(offset-maxWordBytes, offset)
+	word, probes := WordAt(text, offset).Start, map[int]*engine.Probe{}
+	takes := func(start int, id table.TokenID) bool {
+		if _, made := probes[start]; !made {
+			probes[start], _ = parsed.Probe(ctx, start)
+		}
+		return probes[start] != nil && probes[start].Takes("", id)
+	}
+	for id := range table.TokenID(len(tokens)) {
 		t := &tokens[id]
 		if !isKeyword(t) {
 			continue
 		}
-		start := typedFrom(text[:offset], word, t.Text)
-		probe, made := probes[start]
-		if !made {
-			from, at := parsed.CheckpointBefore(start)
-			probe = from.Probe(ctx, text[at:], start-at)
-			probes[start] = probe
+		start := offset - typedLength(before, offset-word, t.Text)
+		if start == word || !takes(start, id) {
+			start = word
+			if !takes(start, id) {
+				continue
+			}
 		}
-		if probe == nil || !probe.Takes(table.TokenID(id)) {
-			continue
-		}
-		phrase := spell(t, text[start:offset])
+		probe, typed := probes[start], before[len(before)-(offset-start):]
+		phrase := spell(t, typed)
 		for range maxPhrase - 1 {
 			next, ok := probe.Only(phrase + " ")
-			if !ok || !isKeyword(&tokens[next]) {
+			if !ok || !isKeyword(&tokens[next]) || !probe.Takes(phrase+" ", next) {
 				break
 			}
-			phrase += " " + spell(&tokens[next], text[start:offset])
+			phrase += " " + spell(&tokens[next], typed)
 		}
 		if found := (Keyword{phrase, start}); !slices.Contains(list, found) {
 			list = append(list, found)
@@ -63,20 +66,28 @@ func isKeyword(t *table.Token) bool {
 	return strings.ContainsFunc(t.Text, unicode.IsLetter) && t.Text[0] != '\\'
 }
 
+// maxWordBytes is how far a word is followed on each side of an offset.
+const maxWordBytes = 256
+
 // WordAt returns the letters, digits and underscores around an offset.
-func WordAt(text []byte, offset int) Range {
-	return Range{Start: len(bytes.TrimRightFunc(text[:offset], isInWord)), End: len(text) - len(bytes.TrimLeftFunc(text[offset:], isInWord))}
+func WordAt(text pieces.Text, offset int) Range {
+	before, after := text.Slice(offset-maxWordBytes, offset), text.Slice(offset, offset+maxWordBytes)
+	return Range{
+		Start: offset - len(before) + len(bytes.TrimRightFunc(before, isInWord)),
+		End:   offset + len(after) - len(bytes.TrimLeftFunc(after, isInWord)),
+	}
 }
 
 func isInWord(r rune) bool { return isWord(r) || r == '_' || unicode.IsMark(r) }
 
-// typedFrom returns where a keyword would start: at the last word of a text, or earlier if it has signs, as @font-face does.
-func typedFrom(text []byte, word int, keyword string) int {
-	for start := max(len(text)-len(keyword), 0); start < word; start++ {
-		first, _ := utf8.DecodeRuneInString(keyword)
-		previous, _ := utf8.DecodeLastRune(text[:start])
-		if strings.EqualFold(string(text[start:]), keyword[:len(text)-start]) && (!isInWord(first) || !isInWord(previous)) {
-			return start
+// typedLength returns how much of a keyword a text ends with: its last word, or more if the keyword has signs, as @font-face does.
+func typedLength(text []byte, word int, keyword string) int {
+	first, _ := utf8.DecodeRuneInString(keyword)
+	for n := min(len(text), len(keyword)); n > word; n-- {
+		before, typed := text[:len(text)-n], text[len(text)-n:]
+		previous, _ := utf8.DecodeLastRune(before)
+		if utf8.Valid(typed) && strings.EqualFold(string(typed), keyword[:n]) && (!isInWord(first) || !isInWord(previous)) {
+			return n
 		}
 	}
 	return word

@@ -10,11 +10,12 @@ import (
 	"gzl/internal/dev/oracle"
 	"gzl/internal/dev/reference"
 	"gzl/internal/dev/specimen"
+	"gzl/internal/pieces"
 	"gzl/parser"
 )
 
 func keywordsAt(t *testing.T, g *parser.Grammar, text string, offset int) (list []string) {
-	s, err := ReadStructure(t.Context(), g, nil, []byte(text))
+	s, err := ReadStructure(t.Context(), g, nil, pieces.Bytes(text))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -64,6 +65,10 @@ func TestKeywordsInRealLanguages(t *testing.T) {
 		{"javascript", "a = 1\r\n‸", "while", "else"},
 		{"javascript", "a.‸", "", "while"},
 		{"javascript", "a = `b ‸`", "", "while"},
+		{"go", "package p\nfunc f() {\n\tx := ) ) ] 1 2 3; y := ‸\n}", "func", "return"},
+		{"python", "def f():\n  x = y ? 1 : 2 if ‸\n  pass\n", "not", "in"},
+		{"javascript", "function f() {\n  let a: Map<B, C> = ‸\n  return\n}", "new", "while"},
+		{"javascript", "function f() {\n  if a then b else ‸\n  return\n}", "while", "case"},
 		{"lua", "--[[ a\n‸ ]]", "", "local"},
 		{"sql", "select a from b ORD‸", "ORDER BY", "order by"},
 	} {

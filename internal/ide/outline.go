@@ -46,7 +46,7 @@ func (s *Structure) Outline(ctx context.Context, doc *highlight.Document) ([]*Sy
 	for i, style := range styles {
 		listed[i] = isListed(style)
 	}
-	var symbols []*Symbol
+	var symbols []Symbol
 	for tokens := range runs {
 		for _, t := range tokens {
 			if !listed[t.Style] {
@@ -54,8 +54,8 @@ func (s *Structure) Outline(ctx context.Context, doc *highlight.Document) ([]*Sy
 			}
 			start, end := highlight.Position{Line: t.Line, Character: t.Character}, highlight.Position{Line: t.Line, Character: t.Character + t.Length}
 			at := Range{Start: doc.Offset(start), End: doc.Offset(end)}
-			if name := strings.TrimSpace(string(s.Text[at.Start:at.End])); name != "" {
-				symbols = append(symbols, &Symbol{Name: name, Type: styles[t.Style].Type, At: at, Whole: s.holder(at)})
+			if name := strings.TrimSpace(string(s.Text.Slice(at.Start, at.End))); name != "" {
+				symbols = append(symbols, Symbol{Name: name, Type: styles[t.Style].Type, At: at, Whole: s.holder(at)})
 			}
 		}
 	}
@@ -70,7 +70,7 @@ func (s *Structure) holder(name Range) Range {
 		if n.parent < 0 || !p.Place(n.Span).Holds(name) {
 			continue
 		}
-		if r := s.trimmed(s.Range(piece, n.Extent)); r != name {
+		if r := trimmed(s.Text, s.Range(piece, n.Extent)); r != name {
 			return r
 		}
 	}
@@ -79,14 +79,19 @@ func (s *Structure) holder(name Range) Range {
 
 // NamesOutline returns the outline of a text whose grammar has names.
 func NamesOutline(file *names.File) []*Symbol {
-	var symbols []*Symbol
-	for d := range file.Outline() {
-		symbols = append(symbols, &Symbol{Name: d.Text(), Type: d.Kind().Type, At: d.Range(), Whole: d.Whole()})
+	declarations := slices.Collect(file.Outline())
+	symbols := make([]Symbol, len(declarations))
+	for i, d := range declarations {
+		symbols[i] = Symbol{Name: d.Text(), Type: d.Kind().Type, At: d.Range(), Whole: d.Whole()}
 	}
 	return nest(symbols)
 }
 
-func nest(symbols []*Symbol) []*Symbol {
+func nest(flat []Symbol) []*Symbol {
+	symbols := make([]*Symbol, len(flat))
+	for i := range flat {
+		symbols[i] = &flat[i]
+	}
 	slices.SortStableFunc(symbols, func(a, b *Symbol) int {
 		return cmp.Or(cmp.Compare(a.Whole.Start, b.Whole.Start), cmp.Compare(b.Whole.End, a.Whole.End))
 	})

@@ -27,19 +27,19 @@ type Structure struct {
 type section struct {
 	nodes    []node // the visible nodes that hold more than one token, each before its children
 	comments []pieces.Span
+	folds    []Fold // of the nodes that are not divided, from the piece's start
 }
 
 type node struct {
 	pieces.Extent
 	parent int32 // or -1 for the root
 	heads  heads
-	lines  bool // it may have a line break
 }
 
 // ReadStructure returns the Structure of a text, which it keeps. It reuses what it can of an earlier one, which may be nil.
-func ReadStructure(ctx context.Context, g *parser.Grammar, old *Structure, text []byte) (*Structure, error) {
+func ReadStructure(ctx context.Context, g *parser.Grammar, old *Structure, text pieces.Text) (*Structure, error) {
 	if old == nil || old.grammar != g {
-		old = &Structure{cutter: pieces.NewCutter(g, readSection)}
+		old = &Structure{cutter: pieces.NewCutter(g, nil, readSection)}
 	}
 	list, err := old.cutter.Update(ctx, old.List, text, pieces.Unlimited)
 	if err != nil {
@@ -66,21 +66,18 @@ func readSection(t *pieces.Tree) section {
 			nodes[current].heads.add(n)
 		}
 		if current < 0 && n.Token == table.None || !n.Single {
-			lines := n.Divided() || hasBreak(t.Text[n.Start:n.End])
-			nodes = append(nodes, node{Extent: n.Extent, parent: current, lines: lines})
+			nodes = append(nodes, node{Extent: n.Extent, parent: current})
 			open, current = append(open, n), int32(len(nodes)-1)
 		}
 	}
-	return section{slices.Clone(nodes), t.Comments}
-}
-
-func hasBreak(text []byte) bool {
-	return bytes.IndexByte(text, '\n') >= 0 || bytes.IndexByte(text, '\r') >= 0
+	return section{slices.Clone(nodes), t.Comments, wholeFolds(t.Text, nodes)}
 }
 
 // trimmed returns a range without the blanks that its last token ends with.
-func (s *Structure) trimmed(r Range) Range {
-	r.End = r.Start + len(bytes.TrimRight(s.Text[r.Start:r.End], " \t\r\n"))
+func trimmed(text pieces.Text, r Range) Range {
+	const mostBlanks = 256
+	tail := text.Slice(max(r.Start, r.End-mostBlanks), r.End)
+	r.End -= len(tail) - len(bytes.TrimRight(tail, " \t\r\n"))
 	return r
 }
 
@@ -95,7 +92,7 @@ type Ancestor struct {
 
 // Ancestors returns what holds an offset, the innermost first and the root last. At the end of the text, that is the last byte.
 func (s *Structure) Ancestors(ctx context.Context, offset int) (list []Ancestor, err error) {
-	offset = min(offset, len(s.Text)-1)
+	offset = min(offset, s.Text.Len()-1)
 	piece := s.Index(offset)
 	holds := func(r Range) bool { return r.Start <= offset && offset < r.End }
 	err = s.Inspect(ctx, piece, func(t *pieces.Tree) {
@@ -105,7 +102,7 @@ func (s *Structure) Ancestors(ctx context.Context, offset int) (list []Ancestor,
 				continue
 			}
 			if r := s.Range(piece, n.Extent); isRoot {
-				list = append(list, Ancestor{Range{End: len(s.Text)}, n.Rule})
+				list = append(list, Ancestor{Range{End: s.Text.Len()}, n.Rule})
 			} else if holds(r) {
 				list = append(list, Ancestor{r, n.Rule})
 			}
@@ -124,7 +121,7 @@ func (s *Structure) Ancestors(ctx context.Context, offset int) (list []Ancestor,
 func (s *Structure) Selections(ctx context.Context, offset int) (list []Range, err error) {
 	ancestors, err := s.Ancestors(ctx, offset)
 	for _, a := range ancestors {
-		if r := s.trimmed(a.Range); r.Start < r.End && offset <= r.End {
+		if r := trimmed(s.Text, a.Range); r.Start < r.End && offset <= r.End {
 			list = append(list, r)
 		}
 	}

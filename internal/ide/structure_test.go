@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"gzl/grammars"
+	"gzl/internal/pieces"
 	"gzl/internal/table"
 	"gzl/parser"
 )
@@ -32,12 +33,12 @@ func longTexts(t *testing.T) map[string]string {
 func TestPiecesAgreeWithAWholeParse(t *testing.T) {
 	for language, text := range longTexts(t) {
 		g, _ := grammars.Load(language)
-		s, _ := ReadStructure(t.Context(), g, nil, []byte(text))
-		tree, _ := g.Parse(s.Text, parser.Options{Recover: true})
+		s, _ := ReadStructure(t.Context(), g, nil, pieces.Bytes(text))
+		tree, _ := g.Parse([]byte(text), parser.Options{Recover: true})
 		random := rand.New(rand.NewPCG(1, 2))
 		for range 30 {
 			offset := random.IntN(len(text))
-			want, wanted := g.Explain(s.Text, offset)
+			want, wanted := g.Explain([]byte(text), offset)
 			x, found := s.Explain(t.Context(), offset)
 			got := parser.Explanation{
 				Grammar: want.Grammar, Start: x.Start, End: x.End, Token: x.Token,
@@ -69,9 +70,9 @@ func TestFoldsAcrossPieces(t *testing.T) {
 		tail  string // what the first fold leaves in sight
 	}{"javascript": {201, "\n})().f\n"}, "python": {401, "\n    ]\n  # c\n\nx = 1\n"}} {
 		g, _ := grammars.Load(language)
-		s, _ := ReadStructure(t.Context(), g, nil, []byte(texts[language]))
+		s, _ := ReadStructure(t.Context(), g, nil, pieces.Bytes(texts[language]))
 		folds := s.Folds()
-		if tail := string(s.Text[folds[0].End:]); len(folds) != want.count || tail != want.tail {
+		if tail := texts[language][folds[0].End:]; len(folds) != want.count || tail != want.tail {
 			t.Errorf("%s: %d folds, the first followed by %.60q", language, len(folds), tail)
 		}
 	}

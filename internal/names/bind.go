@@ -13,6 +13,7 @@ import (
 type part struct {
 	mentions     []mention     // in order
 	declarations []declaration // of the mentions that may declare
+	listed       []int32       // the mentions that may belong in an outline
 	scopes       scopeTree
 	shared       []int32 // the scopes that other pieces may declare in
 	deferred     []int32 // the mentions that declare or rebind in those, which is left to the index
@@ -168,6 +169,9 @@ func (l *Language) bind(p *part) {
 		}
 		if m.target == unbound {
 			p.unbound.add(m.key)
+		}
+		if n.mayBeListed() {
+			p.listed = append(p.listed, n.index)
 		}
 	}
 }

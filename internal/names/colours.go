@@ -27,7 +27,7 @@ func (c Colour) Over(syntactic parser.StyleID) parser.StyleID {
 // A Colouring is the colours that names give a text. The zero Colouring has none.
 type Colouring struct {
 	file *File
-	text []byte
+	text pieces.Text
 
 	// If the file is an earlier version, only the names in the two ends of the text that are still the same count.
 	stale          bool
@@ -36,11 +36,11 @@ type Colouring struct {
 
 // Colouring returns the colours of the file's text.
 func (f *File) Colouring() Colouring {
-	return Colouring{file: f, text: f.Text(), prefix: len(f.Text()), suffix: len(f.Text())}
+	return Colouring{file: f, text: f.Text(), prefix: f.Text().Len(), suffix: f.Text().Len()}
 }
 
 // ColouringOf returns the colours that an edit has left, with no parsing. The File may be nil.
-func (f *File) ColouringOf(edited []byte) Colouring {
+func (f *File) ColouringOf(edited pieces.Text) Colouring {
 	if f == nil {
 		return Colouring{}
 	}
@@ -48,8 +48,8 @@ func (f *File) ColouringOf(edited []byte) Colouring {
 	return Colouring{f, edited, true, prefix, suffix}
 }
 
-// Text returns the text. The caller must not change it.
-func (c Colouring) Text() []byte { return c.text }
+// IsZero reports whether this is the zero Colouring.
+func (c Colouring) IsZero() bool { return c.file == nil }
 
 // Within yields the colours of the names that touch a range of bytes, in order.
 func (c Colouring) Within(start, end int) iter.Seq[Colour] {
@@ -62,7 +62,7 @@ func (c Colouring) Within(start, end int) iter.Seq[Colour] {
 				return
 			}
 		}
-		shift, kept := len(c.text)-len(c.file.Text()), len(c.file.Text())-c.suffix
+		shift, kept := c.text.Len()-c.file.Text().Len(), c.file.Text().Len()-c.suffix
 		for colour := range c.file.colours(max(start-shift, kept), end-shift) {
 			if colour.Start >= kept && !yield(Colour{Range{Start: colour.Start + shift, End: colour.End + shift}, colour.Style}) {
 				return
@@ -84,14 +84,14 @@ func (c Colouring) Since(old Colouring, length int) Range {
 		return Range{Start: 0, End: length}
 	}
 	// A name that an edit has cut into has lost its colour.
-	start, kept := min(c.prefix, old.prefix), len(c.file.Text())-min(c.suffix, old.suffix)
+	start, kept := min(c.prefix, old.prefix), c.file.Text().Len()-min(c.suffix, old.suffix)
 	if n, ok := c.file.At(start); ok {
 		start = n.Range().Start
 	}
 	if n, ok := c.file.At(kept); ok {
 		kept = n.Range().End
 	}
-	return Range{Start: start, End: kept + length - len(c.file.Text())}
+	return Range{Start: start, End: kept + length - c.file.Text().Len()}
 }
 
 // colours yields those of the names that touch a range of bytes, in order.
@@ -108,12 +108,12 @@ func (f *File) colours(start, end int) iter.Seq[Colour] {
 // recoloured is Colouring.Since for two versions that have both been read.
 func (f *File) recoloured(old *File) Range {
 	was, now, first := f.changed(old)
-	changed := Range{Start: len(f.Text())}
+	changed := Range{Start: f.Text().Len()}
 	if len(now)+len(was) == 0 {
 		return changed
 	}
 	a, b := slices.Collect(old.colours(extent(was))), slices.Collect(f.colours(extent(now)))
-	shift := len(f.Text()) - len(old.Text())
+	shift := f.Text().Len() - old.Text().Len()
 	same := 0
 	for same < min(len(a), len(b)) && a[same] == b[same] {
 		same++

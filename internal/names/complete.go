@@ -1,8 +1,8 @@
 package names
 
 import (
+	"bytes"
 	"context"
-	"slices"
 
 	"gzl/internal/pieces"
 	"gzl/internal/table"
@@ -11,19 +11,9 @@ import (
 // Complete returns at most so many of the declarations that a name in place of a range of f could mean,
 // if their texts are wanted: the innermost first. It finds none where no use of a name can stand.
 func (p Project) Complete(ctx context.Context, f *File, word Range, wanted func(string) bool, most int) ([]Name, error) {
-	// The text is read again with a known name in that place, which then has a scope and a namespace.
-	known, ok := p.anyDeclared()
+	n, ok, err := p.trialUse(ctx, f, word)
 	if !ok {
-		return nil, nil
-	}
-	text := slices.Concat(f.Text()[:word.Start], []byte(known), f.Text()[word.End:])
-	trial, err := f.lang.Update(ctx, f, text, pieces.Unlimited)
-	if err != nil {
 		return nil, err
-	}
-	n, ok := trial.At(word.Start)
-	if !ok || n.Range() != (Range{Start: word.Start, End: word.Start + len(known)}) || n.Writes() && !n.rule().has(table.Assigns|table.Implicit) {
-		return nil, nil
 	}
 	var found []Name
 	seen := map[key]bool{}
@@ -49,6 +39,36 @@ func (p Project) Complete(ctx context.Context, f *File, word Range, wanted func(
 		}
 	}
 	return found, nil
+}
+
+// trialUse reads a file again with a known name in place of a range, which then has a scope and a namespace. It reports false if that is no use.
+func (p Project) trialUse(ctx context.Context, f *File, word Range) (n Name, ok bool, err error) {
+	known, ok := p.anyDeclared()
+	if !ok {
+		return n, false, nil
+	}
+	try := func(text pieces.Text) (isName bool) {
+		var trial *File
+		trial, err = f.lang.Update(ctx, f, text, pieces.Unlimited)
+		if err != nil {
+			return false
+		}
+		n, isName = trial.At(word.Start)
+		return isName && n.Range() == Range{Start: word.Start, End: word.Start + len(known)}
+	}
+	ok = try(pieces.Replace(f.Text(), word, []byte(known)))
+	if !ok && err == nil {
+		// A repair may have skipped the name. The text is then mended as it is for keywords, and the line ends at the name.
+		probe, start := f.list.Probe(ctx, word.Start)
+		if probe == nil || probe.Dropped.End == 0 {
+			return n, false, nil
+		}
+		dropped := Range{Start: start + probe.Dropped.Start, End: start + probe.Dropped.End}
+		rest := Range{Start: word.Start, End: word.End + max(bytes.IndexAny(f.Text().Slice(word.End, word.End+maxLineBytes), "\r\n"), 0)}
+		mended := pieces.Replace(f.Text(), dropped, bytes.Repeat([]byte(" "), dropped.End-dropped.Start))
+		ok = try(pieces.Replace(mended, rest, []byte(known)))
+	}
+	return n, ok && (!n.Writes() || n.rule().has(table.Assigns|table.Implicit)), err
 }
 
 func (p Project) anyDeclared() (string, bool) {

@@ -21,21 +21,18 @@ type File struct {
 
 // Read returns the names of a text, which it keeps. It fails only if ctx ends.
 func (l *Language) Read(ctx context.Context, text []byte) (*File, error) {
-	return l.Update(ctx, nil, text, pieces.Unlimited)
+	return l.Update(ctx, nil, pieces.Bytes(text), pieces.Unlimited)
 }
 
 // Update is Read that reuses what it can of an earlier version, which may be nil.
 // It fails with [pieces.ErrBudget] if it must parse more than budget bytes.
-func (l *Language) Update(ctx context.Context, old *File, text []byte, budget int) (*File, error) {
+func (l *Language) Update(ctx context.Context, old *File, text pieces.Text, budget int) (*File, error) {
 	if old == nil || old.lang != l {
 		old = &File{}
 	}
 	list, err := l.cutter.Update(ctx, old.list, text, budget)
 	if err != nil {
 		return nil, err
-	}
-	if list == old.list {
-		return old, nil
 	}
 	f := &File{lang: l, list: list}
 	if old.list != nil && f.fitsIndexOf(old) {
@@ -63,8 +60,11 @@ func (f *File) fitsIndexOf(old *File) bool {
 	return slices.EqualFunc(was, now, sameForIndex)
 }
 
-// Text returns the file's text. The caller must not change it.
-func (f *File) Text() []byte { return f.list.Text }
+// Text returns the file's text.
+func (f *File) Text() pieces.Text { return f.list.Text }
+
+// Bytes returns all of the text, perhaps by copying it. The caller must not change it.
+func (f *File) Bytes() []byte { return f.Text().Slice(0, f.Text().Len()) }
 
 // Parsed returns how many bytes were parsed to make the File.
 func (f *File) Parsed() int { return f.list.Parsed }
@@ -93,7 +93,7 @@ func (f *File) unboundIn(s *scope, k key) iter.Seq[Name] {
 // All yields every declaration and use, in order.
 func (f *File) All() iter.Seq[Name] {
 	return func(yield func(Name) bool) {
-		for n := range f.within(0, len(f.Text())) {
+		for n := range f.within(0, f.Text().Len()) {
 			if !n.rule().has(table.Unsure) && !yield(n) {
 				return
 			}
@@ -142,18 +142,27 @@ func (f *File) Declarations() iter.Seq[Name] {
 // Outline yields the declarations other than parameters and local variables, in order.
 func (f *File) Outline() iter.Seq[Name] {
 	return func(yield func(Name) bool) {
-		for d := range f.Declarations() {
-			switch d.rule().kind.Type {
-			case "", "parameter", "typeParameter":
-				continue
-			case "variable", "constant":
-				if !d.isFixed() && !d.IsGlobal() {
-					continue
+		for piece, p := range f.list.Pieces {
+			for _, id := range p.Value.listed {
+				d := Name{f, int32(piece), id}
+				if d.Declares() && (!d.rule().isVariable() || d.isFixed() || d.IsGlobal()) && !yield(d) {
+					return
 				}
-			}
-			if !yield(d) {
-				return
 			}
 		}
 	}
 }
+
+// mayBeListed is as much of Outline's test as a piece can decide alone.
+func (n Name) mayBeListed() bool {
+	m, r := n.mention(), n.rule()
+	switch {
+	case r.Role != table.Declare || r.kind.Type == "" || r.kind.Type == "parameter" || r.kind.Type == "typeParameter":
+		return false
+	case m.deferred != none:
+		return true
+	}
+	return m.target == n.index && (!r.isVariable() || n.isFixed())
+}
+
+func (r *rule) isVariable() bool { return r.kind.Type == "variable" || r.kind.Type == "constant" }

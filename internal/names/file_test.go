@@ -81,16 +81,16 @@ func TestUpdatesEqualAFreshRead(t *testing.T) {
 		for round := range *rounds {
 			old, text := file, program
 			if round%6 > 0 {
-				start, end, insert := specimen.Edit(random, file.Text())
-				text = slices.Concat(file.Text()[:start], insert, file.Text()[end:])
+				start, end, insert := specimen.Edit(random, file.Bytes())
+				text = slices.Concat(file.Bytes()[:start], insert, file.Bytes()[end:])
 			}
-			file, _ = lang.Update(t.Context(), old, text, pieces.Unlimited)
+			file, _ = lang.Update(t.Context(), old, pieces.Bytes(text), pieces.Unlimited)
 			if fresh, _ := lang.Read(t.Context(), text); dump(file)+extents(file) != dump(fresh)+extents(fresh) {
 				t.Fatalf("round %d: an update differs from a fresh read of\n%s", round, text)
 			}
-			changed, shift := file.Colouring().Since(old.Colouring(), len(text)), len(text)-len(old.Text())
+			changed, shift := file.Colouring().Since(old.Colouring(), len(text)), len(text)-old.Text().Len()
 			if !slices.Equal(colours(old, 0, changed.Start, 0), colours(file, 0, changed.Start, 0)) ||
-				!slices.Equal(colours(old, changed.End-shift, len(old.Text()), shift), colours(file, changed.End, len(text), 0)) {
+				!slices.Equal(colours(old, changed.End-shift, old.Text().Len(), shift), colours(file, changed.End, len(text), 0)) {
 				t.Fatalf("round %d: colours changed outside %v in\n%s", round, changed, text)
 			}
 		}
@@ -119,7 +119,7 @@ func TestAnEditParsesLittle(t *testing.T) {
 	eachProgram(t, 300, func(t *testing.T, lang *names.Language, program []byte) {
 		file, _ := lang.Read(t.Context(), program)
 		for _, name := range []string{"f0(", "f150(", "f299("} {
-			file, _ = lang.Update(t.Context(), file, bytes.Replace(file.Text(), []byte(name), []byte("x"+name), 1), pieces.Unlimited)
+			file, _ = lang.Update(t.Context(), file, pieces.Bytes(bytes.Replace(file.Bytes(), []byte(name), []byte("x"+name), 1)), pieces.Unlimited)
 			if file.Parsed() > 5<<10 {
 				t.Errorf("an edit at %s parsed %d bytes", name, file.Parsed())
 			}
@@ -137,7 +137,7 @@ func TestTheEndOfANodeChangesItsStart(t *testing.T) {
 		text     string
 		declares bool
 	}{{list, false}, {list + " => a", true}, {list + " + a", false}, {list + " => " + chain, true}, {list + " => x" + chain, true}} {
-		file, _ = lang.Update(t.Context(), file, []byte(c.text), pieces.Unlimited)
+		file, _ = lang.Update(t.Context(), file, pieces.Bytes(c.text), pieces.Unlimited)
 		first, _ := file.At(1)
 		last, _ := file.At(strings.LastIndexByte(c.text, 'a'))
 		if d, _ := last.Declaration(); first.Declares() != c.declares || (d == first) != c.declares {

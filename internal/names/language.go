@@ -55,14 +55,18 @@ func Of(g *parser.Grammar) *Language {
 		byToken: make([][]int32, len(t.Tokens)), byName: make([][]int32, len(t.Names)), bySlot: make([][]int32, len(t.Names)),
 	}
 	texts := &table.Grammar{Classes: t.Classes}
+	var whole []table.NameID // the rules whose text is tested
 	for i := range t.Naming.Rules {
 		r := &t.Naming.Rules[i]
 		l.addRule(r)
 		texts.Selectors = append(texts.Selectors, r.Selector)
 		l.hasInner = l.hasInner || r.Traits&table.Inner != 0
+		if last := r.Path[len(r.Path)-1]; len(r.Text) > 0 && last.Slot == 0 && last.Name != 0 {
+			whole = append(whole, last.Name)
+		}
 	}
 	l.texts = lex.New(lex.NewTextProgram(texts), nil)
-	l.cutter = pieces.NewCutter(g, l.analyse)
+	l.cutter = pieces.NewCutter(g, whole, l.analyse)
 	return l
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"gzl/internal/pieces"
 	"gzl/internal/table"
+	"gzl/internal/tally"
 	"gzl/parser"
 )
 
@@ -59,7 +60,7 @@ func (n Name) Text() string {
 	m := n.mention()
 	if n.File.lang.table.Naming.IgnoreCase {
 		at := n.Range()
-		return string(n.File.Text()[at.Start:at.End])
+		return string(n.File.Text().Slice(at.Start, at.End))
 	}
 	return m.text
 }
@@ -121,28 +122,31 @@ const maxLineBytes = 160
 
 // Line returns the line of a name, without its indentation.
 func (n Name) Line() string {
-	text, at := n.File.Text(), n.Range()
-	start, end := max(at.Start-maxLineBytes, 0), min(at.End+maxLineBytes, len(text))
-	start += bytes.LastIndexAny(text[start:at.Start], "\r\n") + 1
-	if i := bytes.IndexAny(text[at.End:end], "\r\n"); i >= 0 {
-		end = at.End + i
+	at := n.Range()
+	before, rest := n.File.lineBefore(at.Start), n.File.Text().Slice(at.Start, at.End+maxLineBytes)
+	if i := bytes.IndexAny(rest, "\r\n"); i >= 0 {
+		rest = rest[:max(i, at.End-at.Start)]
 	}
-	return string(bytes.ToValidUTF8(bytes.TrimSpace(bytes.TrimPrefix(text[start:end], []byte("\ufeff"))), nil))
+	return string(bytes.ToValidUTF8(bytes.TrimSpace(slices.Concat(before, rest)), nil))
+}
+
+// lineBefore returns the part of a line that comes before an offset, or its last maxLineBytes.
+func (f *File) lineBefore(offset int) []byte {
+	text := f.Text().Slice(offset-maxLineBytes, offset)
+	return bytes.TrimPrefix(text[bytes.LastIndexAny(text, "\r\n")+1:], []byte("\ufeff"))
 }
 
 // Comments returns the comments that stand on lines of their own directly above a declaration's first line.
 func (n Name) Comments() (list []string) {
-	text := n.File.Text()
-	lineStart := func(at int) int { return bytes.LastIndexAny(text[:at], "\r\n") + 1 }
-	below := lineStart(n.Whole().Start)
+	text, below := n.File.Text(), n.Whole().Start
+	below -= len(n.File.lineBefore(below))
 	for at := range n.File.commentsBefore(below) {
-		written := bytes.TrimRight(text[at.Start:at.End], " \t\r\n")
-		gap, start := text[at.Start+len(written):below], lineStart(at.Start)
-		if !isBlank(gap) || max(bytes.Count(gap, []byte("\n")), bytes.Count(gap, []byte("\r"))) > 1 ||
-			!isBlank(bytes.TrimPrefix(text[start:at.Start], []byte("\ufeff"))) {
+		written := bytes.TrimRight(text.Slice(at.Start, at.End), " \t\r\n")
+		gap, indent := text.Slice(at.Start+len(written), below), n.File.lineBefore(at.Start)
+		if breaks, _ := tally.Breaks(gap); breaks > 1 || !isBlank(gap) || !isBlank(indent) {
 			break
 		}
-		list, below = append(list, string(written)), start
+		list, below = append(list, string(written)), at.Start-len(indent)
 	}
 	slices.Reverse(list)
 	return list

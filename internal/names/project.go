@@ -113,7 +113,7 @@ type Fault struct {
 func (p Project) Faults(f *File) (faults []Fault) {
 	naming, sound := &f.lang.table.Naming, !f.list.Broken()
 	used := map[Name]bool{}
-	for n := range f.within(0, len(f.Text())) {
+	for n := range f.within(0, f.Text().Len()) {
 		d, ok := p.Declaration(n)
 		switch {
 		case ok && d == n:

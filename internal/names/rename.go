@@ -26,12 +26,15 @@ func (p Project) Renamable(n Name) ([]Name, error) {
 		}
 	}
 	for _, m := range p {
-		spells := m.lang.table.Naming.IgnoreCase || bytes.Contains(m.Text(), []byte(d.Text()))
-		if m.list.Broken() && (m.File == d.File || d.Reach() != OwnFile && spells) {
+		if m.list.Broken() && (m.File == d.File || d.Reach() != OwnFile && m.maySpell(d.Text())) {
 			return nil, fmt.Errorf("a syntax error may hide a use of %q; mend it first", n.Text())
 		}
 	}
 	return list, nil
+}
+
+func (f *File) maySpell(name string) bool {
+	return f.lang.table.Naming.IgnoreCase || bytes.Contains(f.Bytes(), []byte(name))
 }
 
 // Rename returns the names to replace with a new text. It reads the files as they would
@@ -50,7 +53,7 @@ func (p Project) Rename(ctx context.Context, n Name, text string) ([]Name, error
 		if !slices.ContainsFunc(list, func(n Name) bool { return n.File == m.File }) {
 			continue
 		}
-		after[i].File, err = m.lang.Update(ctx, m.File, m.Replace(list, text), pieces.Unlimited)
+		after[i].File, err = m.lang.Update(ctx, m.File, pieces.Bytes(m.Replace(list, text)), pieces.Unlimited)
 		if err != nil {
 			return nil, err
 		}
@@ -75,10 +78,10 @@ func (f *File) Replace(list []Name, with string) []byte {
 	kept := 0
 	for _, n := range list {
 		if at := n.Range(); n.File == f {
-			text, kept = append(append(text, f.Text()[kept:at.Start]...), with...), at.End
+			text, kept = append(append(text, f.Text().Slice(kept, at.Start)...), with...), at.End
 		}
 	}
-	return append(text, f.Text()[kept:]...)
+	return append(text, f.Text().Slice(kept, f.Text().Len())...)
 }
 
 // pair maps each name to what it has become. It reports false unless the files still parse, and have the same names but for the new text.

@@ -12,35 +12,48 @@ import (
 
 // Checkpoints let a parse begin near any place in a text. Every List has them, whatever it keeps.
 type Checkpoints interface {
-	// CheckpointBefore returns a checkpoint that depends on no text from an offset on, and where its text starts.
-	CheckpointBefore(offset int) (*engine.Checkpoint, int)
+	// Probe returns a parse that has stopped at an offset, or nil, and the offset that its places count from.
+	Probe(ctx context.Context, offset int) (*engine.Probe, int)
 	// Explain is [parser.Grammar.Explain] that parses only around the offset.
 	Explain(ctx context.Context, offset int) (explain.Explanation, bool)
 }
 
-// CheckpointBefore is that of [Checkpoints].
-func (l *List[T]) CheckpointBefore(offset int) (*engine.Checkpoint, int) {
+// repairReach is how much text past a place is given to the repair of the errors before it.
+const repairReach = 16 << 10
+
+// Probe is that of [Checkpoints].
+func (l *List[T]) Probe(ctx context.Context, offset int) (*engine.Probe, int) {
 	p := l.Pieces[l.firstReaching(offset)]
-	return p.from, p.Start - p.back
+	start := p.Start - p.back
+	return p.from.Probe(ctx, l.Text.Slice(start, offset+repairReach), offset-start), start
 }
 
 // Explain is that of [Checkpoints].
 func (l *List[T]) Explain(ctx context.Context, offset int) (explain.Explanation, bool) {
-	p := l.Pieces[l.Index(offset)]
+	first, last := l.firstReaching(offset), l.Index(offset)
+	p := l.Pieces[last]
+	for first > 0 && l.Pieces[first].regions > 0 {
+		first--
+	}
+	for last+1 < len(l.Pieces) && l.Pieces[last+1].regions > 0 {
+		last++
+	}
+	start := l.Pieces[first].Start - l.Pieces[first].back
+	end := max(p.Start+p.reach, l.Pieces[last].Start+l.Pieces[last].reach) + repairReach
+
 	own, err := p.parse(ctx, l.Text, p.Start)
 	if err != nil {
 		return explain.Explanation{}, false
 	}
-	move(own, p.Start)
-	near := explain.Vicinity{Events: slices.Concat(p.open, own)}
+	move(own, p.Start-start)
+	near := explain.Vicinity{From: l.Pieces[first].from, Events: slices.Concat(p.open, own)}
 	for e := p.after; e != nil; e = e.next {
 		near.Events = append(near.Events, e.event)
 	}
 	near.Events = append(near.Events, parser.Event{Kind: parser.Missing, Token: max(p.next, table.EOF)})
-	first := l.firstReaching(offset)
-	for first > 0 && l.Pieces[first].regions > 0 {
-		first--
+	x, ok := explain.Token(ctx, l.cutter.grammar, l.Text.Slice(start, end), offset-start, &near)
+	if ok {
+		x.Start, x.End = x.Start+start, x.End+start
 	}
-	near.From, near.Start = l.Pieces[first].from, l.Pieces[first].Start-l.Pieces[first].back
-	return explain.Token(ctx, l.cutter.grammar, l.Text, offset, &near)
+	return x, ok
 }

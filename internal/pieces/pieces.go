@@ -70,7 +70,7 @@ type entry struct {
 
 // A List is the pieces of one text. It never changes.
 type List[T any] struct {
-	Text   []byte
+	Text   Text
 	Pieces []Piece[T] // never empty
 	Parsed int        // how many bytes were parsed to make it
 
@@ -80,12 +80,13 @@ type List[T any] struct {
 // A Cutter makes the lists of one grammar. It is safe for concurrent use.
 type Cutter[T any] struct {
 	grammar *engine.Grammar
+	whole   []table.NameID
 	analyse func(*Tree) T
 }
 
-// NewCutter returns a Cutter whose pieces keep what analyse returns.
-func NewCutter[T any](g *parser.Grammar, analyse func(*Tree) T) *Cutter[T] {
-	return &Cutter[T]{(*engine.Grammar)(g), analyse}
+// NewCutter returns a Cutter whose pieces keep what analyse returns. It never divides the node of a rule that is named in whole.
+func NewCutter[T any](g *parser.Grammar, whole []table.NameID, analyse func(*Tree) T) *Cutter[T] {
+	return &Cutter[T]{(*engine.Grammar)(g), whole, analyse}
 }
 
 // ErrBudget says that an update needs to parse more than it was allowed.
@@ -96,24 +97,24 @@ const Unlimited = math.MaxInt
 
 // Update returns the list for a text, which it keeps. It reuses what it can
 // of an old list, which may be nil, and parses at most about budget bytes.
-func (c *Cutter[T]) Update(ctx context.Context, old *List[T], text []byte, budget int) (*List[T], error) {
+func (c *Cutter[T]) Update(ctx context.Context, old *List[T], text Text, budget int) (*List[T], error) {
 	u := update[T]{list: &List[T]{Text: text, cutter: c}, budget: budget}
 	if old == nil || old.Pieces[0].from.Spent() {
 		u.entry = entry{from: c.grammar.Begin(parser.Events), until: stepBytes}
 		return u.run(ctx)
 	}
 	prefix, suffix := Unchanged(old.Text, text)
-	if prefix == len(text) && prefix == len(old.Text) {
-		return old, nil
+	if prefix+suffix == text.Len() && text.Len() == old.Text.Len() {
+		return &List[T]{Text: text, Pieces: old.Pieces, cutter: c}, nil
 	}
 	if old.Pieces[old.Index(prefix)].Length > budget {
 		return nil, ErrBudget
 	}
 	first := old.firstReaching(prefix)
 	rest := old.Pieces[first+1:]
-	u.rest = rest[sort.Search(len(rest), func(i int) bool { return rest[i].Start-rest[i].back >= len(old.Text)-suffix }):]
+	u.rest = rest[sort.Search(len(rest), func(i int) bool { return rest[i].Start-rest[i].back >= old.Text.Len()-suffix }):]
 	u.list.Pieces = append(make([]Piece[T], 0, len(old.Pieces)+2), old.Pieces[:first]...)
-	u.start, u.entry, u.shift = old.Pieces[first].Start, old.Pieces[first].entry, len(text)-len(old.Text)
+	u.start, u.entry, u.shift = old.Pieces[first].Start, old.Pieces[first].entry, text.Len()-old.Text.Len()
 	return u.run(ctx)
 }
 
@@ -169,10 +170,10 @@ func (l *List[T]) Inspect(ctx context.Context, piece int, use func(*Tree)) error
 }
 
 // parse returns the events of a piece that starts at an offset of a text, counted from there.
-func (l *layout) parse(ctx context.Context, text []byte, start int) (events []parser.Event, err error) {
+func (l *layout) parse(ctx context.Context, text Text, start int) (events []parser.Event, err error) {
 	events = make([]parser.Event, 0, 2*(l.skip+l.events))
 	for from, at := l.from, start-l.back; from != nil && len(events) < l.skip+l.events; {
-		stretch, err := from.Parse(ctx, text[at:], true, max(start+l.Length-at, stepBytes), func(b *engine.Batch, _ []engine.Mark) {
+		stretch, err := parseStep(ctx, from, text, at, max(start+l.Length-at, stepBytes), func(b *engine.Batch, _ []engine.Mark) {
 			events = append(events, b.Events...)
 			move(events[len(events)-len(b.Events):], at-start)
 		})
@@ -182,6 +183,19 @@ func (l *layout) parse(ctx context.Context, text []byte, start int) (events []pa
 		from, at = stretch.End, at+stretch.Length
 	}
 	return events[min(l.skip, len(events)):min(l.skip+l.events, len(events))], nil
+}
+
+// lookahead is how much text past its end is enough for nearly every step.
+const lookahead = 4 << 10
+
+// parseStep is [engine.Checkpoint.Parse] from an offset of a text, of which it takes only as much as is needed.
+func parseStep(ctx context.Context, from *engine.Checkpoint, text Text, at, until int, use func(*engine.Batch, []engine.Mark)) (engine.Stretch, error) {
+	for size := until + lookahead; ; size *= 4 {
+		stretch, err := from.Parse(ctx, text.Slice(at, at+size), at+size >= text.Len(), until, use)
+		if !errors.Is(err, engine.ErrShortText) {
+			return stretch, err
+		}
+	}
 }
 
 func move(events []parser.Event, by int) {
@@ -199,7 +213,7 @@ const maxKeptNodes = 64 << 10
 // withTree builds the tree of a piece, and notes in its body where the divided nodes lie.
 func (l *List[T]) withTree(p Piece[T], events []parser.Event, use func(*Tree)) {
 	t := trees.Get().(*Tree)
-	t.build(l.cutter.grammar.Table(), l.Text[p.Start:p.Start+p.Length], &p.layout, events)
+	t.build(l.cutter.grammar.Table(), l.Text.Slice(p.Start, p.Start+p.Length), &p.layout, events)
 	p.earlier, p.later = t.edges()
 	p.spanning = 0
 	for n := &t.Nodes[t.Nodes[0].First]; n.Earlier && n.Later; n = &t.Nodes[n.First] {

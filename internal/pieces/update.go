@@ -75,7 +75,7 @@ func (u *update[T]) cut(ctx context.Context) error {
 		}
 		meets := !begins && u.aim(&step, at)
 		added, regions := len(u.events), step.regions
-		stretch, err := step.from.Parse(ctx, text[at:], true, step.until, func(b *engine.Batch, marks []engine.Mark) {
+		stretch, err := parseStep(ctx, step.from, text, at, step.until, func(b *engine.Batch, marks []engine.Mark) {
 			u.events, regions = append(u.events, b.Events...), regions+regionsOpened(marks)
 		})
 		if err != nil {
@@ -103,7 +103,7 @@ func (u *update[T]) cut(ctx context.Context) error {
 		}
 		step, at, begins = entry{from: stretch.End, regions: regions}, at+stretch.Length, false
 	}
-	u.finish(len(u.events), len(text)-u.start, endOfText)
+	u.finish(len(u.events), text.Len()-u.start, endOfText)
 	u.rest = nil
 	return nil
 }
@@ -168,11 +168,16 @@ func (u *update[T]) follow(events []parser.Event) (index int, open []parser.Even
 	return index, slices.Clone(open)
 }
 
-// mayCutBefore reports whether a piece may start with some events: within a node that is not trivia, and before a token.
+// mayCutBefore reports whether a piece may start with some events: within nodes that may be divided, and before a token.
 func (u *update[T]) mayCutBefore(events []parser.Event) bool {
 	return len(u.stack) > 0 && len(events) > 0 && events[0].Kind != parser.Close && events[0].Kind != parser.Wrap &&
-		!slices.ContainsFunc(u.stack, func(open parser.Event) bool { return open.Trivia }) &&
+		!slices.ContainsFunc(u.stack, u.staysWhole) &&
 		nextToken(events, table.None) != table.None
+}
+
+func (u *update[T]) staysWhole(open parser.Event) bool {
+	c := u.list.cutter
+	return open.Trivia || slices.Contains(c.whole, c.grammar.Table().Rules[open.Rule].Name)
 }
 
 // finish adds the piece that ends at an index of the events, and begins the next.

@@ -5,6 +5,7 @@ local PATIENCE_MS = 60000
 
 ---@class gzl.test.Editor
 ---@field folder string its working directory
+---@field plugin? string
 ---@field channel integer
 local Editor = {}
 Editor.__index = Editor
@@ -23,7 +24,7 @@ function Editor.start(plugin, folder, args)
     env[("XDG_%s_HOME"):format(name)] = home .. "/" .. name:lower()
   end
   local channel = vim.fn.jobstart(vim.list_extend(command, args or {}), { rpc = true, cwd = folder .. "/project", env = env })
-  return setmetatable({ channel = channel, folder = folder .. "/project" }, Editor)
+  return setmetatable({ channel = channel, plugin = plugin, folder = folder .. "/project" }, Editor)
 end
 
 --- Writes a file in the project.
@@ -40,6 +41,13 @@ function Editor:stop()
   if vim.fn.jobwait({ self.channel }, 5000)[1] == -1 then
     vim.fn.jobstop(self.channel)
   end
+end
+
+--- Starts again, with the same profile and project.
+---@param args string[]
+function Editor:restart(args)
+  self:stop()
+  self.channel = Editor.start(self.plugin, vim.fs.dirname(self.folder), args).channel
 end
 
 ---@param keys string

@@ -43,7 +43,7 @@ end
 
 build_server()
 local played, failed = 0, 0
-for _, suite in ipairs({ "workbench", "attaching", "languages" }) do
+for _, suite in ipairs({ "workbench", "attaching", "languages", "tutorial" }) do
   require(suite)
 end
 for _, scenario in ipairs(require("scenario").all) do

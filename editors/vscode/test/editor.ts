@@ -55,6 +55,14 @@ export function fixture(name: string): Promise<string> {
   return fs.readFile(path.join(root, "..", "testdata", name), "utf8");
 }
 
+/** The last version of a file that the tutorial shows. */
+export async function tutorialFile(name: string): Promise<string> {
+  const page = await fs.readFile(path.join(root, "..", "..", "docs", "tutorial.md"), "utf8");
+  const text = page.split(` file=${name}\n`).slice(1).at(-1)?.split("```")[0];
+  assert.ok(text, `the tutorial shows no ${name}`);
+  return text;
+}
+
 export interface Setup {
   /** The workspace's files. */
   files: Record<string, string>;

@@ -18,6 +18,9 @@ type Reading struct {
 	Tie      bool     // nothing chose between two tokens, so either may have been read
 	Conflict bool     // those were real tokens, outside predicates and trivia rules
 
+	Keywords []Keyword // those that were read, even if the text is refused later
+	Read     int       // how far tokens were read
+
 	uncertain bool
 }
 

@@ -335,6 +335,7 @@ func (r *reader) comesBeforeText(c candidate) bool {
 
 // skip adds to the gap the trivium that a candidate is or begins.
 func (r *reader) skip(c candidate) bool {
+	r.noteKeyword(c.token, span{r.pos, r.pos + c.length}, true)
 	item, used := r.readTrivium(c)
 	if item == nil {
 		return false
@@ -412,6 +413,7 @@ func (r *reader) take(t *token, length int) bool {
 	if r.idle = (r.idle + 1) * flag(length == 0); r.idle > maxIdle {
 		panic(ErrEndless)
 	}
+	r.noteKeyword(t, read.span, r.goal != wholeText)
 	r.pass(t, length)
 	r.index, r.kernel, r.pos, r.gap = r.index+1, next.items, read.end, gap{}
 	r.beginLine(read.span)

@@ -282,14 +282,14 @@ func overlay(out, under, over []output.Span) []output.Span {
 }
 
 // GuestAt returns the guest whose text holds the byte at an offset, that text, and the byte's offset in it. The grammar is nil if there is none.
-// It parses from a checkpoint within no region, whose Stretch starts at an earlier offset.
-func (g *Grammar) GuestAt(opts Options, text []byte, offset int, from *Checkpoint, start int) (*Grammar, *Excerpt, int) {
+// It parses from a checkpoint within no region, whose Stretch starts where the text does.
+func (g *Grammar) GuestAt(opts Options, text []byte, offset int, from *Checkpoint) (*Grammar, *Excerpt, int) {
 	if len(g.Table().Embeds) == 0 {
 		return nil, nil, 0
 	}
 	opts.Recover = true
 	c := collector{setting: from.setting.clone(), embeds: g.Table().Embeds, text: text}
-	for p, at := &from.host, start; p != nil && (at <= offset || len(c.open) > 0); {
+	for p, at := &from.host, 0; p != nil && (at <= offset || len(c.open) > 0); {
 		s, err := p.parse(request{Options: &opts, text: text[at:], final: true, until: eventBatchBytes})
 		if err != nil {
 			return nil, nil, 0

@@ -1,14 +1,17 @@
 package engine
 
 import (
+	"bytes"
 	"context"
 	"slices"
+	"unicode"
 
 	"gzl/internal/runtime/lex"
 	"gzl/internal/runtime/repair"
 	"gzl/internal/runtime/run"
 	"gzl/internal/runtime/tables"
 	"gzl/internal/table"
+	"gzl/internal/table/editing"
 )
 
 // A Probe is a parse that has stopped at a place in a text, and tries what might be written there.
@@ -18,6 +21,9 @@ type Probe struct {
 	text    []byte // up to the place
 	before  lex.Before
 	at      run.Snapshot
+
+	// Dropped is the text that the parse has passed over to get here, if the repair of an error would have skipped the place too.
+	Dropped struct{ Start, End int }
 }
 
 // Probe parses from c up to an offset of a text, which starts where c's Stretch does. What lies beyond
@@ -49,11 +55,16 @@ func (c *Checkpoint) Probe(ctx context.Context, text []byte, offset int) *Probe 
 			return nil
 		default:
 			lastFailure = m.Failure.Start
+			fixed := slices.Clone(m.Edits)
 			p.read(text, true)
 			if repair.Repair(m, &s.cutter.base, false) != run.Paused {
 				return nil
 			}
-			m.Edits = slices.DeleteFunc(m.Edits, func(e run.Edit) bool { return e.Pos >= offset })
+			// What the repair does after the last token is for the text that follows, which is yet to be typed.
+			m.Edits = slices.DeleteFunc(m.Edits, func(e run.Edit) bool { return e.Pos >= min(max(p.lastTokenEnd(), lastFailure+1), offset) })
+			if i := slices.IndexFunc(m.Edits, p.skipsPlace); i >= 0 {
+				return p.readTail(&s.cutter.base, fixed, lastFailure, m.Edits[i].Pos)
+			}
 			for i := range m.Edits {
 				m.Edits[i].End = min(m.Edits[i].End, offset)
 			}
@@ -61,6 +72,60 @@ func (c *Checkpoint) Probe(ctx context.Context, text []byte, offset int) *Probe 
 		}
 	}
 	return nil // the offset is before the end of a byte order mark
+}
+
+func (p *Probe) lastTokenEnd() int { return len(bytes.TrimRight(p.text, " \t")) }
+
+// skipsPlace reports whether an edit may skip the text just before the place, and go on past it.
+func (p *Probe) skipsPlace(e run.Edit) bool {
+	return e.Kind == run.Delete && e.End >= p.lastTokenEnd() || e.Kind == run.Resync && !bytes.ContainsAny(p.text[e.Pos:], "\r\n")
+}
+
+// maxTail bounds the text that readTail tries, since it tries each suffix.
+const maxTail = 300
+
+// readTail goes on by dropping as little as lets the rest of the text parse: from the
+// failure, or from where its repair began to skip. It returns nil if nothing does.
+func (p *Probe) readTail(base *run.Snapshot, fixed []run.Edit, failure, skipped int) *Probe {
+	m := p.machine
+	p.read(p.text, false)
+	var quote, previous rune
+	for i, r := range string(p.text[failure:]) + " " {
+		end, betweenTokens := failure+i, quote == 0 && (!isInWord(previous) || !isInWord(r))
+		if r == quote || r == '\n' {
+			quote = 0
+		} else if quote == 0 && editing.IsQuoteMark(r) {
+			quote = r
+		}
+		previous = r
+		if i == 0 || !betweenTokens || end < len(p.text)-maxTail {
+			continue
+		}
+		starts := []int{failure, min(skipped, failure)}
+		if end >= p.lastTokenEnd() {
+			starts = starts[1:] // no tail speaks against the repair
+		}
+		for _, start := range slices.Compact(starts) {
+			m.Edits = append(slices.Clip(fixed), run.Edit{Kind: run.Delete, Pos: start, End: end})
+			m.Restore(base)
+			if p.finish() == run.Starved {
+				p.at, p.Dropped.Start, p.Dropped.End = m.Save(), start, end
+				return p
+			}
+		}
+	}
+	return nil
+}
+
+func isInWord(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// finish drives the machine until it has read all the text, or fails.
+func (p *Probe) finish() run.Outcome {
+	for {
+		if o := p.machine.Drive(run.Unlimited); o != run.Paused {
+			return o
+		}
+	}
 }
 
 func (p *Probe) read(text []byte, final bool) {
@@ -77,30 +142,27 @@ func (p *Probe) drive(more string, see func(run.Lexeme, *tables.Candidates)) (ru
 	p.read(append(p.text, more...), false)
 	m.Restore(&p.at)
 	m.Observer = run.Observer{From: len(p.text), Token: see}
-	o := run.Paused
-	for o == run.Paused {
-		o = m.Drive(run.Unlimited)
-	}
+	o := p.finish()
 	return m.Failure, o != run.Starved
 }
 
 // stranger is text that hardly any token starts with or goes on with.
 const stranger = "\x00"
 
-// Takes reports whether a literal can come next, and would be read as itself.
-func (p *Probe) Takes(id table.TokenID) bool {
+// Takes reports whether a literal can come after some more text, and would be read as itself.
+func (p *Probe) Takes(more string, id table.TokenID) bool {
 	text := p.machine.Tables.Net.Tokens[id].Text
-	want := run.Lexeme{Start: len(p.text), End: len(p.text) + len(text), Column: tables.ColumnOf(id)}
+	want := run.Lexeme{Start: len(p.text) + len(more), End: len(p.text) + len(more) + len(text), Column: tables.ColumnOf(id)}
 	// A blank leaves open what follows. But it may also be part of a longer token, and then nothing is found.
 	for _, after := range []string{" ", stranger} {
 		var found run.Lexeme
-		failure, failed := p.drive(text+after, func(l run.Lexeme, _ *tables.Candidates) {
+		failure, failed := p.drive(more+text+after, func(l run.Lexeme, _ *tables.Candidates) {
 			if l.Start <= want.Start && want.Start < l.End {
 				found = l
 			}
 		})
 		if failed || found != (run.Lexeme{}) {
-			return found == want && (!failed || failure.Candidates != nil && failure.Start >= want.End)
+			return found == want && (!failed || failure.Start >= want.End)
 		}
 	}
 	return false

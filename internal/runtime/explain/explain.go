@@ -41,8 +41,7 @@ type Attempt struct {
 
 // A Vicinity is what an earlier parse knows of the text around a token. It spares a parse of the whole text.
 type Vicinity struct {
-	From   *engine.Checkpoint // of events, before the token and within no guest's region
-	Start  int                // of the checkpoint's Stretch
+	From   *engine.Checkpoint // of events, within no guest's region; the text starts where its Stretch does
 	Events []output.Event     // the token's, those of all the nodes around it, and the next token's
 }
 
@@ -59,7 +58,7 @@ type explainer struct {
 
 func (g explainer) explain(text []byte, offset int, near *Vicinity, depth int) (Explanation, bool) {
 	near = cmp.Or(near, &Vicinity{From: g.Begin(output.Events)})
-	guest, excerpt, within := g.GuestAt(g.opts, text, offset, near.From, near.Start)
+	guest, excerpt, within := g.GuestAt(g.opts, text, offset, near.From)
 	if guest == nil || depth >= engine.MaxGuestDepth {
 		return g.explainOwn(text, offset, near)
 	}
@@ -86,12 +85,9 @@ func (g explainer) explainOwn(text []byte, offset int, near *Vicinity) (Explanat
 	if err != nil || !s.found {
 		return Explanation{}, false
 	}
-	candidates, matches := near.From.Candidates(g.opts, text[near.Start:], offset-near.Start)
+	candidates, matches := near.From.Candidates(g.opts, text, offset)
 	if candidates == nil {
 		return Explanation{}, false
-	}
-	for i := range matches {
-		matches[i].End += near.Start
 	}
 	x := Explanation{Grammar: g.Grammar, Start: s.start, End: s.end, Token: s.token, Within: g.ancestors(&s)}
 	g.explainColour(&x, &s, text)
