@@ -185,7 +185,7 @@ func (r *request) searchNames(ctx context.Context, query string, most int) (foun
 		if doc.Language.Names() == nil || searched[doc.URI] || doc.Storage == workspace.Elsewhere {
 			continue
 		}
-		file, err := r.session.readNames(ctx, doc)
+		file, err := doc.Names(ctx)
 		if err != nil {
 			return nil, err
 		}

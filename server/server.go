@@ -68,8 +68,6 @@ type session struct {
 	statusURIs  sync.Map // from a grammar's real path to its uri.URI, as last announced
 	published   sync.Map // from a grammar file's real path to the []uri.URI at which it has diagnostics
 	sentColours sentColours
-	readings    sync.Map // from an open document's key to its *reading
-	closedFiles closedFiles
 }
 
 // Serve speaks LSP until the client exits or ctx ends. It returns nil after an

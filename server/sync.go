@@ -121,10 +121,6 @@ func (s *session) didClose(params *documentParams) error {
 	}
 	s.workspace.Close(doc.Identity)
 	s.sentColours.forget(doc.Key)
-	s.readings.Delete(doc.Key)
-	if len(s.workspace.Samples()) == 0 {
-		s.closedFiles.listings.Clear()
-	}
 	s.namesChanged(doc)
 	s.push(doc.Identity)
 	return nil

@@ -48,6 +48,7 @@ type openDocument struct {
 	closed  bool
 	opened  time.Time
 	parsing *parsing
+	reading reading // needs no lock
 
 	served    bool   // some request has gone by its language, so a change must be announced
 	searching bool   // for a grammar beside it
@@ -155,6 +156,9 @@ func (w *Workspace) Close(id Identity) {
 		delete(w.documents, id.Key)
 		w.release(doc)
 	})
+	if len(w.Samples()) == 0 {
+		w.closedFiles.listings.Clear()
+	}
 }
 
 // release lets go of what a document that is no longer open has kept.

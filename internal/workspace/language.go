@@ -117,7 +117,11 @@ func (s *Snapshot) languagesNear(id Identity) registry.Set {
 	if id.Storage != OnDisk {
 		return s.Languages
 	}
-	return s.Languages.With(path.Dir(id.Real), func(real string) bool { return s.grammars[real] != nil })
+	return s.languagesAbove(path.Dir(id.Real))
+}
+
+func (s *Snapshot) languagesAbove(folder string) registry.Set {
+	return s.Languages.With(folder, func(real string) bool { return s.grammars[real] != nil })
 }
 
 func (w *Workspace) languageOf(entry registry.Entry) *Language {

@@ -28,8 +28,8 @@ func (w *Workspace) Samples() (list []Document) {
 	return list
 }
 
-// FolderOf returns the real path of the outermost workspace folder that holds a file, or else of the file's own folder.
-func (s *Snapshot) FolderOf(real string) string {
+// folderOf returns the real path of the outermost workspace folder that holds a file, or else of the file's own folder.
+func (s *Snapshot) folderOf(real string) string {
 	folder := path.Dir(real)
 	for _, f := range s.folders {
 		if _, ok := registry.Within(f.Real, folder); ok {

@@ -61,6 +61,8 @@ type Workspace struct {
 	watcher *watcher
 	slots   slots
 
+	closedFiles closedFiles
+
 	mu       sync.Mutex
 	changed  chan struct{} // closed and replaced by each update
 	snapshot *Snapshot     // nil until one is asked for after an update
