@@ -164,6 +164,10 @@ const (
 	maxLookaheadBytes = 256 << 20
 	maxEffort         = 1_500_000 // at once, which takes about a fifth of a second,
 	effortPerByte     = 100       // of which each byte that is read pays off this much
+
+	// A low limit on steps lowers maxEffort to so much for each, but not below minEffort.
+	effortPerStep = 4
+	minEffort     = 100_000
 )
 
 // checkTables follows each filling of the tables.
@@ -178,7 +182,7 @@ func (m *Machine) checkTables(w *walker) Outcome {
 	case m.Limits.Lookahead > DefaultLookahead:
 	case w.automaton.Bytes() > maxLookaheadBytes:
 		return m.tablesTooLarge(w)
-	case l.effort > maxEffort:
+	case l.effort > maxEffort || l.effort > minEffort && l.effort/effortPerStep > m.Limits.Steps:
 		return m.limit(&m.main, "the text here can be read in too many ways; choosing among them takes more work than the limit")
 	}
 	return m.chargeTokens(w)
