@@ -89,7 +89,9 @@ func (t *trial) drawSamples() {
 		if slices.Contains(texts[:i], text) || len(text) > longest && i >= len(t.given) {
 			continue
 		}
-		if s, ok := read(t.reference, text); ok {
+		s, ok := read(t.reference, text)
+		t.counts["texts whose reading does not end"] += count(!ok)
+		if ok {
 			if s.Accepted && s.Parses == nil {
 				longest = maxAmbiguousBytes
 			}
