@@ -78,9 +78,10 @@ func measureAll() {
 
 // headlineTables are those that a user would decide by.
 func (l *lab) headlineTables() []*table {
+	mistakesByKind, mistakesByLanguage := l.mistakes()
 	return []*table{
 		l.realFolders(), l.oneSmallFile(), l.unseenTrees(), l.manyFiles(), l.streaming(),
-		l.keystrokes(), l.requestsAfterEdits(), l.grammarEdits(), l.mistakes(), l.missingRules(),
+		l.keystrokes(), l.requestsAfterEdits(), l.grammarEdits(), mistakesByKind, mistakesByLanguage, l.missingRules(),
 	}
 }
 

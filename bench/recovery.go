@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"sync"
 
+	"gzl/grammars"
 	"gzl/internal/dev/mistake"
 	"gzl/parser"
 )
@@ -25,18 +27,62 @@ func (l *lab) recovery() *table {
 	return t
 }
 
-func (l *lab) mistakes() *table {
-	t := newTable("Recovery from people's mistakes", "Mistake", "Broken files", "One error, %", "One, on the mistake's line, %", "Far tokens kept, %")
-	for _, kind := range mistake.Kinds {
-		t.add(string(kind), func() cells {
-			var s mistake.Score
-			for _, lang := range l.languages {
-				s.Measure(seeded(), filesToBreak(lang), kind, 20**rounds)
+// mistaken lists the languages of -projects that mistakes are made in too.
+var mistaken = []string{"shell", "c", "rust", "java", "typescript", "css"}
+
+// A sitting is one language's scores, by kind of mistake.
+type sitting struct {
+	language string
+	scores   func() []mistake.Score
+}
+
+func (l *lab) sittings() (list []sitting) {
+	add := func(name string, texts func() [][]byte) {
+		list = append(list, sitting{name, sync.OnceValue(func() []mistake.Score {
+			files, scores := readToBreak(must(grammars.Load(name)), texts()), make([]mistake.Score, len(mistake.Kinds))
+			for i, kind := range mistake.Kinds {
+				scores[i].Measure(seeded(), files, kind, 20**rounds)
 			}
-			return cells{fmt.Sprint(s.Files), percent(s.Single, s.Files), percentAtLeast(s.OnTheLine, s.Files, 95), percentAtLeast(s.Kept, s.Far, 99.9)}
+			return scores
+		})})
+	}
+	for _, lang := range l.languages {
+		add(lang.name, func() [][]byte { return textsToBreak(lang) })
+	}
+	for _, f := range l.folders {
+		if slices.Contains(mistaken, f.language) {
+			add(f.language, func() [][]byte {
+				paths, _ := f.files()
+				return slices.DeleteFunc(readAll(paths), isUnfitToBreak)
+			})
+		}
+	}
+	return list
+}
+
+// mistakes returns one set of scores, summed by kind and by language.
+func (l *lab) mistakes() (byKind, byLanguage *table) {
+	columns := []string{"Broken files", "One error, %", "One, on the mistake's line, %", "Far tokens kept, %"}
+	row := func(scores []mistake.Score) cells {
+		s := mistake.Sum(scores)
+		return cells{fmt.Sprint(s.Files), percent(s.Single, s.Files), percentAtLeast(s.OnTheLine, s.Files, 95), percentAtLeast(s.Kept, s.Far, 99.9)}
+	}
+	sittings := l.sittings()
+	byKind = newTable("Recovery from people's mistakes", append([]string{"Mistake"}, columns...)...)
+	for i, kind := range mistake.Kinds {
+		byKind.add(string(kind), func() cells {
+			var scores []mistake.Score
+			for _, s := range sittings {
+				scores = append(scores, s.scores()[i])
+			}
+			return row(scores)
 		})
 	}
-	return t
+	byLanguage = newTable("Recovery from people's mistakes, by language", append([]string{"Language"}, columns...)...)
+	for _, s := range sittings {
+		byLanguage.add(s.language, func() cells { return row(s.scores()) })
+	}
+	return byKind, byLanguage
 }
 
 func (l *lab) missingRules() *table {
@@ -49,7 +95,8 @@ func (l *lab) missingRules() *table {
 		t.add(fmt.Sprintf("%s, `%s`", c.language, c.rule), func() cells {
 			var lack mistake.Lack
 			lacking := must(mistake.Without(c.language, c.source))
-			for _, f := range filesToBreak(l.language(c.language)) {
+			lang := l.language(c.language)
+			for _, f := range readToBreak(lang.grammar(), textsToBreak(lang)) {
 				lack.Add(f, lacking, c.rule)
 			}
 			return cells{fmt.Sprint(lack.Uses), atMost(ratio(lack.Errors, lack.Uses), 2), percent(lack.Kept, lack.Marked)}
@@ -58,9 +105,10 @@ func (l *lab) missingRules() *table {
 	return t
 }
 
-func filesToBreak(lang *language) (files []*mistake.File) {
-	for _, text := range textsToBreak(lang) {
-		if f := mistake.Read(lang.grammar(), text); f != nil {
+// readToBreak keeps the valid ones of some texts.
+func readToBreak(g *parser.Grammar, texts [][]byte) (files []*mistake.File) {
+	for _, text := range texts {
+		if f := mistake.Read(g, text); f != nil {
 			files = append(files, f)
 		}
 	}
@@ -93,12 +141,14 @@ func textsToBreak(lang *language) (texts [][]byte) {
 		if lang.name == "json" {
 			text = indentJSON(text) // a minified file has no far lines
 		}
-		if len(text) >= 2*kilobyte && len(text) <= 40*kilobyte {
+		if !isUnfitToBreak(text) {
 			texts = append(texts, text)
 		}
 	}
 	return texts
 }
+
+func isUnfitToBreak(text []byte) bool { return len(text) < 2*kilobyte || len(text) > 40*kilobyte }
 
 // breakFiles damages real files, until count of the results are invalid.
 func breakFiles(lang *language, count int) (s score) {

@@ -223,6 +223,14 @@ type Score struct {
 	Far, Kept int // tokens more than two lines from those, and how many keep their highlight type
 }
 
+// Sum adds up some scores.
+func Sum(scores []Score) (sum Score) {
+	for _, s := range scores {
+		sum = Score{sum.Files + s.Files, sum.Single + s.Single, sum.OnTheLine + s.OnTheLine, sum.Far + s.Far, sum.Kept + s.Kept}
+	}
+	return sum
+}
+
 // Add scores one mistake, and returns the errors that it gives.
 func (s *Score) Add(f *File, m Mistake) []*parser.Error {
 	broken := m.Apply(f.Text)
