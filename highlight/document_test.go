@@ -279,3 +279,34 @@ func TestADocumentCostsUnderThreeBytesPerByte(t *testing.T) {
 		runtime.KeepAlive(text)
 	}
 }
+
+// Each mistake is made long before the parse fails, and long after the text begins.
+func TestFarMistakesAreFoundAndForgotten(t *testing.T) {
+	g := must(grammars.Load("css"))
+	rules := func(n int) string { return strings.Repeat("a {\n  b: c;\n}\n", n) }
+	for _, c := range []struct{ before, closer, after, want string }{
+		{"d {\n  e: f;\n", "}", "\n" + rules(1000), `45001:3: this "{" is not closed`},
+		{"/* d ", "*/", "\ne {\n  /* f */\n}\n" + rules(1000), "45001:1: this comment is not closed"},
+	} {
+		before := rules(15_000) + c.before
+		doc := highlight.NewDocument(g, []byte(before+c.closer+c.after), highlight.UTF16)
+		must(doc.Errors(t.Context()))
+		doc.Edit(len(before), len(before)+len(c.closer), nil)
+		got := must(doc.Errors(t.Context()))
+
+		var streamed []*parser.Error
+		p := g.NewParser(parser.Spans, parser.Options{Recover: true}, func(b *parser.Batch) error {
+			streamed = append(streamed, b.Errors...)
+			return nil
+		})
+		must(p.Write(doc.Text()))
+		if err := p.Close(); err != nil || len(got) != 1 || got[0].Error() != c.want || !slices.Equal(describe(got), describe(streamed)) {
+			t.Errorf("the document has %v and a stream %v, %v; want %s", got, streamed, err, c.want)
+		}
+
+		doc.Edit(len(before), len(before), []byte(c.closer))
+		if left := must(doc.Errors(t.Context())); len(left) > 0 {
+			t.Errorf("%v is left", left)
+		}
+	}
+}

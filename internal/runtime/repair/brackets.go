@@ -190,6 +190,16 @@ func (s *search) inventsOpener(c candidate) bool {
 	return opens && c.survives() && s.fit(c) == invents
 }
 
+// strayAtFailure returns the deletion of the token that fails, if that is a bracket before the end of a line which is right without it.
+func (s *search) strayAtFailure(tokens []seenToken) (candidate, bool) {
+	stray := &tokens[0]
+	if text := string(s.textOf(stray)); s.nesting(text) == 0 || isName(text) || s.lineEnd(stray.End, 1) == stray.End {
+		return candidate{}, false
+	}
+	c := s.try(candidate{edits: []run.Edit{deletion(stray.Start, stray.End)}, at: stray}, 32*nearBytes)
+	return c, c.survives() && s.fit(c) == agrees
+}
+
 // strayBrackets returns the deletion of each bracket among some tokens.
 func (s *search) strayBrackets(tokens []seenToken) (list []candidate) {
 	for i, t := range tokens {

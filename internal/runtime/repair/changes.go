@@ -77,17 +77,7 @@ func (s *search) opensString(e run.Edit, at *seenToken) bool {
 // insertions returns an edit for each token that could stand in the place of one, the likeliest first.
 func (s *search) insertions(seen *seenToken) (punctuation, others []run.Edit) {
 	net := s.m.Tables.Net
-	set := slices.Clone(seen.candidates.Tokens)
-	for _, fallback := range net.Layout.Fallbacks {
-		for _, t := range net.Tokens[fallback].InsertBefore {
-			if seen.candidates.Tokens.Has(fallback) {
-				set.Add(t) // it brings the fallback token with it
-			}
-		}
-	}
-	tokens := writable(net, set)
-	s.vocabulary.SortByUse(tokens)
-	for _, t := range tokens {
+	for _, t := range s.insertable(seen.candidates) {
 		switch {
 		case t == table.EOF:
 		case net.Tokens[t].Text != "" && !net.Tokens[t].Word:
@@ -97,6 +87,28 @@ func (s *search) insertions(seen *seenToken) (punctuation, others []run.Edit) {
 		}
 	}
 	return punctuation, others
+}
+
+// insertable returns the tokens for insertions. A search asks about the same few places again and again.
+func (s *search) insertable(c *tables.Candidates) []table.TokenID {
+	if tokens, ok := s.sorted[c]; ok {
+		return tokens
+	}
+	net, set := s.m.Tables.Net, slices.Clone(c.Tokens)
+	for _, fallback := range net.Layout.Fallbacks {
+		for _, t := range net.Tokens[fallback].InsertBefore {
+			if c.Tokens.Has(fallback) {
+				set.Add(t) // it brings the fallback token with it
+			}
+		}
+	}
+	tokens := writable(net, set)
+	s.vocabulary.SortByUse(tokens)
+	if s.sorted == nil {
+		s.sorted = map[*tables.Candidates][]table.TokenID{}
+	}
+	s.sorted[c] = tokens
+	return tokens
 }
 
 // removals returns the ways to do without a token.

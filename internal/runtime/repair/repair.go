@@ -2,7 +2,7 @@
 //
 // It first tries what people do wrong: they leave a string or a line unfinished, misspell a keyword, or
 // write a construct that the grammar lacks. Beside those it tries the cheapest runs of insertions and
-// deletions, as in CPCT+ (Diekmann and Tratt, 2020). The repair is the likeliest that gets furthest, and it
+// deletions, as in CPCT+ (Diekmann and Tratt, 2020). The repair is the likeliest that gets far enough, and it
 // may begin before the error. The search only saves the parser, restores it, and tries each candidate on it.
 package repair
 
@@ -13,9 +13,10 @@ import (
 
 	"gzl/internal/runtime/run"
 	"gzl/internal/runtime/tables"
+	"gzl/internal/table"
 )
 
-// Backup is how far before an error, in bytes, a repair may begin. Output is
+// Backup is how far before an error, in bytes, a repair may begin, except at a doubt. Output is
 // final only once the parse is that far past all the text that it depended on.
 const Backup = 200
 
@@ -37,11 +38,12 @@ type search struct {
 	m          *run.Machine
 	vocabulary *tables.Vocabulary
 	failure    run.Failure
-	fixed      []run.Edit  // earlier repairs that the starts have not passed
-	early      start       // no repair begins before it
-	late       start       // spares a trial the text before its edits
-	seen       []seenToken // from early to the failure
-	quote      []seenToken // the token just before early, if that opens a string
+	fixed      []run.Edit                             // earlier repairs that the starts have not passed
+	early      start                                  // no repair begins before it
+	late       start                                  // spares a trial the text before its edits
+	seen       []seenToken                            // from early to the failure
+	quote      []seenToken                            // the token just before early, if that opens a string
+	sorted     map[*tables.Candidates][]table.TokenID // see insertable
 	budget     int
 	starved    bool
 }
