@@ -111,9 +111,10 @@ func (u *update[T]) cut(ctx context.Context) error {
 // regionsOpened returns how many more regions some marks open than they close.
 func regionsOpened(marks []engine.Mark) (n int) {
 	for _, mark := range marks {
-		if mark.Kind == output.OpenRegion {
+		switch mark.Kind {
+		case output.OpenRegion:
 			n++
-		} else if mark.Kind == output.CloseRegion {
+		case output.CloseRegion:
 			n--
 		}
 	}
