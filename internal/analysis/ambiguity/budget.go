@@ -19,6 +19,8 @@ const (
 	// two rules that need more have stacks that multiply without end. TypeScript's operators need over 10,000.
 	summaryBudget   = 600_000
 	maxSummaryPairs = 20_000
+	// summaryWords lowers summaryBudget for a grammar of over a thousand tokens: each step goes through the words of some sets of them.
+	summaryWords = 10_000_000
 	// outlineBudget bounds the comparison of two outlines, which stands in for such a summary.
 	outlineBudget = 60_000
 

@@ -6,6 +6,7 @@ import (
 	"gzl/internal/analysis/facts"
 	"gzl/internal/analysis/flat"
 	"gzl/internal/analysis/grammar"
+	"gzl/internal/bitset"
 )
 
 // A summary says what can happen when two rules start on the same text: they end
@@ -42,7 +43,8 @@ type summaries struct {
 
 func newSummaries(net *flat.Net, brackets *flat.Brackets) *summaries {
 	s := &summaries{walker: walker{net: net, repeats: 1, brackets: brackets}, table: map[summaryKey]*summary{}}
-	s.budget, s.most = min(summaryBudget, stepsPerState*len(net.States)), min(maxSummaryPairs, pairsPerState*len(net.States))
+	s.budget = min(summaryBudget, stepsPerState*len(net.States), summaryWords/bitset.Words(len(net.Graph.Grammar.Tokens)))
+	s.most = min(maxSummaryPairs, pairsPerState*len(net.States))
 	s.summaries = s
 	return s
 }
