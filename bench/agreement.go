@@ -8,12 +8,15 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"gzl/grammars"
 )
 
 // agreementFiles is the most files of one language that are judged.
-const agreementFiles = 1000
+const agreementFiles = 500
+
+const agreementFolder = "../internal/dev/agreement"
 
 // A tally is the report of a test in internal/dev/agreement.
 type tally struct {
@@ -24,13 +27,18 @@ type tally struct {
 // agreement is the table of docs/languages.md. Each language's own parser picks the valid files, and both sides read those.
 func (l *lab) agreement() *table {
 	t := newTable("Agreement", "Language", "Valid files", "Parse, %", "tree-sitter, %", "Tokens", "Agree, %")
+	tests := sync.OnceValue(func() string {
+		program := filepath.Join(l.folder(), "agreement")
+		execute(command(agreementFolder, "go", "test", "-c", "-o", program))
+		return program
+	})
 	for _, name := range grammars.Names() {
 		root := filepath.Join(*projects, name)
 		if *projects == "" || !isFolder(root) {
 			continue
 		}
 		t.add(name, func() cells {
-			got, theirs := l.judge(name, must(filepath.Abs(root))), "no grammar"
+			got, theirs := l.judge(tests(), name, must(filepath.Abs(root))), "no grammar"
 			if i := slices.IndexFunc(l.folders, func(f *folder) bool { return f.language == name }); i >= 0 {
 				theirs = share(strings.Count(output(l.folders[i].peer.command(got.Valid...)), "ok"), len(got.Valid))
 			}
@@ -41,14 +49,13 @@ func (l *lab) agreement() *table {
 }
 
 // judge runs the test of real files on a folder, and shows each file that disagrees.
-func (l *lab) judge(language, root string) (got tally) {
-	test := []string{"-run=TestRealFiles", "-corpus=" + language + "=" + root}
+func (l *lab) judge(tests, language, root string) (got tally) {
+	test := []string{"-test.run=TestRealFiles", "-corpus=" + language + "=" + root}
 	if language == "markdown" {
-		test = []string{"-run=TestMarkdownFiles", "-markdown=" + root}
+		test = []string{"-test.run=TestMarkdownFiles", "-markdown=" + root}
 	}
 	report := filepath.Join(l.folder(), "report.json")
-	args := []string{"test", "./internal/dev/agreement", "-timeout=0", "-report=" + report, fmt.Sprint("-sample=", agreementFiles)}
-	cmd := command("..", "go", append(args, test...)...)
+	cmd := command(agreementFolder, tests, append(test, "-report="+report, fmt.Sprint("-sample=", agreementFiles))...)
 	cmd.Stdout = os.Stderr
 	_ = cmd.Run() // a disagreement fails the test, and is a figure here; any other failure leaves no report
 	check(json.Unmarshal(must(os.ReadFile(report)), &got))
