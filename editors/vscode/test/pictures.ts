@@ -27,6 +27,7 @@ async function colours(editor: Editor): Promise<void> {
 }
 
 async function workbench(editor: Editor): Promise<void> {
+  await editor.page.setViewportSize({ width: 1280, height: 800 });
   await editor.open("calc.gzl");
   await editor.command("gzl: Show Ambiguities");
   await editor.panel.locator(".rivals svg").first().waitFor();
