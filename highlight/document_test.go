@@ -113,6 +113,29 @@ func longText(rng *rand.Rand, l specimen.Language) (text []byte) {
 	return text
 }
 
+// Each of these long texts, with something put into it, once gave other tokens or errors than a fresh parse.
+func TestEditsThatOnceFailed(t *testing.T) {
+	languages := specimen.Bundled(t)
+	for _, c := range []struct {
+		language uint8
+		seed     uint64
+		extra    string
+	}{
+		{byte('Ð'), 43, "\r113\x88j\xaf\x17k\xed11\n"},
+		{byte('('), 189, "\b\xf3\xff"},
+		{byte('!'), 304, "n7\xcb7"},
+		{byte('\x00'), 0, "\xc3(\n"},
+		{byte('ý'), 77, "\xb0\xa9\xed\n"},
+		{byte('b'), 164, "@\xa9שw4\xd7\x05\x82\xbdW}4\xa7\x05\n\xbdW\x05\x12\xf9\f\x82"},
+	} {
+		l, rng := languages[int(c.language)%len(languages)], rand.New(rand.NewPCG(c.seed, 4))
+		text := longText(rng, l)
+		at, _, _ := specimen.Edit(rng, text)
+		text = slices.Concat(text[:at], bytes.ToValidUTF8([]byte(c.extra), nil), text[at:])
+		specimen.CheckSteps(t, l.Grammar, checkEdits(t, rng, l, text, 4))
+	}
+}
+
 func FuzzEdits(f *testing.F) {
 	highlight.UseChunksOf(f, 48)
 	for i, c := range specimen.Cases(f, "../grammars", 4) {

@@ -170,6 +170,7 @@ func FuzzRecovery(f *testing.F) {
 		f.Add(number, l.Text(rand.New(rand.NewPCG(1, 1)), 40))
 	}
 	f.Fuzz(func(t *testing.T, language uint8, text []byte) {
+		language %= uint8(len(grammars.Names()) + len(others))
 		g := cmp.Or(others[language], specimen.Load(t, language))
 		specimen.CheckSteps(t, g, text)
 		// Each check parses the text several times, so an input gets one of them.
