@@ -61,6 +61,7 @@ func TestPastDisagreements(t *testing.T) {
 		{"a branch follows the trivia of its opening", `s -> !$adjacent "a"; o: "<"; c: ">"; n -> o; b -> "[" .p="a"; @allow n, b in s; @branches o, b.p, c;`, "<[aa"},
 		{"a trivia rule of two lines begins no line", `s -> $eol "\n" | m s*; m: ">"; @prefix m; t: /<\n</; c -> t; @allow c in s;`, ">\n\n<\n<"},
 		{"$break does not look back past $align", `s -> $align r; r -> $break p #x | "+"* p; p -> "+"+; w: /\s+/; @allow w in s;`, "\n+ +"},
+		{"only one operator ends with a predicate", `@precedence add; e -> | e "+" %add | "-" e $break; w: /\s+/; @allow w in e;`, "--\n+"},
 	} {
 		trial := &trial{ctx: t.Context(), source: c.grammar, given: []string{c.text}, checks: true, counts: tally{}}
 		if f := trial.run(); f != nil {
