@@ -24,6 +24,9 @@ func (m *Machine) drive(w *walker) Outcome {
 			if o := m.applyToken(w, held); o != goOn {
 				return o
 			}
+			if why == stopToScan && !w.scanner.line.due && !w.scanner.line.fresh {
+				continue // the hot loop was given no text to try
+			}
 		}
 		end := w.pos
 		if w.pending {

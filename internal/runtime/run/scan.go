@@ -3,6 +3,7 @@ package run
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"gzl/internal/runtime/lex"
 	"gzl/internal/runtime/network"
@@ -104,7 +105,12 @@ func (m *Machine) layoutColumn(w *walker, c *tables.Candidates) (tables.Column, 
 }
 
 func (m *Machine) match(w *walker, c *tables.Candidates) (lex.Found, bool) {
-	if col, start, end := m.lexer.Next(c.Start.Row, m.plainText(w), w.pos); col != lex.Slow && start == w.pos && end > start {
+	col, start, end := m.lexer.Next(c.Start.Row, m.plainText(w), w.pos)
+	if col == m.columns.NoToken && start == w.pos && end == start && m.In.Text[end] < utf8.RuneSelf && m.editAt(w) == nil {
+		m.In.Reach = max(m.In.Reach, end+1)
+		return lex.Found{}, false
+	}
+	if col != lex.Slow && start == w.pos && end > start {
 		token, trivia := m.tokenOf(Lexeme{Column: col &^ lex.ForScanner})
 		if token < m.net.Stop && m.Tables.Lexer.MayFollow(token, &m.In, start) {
 			found := lex.Found{Candidate: lex.Candidate{Token: token}, End: end}
