@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -192,6 +193,28 @@ func TestALeftOperandCannotBeARegion(t *testing.T) {
 		_, err := analysis.LoadText(t.Context(), `e -> .left=e "+" .right="a" #sum | "a"; @embed `+embed+";")
 		if err == nil || !strings.Contains(err.Error(), ".left is a left operand") {
 			t.Errorf("@embed %s: got %v", embed, err)
+		}
+	}
+}
+
+func TestAStreamKeepsNothingOfALongRegion(t *testing.T) {
+	const size, code = 2 << 20, "if (a < 1) f(/b/, 'c');\n"
+	for _, c := range [][4]string{{"html", "<script>\n", code, "</script>"}, {"markdown", "> ```js\n", "> " + code, "> ```\n"}} {
+		var live []uint64
+		p := bundled(t, c[0]).NewParser(parser.Spans, parser.Options{}, func(b *parser.Batch) error {
+			if b.Offset > int64(len(live)+1)*size/4 {
+				var stats runtime.MemStats
+				runtime.GC()
+				runtime.ReadMemStats(&stats)
+				live = append(live, stats.HeapAlloc)
+			}
+			return nil
+		})
+		if _, err := p.ReadFrom(repeater(c[1], c[2], c[3], size)); err != nil || p.Close() != nil {
+			t.Fatal(c[0], err, p.Close())
+		}
+		if len(live) < 3 || live[2] > live[0]+size/8 {
+			t.Errorf("%s: after each quarter the heap held %v bytes", c[0], live)
 		}
 	}
 }

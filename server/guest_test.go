@@ -2,6 +2,7 @@ package server
 
 import (
 	"os"
+	"strings"
 	"testing"
 )
 
@@ -25,4 +26,21 @@ func TestEditingAGuestRecoloursItsHosts(t *testing.T) {
 	e.must(g.Close())
 	e.must(os.Remove(e.path("w.gzl")))
 	e.awaitColours(doc, number)
+}
+
+func TestHoversAndTheParseTreeNameAGuestsLanguage(t *testing.T) {
+	e := openEditor(t, "f.gzl", fences)
+	doc := e.open("a.f", "json<[1]>")
+	var hover struct{ Contents struct{ Value string } }
+	e.ask(doc, "textDocument/hover", object{"position": at(0, 6)}, &hover)
+	e.equal(strings.Contains(hover.Contents.Value, "Language: `json`"), true)
+	var tree parseTreeResult
+	e.ask(doc, "gzl/parseTree", nil, &tree)
+	var guests []string
+	tree.Root.each(func(n *treeNode) {
+		if n.Language != "" {
+			guests = append(guests, n.Language+" "+strings.Join(n.leaves(), ""))
+		}
+	})
+	e.equal([]any{tree.Language, guests}, "[fences [json [1]]]")
 }

@@ -55,7 +55,13 @@ func offers(c *tables.Candidates, token table.TokenID) bool {
 
 // scanText finds the next token by the patterns, unless layout puts one before it and the line is not measured yet.
 func (m *Machine) scanText(w *walker, c *tables.Candidates, measured bool) Outcome {
-	match, ok := m.match(w, c)
+	var quick Lexeme
+	quick.Column, quick.Start, quick.End = m.lexer.Next(c.Start.Row, m.plainText(w), w.pos)
+	if quick.Start > w.pos && !c.Fragile {
+		w.pos = quick.Start // past blanks that change nothing
+		return goOn
+	}
+	match, ok := m.match(w, c, quick)
 	if m.In.Starved {
 		return Starved
 	}
@@ -104,8 +110,9 @@ func (m *Machine) layoutColumn(w *walker, c *tables.Candidates) (tables.Column, 
 	return tables.ColumnOf(token), ok
 }
 
-func (m *Machine) match(w *walker, c *tables.Candidates) (lex.Found, bool) {
-	col, start, end := m.lexer.Next(c.Start.Row, m.plainText(w), w.pos)
+// match returns the token at a walker's position. It is the one that the lexer's rows gave, where that is sure.
+func (m *Machine) match(w *walker, c *tables.Candidates, quick Lexeme) (lex.Found, bool) {
+	col, start, end := quick.Column, quick.Start, quick.End
 	if col == m.columns.NoToken && start == w.pos && end == start && m.In.Text[end] < utf8.RuneSelf && m.editAt(w) == nil {
 		m.In.Reach = max(m.In.Reach, end+1)
 		return lex.Found{}, false

@@ -16,6 +16,7 @@ type Definition struct {
 	Anchor string      // railroads link its name to "#" + Anchor
 	Span   diag.Span   // its name
 	Parts  []diag.Span // its statement, then those that add alternatives to it
+	Roles  []diag.Span // the directives that hand its text to a guest
 	Doc    string
 	Rule   *grammar.Rule  // nil for a token
 	Token  *grammar.Token // nil for a rule
@@ -35,12 +36,12 @@ func Definitions(g *grammar.Grammar) []Definition {
 	var rules, tokens []Definition
 	for _, r := range g.Rules {
 		if !r.Predicate && !r.Variant {
-			rules = append(rules, Definition{r.Display, ruleAnchor(r), r.Span, append([]diag.Span{r.Whole}, added[r.Name]...), r.Doc, r, nil, g})
+			rules = append(rules, Definition{r.Display, ruleAnchor(r), r.Span, append([]diag.Span{r.Whole}, added[r.Name]...), embedsOf(g, r), r.Doc, r, nil, g})
 		}
 	}
 	for _, t := range g.Tokens {
 		if anchor := tokenAnchor(t); anchor != "" {
-			tokens = append(tokens, Definition{t.Name, anchor, t.Span, []diag.Span{t.Whole}, t.Doc, nil, t, g})
+			tokens = append(tokens, Definition{t.Name, anchor, t.Span, []diag.Span{t.Whole}, embedsOfToken(g, t), t.Doc, nil, t, g})
 		}
 	}
 	written := func(a, b Definition) int {
@@ -49,6 +50,35 @@ func Definitions(g *grammar.Grammar) []Definition {
 	slices.SortStableFunc(rules, written)
 	slices.SortStableFunc(tokens, written)
 	return append(rules, tokens...)
+}
+
+func embedsOf(g *grammar.Grammar, r *grammar.Rule) (spans []diag.Span) {
+	for _, e := range g.Embeds {
+		isCalled := e.Region.Name == r.Name
+		r.Body.Walk(func(part *grammar.Expr) { isCalled = isCalled || part.Label == e.Region.Name })
+		if isCalled && e.Region.Slot != "" {
+			spans = append(spans, e.Span)
+		}
+	}
+	return spans
+}
+
+func embedsOfToken(g *grammar.Grammar, t *grammar.Token) (spans []diag.Span) {
+	for _, e := range g.Embeds {
+		if t.ID == e.Region.Token || t.ID == e.Branch || t.ID == e.BranchEnd {
+			spans = append(spans, e.Span)
+		}
+	}
+	return spans
+}
+
+// Listing returns the definition with its Roles, as they are written.
+func (d Definition) Listing() string {
+	text := d.Source()
+	for _, role := range d.Roles {
+		text += "\n" + role.Text()
+	}
+	return text
 }
 
 // Source returns the definition as it is written.

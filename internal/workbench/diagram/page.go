@@ -70,7 +70,7 @@ func WritePage(ctx context.Context, w io.Writer, result *pipeline.Result, report
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		e := entry{link: link{d.Name, d.Anchor}, Doc: d.Doc, Source: d.Source(), UsedBy: users[d.Anchor]}
+		e := entry{link: link{d.Name, d.Anchor}, Doc: d.Doc, Source: d.Listing(), UsedBy: users[d.Anchor]}
 		if d.Rule != nil {
 			short, _ := sampler.Example(d.Rule.ID)
 			e.Diagram, e.Example = template.HTML(d.SVG()), short.Text

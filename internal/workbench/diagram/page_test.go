@@ -107,3 +107,12 @@ func TestTheIndexIsSorted(t *testing.T) {
 		t.Errorf("the page does not say %q", want)
 	}
 }
+
+func TestThePageSaysWhatIsEmbedded(t *testing.T) {
+	text := readPage(t, writePage(t, `s -> .code="a" #fence | t; t: "t"; @embed fence.code json; @embed t lua quietly;`))
+	for _, want := range []string{"| t;\n@embed fence.code json;", "t: \"t\";\n@embed t lua quietly;"} {
+		if !strings.Contains(text, want) {
+			t.Errorf("the page does not say %q", want)
+		}
+	}
+}
