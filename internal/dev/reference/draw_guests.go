@@ -104,6 +104,7 @@ func (d *drawer) addGuest(heading string) string {
 		if d.depth == 0 && d.uses("nested guests", 1) {
 			depth = 1
 		}
+		allowed["empty tokens"] = false // a guest recovers from each error, and one that loops on them is slow to reach its limits
 		allowed["selectors"], allowed["@embed"] = true, true
 		text = draw(d.Rand, allowed, depth, func(g *Grammar) bool { return !g.Cyclic() && g.AllProductive() }).Source
 	}

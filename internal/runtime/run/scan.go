@@ -57,7 +57,7 @@ func offers(c *tables.Candidates, token table.TokenID) bool {
 func (m *Machine) scanText(w *walker, c *tables.Candidates, measured bool) Outcome {
 	var quick Lexeme
 	quick.Column, quick.Start, quick.End = m.lexer.Next(c.Start.Row, m.plainText(w), w.pos)
-	if quick.Start > w.pos && !c.Fragile {
+	if quick.Start > w.pos && !c.Fragile && !measured {
 		w.pos = quick.Start // past blanks that change nothing
 		return goOn
 	}
