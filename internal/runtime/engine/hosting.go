@@ -201,7 +201,8 @@ func (h *hosting) keepOutput(in *input, embed *table.Embed, s *step) {
 	for _, err := range s.batch.Errors {
 		if !embed.Quiet {
 			err.Move(int64(in.parsed))
-			err.Expected = nil // they are the guest's tokens
+			err.Expected = nil            // they are the guest's tokens
+			output.SetHindsight(err, nil) // the text before it is the host's
 			in.errors = append(in.errors, err)
 		}
 	}
