@@ -63,6 +63,7 @@ func TestPastDisagreements(t *testing.T) {
 		{"$break does not look back past $align", `s -> $align r; r -> $break p #x | "+"* p; p -> "+"+; w: /\s+/; @allow w in s;`, "\n+ +"},
 		{"only one operator ends with a predicate", `@precedence add; e -> | e "+" %add | "-" e $break; w: /\s+/; @allow w in e;`, "--\n+"},
 		{"a guest's error stays in its region", `s -> "b" "1" "b"; o: "<"; c: ">"; n -> "[" .p="b" "]"; @allow o, n in s; @branches o, n.p, c;`, "b<1[b]b"},
+		{"trivia with no colour takes the margin away", `s -> $align "+" $margin "a"; w: /\s+/; @allow w, "1" in s;`, " +\n 1a"},
 	} {
 		trial := &trial{ctx: t.Context(), source: c.grammar, given: []string{c.text}, checks: true, counts: tally{}}
 		if f := trial.run(); f != nil {

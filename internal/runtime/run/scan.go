@@ -58,7 +58,7 @@ func (m *Machine) scanText(w *walker, c *tables.Candidates, measured bool) Outco
 	var quick Lexeme
 	quick.Column, quick.Start, quick.End = m.lexer.Next(c.Start.Row, m.plainText(w), w.pos)
 	if quick.Start > w.pos && !c.Fragile && !measured {
-		w.pos = quick.Start // past blanks that change nothing
+		w.pos, w.scanner.line.aligned = quick.Start, false // past trivia that needs no record
 		return goOn
 	}
 	match, ok := m.match(w, c, quick)
