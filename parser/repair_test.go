@@ -84,6 +84,7 @@ func TestMistakes(t *testing.T) {
 		// These fail far from the mistake.
 		{"go", "package p\nfunc a() {\n\tif b {\n\t\tc()⟨\n\t}⟩\n" + longLines + "}\n" + goTail, `3:7: this "{" is not closed`},
 		{"c", "void a() {\r\n  if (b) {\r\n    c();⟨\r\n  }⟩\r\n" + strings.Repeat("  d(1, 2);\r\n", 3000) + "}\r\n", `2:10: this "{" is not closed`},
+		{"go", "package p\nfunc a() {\n\tif b {\n\t\tc()⟨\n\t}⟩\n\td()\n}\n" + strings.Repeat("// Say it.\n", 40) + goTail, `3:7: this "{" is not closed`},
 		{"css", "a {\n  b: calc(1px⟨)⟩;\n" + strings.Repeat("  c: d;\n", 40) + "}\n", `2:10: this "(" is not closed`},
 		{"lua", "function f()\n  if a then\n    b()\n  else\n    c()⟨\n  end⟩\n" + strings.Repeat("  d(1, 2)\n", 40) + "end\n", `2:3: this "if" has no "end"`},
 		{"java", "class A {\n  int a⟨;⟩\n  /**\n" + strings.Repeat("   * Say it.\n", 40) + "   */\n  int b;\n}\n", `2:8: missing ";" at the end of the line`},

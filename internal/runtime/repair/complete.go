@@ -81,6 +81,9 @@ func (s *search) withSeparators(c candidate, among *tables.Candidates, pos int) 
 
 // followsLine reports whether what is inserted before a token goes at the end of a line.
 func (s *search) followsLine(seen *seenToken) bool {
+	if from := s.early.origin; seen.Start == s.seen[0].Start && from < seen.Start && lex.HasBreak(s.m.In.Text[from:seen.Start]) {
+		return true // it would, but for comments that a repair cannot go back over
+	}
 	return seen.Start == len(s.m.In.Text) || seen.token() == table.EOL || lex.HasBreak(s.m.In.Text[seen.insertAt:seen.Start+1]) ||
 		slices.Contains(s.m.Tables.Net.Layout.Forced, seen.token())
 }
