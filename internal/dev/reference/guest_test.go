@@ -77,7 +77,7 @@ func host(text string, p *reference.Parse) *hosting {
 		offsets[i], h.styles[i] = i, []string{"none"}
 	}
 	h.paint(offsets, p)
-	h.guests = h.enter(offsets, p.Regions(), 1, false)
+	h.guests = h.enter(offsets, p.Regions(), place{depth: 1, end: len(text)})
 	return h
 }
 
@@ -106,39 +106,54 @@ func (h *hosting) paint(offsets []int, parses ...*reference.Parse) {
 	}
 }
 
+// A place is where regions are among their hosts.
+type place struct {
+	depth int
+	quiet bool
+	end   int // of the text that holds them
+}
+
+// of returns the place of a region. Its end is where its host's text goes on, which is past any prefix of a line.
+func (at place) of(r *reference.Region, outer []int) place {
+	if next := r.Offsets[len(r.Offsets)-1] + 1; next < len(outer) {
+		at.end = outer[next]
+	}
+	return place{at.depth + 1, at.quiet || r.Quiet, at.end}
+}
+
 // enter adds the regions of a text whose bytes are at some offsets.
-func (h *hosting) enter(outer []int, regions []*reference.Region, depth int, quiet bool) (guests []*guest) {
+func (h *hosting) enter(outer []int, regions []*reference.Region, at place) (guests []*guest) {
 	for _, r := range regions {
-		if r.Guest == nil || depth > maxGuestDepth {
+		if r.Guest == nil || at.depth > maxGuestDepth {
 			h.counted["regions with no guest"]++
 			continue
 		}
-		g := &guest{}
-		for _, at := range r.Offsets {
-			g.offsets = append(g.offsets, outer[at])
+		g, inner := &guest{}, at.of(r, outer)
+		for _, i := range r.Offsets {
+			g.offsets = append(g.offsets, outer[i])
 		}
 		if r.IsBranch() {
-			h.enterBranch(g.offsets, r, depth, quiet || r.Quiet)
+			h.enterBranch(g.offsets, r, inner)
 			continue
 		}
 		guests = append(guests, g)
 		s, ok := read(r.Guest, r.Text)
 		if !ok || s.Tie || len(s.Allowed) != 1 {
-			h.giveUp(g.offsets, quiet || r.Quiet, ok && !s.Tie && !s.Accepted)
+			h.giveUp(g.offsets, inner, ok && !s.Tie && !s.Accepted)
 			continue
 		}
-		h.counted[fmt.Sprint("regions held to a tree, at depth ", min(depth, 3))]++
+		h.counted[fmt.Sprint("regions held to a tree, at depth ", min(at.depth, 3))]++
 		h.counted["regions held to a tree, with text left out"] += count(r.Offsets[len(r.Offsets)-1]-r.Offsets[0] >= len(r.Offsets))
 		h.paint(g.offsets, s.Allowed[0])
-		g.tree, g.guests = s.Allowed[0].Detailed(), h.enter(g.offsets, s.Allowed[0].Regions(), depth+1, quiet || r.Quiet)
+		g.tree, g.guests = s.Allowed[0].Detailed(), h.enter(g.offsets, s.Allowed[0].Regions(), inner)
 	}
 	return guests
 }
 
-func (h *hosting) enterBranch(offsets []int, r *reference.Region, depth int, quiet bool) {
+func (h *hosting) enterBranch(offsets []int, r *reference.Region, within place) {
 	b := r.ReadBranch()
 	if !b.Sure || b.Tie || !b.Accepted || b.Parses == nil && r.Guest.Cyclic() {
-		h.giveUp(offsets, quiet, b.Sure && !b.Tie && !b.Accepted)
+		h.giveUp(offsets, within, b.Sure && !b.Tie && !b.Accepted)
 		return
 	}
 	parses := b.Parses
@@ -151,25 +166,25 @@ func (h *hosting) enterBranch(offsets []int, r *reference.Region, depth int, qui
 	}
 	isOlder := func(r *reference.Region) bool { return r.BeginsBefore(b.Start) }
 	if parses == nil || inner != nil && (len(parses) > 1 || slices.ContainsFunc(inner, isOlder)) {
-		h.giveUp(offsets, quiet, false)
+		h.giveUp(offsets, within, false)
 		return
 	}
 	h.counted["branches held to their colours"]++
 	all := append(slices.Repeat([]int{-1}, b.Start), offsets...)
 	h.paint(all, parses...)
-	h.enter(all, inner, depth+1, quiet)
+	h.enter(all, inner, within)
 	for _, at := range all[b.Settled:] {
 		h.styles[at] = nil
 	}
 }
 
 // giveUp lets a region have any colours, since they come from a repair or from one of several parses.
-func (h *hosting) giveUp(offsets []int, quiet, refused bool) {
+func (h *hosting) giveUp(offsets []int, within place, refused bool) {
 	h.counted[map[bool]string{true: "regions that are refused", false: "regions that the manual does not settle"}[refused]]++
 	for _, at := range offsets {
 		h.styles[at] = nil
 	}
-	if whole := (stretch{offsets[0], offsets[len(offsets)-1] + 1}); !quiet {
+	if whole := (stretch{offsets[0], within.end}); !within.quiet {
 		h.may, h.must = append(h.may, whole), append(h.must, slices.Repeat([]stretch{whole}, count(refused))...)
 	}
 }
