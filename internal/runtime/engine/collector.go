@@ -26,7 +26,7 @@ type guestName struct {
 	text string
 }
 
-func (s *setting) clone() setting {
+func (s *setting) cloneSetting() setting {
 	return setting{append([]int(nil), s.outers...), append([]guestName(nil), s.names...), slices.Clip(s.branches)}
 }
 

@@ -44,7 +44,7 @@ type hosting struct {
 
 // addGuests changes the step's output, and fills in the guests' part of the checkpoint after it.
 func (h *hosting) addGuests(end *Checkpoint) error {
-	h.collector = collector{setting: h.from.setting.clone(), embeds: h.from.grammar.Table().Embeds, text: h.request.text}
+	h.collector = collector{setting: h.from.setting.cloneSetting(), embeds: h.from.grammar.Table().Embeds, text: h.request.text}
 	for _, r := range h.from.regions {
 		r.spans, r.errors = slices.Clip(r.spans), slices.Clip(r.errors)
 		h.open = append(h.open, h.begin(r))
@@ -54,7 +54,7 @@ func (h *hosting) addGuests(end *Checkpoint) error {
 	for _, in := range h.inputs {
 		in.whole = in.closed
 	}
-	h.ahead, h.aheadOffset, end.setting = h.step.end, h.step.length, h.setting.clone()
+	h.ahead, h.aheadOffset, end.setting = h.step.end, h.step.length, h.cloneSetting()
 	// A guest that goes on needs text beyond the step. Without it, it would parse all of its text in vain.
 	if slices.ContainsFunc(open, h.needsText) {
 		if err := h.readAhead(); err != nil {
@@ -289,7 +289,7 @@ func (g *Grammar) GuestAt(opts Options, text []byte, offset int, from *Checkpoin
 		return nil, nil, 0
 	}
 	opts.Recover = true
-	c := collector{setting: from.setting.clone(), embeds: g.Table().Embeds, text: text}
+	c := collector{setting: from.setting.cloneSetting(), embeds: g.Table().Embeds, text: text}
 	for p, at := &from.host, 0; p != nil && (at <= offset || len(c.open) > 0); {
 		s, err := p.parse(request{Options: &opts, text: text[at:], final: true, until: eventBatchBytes})
 		if err != nil {
