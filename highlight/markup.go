@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"html"
 	"io"
-	"strings"
 	"sync"
 	"unicode/utf8"
 
@@ -47,7 +46,11 @@ func Page(title string, theme Theme) (before, after string) {
 func StyleName(style parser.Style) string { return styleName(style, ".") }
 
 func styleName(style parser.Style, separator string) string {
-	return visible.String(strings.Join(append([]string{style.Type}, style.Modifiers...), separator))
+	name := style.Type
+	for _, modifier := range style.Modifiers {
+		name += separator + modifier
+	}
+	return visible.String(name)
 }
 
 // markup writes the input's text with a mark before and after each styled piece.

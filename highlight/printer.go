@@ -69,10 +69,17 @@ type styleTexts struct {
 }
 
 func (s *styleTexts) of(id parser.StyleID) *snippet {
-	if int(id) >= len(s.known) || s.known[id] == nil {
+	if s.ifKnown(id) == nil {
 		s.add(id)
 	}
 	return s.known[id]
+}
+
+func (s *styleTexts) ifKnown(id parser.StyleID) *snippet {
+	if uint(id) < uint(len(s.known)) {
+		return s.known[id]
+	}
+	return nil
 }
 
 func (s *styleTexts) add(id parser.StyleID) {

@@ -1,6 +1,7 @@
 package highlight
 
 import (
+	"encoding/binary"
 	"io"
 	"strconv"
 	"sync"
@@ -11,9 +12,10 @@ import (
 // NewSpanList returns a Writer of the "tokens" format: for each span a line of
 // its start, its end and its style, with tabs between. Offsets count bytes.
 func NewSpanList(to io.Writer, styles []parser.Style) Writer {
-	format := func(style parser.Style) string { return StyleName(style) + "\n" }
-	return &spanList{printer: newPrinter(to), names: styleTexts{styles: styles, format: format}}
+	return &spanList{printer: newPrinter(to), names: styleTexts{styles: styles, format: lineEnd}}
 }
+
+func lineEnd(style parser.Style) string { return StyleName(style) + "\n" }
 
 type spanList struct {
 	printer
@@ -21,58 +23,78 @@ type spanList struct {
 
 	// Printing each offset with strconv took half as long as parsing. Offsets rise
 	// slowly, so all but their last three digits are kept from one to the next.
-	base   int64 // a multiple of 1000
-	prefix [16]byte
-	length int // of the prefix
+	base   int64  // a multiple of 1000
+	prefix uint64 // those digits, the first in the lowest byte
+	length uint8  // how many there are
 }
 
 // lastDigits has the numbers below 1000, each as three digits and a tab.
-var lastDigits = sync.OnceValue(func() (table *[1000][4]byte) {
-	table = new([1000][4]byte)
-	for n := range table {
-		table[n] = [4]byte{'0' + byte(n/100), '0' + byte(n/10%10), '0' + byte(n%10), '\t'}
+var lastDigits = sync.OnceValue(func() *[1000]uint32 {
+	table := new([1000]uint32)
+	for n := range uint32(len(table)) {
+		table[n] = ('0' + n/100) | ('0'+n/10%10)<<8 | ('0'+n%10)<<16 | '\t'<<24
 	}
 	return table
 })
 
-// lineRoom holds the two longest offsets, each with its tab.
-const lineRoom = 40
-
 func (w *spanList) Batch(b *parser.Batch) error {
-	lines, digits := w.buffer, lastDigits()
-	for _, span := range b.Spans {
-		name := w.names.of(span.Style)
-		if name.text == "" {
-			continue
+	spans := b.Spans
+	for len(spans) > 0 && w.err == nil {
+		spans = w.printQuickly(b.Offset, spans)
+		if len(spans) > 0 {
+			w.print(b.Offset, spans[0])
+			spans = spans[1:]
 		}
-		start, end := uint64(b.Offset+int64(span.Start)-w.base), uint64(b.Offset+int64(span.End)-w.base)
-		if n, k := len(lines), w.length; start < 1000 && end < 1000 && w.base+int64(start) >= 100 && cap(lines)-n >= lineRoom {
-			room := (*[lineRoom]byte)(lines[n : n+lineRoom])
-			*(*[16]byte)(room[:]) = w.prefix
-			*(*[4]byte)(room[k:]) = digits[start]
-			*(*[16]byte)(room[k+4:]) = w.prefix
-			*(*[4]byte)(room[2*k+4:]) = digits[end]
-			lines = name.appendTo(lines[:n+2*k+8])
-			continue
-		}
-		w.buffer = lines
-		w.printSlowly(b.Offset+int64(span.Start), b.Offset+int64(span.End), name)
-		lines = w.buffer
 	}
-	w.buffer = lines
 	return w.flush()
 }
 
-// printSlowly prints any span, and keeps the first digits of its end.
-func (w *spanList) printSlowly(start, end int64, name *snippet) {
+const (
+	maxPrefix = 7
+	lineRoom  = 2*(maxPrefix+4) + headBytes
+)
+
+// printQuickly prints spans for as long as it has their prefix, their style's name and room. It returns the rest.
+func (w *spanList) printQuickly(offset int64, spans []parser.Span) []parser.Span {
+	lines, n := w.buffer[:cap(w.buffer)], len(w.buffer)
+	digits, k := lastDigits(), int(w.length&maxPrefix)
+	offset -= w.base
+	for i, span := range spans {
+		start, end := uint64(offset+int64(span.Start)), uint64(offset+int64(span.End))
+		name := w.names.ifKnown(span.Style)
+		if start >= 1000 || end >= 1000 || k == 0 && start < 100 || name == nil || uint(len(name.text)-1) >= headBytes || n+lineRoom > len(lines) {
+			w.buffer = lines[:n]
+			return spans[i:]
+		}
+		room := (*[lineRoom]byte)(lines[n : n+lineRoom])
+		binary.LittleEndian.PutUint64(room[:], w.prefix)
+		binary.LittleEndian.PutUint32(room[k:], digits[start])
+		binary.LittleEndian.PutUint64(room[k+4:], w.prefix)
+		binary.LittleEndian.PutUint32(room[2*k+4:], digits[end])
+		head := name.head
+		*(*[headBytes]byte)(room[2*k+8:]) = head
+		n += 2*k + 8 + len(name.text)
+	}
+	w.buffer = lines[:n]
+	return nil
+}
+
+// print prints any span, and keeps the first digits of its end.
+func (w *spanList) print(offset int64, span parser.Span) {
 	if len(w.buffer) >= flushSize {
 		_ = w.flush() // the error is kept for Batch
 	}
-	line := append(strconv.AppendInt(w.buffer, start, 10), '\t')
+	name, end := w.names.of(span.Style), offset+int64(span.End)
+	if name.text == "" {
+		return
+	}
+	line := append(strconv.AppendInt(w.buffer, offset+int64(span.Start), 10), '\t')
 	line = append(strconv.AppendInt(line, end, 10), '\t')
 	w.buffer = name.appendTo(line)
-	if end >= 1000 {
-		w.base, w.length = end-end%1000, len(strconv.AppendInt(w.prefix[:0], end/1000, 10))
+	if end >= 1000 && end < 1e10 {
+		var prefix [8]byte
+		w.length = uint8(len(strconv.AppendInt(prefix[:0], end/1000, 10)))
+		w.base, w.prefix = end-end%1000, binary.LittleEndian.Uint64(prefix[:])
 	}
 }
 

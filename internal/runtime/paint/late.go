@@ -52,19 +52,18 @@ func (p *Painter) Each(c Context) []int32 {
 	return p.List(Cases(-c))
 }
 
-// Map applies a step to the context of each case.
-func (p *Painter) Map(c Context, step func(Context) Context) Context {
-	if c >= 0 {
-		return step(c)
-	}
-	list := make([]int32, 0, 8)
-	for _, each := range p.List(Cases(-c)) {
-		list = append(list, int32(step(Context(each))))
-	}
-	if slices.Min(list) == slices.Max(list) {
-		return Context(list[0])
-	}
-	return -Context(p.internList(list))
+// forEach makes a move from the context of each case.
+func (p *Painter) forEach(m move, step func(Context) Context) Context {
+	return p.remember(m, func() Context {
+		list := make([]int32, 0, 8)
+		for _, each := range p.Each(m.from) {
+			list = append(list, int32(step(Context(each))))
+		}
+		if slices.Min(list) == slices.Max(list) {
+			return Context(list[0])
+		}
+		return -Context(p.internList(list))
+	})
 }
 
 // EnterLate returns the context at the start of a late machine, and a map from the caller's
@@ -105,8 +104,7 @@ func (p *Painter) EnterLate(n *network.Network, arriving Context, m table.Machin
 
 // wrapped returns the context of the node that has closed at a state, given that of the node that wraps it.
 func (p *Painter) wrapped(n *network.Network, outer Context, at table.StateID, wrap *table.Option) int32 {
-	inside := p.Inside(outer, &n.States[wrap.To])
-	return int32(p.Slot(inside, wrap.Slot, wrap.Named, n.RuleHidden(n.States[at].Rule)))
+	return int32(p.Child(outer, wrap, n.RuleHidden(n.States[at].Rule)))
 }
 
 // Wrap returns a map from the case of a new node to that of the operand that it wraps, or 0 if they are always the same.

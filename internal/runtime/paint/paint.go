@@ -12,7 +12,7 @@ import (
 )
 
 // A Context stands for what the selectors have seen of a node's ancestors. The zero Context is the top.
-// A negative one is a list of contexts, which only the methods in late.go take.
+// A negative one is a list of contexts, which only Child, Enter, GapAt and the methods in late.go take.
 type Context int32
 
 type context struct {
@@ -48,6 +48,7 @@ const (
 	nodeMove
 	gapMove
 	enterMove
+	childMove
 )
 
 type moved struct {
@@ -113,15 +114,22 @@ func (p *Painter) intern(c *context) Context {
 	return id
 }
 
-func (p *Painter) memo(m move, change func(c *context)) Context {
+func (p *Painter) remember(m move, workOut func() Context) Context {
 	key := store.Pair(m.from, m.a).With(store.Pair(m.b, int32(m.kind)))
 	known, ok := p.moves.Find(key, func(known moved) bool { return known.move == m })
 	if !ok {
-		p.changed = p.contexts[m.from]
-		change(&p.changed)
-		known = p.moves.Add(key, moved{m, p.intern(&p.changed)})
+		known = p.moves.Add(key, moved{m, workOut()})
 	}
 	return known.to
+}
+
+// memo makes a move by changing a copy of the context.
+func (p *Painter) memo(m move, change func(c *context)) Context {
+	return p.remember(m, func() Context {
+		p.changed = p.contexts[m.from]
+		change(&p.changed)
+		return p.intern(&p.changed)
+	})
 }
 
 // match returns the selectors that end at a step that fits, best first, and the steps after the others.
@@ -193,6 +201,19 @@ func (p *Painter) Slot(from Context, slot table.NameID, named, hidden bool) Cont
 	})
 }
 
+// Child returns the context on arriving at the child that a shift, a call or a wrap takes, given that on arriving at its parent.
+func (p *Painter) Child(parent Context, o *table.Option, hidden bool) Context {
+	if parent < 0 {
+		m := move{childMove, int32(o.To), int32(o.Slot)<<2 | int32(store.Bit(o.Named)<<1|store.Bit(hidden)), parent}
+		return p.forEach(m, func(c Context) Context { return p.Child(c, o, hidden) })
+	}
+	// The state after a child has the parent's label, since the first child is what tells it.
+	if after := &p.g.States[o.To]; after.Rule != table.None {
+		parent = p.Node(parent, after.Rule, after.Label)
+	}
+	return p.Slot(parent, o.Slot, o.Named, hidden)
+}
+
 // Node enters a node.
 func (p *Painter) Node(from Context, id table.RuleID, label table.NameID) Context {
 	rule := p.g.Rules[id]
@@ -224,7 +245,11 @@ func (p *Painter) Node(from Context, id table.RuleID, label table.NameID) Contex
 }
 
 // GapAt returns the context of trivia in a state. Outside every node, it stands in the root.
-func (p *Painter) GapAt(arriving Context, at *table.State) Context {
+func (p *Painter) GapAt(arriving Context, state table.StateID) Context {
+	if arriving < 0 {
+		return p.forEach(move{kind: gapMove, a: int32(state), from: arriving}, func(c Context) Context { return p.GapAt(c, state) })
+	}
+	at := &p.g.States[state]
 	rule := at.Rule
 	if start := p.g.States[p.g.Start].Options; rule == table.None && len(start) > 0 && start[0].Kind == table.Call {
 		rule = p.g.Machines[start[0].Symbol].Rule
@@ -262,13 +287,4 @@ func (p *Painter) Token(from Context, id table.TokenID) Colour {
 		colour.Fallback = style
 	}
 	return p.colours.Add(store.Pair(from, id), colour)
-}
-
-// Inside returns the context for the children of the node that is open in a state.
-// For a child, that is the state after it: the first child is what tells the label.
-func (p *Painter) Inside(arriving Context, at *table.State) Context {
-	if at.Rule == table.None {
-		return arriving
-	}
-	return p.Node(arriving, at.Rule, at.Label)
 }

@@ -15,10 +15,14 @@ type nameSet = uint64
 
 // Enter returns a context without the selectors that cannot match within a machine.
 func (p *Painter) Enter(from Context, machine table.Machine) Context {
+	m := move{from: from, kind: enterMove, a: int32(machine.Start)}
+	if from < 0 {
+		return p.forEach(m, func(c Context) Context { return p.Enter(c, machine) })
+	}
 	if c := &p.contexts[from]; c.progress == nil && c.arriving == nil {
 		return from
 	}
-	return p.memo(move{from: from, kind: enterMove, a: int32(machine.Start)}, func(c *context) {
+	return p.memo(m, func(c *context) {
 		if p.reach == nil {
 			p.findReach()
 		}

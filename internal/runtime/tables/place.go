@@ -65,9 +65,7 @@ func (f *filler) segment(frames []Frame, below *predict.Summary) *Segment {
 	}
 	if n := len(frames); n > 0 && f.colours() {
 		top := &frames[n-1]
-		s.gapPaint = f.painter.Map(top.paint, func(c paint.Context) paint.Context {
-			return f.painter.GapAt(c, &f.Net.States[top.State])
-		})
+		s.gapPaint = f.painter.GapAt(top.paint, top.State)
 	}
 	return f.segments.Add(key, s)
 }

@@ -108,9 +108,7 @@ func (f *filler) childPaint(parent *Frame, o *table.Option) paint.Context {
 		return 0
 	}
 	hidden := o.Kind == table.Call && f.Net.RuleHidden(f.Net.Grammar.Machines[o.Symbol].Rule)
-	return f.painter.Map(parent.paint, func(c paint.Context) paint.Context {
-		return f.painter.Slot(f.painter.Inside(c, &f.Net.States[o.To]), o.Slot, o.Named, hidden)
-	})
+	return f.painter.Child(parent.paint, o, hidden)
 }
 
 // enter returns the frame at the start of a machine.
@@ -120,14 +118,14 @@ func (f *filler) enter(d *draft, machine table.MachineID, arriving paint.Context
 	if !f.colours() {
 		return frame
 	}
-	frame.paint = f.painter.Map(arriving, func(c paint.Context) paint.Context { return f.painter.Enter(c, m) })
+	frame.paint = f.painter.Enter(arriving, m)
 	if m.Late {
 		var ok bool
 		frame.paint, frame.late, ok = f.painter.EnterLate(f.Net, frame.paint, m)
 		f.overflowed = f.overflowed || !ok
 	}
 	if frame.late != 0 {
-		d.late = append(d.late, lateStep{kind: lateBegin})
+		d.steps = append(d.steps, lateStep{kind: lateBegin})
 	}
 	return frame
 }
@@ -139,10 +137,10 @@ func (f *filler) note(d *draft, frame *Frame, o *table.Option) {
 		d.addEvent(frame, &f.Net.States[frame.State], o)
 	case frame.late == 0:
 	case o.Kind == table.Return:
-		d.late = append(d.late, lateStep{lateEnd, frame.late})
+		d.steps = append(d.steps, lateStep{lateEnd, frame.late})
 	case o.Kind == table.Wrap:
 		if cases := f.painter.Wrap(f.Net, frame.paint, frame.State, o); cases != 0 {
-			d.late = append(d.late, lateStep{lateWrap, cases})
+			d.steps = append(d.steps, lateStep{lateWrap, cases})
 		}
 	}
 	if o.Kind == table.Close && frame.region {
@@ -178,9 +176,11 @@ func (p *plan) shift(o *table.Option) Action {
 	if !f.colours() {
 		p.record.addLeaf(output.Event{Kind: output.Token, Token: p.token, Slot: o.Slot, Named: o.Named})
 	} else if p.net.HasText(p.token) {
-		p.record.addColours(f.painter, f.childPaint(top, o), p.token)
+		p.record.colour = f.Records.colourCode(f.childPaint(top, o), p.token)
 	}
-	p.record.lateAfter = len(p.record.late)
+	if len(p.record.steps) > 0 {
+		p.record.steps = append(p.record.steps, lateStep{kind: lateToken})
+	}
 	top.State = o.To
 	p.finishEagerly()
 	act := Action{Op: Shift, Awaited: uint16(slices.Index(p.net.Awaited, p.token) + 1), Record: f.Records.intern(&p.record)}
