@@ -150,7 +150,6 @@ func (a *Automaton) Start(candidates []Candidate, opts Options) *State {
 			}
 		}
 	}
-	opts.Blanks = slices.DeleteFunc(opts.Blanks, func(t table.TokenID) bool { return !a.standsApart(t) })
 	known := a.states.Len()
 	s := a.intern(stateKey{start: &opts})
 	if len(candidates) == 0 && a.states.Len() > known {
@@ -361,24 +360,6 @@ func (a *Automaton) judge(s *State) {
 		s.matches[0], s.matches[best] = s.matches[best], s.matches[0]
 		s.unclear = !a.beatsAll(found[best], found)
 	}
-}
-
-// standsApart reports whether no other thread in scratch can start like a trivia token.
-func (a *Automaton) standsApart(token table.TokenID) bool {
-	isOwn := func(t thread) bool { return a.inst(t).pattern == pattern(token) && roleOf(t) == Trivia }
-	for _, t := range a.scratch {
-		if !isOwn(t) {
-			continue
-		}
-		own := a.inst(t)
-		if own.Class < 0 || slices.ContainsFunc(a.scratch, func(u thread) bool {
-			other := a.inst(u)
-			return !isOwn(u) && other.Class >= 0 && a.classes[own.Class].meets(&a.classes[other.Class])
-		}) {
-			return false
-		}
-	}
-	return true
 }
 
 // CanStartAlike reports whether some rune can begin both of two tokens that have text.

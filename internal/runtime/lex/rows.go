@@ -276,7 +276,7 @@ func (a *Automaton) endsSurely(s *State) bool {
 }
 
 // isBlank reports whether one byte from a start state has matched a skippable
-// token that can only end or begin anew. Such a token may be cut anywhere.
+// token that can only end or begin anew, with no rival for what it reads next. It may be cut there.
 func (a *Automaton) isBlank(from, to *State) bool {
 	if from.start == nil || len(to.matches) != 1 || to.broke && !from.start.SkipBreaks || len(from.start.alone) > 0 {
 		return false
@@ -285,5 +285,18 @@ func (a *Automaton) isBlank(from, to *State) bool {
 	if !slices.Contains(from.start.Blanks, token) || len(a.tokens[token].NotBefore) > 0 || a.needsScanner(to, token) {
 		return false
 	}
-	return !slices.ContainsFunc(to.threads, func(t thread) bool { return !a.isMatch(t) && !slices.Contains(from.threads, t) })
+	for _, t := range to.threads {
+		own := a.inst(t)
+		if own.Class == table.Match {
+			continue
+		}
+		rival := func(u thread) bool {
+			other := a.inst(u)
+			return !slices.Contains(to.threads, u) && other.Class >= 0 && a.classes[own.Class].meets(&a.classes[other.Class])
+		}
+		if own.pattern != pattern(token) || !slices.Contains(from.threads, t) || slices.ContainsFunc(from.threads, rival) {
+			return false
+		}
+	}
+	return true
 }

@@ -245,11 +245,10 @@ func (p *Painter) Node(from Context, id table.RuleID, label table.NameID) Contex
 }
 
 // GapAt returns the context of trivia in a state. Outside every node, it stands in the root.
-func (p *Painter) GapAt(arriving Context, state table.StateID) Context {
+func (p *Painter) GapAt(arriving Context, state table.StateID, at *table.State) Context {
 	if arriving < 0 {
-		return p.forEach(move{kind: gapMove, a: int32(state), from: arriving}, func(c Context) Context { return p.GapAt(c, state) })
+		return p.forEach(move{kind: gapMove, a: int32(state), from: arriving}, func(c Context) Context { return p.GapAt(c, state, at) })
 	}
-	at := &p.g.States[state]
 	rule := at.Rule
 	if start := p.g.States[p.g.Start].Options; rule == table.None && len(start) > 0 && start[0].Kind == table.Call {
 		rule = p.g.Machines[start[0].Symbol].Rule

@@ -65,7 +65,7 @@ func (f *filler) segment(frames []Frame, below *predict.Summary) *Segment {
 	}
 	if n := len(frames); n > 0 && f.colours() {
 		top := &frames[n-1]
-		s.gapPaint = f.painter.GapAt(top.paint, top.State)
+		s.gapPaint = f.painter.GapAt(top.paint, top.State, &f.Net.States[top.State])
 	}
 	return f.segments.Add(key, s)
 }
