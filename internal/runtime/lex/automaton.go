@@ -61,6 +61,9 @@ type stateKey struct {
 	passed bool // some pattern ends here or ended earlier
 	broke  bool // a line break has been read, and matters
 	start  *Options
+
+	// justMissed is the entry for the match one byte back, if nothing ends here, as after the "1" of "1.x". Otherwise it is Slow.
+	justMissed uint32
 }
 
 // Options are what a start state may do besides matching.
@@ -74,7 +77,7 @@ type Options struct {
 
 func (k stateKey) equal(other stateKey) bool {
 	a, b := k.start, other.start
-	return k.passed == other.passed && k.broke == other.broke && (a == b || a != nil && b != nil &&
+	return k.passed == other.passed && k.broke == other.broke && k.justMissed == other.justMissed && (a == b || a != nil && b != nil &&
 		a.SkipBreaks == b.SkipBreaks && a.Otherwise == b.Otherwise && slices.Equal(a.Blanks, b.Blanks) && slices.Equal(a.alone, b.alone))
 }
 
@@ -153,7 +156,7 @@ func (a *Automaton) Start(candidates []Candidate, opts Options) *State {
 	known := a.states.Len()
 	s := a.intern(stateKey{start: &opts})
 	if len(candidates) == 0 && a.states.Len() > known {
-		copy(a.rows.View()[s.Row:], slices.Repeat([]uint32{opts.Otherwise}, int(a.stride)))
+		copy(a.rows.View()[s.Row:], slices.Repeat([]uint32{opts.Otherwise + bytePast}, int(a.stride)))
 	}
 	return s
 }
@@ -246,6 +249,11 @@ func (a *Automaton) stepKey(from *State, r rune) store.Key {
 
 func (a *Automaton) compute(from *State, r rune) *State {
 	a.advance(from, r)
+	justMissed := uint32(Slow)
+	if a.columns != nil && r < utf8.RuneSelf && len(from.matches) > 0 && len(a.scratch) > 0 && !slices.ContainsFunc(a.scratch, a.isMatch) {
+		justMissed = a.lastEntry(from, r)
+		a.advance(from, r)
+	}
 	var roles [observer + 1]bool
 	for _, t := range a.scratch {
 		roles[roleOf(t)] = true
@@ -257,7 +265,7 @@ func (a *Automaton) compute(from *State, r rune) *State {
 		a.scratch = slices.DeleteFunc(a.scratch, func(t thread) bool { return roleOf(t) == observer && a.inst(t).pattern == a.word })
 	}
 	broke := (roles[Trivia] || a.blocks) && (from.broke || r == '\n' || r == '\r')
-	return a.intern(stateKey{passed: from.passed, broke: broke})
+	return a.intern(stateKey{passed: from.passed, broke: broke, justMissed: justMissed})
 }
 
 // intern returns the state for the threads in scratch.

@@ -9,8 +9,8 @@ import (
 	"gzl/internal/table"
 )
 
-// A row has an entry for each group of bytes. An entry below skip, other than
-// Slow, says that the token ended before this byte, and is its column.
+// A row has an entry for each group of bytes. An entry below skip, other than Slow, says that the token
+// has ended: it is the token's column, with how many of the bytes that were read lie past its end.
 const (
 	Slow = 0        // call Match, which also fills in the entries that it can
 	skip = live - 1 // in a start state: step over the byte, which is colourless trivia
@@ -18,9 +18,11 @@ const (
 
 	// ForScanner is set in a column if the token depends on the text before it, or changes the scanner's state.
 	// No action has such a column, so the hot loop stops.
-	ForScanner = 1 << 28
+	ForScanner = 1 << 27
 
-	takenBit = 29 // set in a column: the token ends after this byte, not before it
+	bytePast = 1 << 28 // added to a column for each such byte
+	// MaxPast is the most bytes past a token's end that Next looks at.
+	MaxPast = 2
 )
 
 // rowRoom is how many entries lie at and after the start of any row, so that no group is out of bounds.
@@ -65,7 +67,7 @@ func (v *View) Next(from Row, text []byte, pos int) (column uint32, start, end i
 			}
 		}
 	}
-	return entry &^ (1 << takenBit), start, pos - 1 + int(entry>>takenBit)
+	return entry % bytePast, start, pos - int(entry/bytePast)
 }
 
 // Whole returns the tokens of a start state that match all of a text. The automaton must have no Columns.
@@ -203,7 +205,7 @@ func (a *Automaton) entry(from *State, r rune, to *State) uint32 {
 	}
 	if from.start != nil && from.start.Otherwise != 0 {
 		if !slices.ContainsFunc(to.threads, isTrivia) {
-			return from.start.Otherwise
+			return from.start.Otherwise + bytePast
 		}
 		if slices.ContainsFunc(to.threads, func(t thread) bool { return !isTrivia(t) }) {
 			return Slow
@@ -217,7 +219,7 @@ func (a *Automaton) entry(from *State, r rune, to *State) uint32 {
 	case r < utf8.RuneSelf && a.isBlank(from, to):
 		return skip
 	case r < utf8.RuneSelf && a.endsSurely(to):
-		return 1<<takenBit | a.columnOf(to, to.matches[0])
+		return a.columnOf(to, to.matches[0])
 	}
 	return live + to.Row
 }
@@ -232,7 +234,10 @@ func (a *Automaton) goesOn(s *State) bool {
 // lastEntry returns the entry for a rune with which no token goes on.
 func (a *Automaton) lastEntry(s *State, r rune) uint32 {
 	if !s.passed {
-		return a.columns.NoTokenColumn()
+		return a.columns.NoTokenColumn() + bytePast
+	}
+	if s.justMissed != Slow {
+		return s.justMissed + bytePast
 	}
 	ending := make([]Found, 0, 8)
 	for _, c := range s.matches {
@@ -257,7 +262,7 @@ func (a *Automaton) lastEntry(s *State, r rune) uint32 {
 			return Slow // a longer word may go on
 		}
 	}
-	return a.columnOf(s, best.Candidate)
+	return a.columnOf(s, best.Candidate) + bytePast
 }
 
 func (a *Automaton) columnOf(s *State, c Candidate) uint32 {

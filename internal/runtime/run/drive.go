@@ -36,7 +36,7 @@ func (m *Machine) drive(w *walker) Outcome {
 				w.pending, why = false, stopToScan
 			}
 		}
-		m.In.Reach = max(m.In.Reach, end+1)
+		m.In.Reach = max(m.In.Reach, end+lex.MaxPast)
 		o := Paused
 		switch why {
 		case stopToScan:

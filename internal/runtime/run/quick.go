@@ -61,7 +61,7 @@ func (l *quickLookahead) answer(asker *tables.Automaton, asked *tables.View, ask
 			break
 		}
 		if act.Op == tables.Decide {
-			l.reach = max(l.reach, token.End+1)
+			l.reach = max(l.reach, token.End+lex.MaxPast)
 			return asked.Actions.Find(tables.AnswerKey(ask, act.Next))
 		}
 		if act.Op > tables.Skip || act.Then != 0 || act.Depth != 0 {

@@ -125,7 +125,7 @@ func (m *Machine) match(w *walker, c *tables.Candidates, quick Lexeme) (lex.Foun
 				found.Role = lex.Trivia
 				_, found.Broke = m.columns.TriviaAt(col &^ lex.ForScanner)
 			}
-			m.In.Reach = max(m.In.Reach, end+1)
+			m.In.Reach = max(m.In.Reach, end+lex.MaxPast)
 			return found, true
 		}
 	}
