@@ -88,7 +88,7 @@ func (c *chooser) claims(path string) bool {
 	if !c.named.bundled {
 		entry.Path = registry.FSPath(c.named.path)
 	}
-	_, ok := registry.Set{entry}.Claiming(registry.OnDisk(registry.FSPath(path)))
+	_, ok := registry.Set{entry}.Claiming(c.finder.OnDisk(registry.FSPath(path)))
 	return ok || len(entry.Globs) == 0 && entry.FirstLine == ""
 }
 

@@ -75,6 +75,9 @@ func (e Entry) matchInAnyCase(name string) (spelled int, ok bool) {
 }
 
 func (e Entry) globMatches(glob, name string) bool {
+	if endsOtherwise(glob, name) {
+		return false
+	}
 	if !strings.Contains(glob, "/") {
 		return doublestar.MatchUnvalidated(glob, path.Base(name))
 	}
@@ -84,6 +87,16 @@ func (e Entry) globMatches(glob, name string) bool {
 	dir, glob := e.anchor(glob)
 	rest, ok := Within(dir, name)
 	return ok && doublestar.MatchUnvalidated(glob, rest)
+}
+
+// endsOtherwise reports whether a glob ends with a letter that a name does not end with.
+// That rules out nearly all of the hundred globs that each file of a folder is tried against.
+func endsOtherwise(glob, name string) bool {
+	if glob == "" || name == "" {
+		return false
+	}
+	last := glob[len(glob)-1]
+	return 'a' <= last && last <= 'z' && name[len(name)-1] != last
 }
 
 // spelledOut counts the characters of a glob that are neither wildcards nor within a choice.

@@ -8,6 +8,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"gzl/parser"
@@ -60,6 +61,9 @@ func readAll(names []string, origin Origin) []Entry {
 // A Finder looks up languages for a command, as the server would with the working
 // folder as its workspace. It is safe for concurrent use.
 type Finder struct {
+	claims      sync.Map // from a file's name to its claim
+	realFolders sync.Map // from a folder to its real path
+
 	// Warn, unless nil, hears of a scan that stopped at its limit, and of a compiled grammar that was passed over.
 	Warn func(error)
 
@@ -72,7 +76,7 @@ type Finder struct {
 	entries map[string]Entry // by path
 	below   []string         // the grammars below dir
 	scanned bool
-	near    map[string]Set // by folder
+	near    map[string]Set // by the grammars in and above a folder
 
 	faults sync.Map // a func() error for the path of each compiled grammar that was chosen
 	warned sync.Map // the paths of those that were passed over
@@ -85,8 +89,25 @@ func NewFinder(ctx context.Context, dir string) *Finder {
 
 // Claiming returns the language of a file, and the languages that it was chosen from.
 func (f *Finder) Claiming(name string) (Entry, Set, bool) {
-	file := OnDisk(name)
-	dir := path.Dir(file.Paths[1])
+	known, ok := f.claims.Load(name)
+	if !ok {
+		var c claim
+		c.entry, c.among, c.ok = f.findClaim(name)
+		known, _ = f.claims.LoadOrStore(name, c)
+	}
+	c := known.(claim)
+	return c.entry, c.among, c.ok
+}
+
+type claim struct {
+	entry Entry
+	among Set
+	ok    bool
+}
+
+func (f *Finder) findClaim(name string) (Entry, Set, bool) {
+	file := f.OnDisk(name)
+	dir := path.Dir(file.Paths[len(file.Paths)-1])
 	set := f.around(dir, f.isProject)
 	claiming := func(s Set) (Entry, bool) { return s.Claiming(file) }
 	entry, ok := f.choose(set, claiming)
@@ -139,8 +160,20 @@ func isProject(dir string) bool {
 }
 
 // OnDisk returns a file by its path and its real path.
-func OnDisk(name string) File {
-	return File{Paths: []string{name, Real(name)}, Start: func() []byte { return readStart(name) }}
+func (f *Finder) OnDisk(name string) File {
+	return File{Paths: slices.Compact([]string{name, f.real(name)}), Start: func() []byte { return readStart(name) }}
+}
+
+// real is Real, but it resolves each folder once.
+func (f *Finder) real(name string) string {
+	if info, err := os.Lstat(OSPath(name)); err != nil || !info.Mode().IsRegular() {
+		return Real(name)
+	}
+	dir, ok := f.realFolders.Load(path.Dir(name))
+	if !ok {
+		dir, _ = f.realFolders.LoadOrStore(path.Dir(name), Real(path.Dir(name)))
+	}
+	return path.Join(dir.(string), path.Base(name))
 }
 
 func readStart(name string) []byte {
@@ -175,16 +208,18 @@ func (f *Finder) around(dir string, scan bool) Set {
 	if scan && !f.scanned {
 		f.scanned, f.below = true, f.scan(f.dir)
 		clear(f.near)
+		f.claims.Clear()
 	}
-	if _, ok := f.near[dir]; !ok {
+	key := strings.Join(f.folders.above(dir), "\x00") // most folders see the same grammars
+	if _, ok := f.near[key]; !ok {
 		for _, name := range slices.Concat(f.below, f.folders.above(dir), f.folders.above(f.dir)) {
 			if _, ok := f.entries[name]; !ok {
 				f.entries[name], _ = Read(Files(nil), name, Workspace) // if unreadable it has no name
 			}
 		}
-		f.near[dir] = f.set(dir)
+		f.near[key] = f.set(dir)
 	}
-	return f.near[dir]
+	return f.near[key]
 }
 
 func (f *Finder) readUserDir() {
