@@ -64,6 +64,7 @@ func TestPastDisagreements(t *testing.T) {
 		{"only one operator ends with a predicate", `@precedence add; e -> | e "+" %add | "-" e $break; w: /\s+/; @allow w in e;`, "--\n+"},
 		{"a guest's error stays in its region", `s -> "b" "1" "b"; o: "<"; c: ">"; n -> "[" .p="b" "]"; @allow o, n in s; @branches o, n.p, c;`, "b<1[b]b"},
 		{"trivia with no colour takes the margin away", `s -> $align "+" $margin "a"; w: /\s+/; @allow w, "1" in s;`, " +\n 1a"},
+		{"a token is refused only where it stood", `s -> &"b" (t | "b") "a"; t: /[ ab]+/; w: /[ ]+/; @allow w in s;`, " b a"},
 	} {
 		trial := &trial{ctx: t.Context(), source: c.grammar, given: []string{c.text}, checks: true, counts: tally{}}
 		if f := trial.run(); f != nil {

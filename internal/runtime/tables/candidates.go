@@ -108,7 +108,7 @@ func (f *filler) newCandidates(key candidateKey) *Candidates {
 	unknown := f.heeds(key.Follow, key.Mode) &^ key.Gap.Facts
 	flags := lexerFlags{trivia: c.Trivia, skipBreaks: unknown&predict.Broke == 0, blankLines: key.Mode == network.LineStart && c.Trivia != 0}
 	for i, class := range net.TriviaClass[:min(len(net.TriviaClass), 64)] {
-		if unknown&predict.Spaced == 0 && class&c.Trivia&(key.Follow.Common|key.Gap.Trivia) != 0 {
+		if unknown&predict.Spaced == 0 && key.Gap.banned == "" && class&c.Trivia&(key.Follow.Common|key.Gap.Trivia) != 0 {
 			flags.blanks |= key.silent & (1 << i)
 		}
 	}
