@@ -54,6 +54,15 @@ func TestKeywordsAreExactlyThoseThatCanComeNext(t *testing.T) {
 	}
 }
 
+func TestAKeywordThatALongerTokenCouldSwallow(t *testing.T) {
+	g := specimen.Compile(t, `s -> ("<" ("end" | text) ">")*; text: /[^<>]+/;`).Grammar
+	for text, want := range map[string]string{"<": "end", "<a ": ""} {
+		if got := strings.Join(keywordsAt(t, g, text, len(text)), " "); got != want {
+			t.Errorf("after %q: got %q", text, got)
+		}
+	}
+}
+
 func TestKeywordsInRealLanguages(t *testing.T) {
 	for _, c := range []struct{ language, text, has, lacks string }{
 		{"go", "package p\nfunc f() {\n\tx := 1\n\tre‸\n}", "return", "package"},
@@ -69,6 +78,7 @@ func TestKeywordsInRealLanguages(t *testing.T) {
 		{"python", "def f():\n  x = y ? 1 : 2 if ‸\n  pass\n", "not", "in"},
 		{"javascript", "function f() {\n  let a: Map<B, C> = ‸\n  return\n}", "new", "while"},
 		{"javascript", "function f() {\n  if a then b else ‸\n  return\n}", "while", "case"},
+		{"c", "int a = b /* ‸ */;", "", "sizeof"},
 		{"lua", "--[[ a\n‸ ]]", "", "local"},
 		{"sql", "select a from b ORD‸", "ORDER BY", "order by"},
 	} {

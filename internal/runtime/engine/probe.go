@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"slices"
+	"strings"
 	"unicode"
 
 	"gzl/internal/runtime/lex"
@@ -136,33 +137,48 @@ func (p *Probe) read(text []byte, final bool) {
 }
 
 // drive parses with some more text, and returns the failure, if there is one.
-func (p *Probe) drive(more string, see func(run.Lexeme, *tables.Candidates)) (run.Failure, bool) {
+func (p *Probe) drive(more string, final bool, see func(run.Lexeme, *tables.Candidates)) (run.Failure, bool) {
 	m := p.machine
 	p.text = slices.Grow(p.text, len(more))
-	p.read(append(p.text, more...), false)
+	p.read(append(p.text, more...), final)
 	m.Restore(&p.at)
 	m.Observer = run.Observer{From: len(p.text), Token: see}
 	o := p.finish()
-	return m.Failure, o != run.Starved
+	return m.Failure, o != run.Starved && o != run.Accepted
 }
 
 // stranger is text that hardly any token starts with or goes on with.
 const stranger = "\x00"
 
+// enders are the characters that may end a token which goes on over blanks, like the text of a template.
+const enders = "\n!\"#$%&'()*+,-./:;<=>?@[\\]^`{|}~"
+
 // Takes reports whether a literal can come after some more text, and would be read as itself.
 func (p *Probe) Takes(more string, id table.TokenID) bool {
 	text := p.machine.Tables.Net.Tokens[id].Text
 	want := run.Lexeme{Start: len(p.text) + len(more), End: len(p.text) + len(more) + len(text), Column: tables.ColumnOf(id)}
-	// A blank leaves open what follows. But it may also be part of a longer token, and then nothing is found.
-	for _, after := range []string{" ", stranger} {
+	try := func(after string, final bool) (takes, known bool) {
 		var found run.Lexeme
-		failure, failed := p.drive(more+text+after, func(l run.Lexeme, _ *tables.Candidates) {
+		failure, failed := p.drive(more+text+after, final, func(l run.Lexeme, _ *tables.Candidates) {
 			if l.Start <= want.Start && want.Start < l.End {
 				found = l
 			}
 		})
-		if failed || found != (run.Lexeme{}) {
-			return found == want && (!failed || failure.Start >= want.End)
+		return found == want && (!failed || failure.Start >= want.End), failed || found != (run.Lexeme{})
+	}
+	// A blank leaves open what follows. But it may also be part of a longer token, and then nothing is found.
+	for _, after := range []string{" ", stranger} {
+		if takes, known := try(after, false); known {
+			return takes
+		}
+	}
+	// The end of the text rules out most places at once. It proves nothing, since it also cuts a comment short.
+	if takes, _ := try("", true); !takes {
+		return false
+	}
+	for after := range strings.SplitSeq(enders, "") {
+		if takes, _ := try(after, false); takes {
+			return true
 		}
 	}
 	return false
@@ -170,7 +186,7 @@ func (p *Probe) Takes(more string, id table.TokenID) bool {
 
 // Only returns the token that must come after some more text, if there is just one.
 func (p *Probe) Only(more string) (table.TokenID, bool) {
-	failure, failed := p.drive(more+stranger, nil)
+	failure, failed := p.drive(more+stranger, false, nil)
 	if !failed || failure.Candidates == nil || failure.Start != len(p.text)+len(more) {
 		return 0, false
 	}
