@@ -43,7 +43,8 @@ func (r *request) targetAt(ctx context.Context, position protocol.Position, need
 	}
 	reach, age := r.doc.Language.Names().Reach(), listingLife
 	d, ok := name.Declaration()
-	if needs == ownFileOnly || ok && (needs == forDeclaration || d.Reach() == names.OwnFile) {
+	mayClash := ok && needs == forEdits && d.IsGlobal() // with a name of another file
+	if needs == ownFileOnly || ok && !mayClash && (needs == forDeclaration || d.Reach() == names.OwnFile) {
 		reach = names.OwnFile
 	}
 	if needs == forEdits {

@@ -37,6 +37,7 @@ type mention struct {
 // A declaration is what more is known of a mention whose rule is a @declare.
 type declaration struct {
 	mention int32
+	stands  int32         // the scope that it is written in
 	whole   pieces.Extent // the node that declares it
 	after   pieces.Extent // the node after which it is visible, unless it is hoisted
 }
@@ -111,25 +112,43 @@ func (t scopeTree) owner(s int32, k key) (int32, bool) {
 	return 0, true
 }
 
+// joins reports whether the scope has its names in common with the one around it, which is never so of the file's.
+func (s *scope) joins() bool { return s.traits&table.Joins != 0 && s.parent != 0 }
+
+// first returns the first declaration of a name in a scope, or in those that it joins.
+func (t scopeTree) first(s *scope, k key) (id int32, ok bool) {
+	for ; ; s = &t[s.parent] {
+		if list := s.declared[k]; len(list) > 0 {
+			id, ok = list[0], true
+		}
+		if !s.joins() {
+			return id, ok
+		}
+	}
+}
+
 // declare adds a declaration. It reports false for one that only assigns to a name that the scope has.
-func (s *scope) declare(k key, r *rule, id int32) bool {
-	earlier := s.declared[k]
-	if len(earlier) > 0 && r.has(table.Assigns|table.Implicit) {
-		return false
+func (t scopeTree) declare(s *scope, k key, r *rule, id int32) bool {
+	if r.has(table.Assigns | table.Implicit) {
+		if _, has := t.first(s, k); has {
+			return false
+		}
 	}
 	if s.declared == nil {
 		s.declared = map[key][]int32{}
 	}
-	s.declared[k] = append(earlier, id)
+	s.declared[k] = append(s.declared[k], id)
 	return true
 }
 
-// findShared marks the file's scope and those that cuts divide. If a rule says "inner", other pieces may also declare in the last scope within one.
+// findShared marks the file's scope, those that cuts divide, and those that join these.
+// If a rule says "inner", other pieces may also declare in the last scope within one.
 func (p *part) findShared(hasInner bool) {
 	for i := range p.scopes {
 		s := &p.scopes[i]
 		parent := &p.scopes[s.parent]
-		if i == 0 || s.divided() || hasInner && s.parent != 0 && parent.divided() && parent.last == int32(i) {
+		isInner := hasInner && s.parent != 0 && parent.divided() && parent.last == int32(i)
+		if i == 0 || s.divided() || isInner || s.joins() && parent.shared != none {
 			s.shared, p.shared = int32(len(p.shared)), append(p.shared, int32(i))
 		}
 	}
@@ -191,7 +210,7 @@ func (l *Language) declare(p *part, id int32) (deferred bool) {
 	var declares bool
 	m.scope, declares = p.scopes.owner(p.scopes.home(m.scope, r), m.key)
 	s := &p.scopes[m.scope]
-	if s.shared == none && declares && s.declare(m.key, r, id) {
+	if s.shared == none && declares && p.scopes.declare(s, m.key, r, id) {
 		m.target = id
 	}
 	return s.shared != none
@@ -212,13 +231,28 @@ func (v view) name(id int32) Name {
 	return Name{v.file, v.piece, id}
 }
 
+// first returns the first declaration of a name that the scope has.
+func (v view) first(k key) Name {
+	tree := v.file.index.scopes
+	if v.piece != none {
+		tree = v.file.list.Pieces[v.piece].Value.scopes
+	}
+	id, _ := tree.first(v.scope, k)
+	return v.name(id)
+}
+
 // inView calls visit with each scope in which a name in n's place is looked up, innermost first, until it returns false.
 // In a File with no index, it stops at the first shared scope.
 func (n Name) inView(k key, visit func(view) bool) {
-	f, piece, tree, s := n.File, n.piece, n.part().scopes, n.mention().scope
 	if n.mention().inward {
-		piece, tree, s = none, f.index.scopes, n.entry().scope
+		n.File.outwards(none, n.File.index.scopes, n.entry().scope, k, visit)
+	} else {
+		n.File.outwards(n.piece, n.part().scopes, n.mention().scope, k, visit)
 	}
+}
+
+// outwards is inView from a scope of a piece, or of the index.
+func (f *File) outwards(piece int32, tree scopeTree, s int32, k key, visit func(view) bool) {
 	for nested := false; ; {
 		if shared := tree[s].shared; shared != none {
 			if f.index == nil {

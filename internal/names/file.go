@@ -93,13 +93,16 @@ func (f *File) unboundIn(s *scope, k key) iter.Seq[Name] {
 // All yields every declaration and use, in order.
 func (f *File) All() iter.Seq[Name] {
 	return func(yield func(Name) bool) {
-		for n := range f.within(0, f.Text().Len()) {
+		for n := range f.mentions() {
 			if !n.rule().has(table.Unsure) && !yield(n) {
 				return
 			}
 		}
 	}
 }
+
+// mentions is All with those that are only perhaps uses.
+func (f *File) mentions() iter.Seq[Name] { return f.within(0, f.Text().Len()) }
 
 // within yields the mentions that touch a range of bytes.
 func (f *File) within(start, end int) iter.Seq[Name] {

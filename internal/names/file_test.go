@@ -168,6 +168,8 @@ func TestOptions(t *testing.T) {
 		{"@declare variable (inner, hoisted) d.n;", "{+a=a; {a}}", "2>2 4>none 8>2"},
 		{"@declare variable d.n; @scope (closed) c;", "[+a=; a {a}]", "2>2 6>2 9>none"},
 		{"@declare variable d.n; @scope (outside) c;", "+a=; {+a=; [a]}", "1>1 7>7 12>1"},
+		{"@declare variable (assigns) d.n; @scope (joins) c;", "{+a=; [+a=; +b=;] [+b=; {+a=;}]}", "2>2 8>2 13>13 20>20 26>26"},
+		{"@declare variable d.n; @use (in file) c;", "+a=; {+a=; [a]}", "1>1 7>7 12>1"},
 		{"@declare variable (assigns) d.n;", "+a=; +a=; {+a=;}", "1>1 6>1 12>12"},
 		{"@declare variable (implicit) d.n;", "{+a=; {+a=;}}", "2>2 8>2"},
 		{"@declare variable (implicit) d.n;", "+a=; {+a=; a}", "1>1 7>1 11>1"},

@@ -71,7 +71,7 @@ func (f *File) buildIndex() {
 	x.scopes[0].declared = make(map[key][]int32, len(global))
 	for _, id := range global {
 		n, e := f.entryName(id), &x.entries[id]
-		e.scope, e.declares = 0, x.scopes[0].declare(n.mention().key, n.rule(), id)
+		e.scope, e.declares = 0, x.scopes.declare(&x.scopes[0], n.mention().key, n.rule(), id)
 	}
 }
 
@@ -108,7 +108,7 @@ func (f *File) declareEntry(id int32) (global bool) {
 	}
 	var declares bool
 	e.scope, declares = scopes.owner(e.scope, m.key)
-	e.declares = declares && e.scope != 0 && scopes[e.scope].declare(m.key, r, id)
+	e.declares = declares && e.scope != 0 && scopes.declare(&scopes[e.scope], m.key, r, id)
 	return e.scope == 0
 }
 

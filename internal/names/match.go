@@ -192,7 +192,7 @@ func (w *walker) mention(n *pieces.Node, f *frame) {
 	r := &w.rules[m.rule]
 	m.fixed = r.has(table.Fixed)
 	if outer := &w.rules[f.above.rule]; f.above.depth > f.own.context && r.Role == table.Use && !r.has(table.Ignored) &&
-		(r.As == 0 || r.As == outer.As) && (outer.Role == table.Declare || outer.Traits != 0 || outer.As != 0) {
+		(r.As == 0 || r.As == outer.As) && (outer.Role == table.Declare || outer.Traits != 0 || outer.As != 0 || outer.In != 0) {
 		m.rule, r = f.above.rule, outer
 		m.fixed = m.fixed || r.has(table.Fixed)
 	}
@@ -202,7 +202,7 @@ func (w *walker) mention(n *pieces.Node, f *frame) {
 	m.key = w.key(r, w.text[n.Start:n.End])
 	if r.Role == table.Declare {
 		m.declaration = int32(len(w.part.declarations))
-		w.part.declarations = append(w.part.declarations, declaration{int32(len(w.mentions)), w.holder(n), w.around(n, r.After)})
+		w.part.declarations = append(w.part.declarations, declaration{int32(len(w.mentions)), f.scope, w.holder(n), w.around(n, r.After)})
 	}
 	w.mentions = append(w.mentions, m)
 }

@@ -113,7 +113,7 @@ type Fault struct {
 func (p Project) Faults(f *File) (faults []Fault) {
 	naming, sound := &f.lang.table.Naming, !f.list.Broken()
 	used := map[Name]bool{}
-	for n := range f.within(0, f.Text().Len()) {
+	for n := range f.mentions() {
 		d, ok := p.Declaration(n)
 		switch {
 		case ok && d == n:
@@ -145,8 +145,7 @@ func (p Project) repeated(d Name) (Name, bool) {
 	if d.rule().has(table.Shadows | table.Member) {
 		return Name{}, false
 	}
-	home := d.home()
-	first := home.name(home.declared[d.mention().key][0])
+	first := d.home().first(d.mention().key)
 	if first != d || d.Reach() == OwnFile || d.rule().has(table.Assigns|table.Implicit) {
 		return first, first != d
 	}

@@ -19,6 +19,9 @@ func (p Project) Renamable(n Name) ([]Name, error) {
 	if d.isFixed() {
 		return nil, fmt.Errorf("%q may be used where names are not followed, as in other files or after a dot", n.Text())
 	}
+	if use, ok := p.ambiguousUse(d); ok {
+		return nil, fmt.Errorf("%q is declared in several files, and any of them may be meant in: %s", n.Text(), use.Line())
+	}
 	list := p.meaning(d)
 	for _, use := range list {
 		if use.mention().fixed || use.rule().has(table.Unsure) {
@@ -31,6 +34,21 @@ func (p Project) Renamable(n Name) ([]Name, error) {
 		}
 	}
 	return list, nil
+}
+
+// ambiguousUse returns a use in another file that sees both a declaration and a rival, as where each platform has a file of its own.
+func (p Project) ambiguousUse(d Name) (Name, bool) {
+	if _, hasRival := p.elsewhere(d); !hasRival || d.Reach() == OwnFile {
+		return Name{}, false
+	}
+	for _, m := range p {
+		for use := range m.unboundIn(&m.index.scopes[0], d.mention().key) {
+			if _, ok := use.Declaration(); !ok {
+				return use, true
+			}
+		}
+	}
+	return Name{}, false
 }
 
 func (f *File) maySpell(name string) bool {
@@ -63,7 +81,7 @@ func (p Project) Rename(ctx context.Context, n Name, text string) ([]Name, error
 		return nil, fmt.Errorf("%q cannot be a name here; it may be a reserved word", text)
 	}
 	for _, m := range p {
-		for was := range m.All() {
+		for was := range m.mentions() {
 			if !keepsMeaning(p, after, was, becomes) {
 				return nil, fmt.Errorf("%q would clash with another name in: %s", text, was.Line())
 			}
@@ -88,7 +106,7 @@ func (f *File) Replace(list []Name, with string) []byte {
 func pair(before, after Project, renamed map[Name]bool, text string) (map[Name]Name, bool) {
 	becomes := map[Name]Name{}
 	for i, m := range before {
-		was, now := slices.Collect(m.All()), slices.Collect(after[i].All())
+		was, now := slices.Collect(m.mentions()), slices.Collect(after[i].mentions())
 		if len(was) != len(now) || after[i].list.Broken() != m.list.Broken() {
 			return nil, false
 		}
@@ -98,7 +116,7 @@ func pair(before, after Project, renamed map[Name]bool, text string) (map[Name]N
 			if renamed[n] {
 				want = text
 			}
-			if now[k].Text() != want || now[k].Range().Start != n.Range().Start+shift || now[k].Writes() != n.Writes() {
+			if now[k].Text() != want || now[k].Range().Start != n.Range().Start+shift || !sameRole(n, now[k]) {
 				return nil, false
 			}
 			becomes[n], shift = now[k], shift+len(want)-len(n.Text())
@@ -107,17 +125,45 @@ func pair(before, after Project, renamed map[Name]bool, text string) (map[Name]N
 	return becomes, true
 }
 
+// sameRole reports false also for a use that has come to mean something else as well, like Lua's self.
+func sameRole(was, now Name) bool {
+	return was.Writes() == now.Writes() && (was.Writes() || was.mention().fixed == now.mention().fixed)
+}
+
 func keepsMeaning(before, after Project, was Name, becomes map[Name]Name) bool {
 	now := becomes[was]
-	meant, _ := before.Declaration(was)
+	meant, declared := before.Declaration(was)
+	if !declared && was.rule().has(table.Unsure) {
+		return true // it is no use after all
+	}
 	means, _ := after.Declaration(now)
-	if becomes[meant] != means {
+	if becomes[meant] != means || was.passesNamesake() != now.passesNamesake() {
 		return false
 	}
-	if meant != was {
-		return true
+	return meant != was || before.hasRival(was) || !after.hasRival(now)
+}
+
+// hasRival reports whether a declaration repeats another, or hides one that another file shows.
+func (p Project) hasRival(d Name) bool {
+	_, has := p.repeated(d)
+	if !has && d.IsGlobal() {
+		_, has = p.elsewhere(d)
 	}
-	_, repeated := before.repeated(was)
-	_, repeats := after.repeated(now)
-	return repeated || !repeats
+	return has
+}
+
+// passesNamesake reports whether a declaration that goes to a class of scope passes, on its way there, a scope that has its name.
+func (n Name) passesNamesake() (passes bool) {
+	class, k := n.rule().In, n.mention().key
+	if !n.Writes() || class == 0 {
+		return false
+	}
+	n.File.outwards(n.piece, n.part().scopes, n.declaration().stands, k, func(v view) bool {
+		if v.class == class || v.scope == &n.File.index.scopes[0] {
+			return false
+		}
+		passes = len(v.declared[k]) > 0
+		return !passes
+	})
+	return passes
 }

@@ -39,6 +39,7 @@ const (
 	Unsure                      // it may be a use or not
 	Implicit                    // a use if any declaration is visible, and else declared in the file's scope
 	Inner                       // declared in the last scope within the present one
+	Joins                       // a declaration in the scope repeats, or assigns to, one in the scope around it
 )
 
 // A NameRule is one selector of an @scope, @declare or @use.

@@ -2,7 +2,7 @@ package syntax
 
 // NameOptions lists what may stand in the parentheses of each directive that takes options.
 var NameOptions = map[string][]string{
-	"@scope":   {"as", "closed", "fixed", "none", "optional", "outside"},
+	"@scope":   {"as", "closed", "fixed", "joins", "none", "optional", "outside"},
 	"@declare": {"after", "as", "assigns", "exported", "fixed", "hoisted", "implicit", "in", "inner", "member", "nearby", "optional", "outer", "shadows"},
 	"@use":     {"as", "fixed", "in", "none", "optional", "rebinds", "unsure"},
 }

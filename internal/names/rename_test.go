@@ -1,0 +1,61 @@
+package names_test
+
+import (
+	"strings"
+	"testing"
+
+	"gzl/grammars"
+	"gzl/internal/names"
+)
+
+// In each case the name after ‸ becomes the new one, and the other files lie beside the first. The result is the first file, or a part of the refusal.
+func TestRename(t *testing.T) {
+	const clash = "would clash"
+	inGo := func(body string) string { return "package p\nfunc f(x any) {\n" + body + "\n}\n" }
+	filler := strings.Repeat("g(0)\n", 600) // divides a node between pieces
+	for _, c := range []struct {
+		language, text, name, want string
+		others                     []string
+	}{
+		{"go", inGo("switch v := x.(type) { case int: ‸w := 1; g(w); default: g(v) }"), "v", clash, nil},
+		{"go", inGo("switch ‸v := x.(type) { case int: var w int; g(w); default: g(v) }"), "w", clash, nil},
+		{"go", inGo("switch v := x.(type) { default: g(v)\n" + filler + "case int: ‸w := 1; g(w); case T:\n" + filler + "}"), "v", clash, nil},
+		{"go", inGo("switch v := x.(type) { case int: { ‸w := 1; g(w) }; default: g(v) }"), "v", "{ v := 1; g(v) }", nil},
+		{"go", inGo("switch ‸v := x.(type) { case int: a, v := g(); g(a, v) }"), "u", "a, u := g(); g(a, u)", nil},
+		{"go", inGo("switch ‸v := x.(type) { case v: g(v) }"), "u", "case v: g(u)", nil},
+		{"go", inGo("switch a := x; v := a.(type) { case int: ‸w := v; g(w) }"), "a", "a := v; g(a)", nil},
+		{"go", inGo("switch a := x\nv := a.(type) { case int: ‸w := v; g(w) }"), "a", "a := v; g(a)", nil},
+		{"go", inGo("switch v := x; v { case 1: ‸w := 1; g(w) }"), "v", "v := 1; g(v)", nil},
+		{"go", inGo("{ ‸a := 1; g(a, map[any]int{x: 1}) }"), "x", clash, nil},
+		{"go", inGo("‸a := 1; g(T{size: a})"), "size", "T{size: size}", nil},
+		{"go", "package p\nfunc ‸f() { f() }\n", "init", clash, nil},
+		{"go", "package p\nfunc ‸f() {}\n", "y", clash, []string{"package p\nimport y \"a\"\nvar _ = y.A\n"}},
+		{"go", "package p\nimport ‸y \"a\"\nvar _ = y.A\n", "f", clash, []string{"package p\nfunc f() {}\n"}},
+		{"go", "package p\nfunc ‸f() {}\n", "g", "declared in several files", []string{"package p\nfunc f() {}\n", "package p\nvar _ = f\n"}},
+		{"go", "package p\nfunc ‸f() { f() }\n", "g", "func g() { g() }", []string{"package p\nfunc f() { f() }\n"}},
+		{"javascript", "try {} catch (e) { let ‸a }", "e", clash, nil},
+		{"javascript", "function f() { { let a; { var ‸b = 1 } } }", "a", clash, nil},
+		{"javascript", "function f() { { let a;\n" + filler + "{ var ‸b = 1 } } }", "a", clash, nil},
+		{"javascript", "function f() { { let a } { var ‸b = 1 } }", "a", "var a = 1", nil},
+		{"javascript", "{ let ‸a; g(function () { return a }) }", "arguments", "cannot be a name here", nil},
+		{"lua", "local ‸a\nfunction o:m() return a end", "self", "cannot be a name here", nil},
+		{"python", "def f():\n  return [(‸b := 1) for a in g()]\n", "a", clash, nil},
+	} {
+		g, _ := grammars.Load(c.language)
+		lang := names.Of(g)
+		var project names.Project
+		for _, text := range append([]string{strings.Replace(c.text, "‸", "", 1)}, c.others...) {
+			file, _ := lang.Read(t.Context(), []byte(text))
+			project = append(project, names.Member{File: file})
+		}
+		name, _ := project[0].At(strings.Index(c.text, "‸"))
+		list, err := project.Rename(t.Context(), name, c.name)
+		got := string(project[0].Replace(list, c.name))
+		if err != nil {
+			got = err.Error()
+		}
+		if !strings.Contains(got, c.want) {
+			t.Errorf("%.120q to %s: got %.120q, want %q", c.text, c.name, got, c.want)
+		}
+	}
+}
