@@ -46,11 +46,11 @@ func (l *lab) describeFolders() []*folder {
 		{"shell", ".sh", programming, peer("bash", "tree-sitter-bash", ""), ""},
 		shared("json", markup),
 		{"css", ".css", markup, peer("css", "tree-sitter-css", ""), ""},
-		{"html", ".html", markup, peer("html", "tree-sitter-html", ""), ""},
+		{"html", ".html", markup, peer("html", "tree-sitter-html", "", withInjections...), ""},
 		{"xml", ".xml", markup, peer("xml", "@tree-sitter-grammars/tree-sitter-xml", "xml", "../queries/xml/highlights.scm"), ""},
 		{"yaml", ".yml", markup, peer("yaml", "@tree-sitter-grammars/tree-sitter-yaml", ""), ""},
 		{"toml", ".toml", markup, peer("toml", "@tree-sitter-grammars/tree-sitter-toml", ""), ""},
-		{"markdown", ".md", markup, peer("markdown", "@tree-sitter-grammars/tree-sitter-markdown", "tree-sitter-markdown"), ""},
+		{"markdown", ".md", markup, peer("markdown", markdownPackage, "tree-sitter-markdown", withInjections...), ""},
 	}
 	for _, f := range folders {
 		if root := filepath.Join(*projects, f.language); *projects != "" && isFolder(root) {

@@ -41,6 +41,7 @@ func newLab() *lab {
 	}
 
 	l.scratch = must(os.MkdirTemp("", "gzl-bench"))
+	l.offerGuests()
 	l.gzl, l.chroma = filepath.Join(l.scratch, "gzl"), filepath.Join(l.scratch, "chroma")
 	check(os.Setenv("CGO_ENABLED", "0"))
 	execute(command("..", "go", "build", "-o", l.gzl, "./cmd/gzl"))

@@ -11,10 +11,17 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"gzl/grammars"
 )
 
 // runtimeModule ships tree-sitter's C runtime. Its Go binding is not used, being slower.
 const runtimeModule = "github.com/tree-sitter/go-tree-sitter@v0.25.0"
+
+const markdownPackage = "@tree-sitter-grammars/tree-sitter-markdown"
+
+// withInjections are the queries of a language that has guests. They run as one, as in tree-sitter's own highlighter.
+var withInjections = []string{"queries/injections.scm", "queries/highlights.scm"}
 
 // A treeSitter is one language's native parser, in a process of treesitter/driver.c.
 type treeSitter struct {
@@ -39,16 +46,34 @@ func (l *lab) buildDriver(ts *treeSitter) {
 		execute(command(dir, "go", "mod", "download", runtimeModule))
 		cc(dir, "-c", "-I", module+"/src", module+"/src/lib.c")
 	})
-	ts.driver = l.cached(ts.name, fmt.Append(must(os.ReadFile(source)), runtimeModule, ts.pkg, ts.queries), func(dir string) {
+	objects := l.cached(ts.name+"-parser", fmt.Append(nil, runtimeModule, ts.pkg), func(dir string) {
 		src := filepath.Join(ts.pkg, "src")
-		args := []string{"-o", "driver", "-DLANGUAGE=tree_sitter_" + ts.name, "-I", src, source, filepath.Join(runtime, "lib.o")}
-		cc(dir, append(args, must(filepath.Glob(src+"/*.c"))...)...)
+		cc(dir, append([]string{"-c", "-fPIC", "-fno-semantic-interposition", "-Dtree_sitter_" + ts.name + "=language", "-I", src}, must(filepath.Glob(src+"/*.c"))...)...)
+	})
+	ts.driver = l.cached(ts.name, fmt.Append(must(os.ReadFile(source)), objects, ts.queries), func(dir string) {
+		parser := must(filepath.Glob(objects + "/*.o"))
+		cc(dir, append([]string{"-o", "driver", source, filepath.Join(runtime, "lib.o")}, parser...)...)
+		cc(dir, append([]string{"-o", "language.so", "-shared"}, parser...)...)
 		var query []byte
 		for _, path := range ts.queries {
 			query = append(query, must(os.ReadFile(filepath.Join(ts.pkg, path)))...)
 		}
 		check(os.WriteFile(filepath.Join(dir, "query"), query, 0o666))
 	})
+}
+
+// offerGuests lets the drivers find each folder's language by the names that gzl knows it by, and Markdown's inline grammar.
+func (l *lab) offerGuests() {
+	dir := l.folder()
+	check(os.Setenv("GUESTS", dir))
+	for _, f := range l.folders {
+		for _, name := range append(must(grammars.Language(f.language)).Aliases, f.language) {
+			check(os.Symlink(f.peer.driver, filepath.Join(dir, name)))
+		}
+	}
+	inline := &treeSitter{name: "markdown_inline", pkg: filepath.Join(l.npm, markdownPackage, "tree-sitter-markdown-inline"), queries: withInjections}
+	l.buildDriver(inline)
+	check(os.Symlink(inline.driver, filepath.Join(dir, inline.name)))
 }
 
 // command prepares a run of the driver. With files, it highlights each and ends.
