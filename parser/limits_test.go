@@ -33,7 +33,6 @@ func TestLimits(t *testing.T) {
 		{"held text", "json", `"` + strings.Repeat("a", 64<<20) + `"`, "the limit of 67108864 bytes", 64},
 		{"lookahead tables", `s -> p "x" | q "y"; p -> (c | "a" ` + strings.Repeat("c ", 24) + `"!")*; q -> c*; c -> "a" | "b";`, string(coins), tables, 1024},
 		{"combinations of predicates", "s -> " + chain(15, `(&"%[1]d" | &"-%[2]d") `) + `"x";`, "x", tables, 512},
-		{"actions", "s -> " + chain(12_000, `"<%[1]d>"`) + ";", chain(12_000, "<%[1]d>"), tables, 2048},
 		{"steps before a token", `s -> r0 "x"; r14 -> ;` + chain(14, "r%[1]d -> r%[2]d r%[2]d;"), "x", loops, 64},
 		{"choices before a token", `s -> ` + strings.Repeat("r ", 1001) + `"x"; r -> e / e; e -> ;`, "x", loops, 1024},
 	} {
@@ -45,6 +44,20 @@ func TestLimits(t *testing.T) {
 				t.Errorf("got %v, want %q", err, c.want)
 			}
 		})
+	}
+}
+
+// A row of actions for each place, with a column for each token, would take 576 MB here.
+func TestTablesGrowWithWhatIsRead(t *testing.T) {
+	var rule, text strings.Builder
+	for i := range 12_000 {
+		fmt.Fprintf(&rule, `"<%d>"`, i)
+		fmt.Fprintf(&text, "<%d>", i)
+	}
+	g := grammarOf(t, "s -> "+rule.String()+";")
+	testenv.Cap(t, 256)
+	if err := g.Run([]byte(text.String()), parser.Spans, parser.Options{}, nil); err != nil {
+		t.Error(err)
 	}
 }
 

@@ -80,7 +80,7 @@ func (c *Checkpoint) parse(r request, use func(*step)) (Stretch, error) {
 	s := Stretch{Length: host.length, Errors: host.batch.Errors, Reach: host.reach, Start: c, read: read}
 	if host.end != nil {
 		end.host = *host.end
-		s.End = &end
+		s.End = new(end)
 	}
 	return s, nil
 }

@@ -12,6 +12,7 @@ import (
 // A hostSource streams a language that has guests. It goes from checkpoint to checkpoint, as a document does.
 type hostSource struct {
 	options Options
+	step    Options // those of the present step
 	at      *Checkpoint
 	in      lex.Input
 	offset  int64
@@ -29,8 +30,9 @@ func (h *hostSource) stats() run.Stats { return h.peaks }
 func (h *hostSource) release() {}
 
 func (h *hostSource) next(deliver func(*Batch, error) error) (retryAt int, err error) {
-	text, options := h.in.Text, h.options
-	r := request{Options: &options, text: text, final: h.in.Final, until: batchBytes(h.at.host.tables.Form), regions: new(h.regions)}
+	h.step = h.options
+	text, options := h.in.Text, &h.step
+	r := request{Options: options, text: text, final: h.in.Final, until: batchBytes(h.at.host.tables.Form), regions: new(h.regions)}
 	if !r.final {
 		r.until = min(r.until, len(text)-slackBytes-min(len(text)/8, 3*slackBytes))
 		if r.until <= h.at.Ahead() && len(text) <= options.maxHeld() {
