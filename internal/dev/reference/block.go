@@ -39,7 +39,7 @@ const blockTab = 4
 
 func (r *reader) columnAt(pos int) (column int) {
 	before := strings.TrimPrefix(r.text[:pos], byteOrderMark)
-	for _, c := range before[strings.LastIndex(before, "\n")+1:] {
+	for _, c := range strings.TrimPrefix(before[strings.LastIndex(before, "\n")+1:], byteOrderMark) {
 		column++
 		if c == '\t' {
 			column = (column + blockTab - 1) / blockTab * blockTab

@@ -108,7 +108,11 @@ func (in *Input) Column(pos int) int {
 	if i := bytes.LastIndexByte(in.Text[from:pos], '\n'); i >= 0 {
 		from, column = from+i+1, 0
 	}
-	for _, b := range in.Text[from:pos] {
+	text := in.Text[from:pos]
+	if column == 0 {
+		text = bytes.TrimPrefix(text, []byte("\uFEFF")) // a byte order mark has no width
+	}
+	for _, b := range text {
 		column = ColumnAfter(column, b)
 	}
 	in.measured.pos, in.measured.column = pos, column
