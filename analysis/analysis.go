@@ -81,7 +81,7 @@ type Report struct {
 
 // Check runs the proofs and searches. An error says that they did not finish, as when ctx is cancelled.
 func (r *Result) Check(ctx context.Context) (*Report, error) {
-	report, err := r.compiled.Check(ctx)
+	report, err := r.compiled.Diagnose(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -65,19 +65,20 @@ func compileText(ctx context.Context, path string, text []byte) (*loadedGrammar,
 	return &loadedGrammar{path: path, parser: result.Parser, result: result}, nil
 }
 
-// checkGrammar runs both stages on a .gzl file. Faults are left in the report, unreported.
+// checkGrammar runs both stages on a .gzl file, and finds examples for its operators. Faults are left in the report, unreported.
 func checkGrammar(ctx context.Context, path string) (*loadedGrammar, error) {
 	g, err := compileGrammar(ctx, path)
 	if err != nil {
 		return nil, err
 	}
-	return g, g.check(ctx)
+	g.report, err = g.result.Check(ctx)
+	return g, err
 }
 
 // check finds the verdicts on a source. A compiled grammar was checked before it was written.
 func (g *loadedGrammar) check(ctx context.Context) (err error) {
 	if g.result != nil {
-		g.report, err = g.result.Check(ctx)
+		g.report, err = g.result.Diagnose(ctx)
 	}
 	return err
 }

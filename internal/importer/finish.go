@@ -64,7 +64,7 @@ func check(ctx context.Context, text string) (*pipeline.Result, []diag.Diagnosti
 	if err != nil {
 		return nil, nil, err
 	}
-	report, err := result.Check(ctx)
+	report, err := result.Diagnose(ctx)
 	if err != nil {
 		return nil, nil, err
 	}

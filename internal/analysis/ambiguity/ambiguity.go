@@ -26,7 +26,9 @@ const maxReported = 50
 // Findings are the verdicts on a grammar.
 type Findings struct {
 	Diagnostics []diag.Diagnostic // ambiguous, unproven, ineffective-operator and never-taken
-	Resolved    []Resolution
+
+	// Examples returns the ambiguities that operators rank. It goes on with the searches, so call it at most once.
+	Examples func() []Resolution
 }
 
 type checker struct {
@@ -52,6 +54,7 @@ type checker struct {
 	blamed    map[cause]bool
 	endless   map[*graph.Option]bool // options on a reported loop that reads nothing
 	ambiguous int
+	resolved  []Resolution
 }
 
 // Check judges a grammar. If ctx is cancelled the findings are worthless.
@@ -84,12 +87,14 @@ func Check(ctx context.Context, net *flat.Net, classes *ll.Analysis, runtime *pa
 		}
 	}
 	open := c.findAmbiguities(append(cyclic, unranked...))
+	var postponed []question
 	if unasked == nil {
-		c.judgeOperators(ranked, open)
+		postponed = c.judgeOperators(ranked, open)
 	} else if c.ambiguous == 0 {
 		c.Diagnostics = append(c.Diagnostics, c.tooManyQuestions(*unasked))
 	}
 	c.findNeverTaken()
+	c.Examples = func() []Resolution { return c.findExamples(ranked, postponed) }
 	return c.Findings
 }
 

@@ -26,6 +26,7 @@ type method struct {
 	summaries *summaries // with the brackets to step over, if any
 	depth     int32
 	writable  bool // it keeps to tokens that can touch, and so proves nothing
+	blind     bool // it ends at the first meeting, and writes no text for it
 }
 
 // walk follows a question's parses until they are confirmed to meet, cannot meet, or the budget is spent.
@@ -50,7 +51,11 @@ func (c *checker) walk(q question, m method) answer {
 		if !found {
 			break
 		}
-		a.witness, a.unconfirmed = c.confirm(q, met), true
+		a.unconfirmed = true
+		if m.blind {
+			break
+		}
+		a.witness = c.confirm(q, met)
 	}
 	a.proven = !a.unconfirmed && !m.writable && w.queue.len() == 0 && !c.exhausted()
 	c.steps, a.steps = c.steps+w.steps, w.steps
@@ -65,21 +70,23 @@ func (c *checker) exhausted() bool { return c.steps >= grammarBudget || c.ctx.Er
 
 // answerQuickly tries a short search, and the proofs that suit real languages:
 // one that steps over all that is in brackets, and one that looks a little way in.
-func (c *checker) answerQuickly(q question) answer {
+func (c *checker) answerQuickly(q question) answer { return c.try(q, c.quickMethods(q)...) }
+
+func (c *checker) quickMethods(q question) []method {
 	methods := []method{{budget: shortSearch}, {budget: proofBudget, repeats: 1, summaries: c.coarse}}
 	if c.coarse.spent && q.ranked {
 		methods[1].budget = shortSearch // with no summaries a long proof seldom ends, and little is at stake
 	} else if c.coarse != c.fine {
 		methods = append(methods, method{budget: proofBudget, repeats: 1, summaries: c.deep, depth: maxDepth})
 	}
-	return c.try(q, methods...)
+	return methods
 }
 
-// try returns the first answer that is not open, or else the last.
+// try returns the first answer that is not open, or else the last. What a blind method meets, no later one would rule out.
 func (c *checker) try(q question, methods ...method) (a answer) {
 	for _, m := range methods {
 		a = c.walk(q, m)
-		if !a.open() {
+		if !a.open() || m.blind && a.unconfirmed {
 			break
 		}
 	}

@@ -26,10 +26,12 @@ type operator struct {
 	resolved bool
 	example  *witness // the first that it resolves
 	doubts   int      // questions about it that no proof settled
+	kept     bool     // it is taken to be of use, and the search for its example is put off
 }
 
-// judgeOperators finds an example for each operator, or proves that it has none.
-func (c *checker) judgeOperators(ranked, unsettled []question) {
+// judgeOperators finds an example for each operator, or proves that it has none. Once the summaries are spent
+// no slow proof follows, so an example cannot change a verdict. It returns the questions that were left for that reason.
+func (c *checker) judgeOperators(ranked, unsettled []question) (postponed []question) {
 	marks := c.listOperators()
 	for _, q := range unsettled {
 		c.doubt(q)
@@ -39,7 +41,11 @@ func (c *checker) judgeOperators(ranked, unsettled []question) {
 		if !c.wanting(q, maxOperatorTries) {
 			continue
 		}
-		if a := c.answerQuickly(q); a.witness != nil {
+		if c.coarse.spent {
+			if !c.clears(q) {
+				postponed = append(postponed, q)
+			}
+		} else if a := c.answerQuickly(q); a.witness != nil {
 			c.resolve(q, a.witness)
 		} else if !a.proven {
 			open = append(open, q)
@@ -56,11 +62,41 @@ func (c *checker) judgeOperators(ranked, unsettled []question) {
 		}
 	}
 	for _, mark := range marks {
-		if op := c.operators[mark]; !op.resolved && op.doubts == 0 {
+		if op := c.operators[mark]; !op.resolved && !op.kept && op.doubts == 0 {
 			c.Diagnostics = append(c.Diagnostics, c.ineffective(mark, op.expr))
 		}
 	}
+	return postponed
+}
+
+// clears reports whether a question is proven to give its operators nothing to rank. If it is not, they are kept.
+func (c *checker) clears(q question) bool {
+	undecided := func(mark diag.Span) bool { return !c.operators[mark].resolved && !c.operators[mark].kept }
+	methods := c.quickMethods(q)
+	for i := range methods {
+		methods[i].blind = true
+	}
+	if slices.ContainsFunc(q.marks, undecided) && c.try(q, methods...).proven {
+		return true
+	}
+	for _, mark := range q.marks {
+		c.operators[mark].kept = true
+	}
+	return false
+}
+
+// findExamples completes the resolutions.
+func (c *checker) findExamples(ranked, postponed []question) []Resolution {
+	for _, q := range postponed {
+		if !c.wanting(q, maxOperatorTries) {
+			continue
+		}
+		if a := c.answerQuickly(q); a.witness != nil {
+			c.resolve(q, a.witness)
+		}
+	}
 	c.addUnlikeExamples(ranked)
+	return c.resolved
 }
 
 // wanting reports whether one of a question's operators has no example, and fewer than so many doubts.
@@ -80,7 +116,7 @@ func (c *checker) resolve(q question, w *witness) {
 	for _, mark := range q.marks {
 		if op := c.operators[mark]; !op.resolved {
 			op.resolved, op.example = true, w
-			c.Resolved = append(c.Resolved, resolution(mark, op.rule, q, w))
+			c.resolved = append(c.resolved, resolution(mark, op.rule, q, w))
 		}
 	}
 }

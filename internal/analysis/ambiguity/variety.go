@@ -24,13 +24,13 @@ func (c *checker) addUnlikeExamples(ranked []question) {
 		}
 	}
 	var all []Resolution
-	for _, first := range c.Resolved {
+	for _, first := range c.resolved {
 		all = append(all, first)
 		if c.operators[first.Span].expr.Op == grammar.Priority && c.ambiguous == 0 && !c.coarse.spent {
 			all = append(all, c.unlike(first, questions[first.Span])...)
 		}
 	}
-	c.Resolved = all
+	c.resolved = all
 }
 
 // unlike searches for texts with a token that the earlier ones lack, and keeps those whose parses differ in a new way.

@@ -35,7 +35,12 @@ type Report struct {
 // Check runs the proofs and searches, on private guests too.
 // An error says that they did not finish: ctx
 // was cancelled, or a stage panicked. Either way there is no report that could be taken for a pass.
-func (r *Result) Check(ctx context.Context) (_ *Report, err error) {
+func (r *Result) Check(ctx context.Context) (*Report, error) { return r.check(ctx, true) }
+
+// Diagnose is Check without Resolved, whose examples take a third of the time for the largest grammars.
+func (r *Result) Diagnose(ctx context.Context) (*Report, error) { return r.check(ctx, false) }
+
+func (r *Result) check(ctx context.Context, examples bool) (_ *Report, err error) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			err = fmt.Errorf("the check did not finish, which is a fault in gzl: %v\n%s", fault, debug.Stack())
@@ -43,7 +48,7 @@ func (r *Result) Check(ctx context.Context) (_ *Report, err error) {
 	}()
 	report := &Report{Diagnostics: slices.Clone(r.Diagnostics), Class: ll.Class{K: 1}}
 	if r.Parser != nil {
-		r.judge(ctx, report)
+		r.judge(ctx, report, examples)
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -52,7 +57,7 @@ func (r *Result) Check(ctx context.Context) (_ *Report, err error) {
 	for i := 0; r.Parser != nil && i < len(r.Network.Guests); i++ {
 		guest := &Result{Grammar: r.Grammar.Guests[i], Network: r.Network.Guests[i]}
 		guest.Parser, guest.Diagnostics = tables.Build(guest.Network)
-		verdicts, err := guest.Check(ctx)
+		verdicts, err := guest.Diagnose(ctx)
 		if err != nil {
 			return nil, err
 		}
@@ -61,7 +66,7 @@ func (r *Result) Check(ctx context.Context) (_ *Report, err error) {
 	return report, nil
 }
 
-func (r *Result) judge(ctx context.Context, report *Report) {
+func (r *Result) judge(ctx context.Context, report *Report, examples bool) {
 	texts := sample.New(r.Network, r.Parser)
 	texts.Context = ctx
 	report.net = flat.New(texts.Paths())
@@ -76,12 +81,14 @@ func (r *Result) judge(ctx context.Context, report *Report) {
 		}
 	}
 	found := ambiguity.Check(ctx, report.net, report.classes, r.Parser, texts)
-	report.Resolved = found.Resolved
 	report.Diagnostics = slices.Concat(report.Diagnostics, lexical.Check(ctx, texts.Paths()), found.Diagnostics)
 
 	// An ambiguous grammar is in no class, and saying so again would not help.
 	if !slices.ContainsFunc(found.Diagnostics, func(d diag.Diagnostic) bool { return d.Code == diag.Ambiguous }) {
 		report.Diagnostics = slices.Concat(report.Diagnostics, report.classes.Require(report.Decisions, texts), lr.Require(ctx, r.Network, texts))
+	}
+	if examples {
+		report.Resolved = found.Examples()
 	}
 }
 
