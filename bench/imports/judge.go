@@ -96,6 +96,9 @@ func bring(notation importer.Notation, path, start string) (v verdict, imported 
 		return verdict{Cause: "the files are not read", Detail: result.Errors[0].String()}, nil
 	}
 	for _, loss := range result.Losses {
+		if strings.HasPrefix(loss.Message, "words that ignore case") {
+			continue // it is too small to excuse a difference
+		}
 		line := filepath.Base(loss.Span.String()) + ": " + loss.Message
 		v.Losses = append(v.Losses, line)
 		if v.Cause == "" && errorLoss.MatchString(loss.Message) {

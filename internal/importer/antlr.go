@@ -46,6 +46,7 @@ func translateANTLR(d *draft, files []node) {
 	if len(d.allows) > 0 {
 		d.addList("@word", "", []string{never})
 	}
+	tokens.reportFolding()
 	tokens.compete(inRules, endModes)
 	t.breakTies(blended.same)
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
+	"strings"
 
 	"gzl/analysis/diag"
 )
@@ -11,53 +12,69 @@ import (
 // maxFiles bounds the files of one grammar. Real ones have a handful.
 const maxFiles = 256
 
-// followANTLR adds the files that these import or take their tokens from. A file
-// comes before those that it imports, since its own rules override theirs.
+// followANTLR adds the files that these import or take their tokens from. They come depth first,
+// as ANTLR merges them: of two rules with one name, the earlier overrides the other.
 func (d *draft) followANTLR(given []node, beside func(*diag.File, string) (*diag.File, error)) (files []node, faults []diag.Diagnostic, err error) {
-	called := func(name string) func(node) bool {
-		return func(file node) bool { return file.one("name").text() == name }
+	f := &follower{draft: d, given: given, beside: beside, asked: map[string]bool{}}
+	roots := slices.DeleteFunc(slices.Clone(given), func(file node) bool {
+		return slices.ContainsFunc(given, func(other node) bool {
+			return slices.ContainsFunc(dependencies(other), func(n node) bool { return grammarName(n) == file.one("name").text() })
+		})
+	})
+	if len(roots) == 0 {
+		roots = given[:1]
 	}
-	for _, file := range given {
-		named := func(other node) bool {
-			return slices.ContainsFunc(dependencies(other), func(name node) bool { return called(name.text())(file) })
+	for _, file := range roots {
+		f.add(file)
+	}
+	return f.found, f.faults, f.err
+}
+
+// A follower gathers the files of one grammar, up to the first that has faults or cannot be read.
+type follower struct {
+	*draft
+	given  []node
+	beside func(*diag.File, string) (*diag.File, error)
+	asked  map[string]bool
+
+	found  []node
+	faults []diag.Diagnostic
+	err    error
+}
+
+func (f *follower) add(file node) {
+	f.found, f.asked[file.one("name").text()] = append(f.found, file), true
+	for _, n := range dependencies(file) {
+		if f.asked[grammarName(n)] || f.err != nil || len(f.faults) > 0 {
+			continue
 		}
-		if !slices.ContainsFunc(given, named) {
-			files = append(files, file)
-		}
-	}
-	if len(files) == 0 {
-		files = given[:1:1]
-	}
-	asked := map[string]bool{}
-	for i := 0; i < len(files); i++ {
-		for _, name := range dependencies(files[i]) {
-			if asked[name.text()] || slices.ContainsFunc(files, called(name.text())) {
-				continue
-			}
-			asked[name.text()] = true
-			if at := slices.IndexFunc(given, called(name.text())); at >= 0 {
-				files = append(files, given[at])
-				continue
-			}
-			var file *diag.File
-			err = fs.ErrNotExist
-			if beside != nil && len(files) < maxFiles {
-				file, err = beside(name.file, name.text()+".g4")
-			}
-			if errors.Is(err, fs.ErrNotExist) {
-				d.lose(name.span(), "%s.g4 is not beside this file; name it too", name.text())
-				continue
-			} else if err != nil {
-				return nil, nil, err
-			}
-			root, faults, err := d.parse(ANTLR, file)
-			if err != nil || len(faults) > 0 {
-				return nil, faults, err
-			}
-			files = append(files, root)
+		f.asked[grammarName(n)] = true
+		if root := f.find(n); root.present() {
+			f.add(root)
 		}
 	}
-	return files, nil, nil
+}
+
+// find returns the file that a dependency names, if there is one.
+func (f *follower) find(n node) (root node) {
+	name := grammarName(n)
+	if at := slices.IndexFunc(f.given, func(file node) bool { return file.one("name").text() == name }); at >= 0 {
+		return f.given[at]
+	}
+	var file *diag.File
+	err := fs.ErrNotExist
+	if f.beside != nil && len(f.found) < maxFiles {
+		file, err = f.beside(n.file, name+".g4")
+	}
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		f.lose(n.span(), "%s.g4 is not beside this file; name it too", name)
+	case err != nil:
+		f.err = err
+	default:
+		root, f.faults, f.err = f.parse(ANTLR, file)
+	}
+	return root
 }
 
 // dependencies returns the names of the grammars that a file needs.
@@ -69,6 +86,12 @@ func dependencies(file node) (names []node) {
 		names = append(names, vocabulary)
 	}
 	return names
+}
+
+// grammarName reads a dependency. A tokenVocab may be quoted, and then have the folder of the generated files before it.
+func grammarName(n node) string {
+	name := strings.Trim(n.text(), "'")
+	return name[strings.LastIndexAny(name, `/\`)+1:]
 }
 
 // optionOf returns the value that a file or rule gives to an option.
@@ -85,7 +108,7 @@ func optionOf(n node, key string) node {
 
 func ignoresCase(n node, otherwise bool) bool {
 	if value := optionOf(n, "caseInsensitive"); value.present() {
-		return value.text() == "true"
+		return strings.Trim(value.text(), "'") == "true"
 	}
 	return otherwise
 }

@@ -3,6 +3,7 @@ package importer
 import (
 	resyntax "regexp/syntax"
 	"slices"
+	"strconv"
 	"strings"
 
 	"gzl/internal/analysis/pattern"
@@ -97,8 +98,9 @@ func readLexer(d *draft, files []node, form lexerForm) *antlrLexer {
 	return l
 }
 
+// mode returns the mode with a name or a number.
 func (l *antlrLexer) mode(name string) *mode {
-	at := slices.IndexFunc(l.modes, func(m *mode) bool { return m.name == name })
+	at := slices.IndexFunc(l.modes, func(m *mode) bool { return m.name == name || strconv.Itoa(int(m.number)) == name })
 	if at < 0 {
 		at, l.modes = len(l.modes), append(l.modes, &mode{name: name, number: rune(len(l.modes))})
 	}
@@ -162,20 +164,22 @@ func isAlias(pattern node) bool {
 	return len(parts) == 1
 }
 
+// command applies an alternative's commands. Of skip, more and type the last one counts, as does the last channel.
 func (l *antlrLexer) command(x *lexeme, alternative node) *lexeme {
+	last, offChannel := "", false
 	for _, command := range alternative.all("command") {
 		key, value := command.one("key").text(), command.one("value").text()
 		switch key {
-		case "skip":
-			x.hidden = true
+		case "skip", "more":
+			last = key
 		case "channel":
-			x.hidden = x.hidden || value != "DEFAULT_TOKEN_CHANNEL" && value != "0"
-		case "more":
-			x.more = true
+			offChannel = value != "DEFAULT_TOKEN_CHANNEL" && value != "0"
 		case "type":
-			x.kind = value
+			last, x.kind = key, value
 			if value == "EOF" {
 				l.lose(command.span(), "to ANTLR the input ends at this token; here it is an error")
+			} else if _, err := strconv.Atoi(value); err == nil {
+				l.lose(command.span(), "tokens have no numbers here, so no rule takes this one; write the name of the type")
 			}
 		case "mode", "pushMode":
 			x.moves = append(x.moves, move{l.mode(value), key == "pushMode"})
@@ -185,6 +189,7 @@ func (l *antlrLexer) command(x *lexeme, alternative node) *lexeme {
 			l.lose(command.span(), "the lexer command %s is dropped", key)
 		}
 	}
+	x.hidden, x.more = last == "skip" || offChannel, last == "more"
 	return x
 }
 

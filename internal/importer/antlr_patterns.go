@@ -99,7 +99,8 @@ func (r patternReader) between(n node, first, last rune) *regex {
 	return &regex{op: reClass, ranges: [][2]rune{{first, last}}}
 }
 
-var propertyPattern = lazy.Regexp(`^\\([pP])\{(?:\w+=)?([^}]*)\}`)
+// propertyPattern takes off only the prefixes that regexes leave unsaid: Block=Greek is not the script of that name.
+var propertyPattern = lazy.Regexp(`^\\([pP])\{(?i:(?:gc|general_?category|sc|script)=)?([^}]*)\}`)
 
 func (r patternReader) set(n node) *regex {
 	var members []*regex

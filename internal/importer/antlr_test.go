@@ -38,6 +38,33 @@ var antlrCases = []antlrCase{
 	{name: "a hidden catch-all hides no token",
 		rules: `s: 'go' N EOF; STOP: 'stop'; N: [0-9]+;` + skipSpace + `BAD: . -> channel(HIDDEN);`,
 		texts: []string{"go ? 1", `(s "go" "1")`, "stop go 1", "refused", "go 1 2", "refused"}},
+	{name: "the last of skip and type counts, and the last channel",
+		rules: `s: (ID | X | DOT)* EOF; ID: [a-z]; LT: '<' -> skip, type(X); X: '>' -> type(LT), skip; DOT: '.' -> channel(HIDDEN), channel(0);`,
+		texts: []string{"a<>.b", `(s "a" "<" "." "b")`}},
+	{name: "a type by its number", loss: "tokens have no numbers here",
+		rules: `s: A EOF; A: 'a'; B: 'b' -> type(1);`},
+	{name: "a mode by its number",
+		rules: `s: (A | OPEN B CLOSE)* EOF;`,
+		lexer: `A: [a-z]; OPEN: '<' -> pushMode(1); mode M; B: [a-z]; CLOSE: '>' -> mode(0);`,
+		texts: []string{"a<b>c", `(s "a" "<" "b" ">" "c")`}},
+	{name: "a fragment keeps its own case",
+		rules: `options {caseInsensitive=true;} s: A EOF; A: 'zz'+ 'e' F; fragment F options {caseInsensitive=false;}: 'w'+;`,
+		texts: []string{"zZEw", `(s "zZEw")`, "zzeW", "refused"}},
+	{name: "a range folds by its ends, and a property not at all",
+		rules: `options {caseInsensitive=true;} s: (wide | upper | name)+ EOF; wide: WIDE; upper: UPPER; name: NAME;
+			WIDE: [\u0100-\uFFFF]; UPPER: [\p{Lu}]; NAME: [A-Z];`,
+		texts: []string{"sKſÉ", `(s (name "s") (upper "K") (wide "ſ") (upper "É"))`, "é", "refused"}},
+	{name: "a word with a third case", loss: `in ASK, for one, "s" also matches U+017F`,
+		rules: `s: (IF | ASK) EOF; IF: [iI] [fF]; ASK: [aA] [sS] [kK];`},
+	{name: "a block is not the script of that name", loss: `no property \p{Block=Greek}`,
+		rules: `s: A EOF; A: [\p{Block=Greek}\p{Script=Latin}\p{gc=Nd}]+;`,
+		texts: []string{"a1", `(s "a1")`, "ἀ", "refused"}},
+	{name: "a pair of surrogates",
+		rules: `s: (face | OTHER) EOF; face: FACE; FACE: '\uD83D\uDE00'; OTHER: .;`,
+		texts: []string{"😀", `(s (face "😀"))`}},
+	{name: "a bracket in an argument's string",
+		rules: `s: r["]", ']'] EOF; r[&'a str a, &'a str b]: 'a';`,
+		texts: []string{"a", `(s (r "a"))`}},
 	{name: "words touch",
 		rules: `s: 'G' 'X' ID EOF; ID: [a-z]+;` + skipSpace,
 		texts: []string{"GXp", `(s "G" "X" "p")`}},
@@ -224,6 +251,28 @@ func TestStart(t *testing.T) {
 		result, err := Import(t.Context(), notation, Options{Start: c.start}, &diag.File{Path: c.name, Text: c.source})
 		if got := fmt.Sprint(result, err); !strings.Contains(got, c.want) {
 			t.Errorf("%s from %q gives %s, want %s", c.source, c.start, got, c.want)
+		}
+	}
+}
+
+func TestImportsOverrideDepthFirst(t *testing.T) {
+	result := importText(t, "P.g4", `parser grammar P; options {tokenVocab='gen/L';} s: N;`, `lexer grammar L; import X, Y; A: 'a';`,
+		`lexer grammar X; import Z; B: 'b';`, `lexer grammar Y; N: 'y';`, `lexer grammar Z; N: 'z';`)
+	if got := sexp(clean(t, result.Text), "z") + result.report(); got != `(s "z")` {
+		t.Error(got)
+	}
+}
+
+func TestLicencesAreKept(t *testing.T) {
+	const licence = "/* Mine.\n * Keep this. */\n\n// $antlr-format columnLimit 150\n"
+	for want, result := range map[string]*Result{
+		"// Mine.\n// Keep this.\n\n@language p":               importText(t, "P.g4", licence+`parser grammar P; s: A;`, licence+`lexer grammar L; A: 'a';`),
+		"// Mine.\n// Keep this.\n\n// Theirs.\n\n@language p": importText(t, "P.g4", licence+`parser grammar P; s: A;`, `/* Theirs. */ lexer grammar L; A: 'a';`),
+		"// Mine.\n// Keep this.\n\n@language a":               importText(t, "a.y", "#line 1 \"b.y\"\n"+licence+`%% s: 'a';`),
+		"@language a":                                          importText(t, "a.gram", "# The rule's own.\nstart: 'a'"),
+	} {
+		if !strings.HasPrefix(result.Text, want) {
+			t.Errorf("%s%s does not start with %q", result.report(), result.Text, want)
 		}
 	}
 }

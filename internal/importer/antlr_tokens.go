@@ -2,8 +2,10 @@ package importer
 
 import (
 	"fmt"
+	resyntax "regexp/syntax"
 	"slices"
 	"strings"
+	"unicode"
 
 	"gzl/analysis/diag"
 	"gzl/internal/analysis/grammar"
@@ -150,6 +152,37 @@ func (w *tokenWriter) reportCut(def *definition) {
 	if def.cut {
 		w.lose(def.origin, "a token cannot nest; %s is written out to a depth of %d, and a rule could go deeper", def.name, w.form.nesting)
 	}
+}
+
+// reportFolding reports the first token with a word that matches more than ANTLR's two cases of it.
+func (w *tokenWriter) reportFolding() {
+	for _, x := range w.lexemes {
+		if letter, third := thirdCase(x.compiled); third != 0 {
+			w.lose(x.def.origin, "words that ignore case do so as Unicode does; in %s, for one, %q also matches %#U", x.name, string(letter), third)
+			return
+		}
+	}
+}
+
+// thirdCase finds a letter in a word that ignores case, and another that it matches besides its lower and upper case.
+func thirdCase(re *resyntax.Regexp) (letter, third rune) {
+	if re == nil {
+		return 0, 0
+	}
+	for i := 0; re.Op == resyntax.OpLiteral && re.Flags&resyntax.FoldCase != 0 && i < len(re.Rune); i++ {
+		letter = unicode.ToLower(re.Rune[i])
+		for third = unicode.SimpleFold(letter); third != letter; third = unicode.SimpleFold(third) {
+			if third != unicode.ToUpper(letter) {
+				return letter, third
+			}
+		}
+	}
+	for _, sub := range re.Sub {
+		if letter, third = thirdCase(sub); third != 0 {
+			return letter, third
+		}
+	}
+	return 0, 0
 }
 
 // compete makes the tokens of each mode compete, since ANTLR's lexer does not ask what the parser can take.

@@ -16,6 +16,7 @@ type draft struct {
 	files       []*diag.File // that were read
 	wantedStart string       // as the other notation names it; "" leaves the choice to the translator
 
+	headers    [][]string // the comments that the files begin with, which hold their licences
 	language   string
 	start      string
 	allows     []allow

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"gzl/internal/lazy"
@@ -40,6 +41,9 @@ func unquote(quoted string) []rune {
 	for text := quoted[1 : len(quoted)-1]; text != ""; {
 		var r rune
 		r, text = nextCharacter(text)
+		if n := len(runes); n > 0 && utf16.DecodeRune(runes[n-1], r) != utf8.RuneError { // as Java writes a character past U+FFFF
+			runes, r = runes[:n-1], utf16.DecodeRune(runes[n-1], r)
+		}
 		runes = append(runes, r)
 	}
 	return runes

@@ -145,7 +145,15 @@ func (d *draft) parse(notation Notation, file *diag.File) (node, []diag.Diagnost
 		at := strings.IndexRune(file.Text, utf8.RuneError)
 		d.lose(diag.Span{File: file, Start: at, End: at + 1}, "the file is not UTF-8; bytes such as this one become U+FFFD")
 	}
-	return parse(notation, file)
+	root, faults, err := parse(notation, file)
+	if !root.present() {
+		return root, faults, err
+	}
+	header := root.header()
+	if header != nil && !slices.ContainsFunc(d.headers, func(known []string) bool { return slices.Equal(known, header) }) {
+		d.headers = append(d.headers, header)
+	}
+	return root, nil, nil
 }
 
 func parse(notation Notation, file *diag.File) (node, []diag.Diagnostic, error) {

@@ -116,6 +116,8 @@ func TestImportedGrammarsParse(t *testing.T) {
 		{"a.y", `%left '+' %left '*' %% e: e '+' e | e '*' e | e op '!' | 'n'; op: '+' | '*';`, "n+n*!+!", `(e (e (e "n") "+" (e (e "n") (op "*") "!")) (op "+") "!")`},
 		{"a.y", `%% e: e '-' e | 'n';`, "n-n-n", `(e (e "n") "-" (e (e "n") "-" (e "n")))`},
 		{"a.y", `%left '!' %% e: e e | '!' e ';' | '1';`, "1 !1; !1;", `(e (e "1") (e (e "!" (e "1") ";") (e "!" (e "1") ";")))`},
+		{"a.y", `%{ char *s = "%}"; /* %} */ %} %% s: 'x';`, "x", `(s "x")`},
+		{"a.y", `%% s: 'x' | useless; useless: useless 'y';`, "x", `(s "x")`},
 		{"a.y", `%% s: b | a; a: 'x'; b: 'x';`, "x", `(s (a "x"))`},
 		{"a.y", `%% pair: e '=' e | e; e: 'y' e | 'y' e '=' e | 'n';`, "y n = n", `(pair (e "y" (e "n") "=" (e "n")))`},
 		{"a.g4", `grammar a; e: e '*' e | e '+' e | 'n';`, "n+n*n+n", `(e (e (e "n") "+" (e (e "n") "*" (e "n"))) "+" (e "n"))`},

@@ -65,7 +65,8 @@ func (n node) comments() map[int][]string {
 	breaks := 1 // since the last comment or child
 	for child := range n.Children() {
 		text := string(child.Text())
-		switch start, _ := child.Range(); {
+		start, _ := child.Range()
+		switch {
 		case strings.TrimSpace(text) == "":
 			breaks += strings.Count(text, "\n")
 			if breaks > 1 {
@@ -80,7 +81,28 @@ func (n node) comments() map[int][]string {
 	return above
 }
 
+// header returns the lines of the comments that a file begins with, unless a rule comes first and they may be its own.
+func (n node) header() (lines []string) {
+	for child := range n.Children() {
+		text := strings.TrimSpace(strings.TrimPrefix(string(child.Text()), diag.ByteOrderMark))
+		switch {
+		case text == "":
+		case child.IsTrivia():
+			lines = append(lines, commentLines(text)...)
+		case child.Name() == "rule":
+			return nil
+		default:
+			return lines
+		}
+	}
+	return nil
+}
+
+// commentLines takes the signs off a comment. One that instructs the other notation's tools has no lines.
 func commentLines(comment string) []string {
+	if strings.HasPrefix(comment, "#line ") || strings.HasPrefix(comment, "// $antlr-format ") {
+		return nil
+	}
 	signs := "/#"
 	if strings.HasPrefix(comment, "/*") {
 		comment, signs = strings.TrimRight(comment[2:len(comment)-1], "*"), "*"

@@ -36,6 +36,10 @@ type origin struct {
 
 func (d *draft) print() *printer {
 	p := &printer{unmark: map[int]func(){}, origins: []origin{{0, d.rules[0].origin}}}
+	for _, header := range d.headers {
+		p.head(header, d.rules[0].origin)
+		p.newLine()
+	}
 	if d.language != "" {
 		fmt.Fprintf(p, "@language %s \"*.%[1]s\"; // fill in the language's name and its files\n", d.language)
 	}

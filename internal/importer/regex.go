@@ -304,13 +304,32 @@ func caseFlag(fold bool) string {
 type regexWriter struct {
 	strings.Builder
 	nameOf func(*definition) string
-	line   int // the offset of the current line
+	line   int  // the offset of the current line
+	fold   bool // each part has to say that it ignores case
 }
 
+// asRegex puts the flag i only on a regex of words. ANTLR's caseInsensitive does not reach
+// into the rules that one names, or into properties, and it folds a range by its two ends.
 func (re *regex) asRegex(fold bool, nameOf func(*definition) string) string {
-	w := &regexWriter{nameOf: nameOf}
+	flagged := fold && re.has((*regex).hasCase) && !re.has(func(re *regex) bool { return re.op == reClass || re.op == reNamed })
+	w := &regexWriter{nameOf: nameOf, fold: fold && !flagged}
 	w.write(re)
-	return "/" + w.String() + "/" + caseFlag(fold)
+	return "/" + w.String() + "/" + caseFlag(flagged)
+}
+
+func (re *regex) hasCase() bool {
+	return slices.ContainsFunc(re.text, func(r rune) bool { return unicode.SimpleFold(r) != r })
+}
+
+// inBothCases returns the ranges that ANTLR makes of one when it ignores case.
+func inBothCases(r [2]rune) [][2]rune {
+	lower := [2]rune{unicode.ToLower(r[0]), unicode.ToLower(r[1])}
+	upper := [2]rune{unicode.ToUpper(r[0]), unicode.ToUpper(r[1])}
+	mixed := (lower[0] == r[0]) != (lower[1] == r[1])
+	if mixed || lower == upper || lower[1]-lower[0] != upper[1]-upper[0] {
+		return [][2]rune{r}
+	}
+	return [][2]rune{lower, upper}
 }
 
 func (w *regexWriter) write(re *regex) {
@@ -320,9 +339,7 @@ func (w *regexWriter) write(re *regex) {
 	case re == emptyText:
 		w.WriteString("()")
 	case re.op == reText:
-		for _, r := range re.text {
-			w.WriteString(regexCharacter(r, specialOutsideClass))
-		}
+		w.text(re)
 	case re.op == reClass:
 		w.class(re)
 	case re.op == reNamed:
@@ -362,6 +379,20 @@ func (w *regexWriter) group(re *regex, bracket bool) {
 	w.write(re)
 }
 
+func (w *regexWriter) text(re *regex) {
+	if w.fold && re.hasCase() {
+		if len(re.text) == 1 {
+			w.class(classOf(false, re))
+			return
+		}
+		w.WriteString("(?i:")
+		defer w.WriteString(")")
+	}
+	for _, r := range re.text {
+		w.WriteString(regexCharacter(r, specialOutsideClass))
+	}
+}
+
 func (w *regexWriter) class(re *regex) {
 	if re == anyCharacter {
 		w.WriteString(".")
@@ -371,7 +402,14 @@ func (w *regexWriter) class(re *regex) {
 	if re.negated {
 		w.WriteString("^")
 	}
-	for _, r := range re.ranges {
+	ranges := re.ranges
+	if w.fold {
+		ranges = nil
+		for _, r := range re.ranges {
+			ranges = append(ranges, slices.DeleteFunc(inBothCases(r), func(r [2]rune) bool { return slices.Contains(ranges, r) })...)
+		}
+	}
+	for _, r := range ranges {
 		w.WriteString(regexCharacter(r[0], specialInClass))
 		if r[1] != r[0] {
 			w.WriteString("-" + regexCharacter(r[1], specialInClass))

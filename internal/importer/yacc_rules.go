@@ -52,6 +52,7 @@ func (y *yaccFile) translate(ctx context.Context, d *draft) {
 	if !d.chooseStart(func() *rule { return rules[y.start] }) {
 		return
 	}
+	d.dropNever()
 	t.allowSpace()
 	if slices.ContainsFunc(y.symbols, t.isUsedLetter) { // the lexer hands these over one at a time, so "ab" is two tokens
 		d.addList("@word", "", []string{never})
