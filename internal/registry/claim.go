@@ -129,12 +129,13 @@ func closeness(grammarPath, name string) int {
 	return 2 * shared
 }
 
+// firstLine ends the line with an LF, however the file does, so that a pattern can ask where a word ends.
 func firstLine(start []byte) []byte {
 	line := bytes.TrimPrefix(start[:min(len(start), MaxFirstLine)], []byte(diag.ByteOrderMark))
 	if end := bytes.IndexAny(line, "\r\n"); end >= 0 {
-		return line[:end]
+		line = line[:end]
 	}
-	return line
+	return append(slices.Clip(line), '\n')
 }
 
 // firstLinePatterns keeps each compiled, since a folder may have thousands of files that no glob claims.
