@@ -1,9 +1,12 @@
 package server
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
+
+	"gzl/internal/dev/lsptest"
 )
 
 const fences = `@language fences "*.f";
@@ -43,4 +46,30 @@ func TestHoversAndTheParseTreeNameAGuestsLanguage(t *testing.T) {
 		}
 	})
 	e.equal([]any{tree.Language, guests}, "[fences [json [1]]]")
+}
+
+func TestCompletionOffersAGuestsKeywords(t *testing.T) {
+	e := openEditor(t, "f.gzl", fences)
+	for i, c := range [][2]string{
+		{"json<[1, ‸]>", "true 9, false 9, null 9"},
+		{"json<1>json<[tr‸>", "true 13, false 13, null 13"},
+		{`json<["a ‸"]>`, ""},
+		{"json<[1 ‸]>", ""},
+		{"json<1>‸", ""},
+		{"unknown<[‸]>", ""},
+		{"javascript</** @‸ */>", ""},
+		{"markdown<```json\n[‸\n```>", "true 1, false 1, null 1"},
+	} {
+		before, after, _ := strings.Cut(c[0], "‸")
+		doc := e.open(fmt.Sprint(i, ".f"), before+after)
+		type item struct {
+			Label    string
+			TextEdit struct{ Range lsptest.Range }
+		}
+		var list struct{ Items []item }
+		position := at(strings.Count(before, "\n"), len(before)-strings.LastIndex(before, "\n")-1)
+		e.ask(doc, "textDocument/completion", object{"position": position}, &list)
+		offered := each(list.Items, func(i item) string { return fmt.Sprint(i.Label, " ", i.TextEdit.Range.Start.Character) })
+		e.equal(c[0]+strings.Join(offered, ", "), c[0]+c[1])
+	}
 }

@@ -94,6 +94,8 @@ func TestCompletionOfKeywordsAndNames(t *testing.T) {
 		{"fn f(a) { let b = (o‸", "other"},
 		{"let = a; fn f(a) { go t‸o sleep; }", "to sleep"},
 		{"let ‸", ""},
+		{"fn f(a) { let b ‸ }", ""},
+		{"fn f(a) { let b = a ‸; }", ""},
 		{"fn f(a) { let b = ) ) = ) (a o‸) ) = ; }", "other"},
 		{"fn f(a) { ) = ) = ) = let b = ‸ ) = }", "a, f, other, twice"},
 		{"fn f(a) { ) = ) = ) = go ‸ ) = }", "to sleep"},

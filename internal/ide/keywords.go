@@ -10,6 +10,7 @@ import (
 
 	"gzl/internal/pieces"
 	"gzl/internal/runtime/engine"
+	"gzl/internal/runtime/output"
 	"gzl/internal/table"
 	"gzl/parser"
 )
@@ -24,12 +25,62 @@ type Keyword struct {
 const maxPhrase = 8
 
 // Keywords returns those that can stand in place of the word that ends at an offset, in the grammar's order.
-func Keywords(ctx context.Context, g *parser.Grammar, text pieces.Text, parsed pieces.Checkpoints, offset int) (list []Keyword) {
-	tokens, before := (*engine.Grammar)(g).Table().Tokens, text.Slice(offset-maxWordBytes, offset)
+// Those of an embedded language follow its host's.
+func Keywords(ctx context.Context, g *parser.Grammar, text pieces.Text, parsed pieces.Checkpoints, offset int) []Keyword {
+	host := (*engine.Grammar)(g)
+	list := ownKeywords(host, text, offset, func(start int) *engine.Probe {
+		probe, _ := parsed.Probe(ctx, start)
+		return probe
+	})
+	if !embedsLanguage(host) {
+		return list
+	}
+	around, from := parsed.Around(max(offset-1, 0))
+	for _, k := range guestKeywords(ctx, host, text.Slice(around.Start, around.End), from, offset-around.Start, 1) {
+		if k.Start += around.Start; !slices.Contains(list, k) {
+			list = append(list, k)
+		}
+	}
+	return list
+}
+
+// embedsLanguage leaves out the guests that are files of the grammar, which mostly pick its comments and strings apart.
+func embedsLanguage(g *engine.Grammar) bool {
+	return slices.ContainsFunc(g.Table().Embeds, func(e table.Embed) bool { return e.Guest == table.None && e.Branch == table.None })
+}
+
+// guestKeywords returns those of the embedded language whose text holds an offset, or else ends there.
+func guestKeywords(ctx context.Context, host *engine.Grammar, text []byte, from *engine.Checkpoint, offset, depth int) []Keyword {
+	opts := engine.Options{Context: ctx}
+	guest, excerpt, within := host.GuestAt(opts, text, offset, from)
+	if guest == nil && offset > 0 {
+		guest, excerpt, within = host.GuestAt(opts, text, offset-1, from)
+		within++
+	}
+	if guest == nil || slices.Contains(host.Table().Guests, guest.Table()) {
+		return nil
+	}
+	begin := guest.Begin(output.Events)
+	list := ownKeywords(guest, pieces.Bytes(excerpt.Text), within, func(start int) *engine.Probe { return begin.Probe(ctx, excerpt.Text, start) })
+	if depth < engine.MaxGuestDepth && embedsLanguage(guest) {
+		list = append(list, guestKeywords(ctx, guest, excerpt.Text, begin, within, depth+1)...)
+	}
+	// What has been typed of a keyword may lie in an earlier piece of the guest's text, and cannot then be replaced.
+	list = slices.DeleteFunc(list, func(k Keyword) bool {
+		return k.Start < within && excerpt.HostStart(k.Start) != offset-(within-k.Start)
+	})
+	for i := range list {
+		list[i].Start += offset - within
+	}
+	return list
+}
+
+func ownKeywords(g *engine.Grammar, text pieces.Text, offset int, probeAt func(int) *engine.Probe) (list []Keyword) {
+	tokens, before := g.Table().Tokens, text.Slice(offset-maxWordBytes, offset)
 	word, probes := WordAt(text, offset).Start, map[int]*engine.Probe{}
 	takes := func(start int, id table.TokenID) bool {
 		if _, made := probes[start]; !made {
-			probes[start], _ = parsed.Probe(ctx, start)
+			probes[start] = probeAt(start)
 		}
 		return probes[start] != nil && probes[start].Takes("", id)
 	}

@@ -57,7 +57,11 @@ func (p Project) trialUse(ctx context.Context, f *File, word Range) (n Name, ok 
 		return isName && n.Range() == Range{Start: word.Start, End: word.Start + len(known)}
 	}
 	ok = try(pieces.Replace(f.Text(), word, []byte(known)))
-	if !ok && err == nil {
+	if ok && n.File.list.Broken() && !isBlank(f.lineBefore(word.Start)) {
+		// A repair may have made room for the name. At the start of a line that only ends what was left unfinished above.
+		probe, _ := f.list.Probe(ctx, word.Start)
+		ok = probe == nil || !probe.Refuses(known)
+	} else if !ok && err == nil {
 		// A repair may have skipped the name. The text is then mended as it is for keywords, and the line ends at the name.
 		probe, start := f.list.Probe(ctx, word.Start)
 		if probe == nil || probe.Dropped.End == 0 {

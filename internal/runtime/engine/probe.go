@@ -184,6 +184,12 @@ func (p *Probe) Takes(more string, id table.TokenID) bool {
 	return false
 }
 
+// Refuses reports whether the parse fails within some more text.
+func (p *Probe) Refuses(more string) bool {
+	failure, failed := p.drive(more+" ", false, nil)
+	return failed && failure.Start < len(p.text)+len(more)
+}
+
 // Only returns the token that must come after some more text, if there is just one.
 func (p *Probe) Only(more string) (table.TokenID, bool) {
 	failure, failed := p.drive(more+stranger, false, nil)
