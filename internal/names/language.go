@@ -38,6 +38,9 @@ type rule struct {
 
 func (r *rule) has(traits table.Traits) bool { return r.Traits&traits != 0 }
 
+// fixesUse reports whether a mention stops a rename even if it declares nothing. An implicit declaration is then a plain use.
+func (r *rule) fixesUse() bool { return r.has(table.Fixed) && !r.has(table.Implicit) }
+
 type step struct {
 	table.Step
 	rule        int32

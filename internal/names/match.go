@@ -3,6 +3,7 @@ package names
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"sync"
 
 	"gzl/internal/pieces"
@@ -190,16 +191,20 @@ func (w *walker) ends(n *pieces.Node, id int32) (match, bool) {
 func (w *walker) mention(n *pieces.Node, f *frame) {
 	m := mention{Span: n.Span, rule: f.own.rule, scope: f.scope, target: unbound, deferred: none}
 	r := &w.rules[m.rule]
-	m.fixed = r.has(table.Fixed)
+	m.fixed = r.fixesUse()
 	if outer := &w.rules[f.above.rule]; f.above.depth > f.own.context && r.Role == table.Use && !r.has(table.Ignored) &&
 		(r.As == 0 || r.As == outer.As) && (outer.Role == table.Declare || outer.Traits != 0 || outer.As != 0 || outer.In != 0) {
 		m.rule, r = f.above.rule, outer
-		m.fixed = m.fixed || r.has(table.Fixed)
+		m.fixed = m.fixed || r.fixesUse()
 	}
 	if r.has(table.Ignored) {
 		return
 	}
-	m.key = w.key(r, w.text[n.Start:n.End])
+	text := w.text[n.Start:n.End]
+	if r.has(table.Unsure) {
+		text, _, _ = strings.Cut(text, ".") // the rest is members
+	}
+	m.key = w.key(r, text)
 	if r.Role == table.Declare {
 		m.declaration = int32(len(w.part.declarations))
 		w.part.declarations = append(w.part.declarations, declaration{int32(len(w.mentions)), f.scope, w.holder(n), w.around(n, r.After)})

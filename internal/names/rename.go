@@ -125,9 +125,10 @@ func pair(before, after Project, renamed map[Name]bool, text string) (map[Name]N
 	return becomes, true
 }
 
-// sameRole reports false also for a use that has come to mean something else as well, like Lua's self.
+// sameRole reports false also for a name that has come to mean something else as well, like Lua's self.
 func sameRole(was, now Name) bool {
-	return was.Writes() == now.Writes() && (was.Writes() || was.mention().fixed == now.mention().fixed)
+	isFixedDeclaration := now.Writes() && now.rule().has(table.Fixed) // like Go's Name, which one may well ask for
+	return was.Writes() == now.Writes() && (isFixedDeclaration || !now.mention().fixed || was.mention().fixed)
 }
 
 func keepsMeaning(before, after Project, was Name, becomes map[Name]Name) bool {

@@ -38,6 +38,13 @@ func TestRename(t *testing.T) {
 		{"javascript", "function f() { { let a;\n" + filler + "{ var ‸b = 1 } } }", "a", clash, nil},
 		{"javascript", "function f() { { let a } { var ‸b = 1 } }", "a", "var a = 1", nil},
 		{"javascript", "{ let ‸a; g(function () { return a }) }", "arguments", "cannot be a name here", nil},
+		{"javascript", "{ const ‸a = 1; g(<a.b></a.b>) }", "c", "also means something else", nil},
+		{"javascript", "async function f() { let ‸a }", "await", "cannot be a name here", nil},
+		{"typescript", "{ let ‸a = 1; enum E { a = 2, b = a } }", "z", "let z = 1; enum E { a = 2, b = a }", nil},
+		{"python", "def f():\n  ‸a = 1\n  class C: b = a\n", "__a", "cannot be a name here", nil},
+		{"go", "package p\nfunc ‸f() { f() }\n", "F", "func F() { F() }", nil},
+		{"lua", "local ‸a\na = 1\nfunction a() end", "b", "local b\nb = 1\nfunction b() end", nil},
+		{"lua", "‸a = 1", "b", "may be used where names are not followed", nil},
 		{"lua", "local ‸a\nfunction o:m() return a end", "self", "cannot be a name here", nil},
 		{"python", "def f():\n  return [(‸b := 1) for a in g()]\n", "a", clash, nil},
 	} {
