@@ -1,6 +1,7 @@
 package pieces
 
 import (
+	"gzl/internal/runtime/output"
 	"gzl/internal/table"
 	"gzl/parser"
 )
@@ -67,14 +68,7 @@ func (l *layout) noteEndings(events []parser.Event) {
 		ev := &events[i]
 		isEnding := ev.Kind == parser.Close && depth == l.kept && depth > 0 || ev.Kind == parser.Wrap && wrapsEarlier
 		wrapsEarlier = isEnding && ev.Kind == parser.Close
-		change := 0
-		switch ev.Kind {
-		case parser.Open, parser.Wrap:
-			change = 1
-		case parser.Close:
-			change = -1
-		default:
-		}
+		change := output.DepthChange(ev.Kind)
 		if isEnding {
 			e := &ending{event: *ev, depth: max(depth, depth+change)}
 			e.event.Start, e.event.End = 0, 0
@@ -97,7 +91,7 @@ func nextToken(events []parser.Event, fallback table.TokenID) table.TokenID {
 		ev := &events[i]
 		switch {
 		case ev.Kind == parser.Open && ev.Trivia:
-			i += nodeLength(events[i:]) - 1
+			i += triviaLength(events[i:]) - 1
 		case ev.Kind == parser.Token || ev.Kind == parser.Missing:
 			return ev.Token
 		}

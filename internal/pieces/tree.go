@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"iter"
 
+	"gzl/internal/runtime/output"
 	"gzl/internal/table"
 	"gzl/parser"
 )
@@ -124,7 +125,7 @@ func (t *Tree) addEvents(g *table.Grammar, events []parser.Event) {
 		at := Span{int32(ev.Start), int32(ev.End)}
 		switch {
 		case ev.Kind == parser.Open && ev.Trivia:
-			i += nodeLength(events[i:]) - 1
+			i += triviaLength(events[i:]) - 1
 			t.addTrivia(Span{at.Start, int32(events[i].End)})
 		case ev.Kind == parser.Trivia && ev.Token != table.EOF:
 			t.addTrivia(at)
@@ -145,19 +146,12 @@ func (t *Tree) addEvents(g *table.Grammar, events []parser.Event) {
 	}
 }
 
-// nodeLength returns how many events belong to the node that the first one opens, and to those that wrap it.
-func nodeLength(events []parser.Event) int {
-	depth := 0
-	for i := range events {
-		switch events[i].Kind {
-		case parser.Open, parser.Wrap:
-			depth++
-		case parser.Close:
-			depth--
-		default:
-		}
-		if depth == 0 && (i+1 == len(events) || events[i+1].Kind != parser.Wrap) {
-			return i + 1
+// triviaLength returns how many events belong to the trivia rule that the first one opens.
+func triviaLength(events []parser.Event) int {
+	var trivia output.TriviaReader
+	for i, ev := range events {
+		if within, begins := trivia.Read(ev); i > 0 && (begins || !within) {
+			return i
 		}
 	}
 	return len(events)

@@ -45,12 +45,11 @@ type update[T any] struct {
 	events []parser.Event // those of the held pieces, and then its own
 	held   []Range        // where the events of the first few new pieces lie
 	errors []int          // where those not yet given to a piece start
-	stack  []parser.Event // an Open for each node that is open
-	closed parser.Event   // the one that left the stack last
+	nodes  output.OpenNodes
 }
 
 func (u *update[T]) run(ctx context.Context) (*List[T], error) {
-	u.events, u.stack = buffers.Get(), slices.Clone(u.open)
+	u.events, u.nodes.Stack = buffers.Get(), slices.Clone(u.open)
 	defer func() { buffers.Put(&u.events) }()
 	firstNew := len(u.list.Pieces)
 	if err := u.cut(ctx); err != nil {
@@ -151,19 +150,10 @@ func (u *update[T]) follow(events []parser.Event) (index int, open []parser.Even
 	fewest := maxDepth + 1
 	for i := range events {
 		ev := &events[i]
-		mayEnd := ev.Kind == parser.Token
-		switch {
-		case ev.Kind == parser.Open:
-			u.stack = append(u.stack, parser.Event{Trivia: ev.Trivia, Rule: ev.Rule, Slot: ev.Slot, Named: ev.Named})
-		case ev.Kind == parser.Wrap:
-			u.closed.Rule = ev.Rule
-			u.stack = append(u.stack, u.closed)
-		case ev.Kind == parser.Close && len(u.stack) > 0:
-			u.closed, u.stack = u.stack[len(u.stack)-1], u.stack[:len(u.stack)-1]
-			mayEnd = !u.closed.Trivia
-		}
-		if mayEnd && len(u.stack) < fewest && ev.End > 0 && u.mayCutBefore(events[i+1:]) {
-			index, open, fewest = i+1, append(open[:0], u.stack...), len(u.stack)
+		u.nodes.Read(ev)
+		mayEnd := ev.Kind == parser.Token || ev.Kind == parser.Close && !u.nodes.Closed.Trivia
+		if mayEnd && len(u.nodes.Stack) < fewest && ev.End > 0 && u.mayCutBefore(events[i+1:]) {
+			index, open, fewest = i+1, append(open[:0], u.nodes.Stack...), len(u.nodes.Stack)
 		}
 	}
 	return index, slices.Clone(open)
@@ -171,8 +161,8 @@ func (u *update[T]) follow(events []parser.Event) (index int, open []parser.Even
 
 // mayCutBefore reports whether a piece may start with some events: within nodes that may be divided, and before a token.
 func (u *update[T]) mayCutBefore(events []parser.Event) bool {
-	return len(u.stack) > 0 && len(events) > 0 && events[0].Kind != parser.Close && events[0].Kind != parser.Wrap &&
-		!slices.ContainsFunc(u.stack, u.staysWhole) &&
+	return len(u.nodes.Stack) > 0 && len(events) > 0 && events[0].Kind != parser.Close && events[0].Kind != parser.Wrap &&
+		!slices.ContainsFunc(u.nodes.Stack, u.staysWhole) &&
 		nextToken(events, table.None) != table.None
 }
 

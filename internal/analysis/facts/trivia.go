@@ -6,6 +6,7 @@ import (
 
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/graph"
+	"gzl/internal/runtime/output"
 	"gzl/parser"
 )
 
@@ -65,7 +66,7 @@ func Gaps(net *graph.Network, steps []*Step) []Gap {
 // Stray returns the first of a gap's trivia that its scope does not allow. The lexer skips
 // trivia that any node which could hold the next token allows, and only a parse tells which node does.
 func Stray(net *graph.Network, scope graph.ScopeID, trivia []parser.Event) (parser.Event, bool) {
-	var reader TriviaReader
+	var reader output.TriviaReader
 	for _, e := range trivia {
 		matches := func(t graph.Trivium) bool {
 			if t.Token == grammar.NoToken {
@@ -80,26 +81,4 @@ func Stray(net *graph.Network, scope graph.ScopeID, trivia []parser.Event) (pars
 		}
 	}
 	return parser.Event{}, false
-}
-
-// A TriviaReader tells the events of trivia from those of the parse around it.
-type TriviaReader struct {
-	depth int  // of the open nodes of a trivia rule
-	ended bool // the last event closed such a rule's outermost node, which a Wrap may yet go on from
-}
-
-// Read takes the next event. It reports whether that is part of some trivia, and whether it is the first part.
-func (r *TriviaReader) Read(e parser.Event) (within, begins bool) {
-	goesOn := r.depth > 0 || r.ended && e.Kind == parser.Wrap
-	begins = !goesOn && (e.Kind == parser.Trivia || e.Trivia)
-	r.ended = false
-	switch {
-	case !goesOn && !begins:
-	case e.Kind == parser.Open, e.Kind == parser.Wrap:
-		r.depth++
-	case e.Kind == parser.Close:
-		r.depth--
-		r.ended = r.depth == 0
-	}
-	return goesOn || begins, begins
 }

@@ -4,6 +4,7 @@ import (
 	"gzl/internal/analysis/facts"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/graph"
+	"gzl/internal/runtime/output"
 	"gzl/parser"
 )
 
@@ -36,7 +37,7 @@ func innerScopes(net *graph.Network) map[nesting]graph.ScopeID {
 // strayTrivia returns the first trivia that its node does not allow.
 func (p *Parser) strayTrivia(events []parser.Event) (parser.Event, bool) {
 	scopes := []graph.ScopeID{p.net.States[p.net.Start].Scope}
-	var trivia facts.TriviaReader
+	var trivia output.TriviaReader
 	for i, event := range events {
 		scope := scopes[len(scopes)-1]
 		inTrivia, begins := trivia.Read(event)

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"slices"
 
-	"gzl/internal/analysis/facts"
 	"gzl/internal/analysis/grammar"
+	"gzl/internal/runtime/output"
 	"gzl/parser"
 )
 
@@ -50,7 +50,7 @@ func (s *Sampler) Read(text string, want []grammar.TokenID) (_ *Reading, steps i
 	r, builder := &Reading{Text: text}, s.runtime.NewBuilder([]byte(text))
 	var next Lexeme
 	var starts []int // of the open nodes
-	var trivia facts.TriviaReader
+	var trivia output.TriviaReader
 	p := s.runtime.NewParser(parser.Events, s.Options(text), func(b *parser.Batch) error {
 		builder.Add(b.Offset, b.Events)
 		for _, e := range b.Events {

@@ -13,11 +13,11 @@ import (
 type spine struct {
 	offset int64
 	events []output.Event
-	closed output.Event // before the token: the Open of the node that closed last
+	open   output.OpenNodes // before the token
 
-	root     output.Event // its Close
-	depth    int
-	inTrivia bool // the outermost node that is open, or closed last, is not the root
+	root   output.Event // its Close
+	depth  int
+	trivia output.TriviaReader
 
 	found      bool
 	token      table.TokenID
@@ -41,18 +41,9 @@ func (s *spine) add(b *engine.Batch) error {
 }
 
 func (s *spine) noteRoot(ev *output.Event) {
-	switch ev.Kind {
-	case output.Open, output.Wrap:
-		s.depth++
-		if s.depth == 1 {
-			s.inTrivia = ev.Trivia || ev.Kind == output.Wrap && s.inTrivia
-		}
-	case output.Close:
-		s.depth--
-		if s.depth == 0 && !s.inTrivia {
-			s.root = *ev
-		}
-	default:
+	s.depth += output.DepthChange(ev.Kind)
+	if inTrivia, _ := s.trivia.Read(*ev); !inTrivia && ev.Kind == output.Close && s.depth == 0 {
+		s.root = *ev
 	}
 }
 
@@ -78,16 +69,9 @@ func (s *spine) path() []output.Event {
 
 func (s *spine) before(ev *output.Event, base int64) {
 	start, end := base+int64(ev.Start), base+int64(ev.End)
-	switch {
-	case ev.Kind == output.Open:
-		s.events = append(s.events, *ev)
-	case ev.Kind == output.Wrap:
-		s.closed.Rule = ev.Rule
-		s.events = append(s.events, s.closed)
-	case ev.Kind == output.Close && len(s.events) > 0:
-		s.closed, s.events = s.events[len(s.events)-1], s.events[:len(s.events)-1]
-	case ev.Kind == output.Token && start <= s.offset && s.offset < end:
-		s.events, s.found = append(s.events, *ev), true
+	s.open.Read(ev)
+	if ev.Kind == output.Token && start <= s.offset && s.offset < end {
+		s.events, s.found = append(slices.Clone(s.open.Stack), *ev), true
 		s.token, s.start, s.end, s.next = ev.Token, int(start), int(end), table.None
 	}
 }
