@@ -51,6 +51,7 @@ type State struct {
 	opens   bool     // the opening of a delimited token ends here
 	follows bool     // what follows a match decides whether it counts
 	unclear bool     // no match wins its tie with every other
+	refused asciiSet // the bytes before which each such match surely does not
 	cut     *State   // for a lazy token that runs alone: what is left if its match here counts
 	first   asciiSet // the bytes that it can read next
 	stateKey
@@ -98,12 +99,13 @@ type Automaton struct {
 	dead    *State
 	full    atomic.Bool
 
-	mu      sync.Mutex // guards the rest, and adding to the above
-	index   store.Table[*State]
-	marks   []uint32 // by thread: the last visit that reached it
-	visit   uint32
-	scratch []thread
-	ended   []Candidate
+	mu       sync.Mutex // guards the rest, and adding to the above
+	index    store.Table[*State]
+	refusals store.Table[asciiSet] // by token
+	marks    []uint32              // by thread: the last visit that reached it
+	visit    uint32
+	scratch  []thread
+	ended    []Candidate
 
 	stateSlab  store.Slab[State]
 	threadSlab store.Slab[thread]
@@ -367,6 +369,12 @@ func (a *Automaton) judge(s *State) {
 		best := a.winner(found)
 		s.matches[0], s.matches[best] = s.matches[best], s.matches[0]
 		s.unclear = !a.beatsAll(found[best], found)
+	}
+	s.refused = asciiSet{}.not()
+	for _, c := range s.matches {
+		if len(a.tokens[c.Token].NotBefore) > 0 {
+			s.refused = s.refused.and(a.refusedBefore(c.Token))
+		}
 	}
 }
 

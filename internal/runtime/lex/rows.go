@@ -147,6 +147,20 @@ func (a *Automaton) endsBefore(token table.TokenID, r rune) (may, known bool) {
 	return true, len(a.scratch) == 0
 }
 
+// refusedBefore returns the bytes that alone keep a token from ending before them.
+func (a *Automaton) refusedBefore(token table.TokenID) asciiSet {
+	bytes, ok := a.refusals.Get(store.Key(token))
+	if ok || isDelimited(&a.tokens[token]) {
+		return bytes
+	}
+	for r := range rune(utf8.RuneSelf) {
+		if may, _ := a.endsBefore(token, r); !may {
+			bytes = bytes.or(only(r))
+		}
+	}
+	return a.refusals.Add(store.Key(token), bytes)
+}
+
 // startsAlone reports whether r may begin one of a start state's tokens that run alone.
 func (a *Automaton) startsAlone(s *State, r rune) bool {
 	return s.start != nil && slices.ContainsFunc(s.start.alone, func(c Candidate) bool {

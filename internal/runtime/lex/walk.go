@@ -13,7 +13,7 @@ const (
 	everyEnd    quest = iota
 	anyEnd            // only whether there is one
 	lastEnd           // a state that loops on itself is visited only where the loop ends
-	allowedEnds       // the same, where what follows cannot matter; the visitor may refuse an end by what follows it
+	allowedEnds       // the same, unless a match may count within the loop and not at its end; the visitor may refuse an end by what follows it
 )
 
 // walk runs the automaton. Wherever a pattern ends, it goes on from the state that visit returns; nil refuses that end.
@@ -22,7 +22,7 @@ func (a *Automaton) walk(s *State, in *Input, pos int, q quest, visit func(s *St
 	trail, text, reach, earlierReach, matched := len(in.trail), in.Text, pos, in.Reach, false
 	in.Reach = 0 // to learn how far this walk looks, with those that its visitor makes
 	for s != a.dead {
-		if !s.matched {
+		if !s.matched || q == allowedEnds && s.follows {
 			nextRemembered := (pos+in.dropped+milestoneSpacing-1)&-milestoneSpacing - in.dropped
 			pos = a.passLoop(s, text[:min(len(text), nextRemembered)], pos)
 		} else if q >= lastEnd && !s.follows {
@@ -74,9 +74,10 @@ func (a *Automaton) walk(s *State, in *Input, pos int, q quest, visit func(s *St
 }
 
 // passLoop returns the end of the ASCII bytes from pos on that are known to leave a state as it is.
+// Before each of them, whatever must not follow one of its matches does follow.
 func (a *Automaton) passLoop(s *State, text []byte, pos int) int {
 	rows := a.rows.View()
-	for pos < len(text) && text[pos] < utf8.RuneSelf && store.Entry(rows, s.Row+uint32(a.groups[text[pos]])) == live+s.Row {
+	for pos < len(text) && s.refused.meets(only(rune(text[pos]))) && store.Entry(rows, s.Row+uint32(a.groups[text[pos]])) == live+s.Row {
 		pos++
 	}
 	return pos
