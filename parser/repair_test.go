@@ -105,6 +105,25 @@ func TestMistakes(t *testing.T) {
 		{"xml", "<a x=1>\n</a>\n", `1:6: unexpected "1"; expected '"' or "'"`},
 		{"yaml", "a: b«:» c\n", `1:5: unexpected ":"`},
 		{`@allow gap in s; s -> "1" +(","); gap -> .x=/[ ]+/;`, "1 ⟨,⟩1", `1:3: missing "," before "1"`},
+		{"lua", "if a != b then c() end\n", `1:6: unexpected "!"; expected an operator or "then"`},
+		{"json", "{'a': 1}\n", `1:2: unexpected "'"; expected a string or "}"`},
+
+		// A fix that the indentation moves is tried on the parser.
+		{"go", "package p\nfunc a() {\n\tgo func() {\n\t\tb()\n\t⟨}⟩()\n" + longLines + "}\n" + goTail, `3:12: this "{" is not closed`},
+
+		// Messages are in the terms of the language.
+		{"xml", "<a/>\n«text»\n", `2:1: unexpected "text"; expected a comment, "<?" or the end of input`},
+		{"xml", `<a b="1"⟨ ⟩c="2"/>`, `1:8: missing a space after '"'`},
+		{"html", "<script>\nf();\n⟨</script>⟩", `3:1: missing "</script>" at the end of the input`},
+		{"html", "<title>a\n<p>b</p>\n⟨</title>⟩", `3:1: missing "</title>" at the end of the input`},
+		{"yaml", "x: 1\na:⟨ ⟩b\ny: 2\n", `2:2: missing a space after ":"`},
+		{"yaml", "a:⟨ ⟩b\ny: 2\n", `1:2: missing a space after ":"`},
+		{"shell", "case $a in\n  a) echo a⟨;;⟩\n  b) echo b ;;\nesac\n", `2:12: missing ";;" at the end of the line`},
+		{"shell", "case $a in\n  a)\n    echo a⟨;;⟩\n\n  b|*)\n    echo b\n    ;;\nesac\n", `3:11: missing ";;" at the end of the line`},
+		{"javascript", "x = { a: 1, «;» };\n", `1:13: unexpected ";"; expected a property or "}"`},
+		{"python", "if a «=»⟨==⟩ 1:\n    pass\n", `1:6: unexpected "="; expected an operator, a comparison, ":", "if" or ":="`},
+		{"toml", "a = 1 ⟨\n⟩b = 2\n", `1:7: expected a line break before "b"`},
+		{"toml", "a = 1\rb = 2\n", `1:6: this line ends with a lone CR; save the input with LF or CRLF line ends`},
 	} {
 		text, want := marked(c.text, "⟨", "⟩", "«", "»"), marked(c.text, "«", "»", "⟨", "⟩")
 		g := grammarOf(t, c.grammar)

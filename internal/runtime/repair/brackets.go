@@ -62,6 +62,9 @@ func (s *search) lackOf(c candidate) (l lack) {
 	if i := slices.IndexFunc(c.edits, func(e run.Edit) bool { return s.m.Tables.Net.Tokens[e.Token].Recall != nil }); i >= 0 {
 		return lack{text: s.written(c.edits[:min(i+2, len(c.edits))]), endsCapture: true}
 	}
+	if first, last := s.literal(c.edits[0].Token), s.literal(c.edits[len(c.edits)-1].Token); len(first) > 1 && s.pairs(first[:1], last) {
+		return l // it closes its own opener, as "</" and ">" do
+	}
 	depth := 0
 	for _, e := range c.edits {
 		text := s.literal(e.Token)
@@ -198,6 +201,35 @@ func (s *search) strayAtFailure(tokens []seenToken) (candidate, bool) {
 	}
 	c := s.try(candidate{edits: []run.Edit{deletion(stray.Start, stray.End)}, at: stray}, 32*nearBytes)
 	return c, c.survives() && s.fit(c) == agrees
+}
+
+// separatorBeforeLine returns the insertion of a sign at the end of the line before the failure, if that lets a
+// closer stand without an opener. The ")" after a shell's pattern fails when the case before it has lost its ";;".
+func (s *search) separatorBeforeLine() (candidate, bool) {
+	failed := &s.seen[len(s.seen)-1]
+	first, _, ok := s.lineOfFailure()
+	if text := string(s.textOf(failed)); !ok || s.nesting(text) >= 0 || isName(text) || first == len(s.seen)-1 || s.isOpenedFor(text) {
+		return candidate{}, false
+	}
+	for first > 0 && s.seen[first-1].Start >= s.earliest(nil) && len(bytes.TrimSpace(s.textOf(&s.seen[first-1]))) == 0 {
+		first--
+	}
+	at := s.editable(nil, s.seen[:first+1], 1)
+	punctuation, _ := s.insertions(&at[0])
+	for _, e := range punctuation {
+		if s.isSeparator(e.Token) {
+			c := s.try(candidate{edits: []run.Edit{e}, at: &at[0]}, 4*nearBytes)
+			if c.survives() || c.reach > failed.Start && s.passesLine(failed.Start, c.reach) {
+				return c, true
+			}
+		}
+	}
+	return candidate{}, false
+}
+
+// isOpenedFor reports whether a closer belongs to a bracket that was seen to open before the failure.
+func (s *search) isOpenedFor(closer string) bool {
+	return slices.ContainsFunc(s.openBefore(s.failure.Start), func(t *seenToken) bool { return s.pairs(s.literal(t.token()), closer) })
 }
 
 // strayBrackets returns the deletion of each bracket among some tokens.

@@ -33,9 +33,10 @@ func (s *search) replacements(tokens []seenToken) (list []candidate) {
 		if seen := &tokens[i]; seen.End > seen.Start {
 			punctuation, others := s.insertions(seen)
 			list = slices.Grow(list, len(punctuation)+len(others))
-			// A sign is likeliest to stand for one that holds it, as = does for ==.
+			// A sign is likeliest to stand for its double, as = does for ==, and then for another that holds it.
 			isUnlike := func(e run.Edit) int {
-				return int(store.Bit(!strings.Contains(s.literal(e.Token), string(s.textOf(seen)))))
+				sign, text := s.literal(e.Token), string(s.textOf(seen))
+				return int(store.Bit(!strings.Contains(sign, text)) + store.Bit(sign != text+text))
 			}
 			slices.SortStableFunc(punctuation, func(a, b run.Edit) int { return isUnlike(a) - isUnlike(b) })
 			for _, e := range append(punctuation, others...) {

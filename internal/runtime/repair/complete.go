@@ -72,11 +72,17 @@ func (s *search) separators(c candidate) []candidate {
 func (s *search) withSeparators(c candidate, among *tables.Candidates, pos int) (list []candidate) {
 	punctuation, _ := s.insertions(&seenToken{candidates: among, insertAt: pos})
 	for _, e := range punctuation {
-		if len(list) < maxSeparators && s.nesting(s.spelling(e)) == 0 && !s.vocabulary.Opens.Has(e.Token) {
+		if len(list) < maxSeparators && s.isSeparator(e.Token) {
 			list = append(list, candidate{edits: append(slices.Clone(c.edits), e), mistake: c.mistake, at: c.at, what: c.what})
 		}
 	}
 	return list
+}
+
+// isSeparator reports whether a sign is no quote and no bracket, and does not end in one as "/>" does.
+func (s *search) isSeparator(sign table.TokenID) bool {
+	text := s.literal(sign)
+	return s.nesting(text) == 0 && s.nesting(text[max(len(text)-1, 0):]) == 0 && !s.vocabulary.Opens.Has(sign)
 }
 
 // followsLine reports whether what is inserted before a token goes at the end of a line.

@@ -1,6 +1,7 @@
 package repair
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -19,10 +20,7 @@ func (s *search) fix(edits []run.Edit) []output.Edit {
 	want := s.try(candidate{edits: edits}, 2*nearBytes)
 	until, last := s.goal(want)+2*nearBytes, len(plain)-1
 	s.touch(until + trialSlack)
-	newline := "\n"
-	if end := s.lineEnd(int(plain[last].End-s.m.Offset), maxLineBytes); end < len(s.m.In.Text) && s.m.In.Text[end] == '\r' {
-		newline = "\r\n"
-	}
+	newline := s.newline(int(plain[last].End - s.m.Offset))
 	for _, around := range [][2]string{{"", ""}, {" ", ""}, {"", " "}, {" ", " "}, {newline, ""}, {"", newline}, {newline, newline}} {
 		fix := slices.Clone(plain)
 		fix[last].Text = around[0] + fix[last].Text + around[1]
@@ -35,6 +33,15 @@ func (s *search) fix(edits []run.Edit) []output.Edit {
 
 // readsAs reports whether the parser, up to a position of the text as it is, fares with a fix as it did with a candidate.
 func (s *search) readsAs(fix []output.Edit, want candidate, until int) bool {
+	got := s.tryFixed(fix, until)
+	if !want.survives() {
+		return got.reach >= want.reach
+	}
+	return got.survives() && got.end.Position == want.end.Position
+}
+
+// tryFixed parses the text with a fix applied. The position that it goes up to, and its reach, are in the text as it is.
+func (s *search) tryFixed(fix []output.Edit, until int) candidate {
 	m, in := s.m, s.m.In
 	end := min(until+trialSlack+1, len(in.Text))
 	text, copied := make([]byte, 0, end+maxQuoted), 0
@@ -49,10 +56,58 @@ func (s *search) readsAs(fix []output.Edit, want candidate, until int) bool {
 	examined, starved := m.Examined, s.starved
 	got := s.tryUntil(candidate{}, until+shift)
 	m.In, m.Examined, s.starved = in, examined, starved
-	if !want.survives() {
-		return got.reach >= want.reach+shift
+	if !got.survives() {
+		got.reach -= shift
 	}
-	return got.survives() && got.end.Position == want.end.Position
+	return got
+}
+
+// lostSpace looks near the failure for a place where a space alone mends the text: before the token
+// that fails, or after the first sign within a token that has no fixed text, as in "key:value".
+func (s *search) lostSpace() (pos int, ok bool) {
+	until := s.failure.Start + 4*nearBytes
+	for i, t := range s.editable(nil, s.seen, nearTokens) {
+		pos = t.Start
+		if i > 0 {
+			pos += bytes.IndexFunc(s.textOf(&t), func(r rune) bool { return r < utf8.RuneSelf && r > ' ' && !isWordRune(r) }) + 1
+			if pos == t.Start || pos == t.End || s.literal(t.token()) != "" {
+				continue
+			}
+		}
+		if text := s.m.In.Text; pos <= s.early.Pos() || pos == len(text) || text[pos-1] <= ' ' || text[pos] <= ' ' {
+			continue
+		}
+		s.touch(until + trialSlack)
+		if !s.starved && s.tryFixed(s.insertText(pos, " "), until).survives() {
+			return pos, true
+		}
+	}
+	return 0, false
+}
+
+// lostBreak returns the fix that puts on a line of their own the tokens that a candidate would delete, or nil if that mends nothing.
+func (s *search) lostBreak(c candidate) []output.Edit {
+	if !s.deletesRun(c) || c.at.Start != s.failure.Start {
+		return nil
+	}
+	fix, until := s.insertText(c.at.Start, s.newline(c.at.Start)), s.goal(c)+4*nearBytes
+	s.touch(until + trialSlack)
+	if s.starved || !s.tryFixed(fix, until).survives() {
+		return nil
+	}
+	return fix
+}
+
+// newline returns the kind of line break that ends the line at a position.
+func (s *search) newline(pos int) string {
+	if end := s.lineEnd(pos, maxLineBytes); end < len(s.m.In.Text) && s.m.In.Text[end] == '\r' {
+		return "\r\n"
+	}
+	return "\n"
+}
+
+func (s *search) insertText(pos int, text string) []output.Edit {
+	return []output.Edit{{Start: s.m.Offset + int64(pos), End: s.m.Offset + int64(pos), Text: text}}
 }
 
 // spell writes out some edits, unless one of them has no text.

@@ -35,6 +35,8 @@ type hindsight struct {
 	lack           lack
 	isAtLineEnd    bool   // the insertion is at the end of a line
 	beforeComments string // the message, if the insertion belongs before comments that a repair cannot go back over
+	after          []byte // some of the text that the repair lets the parser read
+	endsInput      bool   // that is all the rest
 
 	text   []byte
 	tokens []placedToken
@@ -53,6 +55,9 @@ func (s *search) leaveToHindsight(err *output.Error, c candidate, l lack) {
 		h.beforeComments = s.describeInsertion(c) + " at the end of the line"
 	}
 	if h.lack.text != "" || h.beforeComments != "" {
+		end := min(s.goal(c)+32*nearBytes, c.reach)
+		s.touch(end)
+		h.after, h.endsInput = bytes.Clone(s.m.In.Text[pos:max(pos, min(end, len(s.m.In.Text)))]), end > len(s.m.In.Text)
 		output.SetHindsight(err, h.settle)
 	}
 }
@@ -69,16 +74,14 @@ func (h hindsight) settle(err *output.Error, before []byte) {
 	if end := h.tokens[len(h.tokens)-1].end; h.beforeComments != "" && lex.HasBreak(h.text[end:]) {
 		h.move(err, end, end, h.beforeComments)
 		if len(err.Repair) == 1 {
-			h.mend(err, end, end, err.Repair[0].Text)
+			h.mend(err, end, change{end, end, err.Repair[0].Text})
 		}
 	}
 }
 
 // read finds the tokens, and reports false if that is too much work. It has the parser find them if the text begins as an input does.
 func (h *hindsight) read() bool {
-	var m run.Machine
-	m.Reset(h.tables, run.Limits{Depth: len(h.text), Lookahead: run.DefaultLookahead, Steps: maxRereads * len(h.text)})
-	m.In.Reset(h.text, true, lex.Before{})
+	m := h.machineFor(h.text, true)
 	m.Observer.Token = func(l run.Lexeme, c *tables.Candidates) {
 		v := h.tables.Vocabulary()
 		h.add(placedToken{start: l.Start, end: l.End, token: tables.TokenAt(l.Column), isText: v.Spelling(tables.TokenAt(l.Column)) == ""}, v.Encloses(c))
@@ -100,6 +103,13 @@ func (h *hindsight) read() bool {
 		pos = end
 	}
 	return true
+}
+
+func (h *hindsight) machineFor(text []byte, isFinal bool) *run.Machine {
+	m := new(run.Machine)
+	m.Reset(h.tables, run.Limits{Depth: len(text), Lookahead: run.DefaultLookahead, Steps: maxRereads * len(text)})
+	m.In.Reset(text, isFinal, lex.Before{})
+	return m
 }
 
 // add notes a token, in the place of any that a lookahead saw from there on. The lines of a string count as one.
@@ -146,12 +156,6 @@ func (h *hindsight) move(err *output.Error, start, end int, message string) {
 	output.SetAnchor(err, anchor)
 }
 
-// mend replaces the fix of an error.
-func (h *hindsight) mend(err *output.Error, start, end int, text string) {
-	origin := output.Anchor(err) - int64(len(h.text))
-	err.Repair = []output.Edit{{Start: origin + int64(start), End: origin + int64(end), Text: text}}
-}
-
 // findMisspelling moves an error to a word that ends a line and resembles the missing keyword, if the lines since then lie within it.
 func (h *hindsight) findMisspelling(err *output.Error) bool {
 	shallowest := run.Unlimited
@@ -159,7 +163,7 @@ func (h *hindsight) findMisspelling(err *output.Error) bool {
 		if t.end-t.start > 2 && h.endsLine(i) && t.indent < shallowest {
 			if word := string(h.textOf(i)); resembles(word, h.lack.text) && isName(h.lack.text) && !isKeyword(h.tables.Net, word) {
 				h.move(err, t.start, t.end, misspelt(h.textOf(i), h.lack.text))
-				h.mend(err, t.start, t.end, h.lack.text)
+				h.mend(err, t.start, change{t.start, t.end, h.lack.text})
 				return true
 			}
 		}
@@ -189,7 +193,7 @@ func (h *hindsight) findOpener(err *output.Error) bool {
 	}
 	h.move(err, h.tokens[b.opener].start, h.tokens[b.opener].end, notClosed(h.textOf(b.opener), h.lack.text))
 	if last, ok := h.lastWithin(b); ok && h.lack.closers == 1 && (h.lack.isAlone || last+1 < len(h.tokens)) {
-		h.close(err, b, last)
+		h.mend(err, h.tokens[b.opener].start, h.closings(b, last)...)
 	}
 	return true
 }
@@ -269,53 +273,4 @@ func (h *hindsight) lastWithin(b *bracket) (int, bool) {
 // isClause reports whether a word goes on with a block, as "else" does.
 func (h *hindsight) isClause(word string) bool {
 	return isName(h.lack.text) && slices.Contains(h.tables.Vocabulary().Clauses(), word)
-}
-
-// close makes the fix put the closer after a token: on a line of its own if the opener heads a block, and else before a separator.
-func (h *hindsight) close(err *output.Error, b *bracket, last int) {
-	at, text := h.tokens[last].end, h.lack.text
-	lineStart := bytes.LastIndexAny(h.text[:h.tokens[b.opener].start], "\r\n") + 1
-	_, lineBreak := breakAfter(h.text, h.tokens[b.opener].end)
-	lineEnd, _ := breakAfter(h.text, at)
-	isWithinLine := lineEnd == len(h.text) && !h.isAtLineEnd
-	switch {
-	case isWithinLine:
-		return
-	case (h.endsLine(b.opener) || isName(text)) && lineBreak != "":
-		margin, _ := indentation(h.text, lineStart)
-		at, text = lineEnd, lineBreak+string(h.text[lineStart:margin])+text
-	case isName(text):
-		text = " " + text
-	case h.isSeparator(last):
-		at = h.tokens[last].start
-	}
-	h.mend(err, at, at, text)
-}
-
-// isSeparator reports whether the token that ends a line is a mark that also ends the line before or after it, and no bracket.
-func (h *hindsight) isSeparator(last int) bool {
-	text := string(h.textOf(last))
-	if len(text) > 1 || isName(text) || nesting(h.tables.Vocabulary().Pairs(), text) != 0 {
-		return false
-	}
-	before, after := last, min(last+1, len(h.tokens)-1)
-	for !h.tokens[before].startsLine {
-		before--
-	}
-	for !h.endsLine(after) {
-		after++
-	}
-	return before > 0 && string(h.textOf(before-1)) == text || after > last && string(h.textOf(after)) == text
-}
-
-// breakAfter returns the first line break from a position on, and where it is. That is the end of the text if there is none.
-func breakAfter(text []byte, pos int) (int, string) {
-	i := bytes.IndexAny(text[pos:], "\r\n")
-	switch {
-	case i < 0:
-		return len(text), ""
-	case bytes.HasPrefix(text[pos+i:], []byte("\r\n")):
-		return pos + i, "\r\n"
-	}
-	return pos + i, string(text[pos+i])
 }

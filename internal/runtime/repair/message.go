@@ -32,7 +32,7 @@ func Describe(m *run.Machine, f run.Failure) *output.Error {
 		return err
 	}
 	err.Expected = slices.DeleteFunc(writable(m.Tables.Net, f.Candidates.Tokens), func(t table.TokenID) bool { return t == tables.TokenAt(f.Column) })
-	cause := encodingFault(m, f.Start)
+	cause := encodingFault(m, f)
 	if f.Reason == "" {
 		found, end := describeFound(m, f)
 		err.End, err.Message = m.Offset+int64(end), "unexpected "+found
@@ -68,13 +68,13 @@ func startsLikeUTF16(text []byte) bool {
 	return len(text) >= 2 && (text[0] == 0xff && text[1] == 0xfe || text[0] == 0xfe && text[1] == 0xff || (text[0] == 0) != (text[1] == 0))
 }
 
-// encodingFault names the cause of an error at pos that comes from how the text was saved.
-func encodingFault(m *run.Machine, pos int) string {
-	rest, layout := m.In.Text[pos:], &m.Tables.Net.Layout
-	if m.Offset == 0 && !m.Resumed && pos < 4 && startsLikeUTF16(m.In.Text) {
+// encodingFault names the cause of a failure that comes from how the text was saved.
+func encodingFault(m *run.Machine, f run.Failure) string {
+	rest := m.In.Text[f.Start:]
+	if m.Offset == 0 && !m.Resumed && f.Start < 4 && startsLikeUTF16(m.In.Text) {
 		return "the input looks like UTF-16; save it as UTF-8"
 	}
-	if layout.Blocks && bytes.HasPrefix(rest, []byte("\r")) && !bytes.HasPrefix(rest, []byte("\r\n")) {
+	if f.Column == m.Tables.Columns.NoToken && bytes.HasPrefix(rest, []byte("\r")) && !bytes.HasPrefix(rest, []byte("\r\n")) {
 		return "this line ends with a lone CR; save the input with LF or CRLF line ends"
 	}
 	if r, size := utf8.DecodeRune(rest); r == utf8.RuneError && size == 1 {
@@ -104,26 +104,41 @@ func (s *search) report(c candidate) *output.Error {
 		return err
 	}
 	err.Repaired = true
+	say := func(start, end int, format string, args ...any) {
+		err.Start, err.End, err.Message = m.Offset+int64(start), m.Offset+int64(end), fmt.Sprintf(format, args...)
+	}
 	lack := s.lackOf(c)
+	if c.mistake == wrongTokens && lack.closers == 0 && s.failure.Reason == "" && encodingFault(m, s.failure) == "" {
+		if pos, ok := s.lostSpace(); ok {
+			_, size := utf8.DecodeLastRune(m.In.Text[:pos])
+			err.Repair = s.insertText(pos, " ")
+			say(pos-size, pos, "missing a space after %s", quote(m.In.Text[pos-size:pos]))
+			return err
+		}
+		if fix := s.lostBreak(c); fix != nil {
+			err.Repair = fix
+			say(c.at.Start, c.at.End, "expected a line break before %s", quote(s.textOf(c.at)))
+			return err
+		}
+	}
 	if s.isFarFetched(c, lack) {
 		return err
 	}
 	if !s.inventsOperand(c) {
 		err.Repair = s.fix(c.edits)
 	}
-	say := func(start, end int, format string, args ...any) {
-		err.Start, err.End, err.Message = m.Offset+int64(start), m.Offset+int64(end), fmt.Sprintf(format, args...)
-	}
 	switch {
 	case c.mistake == unclosedText && isName(c.edits[len(c.edits)-1].Text):
 		say(c.at.Start, s.lineEnd(c.at.Start, maxLineBytes), "this %s has no closing %s", c.what, output.Quote(c.edits[len(c.edits)-1].Text))
 	case c.mistake == unclosedText:
 		say(c.at.Start, s.lineEnd(c.at.Start, c.edits[len(c.edits)-1].End-c.at.Start), "this %s is not closed", c.what)
-	case s.failure.Reason != "" || encodingFault(m, s.failure.Start) != "":
+	case s.failure.Reason != "" || encodingFault(m, s.failure) != "":
 	case c.mistake == misspeltKeyword:
 		say(first.Pos, first.End, "%s", misspelt(s.textOf(c.at), c.edits[1].Text))
 	case lack.opener != nil:
 		say(lack.opener.Start, lack.opener.End, "%s", notClosed(s.textOf(lack.opener), lack.text))
+	case first.Kind == run.Insert && first.Pos == len(m.In.Text) && s.lineStart(first.Pos) == first.Pos:
+		say(first.Pos, first.Pos, "%s at the end of the input", s.describeInsertion(c))
 	case first.Kind == run.Insert && (s.followsLine(c.at) || c.at.End == c.at.Start):
 		say(first.Pos, first.Pos, "%s at the end of the line", s.describeInsertion(c))
 	case first.Kind == run.Insert:
@@ -139,9 +154,13 @@ func (s *search) report(c candidate) *output.Error {
 }
 
 // isFarFetched reports whether a repair that lets the parse go on is yet unlikely to be what was meant: it deletes
-// a keyword before the failure, or closes a bracket before the failure on a line that has its closer.
+// a keyword before the failure, or words along with a sign that is out of place, or it closes a bracket
+// before the failure on a line that has its closer.
 func (s *search) isFarFetched(c candidate, l lack) bool {
 	first := c.edits[0]
+	if s.deletesRun(c) && !bytes.ContainsFunc(s.textOf(c.at), isWordRune) {
+		return true
+	}
 	if c.mistake != wrongTokens || first.Pos >= s.failure.Start {
 		return false
 	}
@@ -154,6 +173,11 @@ func (s *search) isFarFetched(c candidate, l lack) bool {
 	line := s.m.In.Text[s.lineStart(l.opener.Start):s.lineEnd(l.opener.Start, maxLineBytes)]
 	return !lex.HasBreak(s.m.In.Text[l.opener.Start:s.failure.Start]) && c.at.Start < s.failure.Start &&
 		bytes.Count(line, s.textOf(l.opener)) <= bytes.Count(line, []byte(l.text)) && bytes.Contains(s.m.In.Text[s.failure.Start:s.lineEnd(s.failure.Start, maxLineBytes)], []byte(l.text))
+}
+
+// deletesRun reports whether a candidate begins by deleting several tokens, with a word among them.
+func (s *search) deletesRun(c candidate) bool {
+	return s.removesWord(c) && c.edits[0].Kind == run.Delete && c.edits[0].End > c.at.End
 }
 
 // inventsOperand reports whether a candidate inserts a sign that is a whole phrase, only because that is the cheapest.

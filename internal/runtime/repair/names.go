@@ -129,11 +129,17 @@ func isNearly(part, whole int) bool { return 100*part >= 85*whole }
 func phrasesAt(t *tables.Tables, c *tables.Candidates) (found []*tables.Phrase) {
 	phrases := t.Vocabulary().Phrases()
 	for i := range phrases {
-		if p := &phrases[i]; p.Name == tables.Operators || p.Size > 1 && isNearly(p.First.CountCommon(c.Tokens), p.Size) {
+		if p := &phrases[i]; p.Name == tables.Operators || p.Size > 1 && isNearly(p.First.CountCommon(c.Tokens), p.Size) && !lacksPattern(t.Net, p, c) {
 			found = append(found, p)
 		}
 	}
 	return found
+}
+
+// lacksPattern reports whether a rule can begin with a token that has no fixed text and is no candidate. A place may
+// refuse a few of a rule's keywords and signs, but one that refuses a kind of name or literal is not that rule's.
+func lacksPattern(net *network.Network, p *tables.Phrase, c *tables.Candidates) bool {
+	return slices.ContainsFunc(p.First.List(), func(t table.TokenID) bool { return net.Tokens[t].Text == "" && !c.Tokens.Has(t) })
 }
 
 // coveringPhrase returns a rule that stands for many of some tokens. Of those that cover nearly
@@ -153,8 +159,10 @@ func coveringPhrase(net *network.Network, phrases []*tables.Phrase, tokens []tab
 			covered[i], most = count, max(most, count)
 		}
 	}
+	// Among equals, a name of its own says more: a property, and not a list.
 	for i, p := range phrases {
-		if covered[i] > 0 && isNearly(covered[i], most) && (best == nil || p.Callers > best.Callers) {
+		if covered[i] > 0 && isNearly(covered[i], most) &&
+			(best == nil || p.Callers > best.Callers || p.Callers == best.Callers && best.IsShared && !p.IsShared && covered[i] == most) {
 			best = p
 		}
 	}

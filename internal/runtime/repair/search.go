@@ -28,6 +28,9 @@ func (s *search) find() candidate {
 	}
 	split := min(len(tokens), nearTokens)
 	s.late = s.rewind(&s.early.Snapshot, tokens[split-1].insertAt)
+	if c, ok := s.separatorBeforeLine(); ok {
+		return c
+	}
 	if c, ok := s.strayAtFailure(tokens); ok {
 		return c
 	}

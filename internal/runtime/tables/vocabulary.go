@@ -48,10 +48,11 @@ type Enclosure struct {
 
 // A Phrase is a rule, with the tokens that can begin it.
 type Phrase struct {
-	Name    string
-	First   network.TokenSet
-	Size    int // how many those are
-	Callers int // how many rules use it
+	Name     string
+	First    network.TokenSet
+	Size     int  // how many those are
+	Callers  int  // how many rules use it
+	IsShared bool // other phrases have its name, as the uses of a rule with parameters do
 }
 
 // Operators is the name of the Phrase for the tokens that extend a left operand.
@@ -228,6 +229,13 @@ func (t *Tables) phrases() (phrases []Phrase) {
 		if first := f.sets.First(predict.Whole(machine.Start)); machine.Rule != table.None && len(first.Empty) == 0 {
 			phrases = append(phrases, newPhrase(g.Names[g.Rules[machine.Rule].Name].Text, first.Tokens, len(callers[machine.Rule])))
 		}
+	}
+	uses := map[string]int{}
+	for _, p := range phrases {
+		uses[p.Name]++
+	}
+	for i, p := range phrases {
+		phrases[i].IsShared = uses[p.Name] > 1
 	}
 	return append(phrases, newPhrase(Operators, operators, 0))
 }
