@@ -47,6 +47,7 @@ func translateANTLR(d *draft, files []node) {
 		d.addList("@word", "", []string{never})
 	}
 	tokens.reportFolding()
+	tokens.reportByteOrderMark(inRules)
 	tokens.compete(inRules, endModes)
 	t.breakTies(blended.same)
 }

@@ -65,6 +65,8 @@ var antlrCases = []antlrCase{
 	{name: "a bracket in an argument's string",
 		rules: `s: r["]", ']'] EOF; r[&'a str a, &'a str b]: 'a';`,
 		texts: []string{"a", `(s (r "a"))`}},
+	{name: "a token for a byte order mark", loss: "no rule finds this token there",
+		rules: `s: BOM? 'a' EOF; BOM: '\uFEFF';`},
 	{name: "words touch",
 		rules: `s: 'G' 'X' ID EOF; ID: [a-z]+;` + skipSpace,
 		texts: []string{"GXp", `(s "G" "X" "p")`}},

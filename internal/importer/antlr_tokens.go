@@ -164,6 +164,15 @@ func (w *tokenWriter) reportFolding() {
 	}
 }
 
+// reportByteOrderMark reports the tokens that rules take and that are just the mark, which never reaches them.
+func (w *tokenWriter) reportByteOrderMark(inRules map[*lexeme]bool) {
+	for _, x := range w.lexemes {
+		if inRules[x] && x.isLiteral() && x.pattern != nil && x.pattern.Matches(diag.ByteOrderMark) {
+			w.lose(x.def.origin, "a byte order mark at the start of the input is skipped, so no rule finds this token there")
+		}
+	}
+}
+
 // thirdCase finds a letter in a word that ignores case, and another that it matches besides its lower and upper case.
 func thirdCase(re *resyntax.Regexp) (letter, third rune) {
 	if re == nil {

@@ -22,7 +22,7 @@ func (d *draft) finish(ctx context.Context) (*Result, error) {
 		d.reserveKeywords(g, usedTokens(g))
 	}
 	d.guessColours(g, usedTokens(g))
-	for round := 1; ; round++ {
+	for round, searched := 1, false; ; round++ {
 		p := d.print()
 		compiled, found, err := check(ctx, p.String())
 		if err != nil {
@@ -30,6 +30,17 @@ func (d *draft) finish(ctx context.Context) (*Result, error) {
 		}
 		if round < maxRounds && (d.settleAmbiguities(p, found) || p.dropIneffective(found)) {
 			continue
+		}
+		// A thorough check can run out of budget where a plain one does not, so a plain one has the last word.
+		if round < maxRounds && !searched {
+			searched, compiled.Thorough = true, true
+			report, err := compiled.Diagnose(ctx)
+			if err != nil {
+				return nil, err
+			}
+			if p.dropIneffective(report.Diagnostics) {
+				continue
+			}
 		}
 		text, faults := format.Source(&diag.File{Text: p.String()})
 		if diag.HasErrors(faults) { // it passes a limit of the notation

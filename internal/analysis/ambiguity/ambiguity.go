@@ -40,6 +40,8 @@ type checker struct {
 	texts   *sample.Sampler
 	proof   *lr.Proof
 
+	thorough bool // a ranked question gets as long a proof as any other
+
 	walker       walker
 	fine, coarse *summaries // the second steps over brackets, if the grammar has any
 	deep         *summaries // for proofs that look into brackets, which must not spend the budget of the coarse ones
@@ -58,9 +60,9 @@ type checker struct {
 }
 
 // Check judges a grammar. If ctx is cancelled the findings are worthless.
-func Check(ctx context.Context, net *flat.Net, classes *ll.Analysis, runtime *parser.Grammar, texts *sample.Sampler) Findings {
+func Check(ctx context.Context, net *flat.Net, classes *ll.Analysis, runtime *parser.Grammar, texts *sample.Sampler, thorough bool) Findings {
 	c := &checker{
-		ctx: ctx, net: net, classes: classes, runtime: runtime, texts: texts, proof: lr.Prove(ctx, net),
+		ctx: ctx, net: net, classes: classes, runtime: runtime, texts: texts, proof: lr.Prove(ctx, net), thorough: thorough,
 		walker: walker{net: net}, fine: newSummaries(net, nil),
 		twinsOf: map[graph.StateID][]graph.StateID{}, operators: map[diag.Span]*operator{},
 		settled: map[graph.StateID]bool{}, blamed: map[cause]bool{}, endless: map[*graph.Option]bool{},

@@ -74,7 +74,7 @@ func (c *checker) answerQuickly(q question) answer { return c.try(q, c.quickMeth
 
 func (c *checker) quickMethods(q question) []method {
 	methods := []method{{budget: shortSearch}, {budget: proofBudget, repeats: 1, summaries: c.coarse}}
-	if c.coarse.spent && q.ranked {
+	if c.coarse.spent && q.ranked && !c.thorough {
 		methods[1].budget = shortSearch // with no summaries a long proof seldom ends, and little is at stake
 	} else if c.coarse != c.fine {
 		methods = append(methods, method{budget: proofBudget, repeats: 1, summaries: c.deep, depth: maxDepth})

@@ -80,7 +80,7 @@ func (r *Result) judge(ctx context.Context, report *Report, examples bool) {
 			report.Class = d.Class
 		}
 	}
-	found := ambiguity.Check(ctx, report.net, report.classes, r.Parser, texts)
+	found := ambiguity.Check(ctx, report.net, report.classes, r.Parser, texts, r.Thorough)
 	report.Diagnostics = slices.Concat(report.Diagnostics, lexical.Check(ctx, texts.Paths()), found.Diagnostics)
 
 	// An ambiguous grammar is in no class, and saying so again would not help.

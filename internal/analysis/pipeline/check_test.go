@@ -186,6 +186,19 @@ func TestDanglingElseMessage(t *testing.T) {
 	}
 }
 
+func TestDiagnoseGivesTheVerdictsWithoutExamples(t *testing.T) {
+	result, full := check(t, `s -> "a" / "b" | "c" (x / y); x -> "x"; y -> "x";`)
+	for _, result.Thorough = range []bool{false, true} {
+		report, err := result.Diagnose(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		if codes(report) != "ineffective-operator never-taken" || codes(report) != codes(full) || len(report.Resolved) > 0 || len(full.Resolved) != 1 {
+			t.Errorf("got %v, and from Check %v", report, full)
+		}
+	}
+}
+
 func TestResolved(t *testing.T) {
 	_, report := check(t, `@precedence sum left; s -> "i" s ("e" s)?- | e; e -> e "+" e %sum | "n";`)
 	var got []string

@@ -22,6 +22,9 @@ type Result struct {
 	Network     *graph.Network   // nil on error
 	Parser      *parser.Grammar  // nil on error
 	Diagnostics []diag.Diagnostic
+
+	// Thorough makes a check of a very large grammar spend longer on finding the operators that rank nothing.
+	Thorough bool
 }
 
 // Compile reads the grammar at path, with its imports. Faults in the grammar are
