@@ -274,6 +274,52 @@ func TestAKeystrokeReparsesLittle(t *testing.T) {
 	}
 }
 
+// Each line is valid, though a count of its quotes or brackets says otherwise.
+func TestALineThatOnlyLooksOpenHoldsNothingBack(t *testing.T) {
+	for _, c := range []struct{ language, lines, after string }{
+		{"shell", `a="$(echo "$b" | cut -d '"' -f 4)"`, `echo "c"`},
+		{"shell", `a=$(b "$c" | grep "[^(]+")`, `echo "c"`},
+		{"shell", "a=\"{\n  \\\"b\\\": 1\n}\"", `echo "c"`},
+		{"shell", "a=$(printf '<b>\n<c/>\n</b>' d)", `echo "c"`},
+		{"javascript", "f(); // `", "g(`c`);"},
+		{"yaml", "# 'a", "b: 'c'"},
+	} {
+		text := c.lines + "\n" + strings.Repeat(c.after+"\n", 8000)
+		d := highlight.NewDocument(must(grammars.Load(c.language)), []byte(text), highlight.UTF8)
+		if errs := must(d.Errors(t.Context())); errs != nil {
+			t.Fatalf("%q: %v", c.lines, errs[0])
+		}
+		caret := 20_000 + strings.IndexByte(text[20_000:], '\n')
+		if parsed := parsedFor(t, d, caret, " "); parsed > 3<<10 {
+			t.Errorf("a blank long after %q parsed %d bytes", c.lines, parsed)
+		}
+	}
+}
+
+func TestAKeystrokeInALongFenceReparsesLittle(t *testing.T) {
+	code, caret := large("javascript", 128<<10)
+	code = bytes.ReplaceAll(code, []byte("'"), []byte(`"`))
+	const opening = "```js\n"
+	d := highlight.NewDocument(must(grammars.Load("markdown")), fmt.Appendf(nil, "%s%s\n```\n", opening, code), highlight.UTF8)
+	must(d.Errors(t.Context()))
+	for _, key := range []string{"x", "{", "(", "[", `"`, "}", ")", ","} {
+		for offset := range len(`g(a, "b");`) {
+			if parsed := parsedFor(t, d.Snapshot(), len(opening)+caret+offset, key); parsed > 8<<10 {
+				t.Errorf("typing %q at %d parsed %d bytes", key, offset, parsed)
+			}
+		}
+	}
+}
+
+// parsedFor types a key into a document, and returns how many bytes that has it parse.
+func parsedFor(t *testing.T, d *highlight.Document, caret int, key string) int {
+	must(d.Errors(t.Context()))
+	before := d.Parsed()
+	d.Edit(caret, caret, []byte(key))
+	must(d.Errors(t.Context()))
+	return d.Parsed() - before
+}
+
 func TestARangeParsesOnlyAsFarAsItNeeds(t *testing.T) {
 	text, _ := large("go", 1<<20)
 	d := highlight.NewDocument(must(grammars.Load("go")), text, highlight.UTF8)

@@ -33,7 +33,7 @@ func (c *cutter) until(m *run.Machine) int {
 }
 
 // cut follows each pause of the machine, and returns the extent of a batch if one is final.
-func (c *cutter) cut(m *run.Machine, o run.Outcome, recovers bool) (run.Extent, bool) {
+func (c *cutter) cut(m *run.Machine, o run.Outcome, recovers, doubts bool) (run.Extent, bool) {
 	repaired := len(m.Edits) > 0
 	if repaired {
 		if o != run.Paused || m.EditsPassed() < len(m.Edits) {
@@ -49,7 +49,7 @@ func (c *cutter) cut(m *run.Machine, o run.Outcome, recovers bool) (run.Extent, 
 		c.triedLast = m.LastToken()
 		c.choose(m, recovers && !repaired)
 	}
-	if c.hasNext && c.unsure && m.Pos() >= c.safeAt {
+	if doubts && c.hasNext && c.unsure && m.Pos() >= c.safeAt {
 		finalAt, ok := repair.FinalAt(m, c.base.Pos(), c.next.Pos())
 		c.safeAt, c.unsure = finalAt, !ok
 		if !ok {

@@ -130,7 +130,7 @@ func (s *session) advance() (ready bool, err error) {
 			return true, s.stop()
 		default:
 		}
-		if final, ok := s.cutter.cut(m, o, s.recovers); ok {
+		if final, ok := s.cutter.cut(m, o, s.recovers, !s.quiet); ok {
 			s.emit(final)
 			return true, nil
 		}
@@ -176,6 +176,9 @@ func (s *session) begin() bool {
 	}
 	if bytes.HasPrefix(m.In.Text, byteOrderMark) {
 		m.SkipOrigin(len(byteOrderMark))
+	}
+	if s.quiet {
+		m.Recovery.FullCreditAt = repair.UnreadDebt
 	}
 	s.phase, s.cutter.base = parsing, m.Save()
 	return true

@@ -7,6 +7,7 @@ import (
 
 	"gzl/internal/runtime/run"
 	"gzl/internal/runtime/store"
+	"gzl/internal/runtime/tables"
 	"gzl/internal/table/editing"
 )
 
@@ -31,7 +32,7 @@ type doubt struct {
 // doubts returns those of the lines that follow a line break from one position up to another, in order.
 // It reports false if it needs more text.
 func doubts(m *run.Machine, from, to int) (list []doubt, ok bool) {
-	d := doubter{text: m.In.Text}
+	d := doubter{tables: m.Tables, text: m.In.Text}
 	if from > m.In.Origin || m.Offset > 0 || m.Resumed {
 		i := bytes.IndexByte(d.text[from:max(from, to)], '\n')
 		if i < 0 {
@@ -58,8 +59,9 @@ func FinalAt(m *run.Machine, from, to int) (int, bool) {
 }
 
 type doubter struct {
-	text  []byte
-	reach int // like Input.Reach
+	tables *tables.Tables
+	text   []byte
+	reach  int // like Input.Reach
 }
 
 // index finds a marker within some bytes of a position, or returns -1.
@@ -147,6 +149,13 @@ func (d *doubter) afterInterpolation(markers editing.Pair, line, first, end int)
 	if nextIndent > indent {
 		return -1
 	}
+	open := d.leftOpen(line, end)
+	if len(open) == 0 {
+		return -1
+	}
+	if last := open[len(open)-1]; last.isString && d.isClosedLater(last.Pair[0], end) {
+		return -1
+	}
 	return end
 }
 
@@ -158,15 +167,35 @@ func (d *doubter) afterOddQuote(quote string, line, first, end int) int {
 	if opens := d.oddQuote(quote, line, end); opens < 0 || !d.looksLikeOpener(quote, line, opens, end) {
 		return -1
 	}
-	next := d.index(quote, end, DoubtBytes)
-	if next < 0 {
+	if len(d.leftOpen(line, end)) == 0 {
 		return -1
 	}
-	nextEnd, isNear := d.lineEnd(next)
-	if isNear && (d.looksLikeOpener(quote, bytes.LastIndexByte(d.text[:next], '\n')+1, next, nextEnd) || bytes.Count(d.text[next:nextEnd], []byte(quote))%2 == 0) {
+	if next := d.nextQuote(quote, end); next >= 0 && d.seemsToOpen(quote, next) {
 		return next
 	}
 	return -1
+}
+
+// isClosedLater reports whether a string that is open at the end of a line seems meant to go on.
+func (d *doubter) isClosedLater(quote string, end int) bool {
+	next := d.nextQuote(quote, end)
+	return next >= 0 && !d.seemsToOpen(quote, next)
+}
+
+// nextQuote returns the first quote after the end of a line that follows no backslash, or -1 if that is far away.
+func (d *doubter) nextQuote(quote string, end int) int {
+	next := d.index(quote, end, DoubtBytes)
+	for next >= 0 && d.text[next-1] == '\\' {
+		next = d.index(quote, next+1, end+DoubtBytes-next-1)
+	}
+	return next
+}
+
+// seemsToOpen reports whether a quote opens a string, by how it stands or by the quotes after it on its line.
+func (d *doubter) seemsToOpen(quote string, pos int) bool {
+	line := bytes.LastIndexByte(d.text[:pos], '\n') + 1
+	end, isNear := d.lineEnd(pos)
+	return isNear && (d.looksLikeOpener(quote, line, pos, end) || bytes.Count(d.text[pos:end], []byte(quote))%2 == 0)
 }
 
 // oddQuote returns the first of a line's quotes if they are odd in number, and else -1. It leaves out those after a backslash or between other quotes.

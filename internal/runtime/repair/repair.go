@@ -34,6 +34,10 @@ const (
 	binaryCost = 2000
 )
 
+// UnreadDebt is the credit that a parse lacks at its start if nobody will read its errors. A short fragment then
+// gets no search, whereas a long text does, since a resync there may leave the rest of it to be parsed again.
+const UnreadDebt = 2 << 10
+
 type search struct {
 	m          *run.Machine
 	vocabulary *tables.Vocabulary
@@ -50,11 +54,11 @@ type search struct {
 
 // Repair finds edits for a machine's failure, and leaves it to go through them from a point that replaces
 // base, before which no repair begins. It returns Paused if the parse can go on, and else Starved or Limited.
-// If nobody will read the error, it only resynchronises, which costs no search.
+// If nobody will read the error, it tries no doubts, and searches only with full credit.
 func Repair(m *run.Machine, base *run.Snapshot, unread bool) run.Outcome {
 	s := search{m: m, vocabulary: m.Tables.Vocabulary(), fixed: slices.Clone(m.Edits), failure: m.Failure}
-	steps, quiet, fee := m.Stats.Steps, unread || s.isQuiet(), s.fee()
-	doubted, ok := s.doubted(base, quiet)
+	steps, quiet, fee := m.Stats.Steps, s.isQuiet() || unread && s.creditAt(s.failure.Start) < maxCredit, s.fee()
+	doubted, ok := s.doubted(base, quiet || unread)
 	if !ok {
 		return run.Starved
 	}
@@ -75,7 +79,7 @@ func Repair(m *run.Machine, base *run.Snapshot, unread bool) run.Outcome {
 	if !isMended && !quiet && !s.starved && given >= minCredit && (fee == errorCost || given == maxCredit) {
 		best = s.find()
 	}
-	if !quiet && !s.starved {
+	if !quiet && !unread && !s.starved {
 		best.edits[0].Error = s.report(best)
 	}
 	m.Edits, m.Trying = append(m.Edits[:0], s.fixed...), false

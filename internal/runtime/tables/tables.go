@@ -36,8 +36,9 @@ type Tables struct {
 	Start   Row // the place where the input starts
 	Records *Records
 
-	Vocabulary func() *Vocabulary
-	Spanning   func() []editing.Markers // see editing.Spanning
+	Vocabulary  func() *Vocabulary
+	Spanning    func() []editing.Markers // see editing.Spanning
+	LineComment func() string
 
 	ahead atomic.Pointer[Automaton]
 	spent atomic.Bool
@@ -84,6 +85,7 @@ func New(n *network.Network, program *lex.Program, form output.Form) *Tables {
 	t.Records = newRecords(n, form, f.painter)
 	t.Vocabulary = sync.OnceValue(t.newVocabulary)
 	t.Spanning = sync.OnceValue(func() []editing.Markers { return editing.Spanning(t.Net.Grammar) })
+	t.LineComment = sync.OnceValue(func() string { return editing.LineComment(t.Net.Grammar) })
 	t.Parse = newAutomaton()
 	t.ahead.Store(f.newLookahead(1))
 	start := Frame{State: n.Grammar.Start, Level: table.None, Below: f.sets.Bottom}

@@ -34,12 +34,20 @@ type Markers struct {
 	Interpolates bool // they hold code within a string
 }
 
-// Spanning returns the markers of the block comment, of the strings that can hold a line break, and of the interpolations in those.
-func Spanning(g *table.Grammar) (pairs []Markers) {
+// LineComment returns the opener of the comment that ends with its line, or "".
+func LineComment(g *table.Grammar) string { return comments(g).LineComment }
+
+func comments(g *table.Grammar) *Rules {
 	r := &Rules{}
 	r.guessComments(g, func(opener string) bool { return !isWord(opener) })
-	if r.BlockComment[0] != "" {
-		pairs = append(pairs, Markers{Pair: r.BlockComment})
+	return r
+}
+
+// Spanning returns the markers of the block comment, of the strings that can hold a line break, and of the interpolations in those.
+// An interpolation follows the first string that can hold it.
+func Spanning(g *table.Grammar) (pairs []Markers) {
+	if block := comments(g).BlockComment; block[0] != "" {
+		pairs = append(pairs, Markers{Pair: block})
 	}
 	quotes := make([][]rune, len(g.Tokens))
 	for id := range quotes {
