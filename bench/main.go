@@ -80,14 +80,14 @@ func measureAll() {
 func (l *lab) headlineTables() []*table {
 	mistakesByKind, mistakesByLanguage := l.mistakes()
 	return []*table{
-		l.realFolders(), l.oneSmallFile(), l.unseenTrees(), l.manyFiles(), l.streaming(),
+		l.realFolders(), l.oneSmallFile(), l.unseenTrees(), l.naturalGrammar(), l.manyFiles(), l.streaming(),
 		l.keystrokes(), l.requestsAfterEdits(), l.grammarEdits(), mistakesByKind, mistakesByLanguage, l.missingRules(),
 	}
 }
 
 func (l *lab) otherTables() []*table {
 	return []*table{
-		l.highlighting(), l.starting(), l.standardLibrary(), l.naturalGrammar(), l.trees(),
+		l.highlighting(), l.starting(), l.standardLibrary(), l.trees(),
 		l.commandOnLargeFiles(), l.commandOnSmallFiles(), l.documents(), l.opening(),
 		l.compiling(), l.recovery(), l.shapes(), l.otherCommands(), l.otherRequests(), l.agreement(),
 	}
