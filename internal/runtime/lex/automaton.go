@@ -135,7 +135,7 @@ func (a *Automaton) inst(t thread) *inst { return &a.insts[t>>2] }
 
 // Start returns the start state for some candidates.
 func (a *Automaton) Start(candidates []Candidate, opts Options) *State {
-	a.mu.Lock()
+	store.Lock(&a.mu)
 	defer a.mu.Unlock()
 	a.begin()
 	for _, c := range candidates {
@@ -168,7 +168,7 @@ func (a *Automaton) single(p pattern) *State {
 	if s := a.singles[p].Load(); s != nil {
 		return s
 	}
-	a.mu.Lock()
+	store.Lock(&a.mu)
 	defer a.mu.Unlock()
 	return a.buildSingle(p)
 }
@@ -229,7 +229,7 @@ func (a *Automaton) step(from *State, r rune) *State {
 			return a.at(row)
 		}
 	}
-	a.mu.Lock()
+	store.Lock(&a.mu)
 	defer a.mu.Unlock()
 	to := a.compute(from, r)
 	if from.Row != 0 && (to.Row != 0 || to == a.dead) && !a.fill(from, r, to) {

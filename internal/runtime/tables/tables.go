@@ -97,7 +97,7 @@ func New(n *network.Network, program *lex.Program, form output.Form) *Tables {
 func (t *Tables) Spent() bool { return t.spent.Load() || t.Lexer.Full() }
 
 func (t *Tables) lock() *filler {
-	t.mu.Lock()
+	store.Lock(&t.mu)
 	return &t.filler
 }
 
