@@ -32,7 +32,7 @@ func (m *margin) get() margin {
 type line struct {
 	margin  *margin // that of the innermost block that matched
 	begun   bool    // it has a token with text, or an $align
-	aligned bool    // it has its $margin, or is too short for one
+	aligned bool    // it has its $margin, or can have none: it is too short, or trivia follows its prefixes
 }
 
 const blockTab = 4

@@ -44,6 +44,7 @@ func (r *Region) ReadBranch() (b Branch) {
 	in := &input{Grammar: r.Guest, text: r.from.text + "\n" + r.Text, branchStart: b.Start, answers: map[question]bool{}, asking: map[question]bool{}}
 	rest := *r.from
 	rest.input, rest.pos, rest.gap.trivia, rest.gap.refused = in, b.Start, slices.Clip(rest.gap.trivia), nil
+	rest.beginLine(rest.gap.trivia[len(rest.gap.trivia)-1].span)
 	b.Whole, b.Settled = rest.run(nil), len(in.text)
 	in.Accepted = b.Whole || rest.reachesEnd()
 	switch {

@@ -342,7 +342,7 @@ func (r *reader) skip(c candidate) bool {
 	}
 	r.gap.trivia = append(r.gap.trivia, item)
 	r.gap.used |= used
-	r.gap.spaced = true
+	r.gap.spaced, r.layout.aligned = true, true
 	if item.token != nil {
 		r.affect(&r.layout, item.token, r.text[item.start:item.end])
 	}

@@ -65,6 +65,10 @@ func TestPastDisagreements(t *testing.T) {
 		{"a guest's error stays in its region", `s -> "b" "1" "b"; o: "<"; c: ">"; n -> "[" .p="b" "]"; @allow o, n in s; @branches o, n.p, c;`, "b<1[b]b"},
 		{"trivia with no colour takes the margin away", `s -> $align "+" $margin "a"; w: /\s+/; @allow w, "1" in s;`, " +\n 1a"},
 		{"a token is refused only where it stood", `s -> &"b" (t | "b") "a"; t: /[ ab]+/; w: /[ ]+/; @allow w in s;`, " b a"},
+		{"trivia that ends at the margin of a later line gives no $margin", `s -> ":" $align "a" $margin "a"; w: /\s/; c: /<[^>]*>/; @allow w, c in s;`, ": a\n  <\n >a"},
+		{"a branch after trivia has no $margin", `s -> $align "a" ($margin "a")*; o: "<"; c: ">"; n -> "[" .p="a" "]"; @allow "\n", o, n in s; @branches o, n.p, c;`, "a\n<[a]"},
+		{"a branch begins a line if its opening ends one", `s -> $align "a" ($margin "a")*; o: "<\n"; c: ">"; n -> "[" .p="a" "]"; @allow "\n", o, n in s; @branches o, n.p, c;`, "a\n<\n[a]"},
+		{"trivia that is not closed comes before $align", `s -> r | ":" $align r; r -> (":" | "+") "b"; t: /\+ (?<tag> b) .*? \k<tag>/; @allow t in r;`, ":+b"},
 	} {
 		trial := &trial{ctx: t.Context(), source: c.grammar, given: []string{c.text}, checks: true, counts: tally{}}
 		if f := trial.run(); f != nil {

@@ -80,7 +80,7 @@ func (m *Machine) scanText(w *walker, c *tables.Candidates, measured bool) Outco
 		return m.scanEnd(w, c, next.Column)
 	}
 	fragile := match.Narrow || c.Fragile
-	if col, ok := m.layoutColumn(w, c); ok && !measured && !m.columns.IsTrivia(next.Column) {
+	if col, ok := m.layoutColumn(w, c); ok && !measured && match.Role != lex.Trivia {
 		next, match.Unclosed = Lexeme{w.pos, w.pos, col}, false
 		fragile = w.role == deciding && m.triviaMatches(w, c)
 	}
