@@ -20,13 +20,15 @@ type Input struct {
 	// outcomes holds the points from which no token can end, as in
 	// Reps, "Maximal-munch tokenization in linear time" (1998). Without it a
 	// token that keeps failing at its very end takes quadratic time. It
-	// also holds those from which what must not follow a token does match.
-	outcomes map[milestone]outcome
-	Failing  int             // the milestones of outcomes lie before this position
-	unclosed map[closing]int // a position after which the closing never comes
-	dropped  int             // positions in the maps count dropped bytes too
-	trail    []milestone
-	found    []Found
+	// also holds those from which what must not follow a token does match,
+	// and those within long matches that are not taken.
+	outcomes  map[milestone]outcome
+	Rereading int             // the text before this position is read repeatedly; the milestones of outcomes lie there
+	unclosed  map[closing]int // a position after which the closing never comes
+	dropped   int             // positions in the maps count dropped bytes too
+	trail     []milestone
+	hits      []hit
+	found     []Found
 
 	measured struct{ pos, column int } // the last answer of Column
 }
@@ -46,8 +48,16 @@ type milestone struct {
 
 // An outcome is how a walk ended.
 type outcome struct {
-	reach   int // the last position that it examined
-	matched bool
+	reach int   // the last position that it examined
+	hits  []hit // in order
+}
+
+// A hit is the last place in a walk where a candidate matched or, with the role of observer, was a reserved word.
+// The hit with no token is the last end of any pattern.
+type hit struct {
+	Candidate
+	state *State
+	end   int
 }
 
 // milestoneSpacing is the distance between the milestones that are remembered.
@@ -58,7 +68,7 @@ const TabStop = 4
 
 // Reset begins another text.
 func (in *Input) Reset(text []byte, final bool, before Before) {
-	*in = Input{Text: text, Final: final, Before: before, trail: in.trail, found: in.found}
+	*in = Input{Text: text, Final: final, Before: before, trail: in.trail, hits: in.hits, found: in.found}
 }
 
 // ResetToPrefix begins a text that is the first n bytes of another.
@@ -73,10 +83,10 @@ func (in *Input) Drop(n int, before Before) {
 	in.Before = before
 	in.Origin = max(in.Origin-n, 0)
 	in.Reach = max(in.Reach-n, 0)
-	in.Failing = max(in.Failing-n, 0)
+	in.Rereading = max(in.Rereading-n, 0)
 	in.measured.pos = 0
 	in.dropped += n
-	if in.Failing == 0 {
+	if in.Rereading == 0 {
 		clear(in.outcomes)
 	}
 }

@@ -13,7 +13,7 @@ import (
 type Found struct {
 	Candidate
 	End      int
-	Broke    bool // trivia holds a line break
+	Broke    bool // trivia holds a line break; only Match is sure to tell
 	Unclosed bool // a delimited token has no closing; End is that of its opening
 	Narrow   bool // it won only because a third candidate put out one that would beat it
 }
@@ -32,8 +32,13 @@ func (a *Automaton) Match(start *State, in *Input, pos int, captures Captures) (
 	}
 	f := all[best]
 	f.Narrow = len(all) > 2 && !a.beatsAll(f, all)
+	for _, other := range all {
+		in.Reread(f.End, other.End)
+	}
 	if isDelimited(&a.tokens[f.Token]) {
 		a.close(&f, in, pos)
+	} else if runsAlone(&a.tokens[f.Token]) {
+		f.Broke = HasBreak(in.Text[pos:f.End])
 	}
 	return f, true
 }
@@ -91,8 +96,7 @@ func (a *Automaton) All(start *State, in *Input, pos int, captures Captures) []F
 			in.found = slices.DeleteFunc(in.found, func(f Found) bool { return f.Token == token })
 		}
 		for _, c := range s.matches {
-			// What must not follow a delimited token concerns its closing.
-			if !isDelimited(&a.tokens[c.Token]) && !a.mayEnd(c.Token, in, end) {
+			if !a.counts(c.Token, in, end) {
 				continue
 			}
 			next = s
@@ -110,11 +114,16 @@ func (a *Automaton) All(start *State, in *Input, pos int, captures Captures) []F
 	})
 	for _, c := range start.start.alone {
 		if end := a.matchAlone(c.Token, in, pos, captures); end >= 0 {
-			in.found = append(in.found, Found{Candidate: c, End: end, Broke: HasBreak(in.Text[pos:end])})
+			in.found = append(in.found, Found{Candidate: c, End: end})
 		}
 	}
 	in.found = slices.DeleteFunc(in.found, func(f Found) bool { return f.Role == Trivia && f.End == pos || !a.MayFollow(f.Token, in, pos) })
 	return in.found
+}
+
+// counts reports whether a token's pattern may end here. What must not follow a delimited token concerns its closing.
+func (a *Automaton) counts(token table.TokenID, in *Input, end int) bool {
+	return isDelimited(&a.tokens[token]) || a.mayEnd(token, in, end)
 }
 
 // MayFollow reports whether a token may follow the character before pos.

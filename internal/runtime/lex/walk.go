@@ -1,9 +1,11 @@
 package lex
 
 import (
+	"slices"
 	"unicode/utf8"
 
 	"gzl/internal/runtime/store"
+	"gzl/internal/table"
 )
 
 // A quest is what a walk looks for.
@@ -16,17 +18,22 @@ const (
 	allowedEnds       // the same, unless a match may count within the loop and not at its end; the visitor may refuse an end by what follows it
 )
 
-// walk runs the automaton. Wherever a pattern ends, it goes on from the state that visit returns; nil refuses that end.
-// It remembers where a long stretch led to nothing, and so never reads that again for the same quest.
-func (a *Automaton) walk(s *State, in *Input, pos int, q quest, visit func(s *State, end int) *State) {
-	trail, text, reach, earlierReach, matched := len(in.trail), in.Text, pos, in.Reach, false
+// A visitor is told where a pattern ends, and returns the state to go on from; nil refuses that end.
+type visitor func(s *State, end int) *State
+
+// walk runs the automaton. It remembers where a long stretch led to nothing, and so never reads that again for the same quest.
+// In text that is being read again, it also remembers the matches that a stretch led to.
+func (a *Automaton) walk(s *State, in *Input, pos int, q quest, visit visitor) {
+	trail, hits, text, reach, earlierReach := len(in.trail), len(in.hits), in.Text, pos, in.Reach
+	keepsHits := q == anyEnd || q >= lastEnd && pos < in.Rereading
 	in.Reach = 0 // to learn how far this walk looks, with those that its visitor makes
 	for s != a.dead {
-		if !s.matched || q == allowedEnds && s.follows {
-			nextRemembered := (pos+in.dropped+milestoneSpacing-1)&-milestoneSpacing - in.dropped
-			pos = a.passLoop(s, text[:min(len(text), nextRemembered)], pos)
-		} else if q >= lastEnd && !s.follows {
-			pos = a.passLoop(s, text, pos)
+		if !s.matched || q == allowedEnds || q == lastEnd && !s.follows {
+			limit := len(text)
+			if !s.matched || s.follows || keepsHits {
+				limit = min(limit, (pos+in.dropped+milestoneSpacing-1)&-milestoneSpacing-in.dropped)
+			}
+			pos = a.passLoop(s, text[:limit], pos)
 		}
 		reach = pos
 		var next *State
@@ -34,17 +41,18 @@ func (a *Automaton) walk(s *State, in *Input, pos int, q quest, visit func(s *St
 			next = visit(s, pos)
 		}
 		if next != nil {
-			s, matched = next, q == anyEnd
-			if !matched {
+			if keepsHits {
+				a.noteHits(in, hits, s, pos)
+			} else {
 				in.trail = in.trail[:trail]
 			}
-		} else if (pos+in.dropped)%milestoneSpacing < utf8.UTFMax {
+			s = next
+		}
+		if (next == nil || keepsHits) && (pos+in.dropped)%milestoneSpacing < utf8.UTFMax {
 			here := milestone{s, pos + in.dropped, q}
 			if known, ok := in.outcomes[here]; ok {
-				reach, matched = known.reach-in.dropped, known.matched
-				if matched {
-					visit(s, pos)
-				}
+				reach = known.reach - in.dropped
+				in.replay(known, here, hits, visit)
 				break
 			}
 			in.trail = append(in.trail, here)
@@ -67,9 +75,9 @@ func (a *Automaton) walk(s *State, in *Input, pos int, q quest, visit func(s *St
 	}
 	in.Touch(reach)
 	if len(in.trail) > trail {
-		in.remember(in.trail[trail:], matched)
-		in.trail = in.trail[:trail]
+		in.remember(in.trail[trail:], in.hits[hits:])
 	}
+	in.trail, in.hits = in.trail[:trail], in.hits[:hits]
 	in.Reach = max(in.Reach, earlierReach)
 }
 
@@ -83,8 +91,38 @@ func (a *Automaton) passLoop(s *State, text []byte, pos int) int {
 	return pos
 }
 
-// remember keeps the outcome of a walk for the milestones that it passed after its last match, if that stretch is long.
-func (in *Input) remember(passed []milestone, matched bool) {
+// noteHits records an end that a visitor has accepted. The walk's hits are those from first on.
+func (a *Automaton) noteHits(in *Input, first int, s *State, end int) {
+	note := func(c Candidate) { in.addHit(first, hit{c, s, end + in.dropped}) }
+	note(Candidate{Token: table.None})
+	for _, token := range s.vetoed {
+		note(Candidate{token, observer})
+	}
+	for _, c := range s.matches {
+		if a.counts(c.Token, in, end) {
+			note(c)
+		}
+	}
+}
+
+// addHit adds a hit in place of any earlier one for the same candidate.
+func (in *Input) addHit(first int, h hit) {
+	others := slices.DeleteFunc(in.hits[first:], func(old hit) bool { return old.Candidate == h.Candidate })
+	in.hits = append(in.hits[:first+len(others)], h)
+}
+
+// replay visits the ends that an earlier walk found after a milestone.
+func (in *Input) replay(known outcome, from milestone, first int, visit visitor) {
+	for _, h := range known.hits {
+		if h.end > from.pos {
+			visit(h.state, h.end-in.dropped)
+			in.addHit(first, h)
+		}
+	}
+}
+
+// remember keeps the outcome of a walk for some milestones that it passed, if that stretch is long.
+func (in *Input) remember(passed []milestone, hits []hit) {
 	reach := in.Reach - 1
 	if in.Starved || reach+in.dropped-passed[0].pos <= milestoneSpacing {
 		return
@@ -92,8 +130,16 @@ func (in *Input) remember(passed []milestone, matched bool) {
 	if in.outcomes == nil {
 		in.outcomes = map[milestone]outcome{}
 	}
+	known := outcome{reach + in.dropped, slices.Clone(hits)}
 	for _, m := range passed {
-		in.outcomes[m] = outcome{reach + in.dropped, matched}
+		in.outcomes[m] = known
 	}
-	in.Failing = max(in.Failing, reach)
+	in.Rereading = max(in.Rereading, reach)
+}
+
+// Reread says that some text was read for a match that is not taken.
+func (in *Input) Reread(start, end int) {
+	if end-start > milestoneSpacing {
+		in.Rereading = max(in.Rereading, end)
+	}
 }

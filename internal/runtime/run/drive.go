@@ -63,7 +63,7 @@ func (m *Machine) readable(w *walker, changesScanner bool) []byte {
 
 // plainText returns the text on which the lexer's rows alone give the tokens.
 func (m *Machine) plainText(w *walker) []byte {
-	if w.pos < m.In.Failing {
+	if w.pos < m.In.Rereading {
 		return nil
 	}
 	end := len(m.In.Text)
@@ -290,6 +290,7 @@ func (m *Machine) standIn(w *walker, token table.TokenID) Outcome {
 
 // ban makes the scanner look again, without a token.
 func (m *Machine) ban(w *walker, token table.TokenID) Outcome {
+	m.In.Reread(w.next.Start, w.next.End)
 	place := w.place()
 	w.moveTo(m.Tables.Variant(w.automaton, place, place.Gap.Banning(token), place.Mode))
 	return goOn
