@@ -61,6 +61,49 @@ func TestTablesGrowWithWhatIsRead(t *testing.T) {
 	}
 }
 
+func TestEmptyTokensAreBoundedByDepth(t *testing.T) {
+	deep := []byte(strings.Repeat("(", 5000) + "x")
+	for _, source := range []string{`s -> "(" s t t | "x";`, `top -> &s s; s -> "(" s t t | "x";`} {
+		if err := grammarOf(t, source+` t: /a?/;`).Run(deep, parser.Spans, parser.Options{}, nil); err != nil {
+			t.Errorf("%s: %v", source, err)
+		}
+	}
+	events := 0
+	err := grammarOf(t, `s -> t* "b"; t: /a?/;`).Run([]byte("c"), parser.Events, parser.Options{Recover: true}, func(b *parser.Batch) error {
+		events += len(b.Events)
+		if len(b.Errors) > 0 {
+			return b.Errors[0]
+		}
+		return nil
+	})
+	if err == nil || !strings.Contains(err.Error(), "keeps matching nothing") || events > 500 {
+		t.Errorf("a loop gave %d events and %v", events, err)
+	}
+}
+
+// Each takes seconds if the lexer reads the long match again from every position.
+func TestMatchThatIsNotTakenIsReadOnce(t *testing.T) {
+	const n = 10_000
+	for _, source := range []string{
+		`s -> (t | u)*; @prefer t > u; u: /[aé]+/;`,
+		`s -> (t | u)*; @prefer t > u; u: /(aé | éa)+/ !/b/;`,
+		`s -> (t | u)*; @prefer t > u; u: /[aé]+? !/ !/b/;`,
+		`s -> (t | &"b" u)*; @tie t > u; u: /[aé]+/;`,
+	} {
+		g := grammarOf(t, `top -> s "!"; `+source+` t: /[aé]/; @highlight type t;`)
+		bytes := 0
+		err := g.Run([]byte(strings.Repeat("aé", n)+"!"), parser.Spans, parser.Options{}, func(b *parser.Batch) error {
+			for _, span := range b.Spans {
+				bytes += int(span.End - span.Start)
+			}
+			return nil
+		})
+		if err != nil || bytes != len("aé")*n {
+			t.Errorf("%s: %d bytes are of the short token: %v", source, bytes, err)
+		}
+	}
+}
+
 // Together these take hours if the lexer reads on to the end from every position.
 func TestWhatMustNotFollowIsReadOnce(t *testing.T) {
 	text := []byte(strings.Repeat("a", 30_000) + "b")

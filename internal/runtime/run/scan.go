@@ -11,8 +11,13 @@ import (
 	"gzl/internal/table"
 )
 
-// maxIdle bounds a run of tokens with no text. Only a token that can loop while matching nothing reaches it.
-const maxIdle = 1 << 16
+// Bounds on a run of tokens with no text. Only a token that can loop while matching nothing reaches them.
+// They are low, since each region of a guest may do so again.
+const (
+	baseIdle     = 256
+	idlePerFrame = 16 // that may end with such tokens
+	maxIdle      = 1 << 16
+)
 
 // scan finds the next token where the hot loop could not.
 func (m *Machine) scan(w *walker) Outcome {
@@ -182,7 +187,7 @@ func (m *Machine) found(w *walker, col tables.Column, end int) Outcome {
 		return goOn
 	}
 	m.HasEmptyTokens = m.HasEmptyTokens || m.net.HasText(tables.TokenAt(col))
-	if w.idleHere() > maxIdle {
+	if w.idleHere() > w.idleLimit {
 		return m.limit(w, "a token keeps matching nothing here")
 	}
 	return goOn
@@ -194,8 +199,9 @@ func (m *Machine) countIdle(w *walker, taken Lexeme) {
 	if taken.Column == m.columns.Measure || token >= m.net.Stop || token == table.Dedent || m.layout.Imposed(token) {
 		return
 	}
-	if w.idleAt != taken.Start {
-		w.idle, w.idleAt = 0, taken.Start
+	if w.idleAt != taken.Start || w.idle == 0 {
+		frames := m.main.depth() + max(taken.Start-m.main.pos, 0) // each byte that is read ahead may open one
+		w.idle, w.idleAt, w.idleLimit = 0, taken.Start, min(baseIdle+idlePerFrame*frames, maxIdle)
 	}
 	w.idle++
 }

@@ -18,6 +18,7 @@ type cursor struct {
 	next    Lexeme
 
 	idle, idleAt int // tokens in a row that were taken with no text, and where: see countIdle
+	idleLimit    int // how many there may be
 }
 
 func (c *cursor) idleHere() int {
