@@ -112,7 +112,9 @@ func readAll(paths []string) (texts [][]byte) {
 	return texts
 }
 
-func (lang *language) text(size int) []byte { return lang.join(filling(readAll(lang.paths()), size)...) }
+func (lang *language) text(size int) []byte {
+	return lang.join(filling(readAll(lang.paths()), size)...)
+}
 
 // filling returns whole files, again and again if need be, until no more fit in size bytes.
 func filling(files [][]byte, size int) (parts [][]byte) {
