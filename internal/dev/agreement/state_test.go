@@ -60,7 +60,7 @@ var wrappers = []struct {
 		"a < function () {\n%s}",
 		"x = async <T>(a: A, b = () => {\n%s}): B => 1",
 		"x = ({a = () => {\n%s}}: A): B => 1",
-		"x = a ? (b): C => {\n%s} : d",
+		"x = a ? (b: B): C => {\n%s} : d",
 		"x = <A>(function () {\n%s})",
 		"x = a as A | B + function () {\n%s}",
 		"@d({m() {\n%s}}) export abstract class A {}",
