@@ -11,7 +11,7 @@ import (
 const maxNesting = 10_000
 
 // rereadFactor times the lookahead limit bounds the steps that choices may spend on
-// one stretch of text, each reading it once more. That takes a fraction of a second.
+// one stretch of text, each reading it once more. That takes a fraction of a second, or some seconds if every token needs the scanner.
 const rereadFactor = 30
 
 // looking is what the walkers other than the main one share.
