@@ -24,7 +24,8 @@ func positions(text []byte, enc highlight.Encoding) []highlight.Position {
 	list := make([]highlight.Position, len(text)+1)
 	var at highlight.Position
 	for i, r := range string(text) {
-		switch list[i] = at; {
+		list[i] = at
+		switch {
 		case r == '\r', r == '\n' && (i == 0 || text[i-1] != '\r'):
 			at = highlight.Position{Line: at.Line + 1}
 		case r == '\n':

@@ -95,7 +95,8 @@ func runBlock(t *testing.T, dir string, b block) {
 	if name := b.value("file"); name != "" {
 		save(filepath.Join(dir, name))
 	}
-	switch kind := b.words[0]; {
+	kind := b.words[0]
+	switch {
 	case kind == "gzl" && slices.Contains(b.words, "fragment"):
 		if _, found := syntax.Parse(&diag.File{Text: b.text}); len(found) > 0 {
 			t.Error(found)

@@ -101,7 +101,8 @@ func writeNames(to io.Writer, format string, list []listedName) error {
 
 func (n listedName) String() string {
 	line := fmt.Sprintf("%s:%d:%d: %s", n.File, n.Line, n.Column, n.Name)
-	switch d := n.Declaration; {
+	d := n.Declaration
+	switch {
 	case d == nil:
 		line += " -> none"
 	case *d != n.namePlace:

@@ -152,7 +152,8 @@ func (c *Case) mismatch(what string, got, want []string) []diag.Diagnostic {
 
 // lineEnd returns the line end that follows a line.
 func lineEnd(line diag.Span) string {
-	switch rest := line.File.Text[line.End:]; {
+	rest := line.File.Text[line.End:]
+	switch {
 	case strings.HasPrefix(rest, "\r\n"):
 		return "\r\n"
 	case strings.HasPrefix(rest, "\r"):

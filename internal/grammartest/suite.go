@@ -182,7 +182,8 @@ func (r *reader) readOptions(c *Case) (eachLine, quoted bool) {
 	}
 	c.Name = strings.TrimSpace(strings.TrimSuffix(c.Name, m[0]))
 	for option := range strings.SplitSeq(m[1], ",") {
-		switch option = strings.TrimSpace(option); option {
+		option = strings.TrimSpace(option)
+		switch option {
 		case "each line":
 			eachLine = true
 		case "quoted":

@@ -149,7 +149,8 @@ func (y *yaccFile) declareTokens(d node) {
 		if n.Slot() == "translated" {
 			n = n.one("string")
 		}
-		switch key, text := spelling(n); {
+		key, text := spelling(n)
+		switch {
 		case n.Slot() == "number":
 			if number, err := strconv.ParseUint(key, 0, 64); err == nil && number == 0 && last != nil && last != y.end {
 				y.symbols = slices.DeleteFunc(y.symbols, func(s *yaccSymbol) bool { return s == last })
@@ -182,7 +183,8 @@ func unquoteAlias(alias string) (text string, quoted bool) {
 }
 
 func (y *yaccFile) declare(d node) {
-	switch kind := directiveOf(d); kind {
+	kind := directiveOf(d)
+	switch kind {
 	case "%left", "%right", "%nonassoc", "%binary", "%precedence":
 		l := &yaccLevel{rank: len(y.levels), directive: d}
 		y.levels = append(y.levels, l)

@@ -44,7 +44,8 @@ func (c *Checkpoint) Probe(ctx context.Context, text []byte, offset int) *Probe 
 	}
 	p.read(p.text, false)
 	for lastFailure := -1; m.Pos() <= offset; {
-		switch o := m.Drive(run.Unlimited); {
+		o := m.Drive(run.Unlimited)
+		switch {
 		case o == run.Starved:
 			p.at = m.Save()
 			return p
