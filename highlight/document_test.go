@@ -283,6 +283,8 @@ func TestALineThatOnlyLooksOpenHoldsNothingBack(t *testing.T) {
 		{"shell", "a=\"{\n  \\\"b\\\": 1\n}\"", `echo "c"`},
 		{"shell", "a=$(printf '<b>\n<c/>\n</b>' d)", `echo "c"`},
 		{"javascript", "f(); // `", "g(`c`);"},
+		{"javascript", "a = `b${\n  c\n}, ` + d;", "g(`c`);"},
+		{"javascript", "a = `${b(\n  c\n)} d. ` +\n  e;", "g(`c`);"},
 		{"yaml", "# 'a", "b: 'c'"},
 	} {
 		text := c.lines + "\n" + strings.Repeat(c.after+"\n", 8000)

@@ -167,13 +167,20 @@ func (d *doubter) afterOddQuote(quote string, line, first, end int) int {
 	if opens := d.oddQuote(quote, line, end); opens < 0 || !d.looksLikeOpener(quote, line, opens, end) {
 		return -1
 	}
-	if len(d.leftOpen(line, end)) == 0 {
+	// An interpolation over several lines leaves an odd quote on its first line and on its last.
+	if open := d.leftOpen(line, end); len(open) == 0 || !open[len(open)-1].isString || d.endsInterpolation(line, end) {
 		return -1
 	}
 	if next := d.nextQuote(quote, end); next >= 0 && d.seemsToOpen(quote, next) {
 		return next
 	}
 	return -1
+}
+
+// endsInterpolation reports whether a line starts by closing an interpolation, perhaps after some brackets.
+func (d *doubter) endsInterpolation(line, end int) bool {
+	text := bytes.TrimLeft(d.text[line:end], " \t)]")
+	return slices.ContainsFunc(d.tables.Spanning(), func(m editing.Markers) bool { return m.Interpolates && startsWith(text, m.Pair[1]) })
 }
 
 // isClosedLater reports whether a string that is open at the end of a line seems meant to go on.
