@@ -168,13 +168,20 @@ func (d *doubter) afterOddQuote(quote string, line, first, end int) int {
 		return -1
 	}
 	// An interpolation over several lines leaves an odd quote on its first line and on its last.
-	if open := d.leftOpen(line, end); len(open) == 0 || !open[len(open)-1].isString || d.endsInterpolation(line, end) {
+	open := d.leftOpen(line, end)
+	if len(open) == 0 || !open[len(open)-1].isString && d.endsWithBracket(line, end) || d.endsInterpolation(line, end) {
 		return -1
 	}
 	if next := d.nextQuote(quote, end); next >= 0 && d.seemsToOpen(quote, next) {
 		return next
 	}
 	return -1
+}
+
+// endsWithBracket reports whether a line that is not blank ends by opening a bracket.
+func (d *doubter) endsWithBracket(line, end int) bool {
+	text := bytes.TrimSpace(d.text[line:end])
+	return bytes.LastIndexAny(text, "([{") == len(text)-1
 }
 
 // endsInterpolation reports whether a line starts by closing an interpolation, perhaps after some brackets.
