@@ -52,7 +52,9 @@ func (a *Automaton) walk(s *State, in *Input, pos int, q quest, visit visitor) {
 			here := milestone{s, pos + in.dropped, q}
 			if known, ok := in.outcomes[here]; ok {
 				reach = known.reach - in.dropped
-				in.replay(known, here, hits, visit)
+				if reach <= len(text) { // a repair's trial may see less of the text, and is then starved
+					in.replay(known, here, hits, visit)
+				}
 				break
 			}
 			in.trail = append(in.trail, here)
