@@ -16,6 +16,7 @@ type State struct {
 	Recovery Recovery
 	pins     []pin
 	carry    []tables.Record // records that are not final yet
+	passed   int             // how many of them come before the last token, and so wait for no next one
 }
 
 // Recovery is the part of going on after errors that outlasts one repair. Each field is a position, or 0 once it has passed.
@@ -120,7 +121,7 @@ func (m *Machine) Save() Snapshot { return m.SaveAt(m.Boundary()) }
 func (m *Machine) SaveAt(final Extent) Snapshot {
 	w := &m.main
 	m.share()
-	s := State{w.cursor, w.under, m.Recovery, slices.Clone(m.pinsFrom(w.pos)), slices.Clone(w.out[final.Records:])}
+	s := State{w.cursor, w.under, m.Recovery, slices.Clone(m.pinsFrom(w.pos)), slices.Clone(w.out[final.Records:]), max(w.mark-final.Records, 0)}
 	if !s.pending {
 		s.next = Lexeme{}
 	}
@@ -132,7 +133,7 @@ func (m *Machine) Restore(s *Snapshot) {
 	w := &m.main
 	w.cursor, w.action, w.under = s.cursor, nil, s.stack
 	w.emptyStack()
-	w.out, w.mark = append(w.out[:s.Final.Records], s.carry...), s.Final.Records
+	w.out, w.mark = append(w.out[:s.Final.Records], s.carry...), s.Final.Records+s.passed
 	m.Errors = m.Errors[:s.Final.Errors]
 	m.pins = append(m.pins[:0], s.pins...)
 	m.Examined = max(m.Examined, m.In.Reach)
@@ -179,7 +180,7 @@ func (m *Machine) Discard(gone Extent) {
 	m.looking.stretchEnd -= gone.Bytes
 	clear(m.looking.tested)
 
-	now := State{w.cursor, nil, m.Recovery, m.pinsFrom(w.pos), w.out}
+	now := State{w.cursor, nil, m.Recovery, m.pinsFrom(w.pos), w.out, w.mark}
 	now.moveBack(gone.Bytes)
 	w.cursor, m.Recovery, m.pins = now.cursor, now.Recovery, now.pins
 }
@@ -212,7 +213,7 @@ func (s *State) moveBack(n int) {
 // Compare reports whether two states are alike, looking only at the top few places of their stacks, and whether they are equal.
 func (s *State) Compare(other *State, top int) (alike, equal bool) {
 	if s.row != other.row || s.pos != other.pos || s.Recovery != other.Recovery || !s.scanner.equal(&other.scanner) ||
-		s.idleHere() != other.idleHere() || !slices.Equal(s.pins, other.pins) || !slices.Equal(s.carry, other.carry) {
+		s.idleHere() != other.idleHere() || s.passed != other.passed || !slices.Equal(s.pins, other.pins) || !slices.Equal(s.carry, other.carry) {
 		return false, false
 	}
 	a, b := s.stack, other.stack
