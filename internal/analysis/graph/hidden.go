@@ -16,7 +16,7 @@ import (
 //   - Where it does not, e comes first. A variant of mark that can only be empty is
 //     called after it, and that variant's Before says that its node belongs in front.
 //   - A predicate before the call cannot be moved behind it. The machine tests such guards as
-//     it starts, and has a shape for each outcome, in which they are already decided.
+//     it starts, and has a shape for each outcome, in which they are already decided (outcome.go).
 
 // An extent says which of its rule's matches a variant keeps.
 type extent uint8
@@ -26,12 +26,6 @@ const (
 	someText
 	noText
 )
-
-// An outcome says which guards of a cycle hold, with a bit for each.
-type outcome struct {
-	cycle int32
-	holds int
-}
 
 // A variant is a written rule with some of its matches.
 type variant struct {
@@ -53,6 +47,7 @@ type unhider struct {
 	ids      map[variant]grammar.RuleID
 	remade   []grammar.RuleID
 	depths   map[int32]int // by cycle: how many of its rules can be empty
+	outcomes map[int32]int // by cycle: how many it has, if it has guards
 	terms    int
 }
 
@@ -62,6 +57,7 @@ func (b *builder) unhide(r *recursion) []diag.Diagnostic {
 	g.Rules, g.Allows = slices.Clone(g.Rules), slices.Clone(g.Allows)
 	b.g, b.net.Grammar, b.net.Hidden = &g, &g, r.first
 	u := &unhider{builder: b, recursion: r, written: r.shapes, ids: map[variant]grammar.RuleID{}, depths: map[int32]int{}}
+	u.outcomes = r.countOutcomes()
 	for _, rule := range g.Rules {
 		u.variants = append(u.variants, variant{rule: rule.ID})
 		if _, hidden := r.hidden[r.cycle[rule.ID]]; hidden {
@@ -90,7 +86,7 @@ func (u *unhider) remake(rule grammar.RuleID) {
 		u.guards[rule] = u.hidden[cycle]
 		u.net.Guarded = u.net.Guarded || len(u.hidden[cycle]) > 0
 		outcomes = nil
-		for holds := range 1 << len(u.hidden[cycle]) {
+		for holds := range max(u.outcomes[cycle], 1) {
 			outcomes = append(outcomes, outcome{cycle, holds})
 		}
 	}
@@ -155,7 +151,8 @@ func (u *unhider) trim() []diag.Diagnostic {
 		for holds := range finishes[rule] {
 			u.builder.shapes[rule][holds] = trimmed(rule, holds)
 		}
-		if r := u.g.Rules[rule]; u.variants[rule].extent == anyText && !slices.Contains(finishes[rule], true) {
+		possible := finishes[rule][:bothWays(u.guards[rule])]
+		if r := u.g.Rules[rule]; u.variants[rule].extent == anyText && !slices.Contains(possible, true) {
 			message := r.Display + " can never finish: every way through it needs two predicates that cannot both hold"
 			return []diag.Diagnostic{{Code: diag.Unproductive, Span: r.Span, Message: message}}
 		}

@@ -61,13 +61,21 @@ func (b *builder) testGuards(id MachineID, key memberKey, guard int, byKey map[m
 		}
 		return 0
 	}
+	test := func(holds bool, to StateID) Option {
+		term := *guards[guard]
+		term.Negate = !holds
+		return b.termOption(&term, key.scope, to)
+	}
 	var options []Option
 	for _, holds := range []int{1, 0} {
 		if to := b.testGuards(id, memberKey{key.node, key.holds | holds<<guard}, guard+1, byKey); to != 0 {
-			test := *guards[guard]
-			test.Negate = holds == 0
-			options = append(options, b.termOption(&test, key.scope, to))
+			options = append(options, test(holds == 1, to))
 		}
+	}
+	if m := byKey[memberKey{key.node, bothWays(guards)}]; guard == 0 && m != nil && m.first != 0 {
+		between := b.addState(id, key.node, nil)
+		b.setOptions(between, []Option{test(false, m.first)}, nil)
+		options = append(options, test(true, between))
 	}
 	if len(options) == 0 {
 		return 0

@@ -115,11 +115,10 @@ func (r *reshaper) decide(f *fan, seen map[*fan]bool) *fan {
 	}
 	seen[f] = true
 	return f.substitute(func(term *grammar.Expr) *fan {
-		guard := indexOfGuard(r.hidden[r.outcome.cycle], term)
 		switch {
-		case guard < 0:
+		case indexOfGuard(r.hidden[r.outcome.cycle], term) < 0:
 			return fanOf(term)
-		case (r.outcome.holds>>guard&1 == 1) == term.Negate:
+		case r.fails(term, r.outcome):
 			return fanOf()
 		default:
 			return r.decide(r.from.positions[term].next, seen)

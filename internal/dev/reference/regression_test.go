@@ -69,6 +69,9 @@ func TestPastDisagreements(t *testing.T) {
 		{"a branch after trivia has no $margin", `s -> $align "a" ($margin "a")*; o: "<"; c: ">"; n -> "[" .p="a" "]"; @allow "\n", o, n in s; @branches o, n.p, c;`, "a\n<[a]"},
 		{"a branch begins a line if its opening ends one", `s -> $align "a" ($margin "a")*; o: "<\n"; c: ">"; n -> "[" .p="a" "]"; @allow "\n", o, n in s; @branches o, n.p, c;`, "a\n<\n[a]"},
 		{"trivia that is not closed comes before $align", `s -> r | ":" $align r; r -> (":" | "+") "b"; t: /\+ (?<tag> b) .*? \k<tag>/; @allow t in r;`, ":+b"},
+		{"a token behind contradictory predicates is a candidate", `r -> "a" "b" | !$break q; q -> $break "+" | r "!"; @compete "+", "ab";`, "ab"},
+		{"so is one that follows an empty node behind them", `s -> r "+"; r -> "a" "b" | !$break q; q -> $break | r "!"; @compete "+", "ab";`, "ab+"},
+		{"a line is measured at a token that predicates refuse", `s -> r | $indent; r -> | !$break q; q -> $break "b" | r "a"; t: /b+/; n -> t "]"; @allow n in s;`, "b]a"},
 	} {
 		trial := &trial{ctx: t.Context(), source: c.grammar, given: []string{c.text}, checks: true, counts: tally{}}
 		if f := trial.run(); f != nil {
