@@ -42,6 +42,11 @@ func (c *checker) explain(q question, w *witness) diag.Diagnostic {
 		e.repetition(fork)
 	case c.option(q, 1).Kind == graph.Return:
 		e.grouping(q)
+	case c.option(q, 0).Rule == c.option(q, 1).Rule && c.option(q, 0).Term == c.option(q, 1).Term:
+		name := e.g.Rules[c.option(q, 0).Rule].Display
+		e.labels = [2]string{"one way", "the other"}
+		e.Message = fmt.Sprintf("%s is left-recursive, and counts as two rules here, so nothing ranks these parses", name)
+		e.Help = fmt.Sprintf("a rule counts as another where it allows other trivia, or is settled as empty; give %s and the rules of its cycle the same trivia", name)
 	default:
 		e.Message = fmt.Sprintf("one text can be parsed %s and %s", e.labels[0], e.labels[1])
 		e.Help = "these rules are left-recursive through each other, so no operator can rank them; make them match different texts"

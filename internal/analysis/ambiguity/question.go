@@ -167,12 +167,24 @@ func (c *checker) ways(state graph.StateID, option int, guard flat.GuardID) []wa
 func (c *checker) seed(w *walker, q question, depth int32) {
 	for _, a := range c.ways(q.state, q.options[0], c.net.GuardAt(q.state)) {
 		for _, b := range c.ways(q.state, q.options[1], a.guard) {
-			if a.last.Kind == b.last.Kind && (a.last.Kind == graph.Close && a.last.Term.Label == b.last.Term.Label || a.last.Term != nil && a.last.Term == b.last.Term) {
+			if sameStep(a.last, b.last) {
 				continue
 			}
 			stacks := [2]flat.StackID{c.net.Push(c.net.Option(a.last), flat.Bottom), c.net.Push(c.net.Option(b.last), flat.Bottom)}
 			first := &trail{token: grammar.NoToken, ways: &[2][]int{a.options, b.options}}
 			w.add(item{pair: pair{stacks: stacks, guard: b.guard, context: q.context, depth: depth}, trail: first})
 		}
+	}
+}
+
+// sameStep reports whether two options add the same to a tree. Two Wraps by one term do not, since their nodes lie in different scopes.
+func sameStep(a, b *graph.Option) bool {
+	switch {
+	case a.Kind != b.Kind, a.Kind == graph.Wrap, a.Term == nil:
+		return false
+	case a.Kind == graph.Close:
+		return a.Term.Label == b.Term.Label
+	default:
+		return a.Term == b.Term
 	}
 }

@@ -72,6 +72,7 @@ func TestPastDisagreements(t *testing.T) {
 		{"a token behind contradictory predicates is a candidate", `r -> "a" "b" | !$break q; q -> $break "+" | r "!"; @compete "+", "ab";`, "ab"},
 		{"so is one that follows an empty node behind them", `s -> r "+"; r -> "a" "b" | !$break q; q -> $break | r "!"; @compete "+", "ab";`, "ab+"},
 		{"a line is measured at a token that predicates refuse", `s -> r | $indent; r -> | !$break q; q -> $break "b" | r "a"; t: /b+/; n -> t "]"; @allow n in s;`, "b]a"},
+		{"one operator extends an operand in two scopes", `op -> r r %l; r -> op | "1"; @precedence l left; @allow " " in r;`, "111"},
 	} {
 		trial := &trial{ctx: t.Context(), source: c.grammar, given: []string{c.text}, checks: true, counts: tally{}}
 		if f := trial.run(); f != nil {
