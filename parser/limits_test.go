@@ -114,3 +114,12 @@ func TestWhatMustNotFollowIsReadOnce(t *testing.T) {
 		}
 	}
 }
+
+// Each line begins a choice that reads all the later ones, and each line break leaves the hot loop.
+func TestScannedTokensCostMoreLookahead(t *testing.T) {
+	g := grammarOf(t, `s -> line*; line -> "\n" | "\n"+ "!" | mark line* $dedent; mark: ">"; @prefix mark;`)
+	err := g.Run([]byte(strings.Repeat("\n", 400)), parser.Spans, parser.Options{MaxLookahead: 10_000}, nil)
+	if fault, ok := errors.AsType[*parser.Error](err); !ok || !fault.Limit {
+		t.Errorf("got %v, want a limit", err)
+	}
+}

@@ -21,6 +21,7 @@ func (m *Machine) drive(w *walker) Outcome {
 			m.countIdle(w, held)
 		}
 		if taken && changesScanner {
+			w.asks++
 			if o := m.applyToken(w, held); o != goOn {
 				return o
 			}

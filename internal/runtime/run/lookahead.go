@@ -11,7 +11,7 @@ import (
 const maxNesting = 10_000
 
 // rereadFactor times the lookahead limit bounds the steps that choices may spend on
-// one stretch of text, each reading it once more. That takes a fraction of a second, or some seconds if every token needs the scanner.
+// one stretch of text, each reading it once more. That takes a fraction of a second.
 const rereadFactor = 30
 
 // looking is what the walkers other than the main one share.
@@ -113,7 +113,7 @@ func (m *Machine) runBorrowed(b *walker) (o Outcome) {
 	return o
 }
 
-// askSteps is what a question costs a lookahead that meets it, besides what answering it reads.
+// askSteps is what each of walker.asks costs a lookahead, besides what answering a question reads.
 const askSteps = 16
 
 // chargeTokens empties a lookahead's records, one for each token, and checks the limits.
