@@ -12,6 +12,7 @@ import (
 
 	"gzl/grammars"
 	"gzl/internal/registry"
+	"gzl/internal/spelling"
 )
 
 // A chooser finds the grammar for each input: by -g, by -l, or by the file's name or first line.
@@ -67,7 +68,7 @@ func (c *chooser) prepare(cmd *cobra.Command) (err error) {
 	case c.language != "":
 		entry, ok := c.finder.Named(c.language)
 		if !ok {
-			return fmt.Errorf("no language is called %q; 'gzl languages' lists them", c.language)
+			return c.unknownLanguage()
 		}
 		c.named, err = loadEntry(ctx, entry, c.load, cmd.ErrOrStderr())
 	}
@@ -75,6 +76,25 @@ func (c *chooser) prepare(cmd *cobra.Command) (err error) {
 		c.named.parser = c.guests.host(c.named.parser)
 	}
 	return err
+}
+
+func (c *chooser) unknownLanguage() error {
+	var names []string
+	for _, entry := range c.finder.All() {
+		names = append(names, entry.Name)
+	}
+	if meant := spelling.Closest(c.language, slices.Values(names)); meant != "" {
+		return fmt.Errorf("no language is called %q; did you mean %s?", c.language, meant) //nolint:staticcheck // It is a question.
+	}
+	return fmt.Errorf("no language is called %q; 'gzl languages' lists them", c.language)
+}
+
+// inputs prepares the chooser, and replaces each folder among some paths by the files under it that have a language.
+func (c *chooser) inputs(cmd *cobra.Command, paths []string) ([]string, error) {
+	if err := c.prepare(cmd); err != nil {
+		return nil, err
+	}
+	return expandWanted(cmd.Context(), paths, "file of a known language", c.claims)
 }
 
 // claims reports whether a file that was found in a folder has a language. Under -g

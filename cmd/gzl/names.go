@@ -18,10 +18,10 @@ import (
 
 func newNamesCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "names FILE...",
+		Use:   "names PATH...",
 		Short: "List the names in files, and where each is declared",
 		Long: `List the names in files, and where each is declared, as the grammar's @scope, @declare and @use say.
-Each file is read by itself, and broken text is repaired.`,
+Each file is read by itself, and broken text is repaired. A folder stands for the files under it that a language claims.`,
 		GroupID: groupFiles,
 		Example: `  gzl names main.go
   gzl names -g calc.gzl --format json sample.calc`,
@@ -29,8 +29,9 @@ Each file is read by itself, and broken text is repaired.`,
 	}
 	languages := addLanguageFlags(cmd, loadUnchecked)
 	format := addChoice(cmd, "format", "output format", "text", "json")
-	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		if err := languages.prepare(cmd); err != nil {
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		paths, err := languages.inputs(cmd, args)
+		if err != nil {
 			return err
 		}
 		return eachPath(cmd, paths, func(j job) error {

@@ -85,7 +85,7 @@ func writePackage(cmd *cobra.Command, p *packaging.Package, folder string) error
 	if err != nil {
 		return err
 	}
-	vsix, plugin := filepath.Join(folder, p.Name()+".vsix"), filepath.Join(folder, p.Name()+".nvim")
+	vsix, plugin := filepath.Join(folder, p.Name()+".vsix"), filepath.Join(folder, p.Name()+registry.PluginExt)
 	if err := writePlugin(plugin, p.Neovim()); err != nil {
 		return err
 	}
@@ -99,7 +99,7 @@ func writePackage(cmd *cobra.Command, p *packaging.Package, folder string) error
 
 // writePlugin replaces what an earlier run wrote in a folder, and keeps the rest, such as a repository or a README.
 func writePlugin(folder string, files []packaging.File) error {
-	grammars := filepath.Join(folder, packaging.GrammarFolder)
+	grammars := filepath.Join(folder, registry.PackageFolder)
 	old, err := os.ReadDir(grammars)
 	isOurs := err == nil
 	var wanted []packaging.File

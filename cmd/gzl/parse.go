@@ -14,24 +14,26 @@ import (
 
 func newParseCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "parse FILE...",
+		Use:   "parse PATH...",
 		Short: "Parse files and print their trees or events",
 		Long: `Parse files and print their trees or events. Every file is tried, and each syntax
-error is a line on standard error. The formats events and none stream the input.`,
+error is a line on standard error. The formats events and none stream the input.
+A folder stands for the files under it that a language claims.`,
 		GroupID: groupFiles,
 		Example: `  gzl parse -g calc.gzl sample.calc
-  gzl parse --format none src/*.py
+  gzl parse --format none src
   gzl parse -l json --format events - < big.json`,
 		Args: cobra.MinimumNArgs(1),
 	}
 	languages, caps := addLanguageFlags(cmd, loadGrammar), addCaps(cmd)
 	format := addChoice(cmd, "format", "output format", "sexp", "json", "events", "none")
 	algorithm := addChoice(cmd, "algorithm", "how to parse", algorithmNames()...)
-	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		if err := languages.prepare(cmd); err != nil {
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		paths, err := languages.inputs(cmd, args)
+		if err != nil {
 			return err
 		}
-		run := parseRun{format: *format, opts: caps(), several: len(paths) > 1, backends: newBackends(*algorithm)}
+		run := parseRun{format: *format, opts: caps(), several: len(paths) > 1 || paths[0] != args[0], backends: newBackends(*algorithm)}
 		run.opts.Recover = true
 		return eachPath(cmd, paths, func(j job) error {
 			g, err := languages.grammarFor(cmd.Context(), j)

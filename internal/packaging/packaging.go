@@ -8,11 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"gzl/internal/registry"
 	"gzl/internal/table"
 )
-
-// GrammarFolder holds the compiled grammars in both kinds of package. The Neovim plugin looks for it by this name.
-const GrammarFolder = "gzl-grammars"
 
 // A Package is some languages to hand on. It takes its name from the first.
 type Package struct {
@@ -103,7 +101,7 @@ func (p *Package) addGuests(host *table.Grammar, find Finder) error {
 func (p *Package) grammarFiles() []File {
 	var files []File
 	for _, g := range p.all() {
-		files = append(files, File{GrammarFolder + "/" + g.Language.Name + ".gzc", table.Encode(g)})
+		files = append(files, File{registry.PackageFolder + "/" + g.Language.Name + ".gzc", table.Encode(g)})
 	}
 	return files
 }

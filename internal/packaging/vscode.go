@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"gzl/internal/registry"
 	"gzl/internal/table/editing"
 )
 
@@ -107,7 +108,7 @@ func (p *Package) manifest() object {
 			"languages":             languages,
 			"grammars":              syntaxes,
 			"configurationDefaults": defaults,
-			"gzlGrammars":           GrammarFolder,
+			"gzlGrammars":           registry.PackageFolder,
 		},
 	}
 }

@@ -30,6 +30,12 @@ const (
 	CompiledExt = ".gzc"
 )
 
+// A package holds its compiled grammars in PackageFolder, and one for Neovim is a folder whose name ends with PluginExt.
+const (
+	PackageFolder = "gzl-grammars"
+	PluginExt     = ".nvim"
+)
+
 // MaxGrammarFile is as much of a .gzl or .gzc file as is read. It lies far above
 // the front end's limit, so the message about a huge grammar is the front end's.
 const MaxGrammarFile = 64 << 20
@@ -135,7 +141,7 @@ func (e Entry) Anchors() []Anchor {
 	var list []Anchor
 	for _, glob := range e.Globs {
 		if !e.hasFolder() || !strings.Contains(glob, "/") {
-			list = append(list, Anchor{Glob: "**/" + glob})
+			list = append(list, Anchor{Glob: "**/" + strings.TrimPrefix(glob, "**/")})
 			continue
 		}
 		dir, rest := e.anchor(glob)

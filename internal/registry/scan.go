@@ -15,13 +15,17 @@ import (
 const maxFolders = 200_000
 
 // Scan returns the real paths of the grammars below some folders, sorted. It
-// skips what [Walk] skips, and a .gzc file that has its source beside it. enter,
+// skips what [Walk] skips, a .gzc file that has its source beside it, and the copies
+// in a plugin that gzl package wrote, unless their folder is one of the roots. enter,
 // unless nil, is called with each folder before it is read. The error says that
 // the scan stopped at its limit; what was found until then is still returned.
 func Scan(ctx context.Context, roots []string, enter func(dir string)) ([]string, error) {
 	var found []string
 	err := walk(ctx, roots, enter, func(dir string, entries []fs.DirEntry, rules *ignore) {
-		found = append(found, grammarsIn(dir, entries, rules)...)
+		inPlugin := path.Base(dir) == PackageFolder && HasExt(path.Dir(dir), PluginExt)
+		if !inPlugin || slices.ContainsFunc(roots, func(root string) bool { return Real(root) == dir }) {
+			found = append(found, grammarsIn(dir, entries, rules)...)
+		}
 	})
 	slices.Sort(found)
 	return slices.Compact(found), err
