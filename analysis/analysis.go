@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"gzl/analysis/diag"
+	"gzl/grammars"
 	"gzl/internal/analysis/pipeline"
 	"gzl/parser"
 )
@@ -22,7 +23,7 @@ func Load(ctx context.Context, fsys fs.FS, path string) (*parser.Grammar, error)
 	return result.checked(ctx)
 }
 
-// LoadText is Load for a grammar that imports nothing.
+// LoadText is Load for a grammar that imports only bundled ones.
 func LoadText(ctx context.Context, text string) (*parser.Grammar, error) {
 	result, err := CompileText(ctx, text)
 	if err != nil {
@@ -49,7 +50,7 @@ func (e *Error) Error() string {
 
 // A Result is a compiled grammar, or the faults that kept it from compiling.
 type Result struct {
-	Parser      *parser.Grammar // nil if a diagnostic is an error
+	Parser      *parser.Grammar // nil if a diagnostic is an error; it finds its guests among the bundled languages
 	Diagnostics []diag.Diagnostic
 
 	compiled *pipeline.Result
@@ -61,7 +62,7 @@ func Compile(ctx context.Context, fsys fs.FS, path string) (*Result, error) {
 	return newResult(pipeline.Compile(ctx, fsys, path))
 }
 
-// CompileText is Compile for a grammar that imports nothing.
+// CompileText is Compile for a grammar that imports only bundled ones.
 func CompileText(ctx context.Context, text string) (*Result, error) {
 	return newResult(pipeline.CompileText(ctx, text))
 }
@@ -70,7 +71,11 @@ func newResult(compiled *pipeline.Result, err error) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Result{Parser: compiled.Parser, Diagnostics: compiled.Diagnostics, compiled: compiled}, nil
+	result := &Result{Diagnostics: compiled.Diagnostics, compiled: compiled}
+	if compiled.Parser != nil {
+		result.Parser = compiled.Parser.WithGuests(grammars.Guest)
+	}
+	return result, nil
 }
 
 // A Report holds the verdicts on a grammar.

@@ -35,3 +35,21 @@ func ExampleError() {
 	// grammar.gzl:1:6: error[ambiguous]: "+" can group to the left or to the right
 	// (e (e "n") "+" (e (e "n") "+" (e "n")))
 }
+
+func ExampleLoadText() {
+	g, err := analysis.LoadText(context.Background(), `
+		@import "gzl:json";
+		@embed script lua;
+		value |-> script;
+		script: /--.*/;`)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, host := range []*parser.Grammar{g, g.WithGuests(nil)} {
+		_, err := host.Parse([]byte("--\nreturn 1 +"), parser.Options{})
+		fmt.Println("the guest has an error:", err != nil)
+	}
+	// Output:
+	// the guest has an error: true
+	// the guest has an error: false
+}

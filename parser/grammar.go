@@ -49,8 +49,11 @@ func LoadLanguage(data []byte) (Language, error) { return table.DecodeLanguage(d
 
 // WithGuests returns the grammar with a way to find the languages that it embeds. The two share their tables.
 // Parsers call find with a language's name, as the grammar or the text spells it, and it returns nil if there is none.
-// It must be safe for concurrent use, and keep giving the same answers. Without it, only private guests are parsed.
+// It must be safe for concurrent use, and keep giving the same answers. If find is nil, only private guests are parsed.
 func (g *Grammar) WithGuests(find func(name string) *Grammar) *Grammar {
+	if find == nil {
+		return (*Grammar)(g.engine().WithGuests(nil))
+	}
 	return (*Grammar)(g.engine().WithGuests(func(name string) *engine.Grammar { return find(name).engine() }))
 }
 

@@ -27,12 +27,20 @@ func TestEveryNodesRuleAndTokenCanBeNamed(t *testing.T) {
 	var got []string
 	for n := range tree.Root().Preorder() {
 		got = append(got, g.RuleName(n.Rule())+"/"+g.TokenName(n.Token()))
-		if g.RuleHidden(n.Rule()) {
+		if g.RuleHidden(n.Rule()) || g.RuleBefore(n.Rule()) {
 			t.Errorf("%s is hidden", n)
 		}
 	}
 	if all := strings.Join(got, " "); all != "s/ /c /" {
 		t.Errorf("got %q", all)
+	}
+}
+
+func TestAppendingToANodesTextLeavesTheInputAlone(t *testing.T) {
+	root := parseCharacters(t, "ab").Root()
+	first, _ := root.Child("c")
+	if got := string(append(first.Text(), '!')) + string(root.Text()); got != "a!ab" {
+		t.Errorf("got %q", got)
 	}
 }
 

@@ -1,10 +1,14 @@
 package parser
 
-import "slices"
+import (
+	"slices"
+
+	"gzl/internal/table"
+)
 
 // RuleBefore reports whether a rule's node belongs before its parent's left operand, although
 // its events follow the Wrap. Hidden left recursion makes such nodes, and they hold no text.
-func (g *Grammar) RuleBefore(id RuleID) bool { return g.table().Rules[id].Before }
+func (g *Grammar) RuleBefore(id RuleID) bool { return id != table.None && g.table().Rules[id].Before }
 
 // A relocation takes the nodes from start up to end, and puts them before the node at an earlier index.
 type relocation struct{ to, start, end uint32 }

@@ -56,7 +56,7 @@ func (t *Tree) Root() Node { return Node{t, t.count - 1} }
 // String returns the tree as an S-expression.
 func (t *Tree) String() string { return t.Root().String() }
 
-// A Node is a rule's node or a leaf.
+// A Node is a rule's node or a leaf. The zero Node, which Child and Parent return when they report false, must not be used.
 type Node struct {
 	tree  *Tree
 	index uint32
@@ -129,10 +129,10 @@ func (n Node) Range() (start, end int) {
 	return start, int(own.end)
 }
 
-// Text returns the text that the node covers.
+// Text returns the part of the input that the node covers. It is not a copy.
 func (n Node) Text() []byte {
 	start, end := n.Range()
-	return n.tree.text[start:end]
+	return n.tree.text[start:end:end]
 }
 
 // String returns the node as an S-expression: tokens as JSON strings, without

@@ -7,6 +7,7 @@ import (
 	"context"
 	"io/fs"
 	"slices"
+	"testing/fstest"
 
 	"gzl/analysis/diag"
 	"gzl/grammars"
@@ -43,10 +44,10 @@ func Load(fsys fs.FS, path string) (*grammar.Grammar, []diag.Diagnostic, error) 
 	return grammar.Load(fsys, bundled, path)
 }
 
-// CompileText is Compile for a grammar that imports nothing.
+// CompileText is Compile for a grammar that imports only bundled ones. Its file is called grammar.gzl.
 func CompileText(ctx context.Context, text string) (*Result, error) {
-	g, found := grammar.FromText(text)
-	return compile(ctx, g, found)
+	const name = "grammar.gzl"
+	return Compile(ctx, fstest.MapFS{name: {Data: []byte(text)}}, name)
 }
 
 func compile(ctx context.Context, g *grammar.Grammar, found []diag.Diagnostic) (*Result, error) {
