@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"gzl/internal/lazy"
 	"gzl/parser"
 )
 
@@ -18,7 +19,7 @@ import (
 //go:embed */*.gz[cl]
 var files embed.FS
 
-var loaded sync.Map // from a name to a func() (*parser.Grammar, error) that runs once
+var loaded lazy.Map[string, *parser.Grammar]
 
 // Names lists the bundled languages in order.
 func Names() []string {
@@ -31,14 +32,16 @@ func Names() []string {
 
 // Load returns a bundled language's grammar, whose guests are the other bundled languages. Every call gives the same one.
 func Load(name string) (*parser.Grammar, error) {
-	load, ok := loaded.Load(name)
-	if !ok {
-		if _, err := Language(name); err != nil {
-			return nil, err
-		}
-		load, _ = loaded.LoadOrStore(name, sync.OnceValues(func() (*parser.Grammar, error) { return loadOnce(name) }))
+	if _, err := fs.Stat(files, name+"/"+name+".gzc"); err != nil {
+		return nil, unknown(name)
 	}
-	return load.(func() (*parser.Grammar, error))()
+	return load(name)
+}
+
+func unknown(name string) error { return fmt.Errorf("no bundled language is called %q", name) }
+
+func load(name string) (*parser.Grammar, error) {
+	return loaded.Get(name, func() (*parser.Grammar, error) { return loadOnce(name) })
 }
 
 func loadOnce(name string) (*parser.Grammar, error) {
@@ -59,7 +62,7 @@ func Guest(name string) *parser.Grammar {
 	if !ok {
 		return nil
 	}
-	g, _ := Load(found) // a test loads each one
+	g, _ := load(found) // a test loads each one
 	return g
 }
 
@@ -78,7 +81,7 @@ var byAnyName = sync.OnceValue(func() map[string]string {
 func Language(name string) (parser.Language, error) {
 	file, err := files.Open(name + "/" + name + ".gzc")
 	if err != nil {
-		return parser.Language{}, fmt.Errorf("no bundled language is called %q", name)
+		return parser.Language{}, unknown(name)
 	}
 	start, err := io.ReadAll(io.LimitReader(file, maxHeader))
 	if err != nil {
@@ -105,7 +108,7 @@ func Files(name string) (fsys fs.FS, path string) {
 func read(name, extension string) ([]byte, error) {
 	data, err := files.ReadFile(name + "/" + name + extension)
 	if err != nil {
-		return nil, fmt.Errorf("no bundled language is called %q", name)
+		return nil, unknown(name)
 	}
 	return data, nil
 }

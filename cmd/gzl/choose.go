@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -70,7 +69,7 @@ func (c *chooser) prepare(cmd *cobra.Command) (err error) {
 		if !ok {
 			return c.unknownLanguage()
 		}
-		c.named, err = loadEntry(ctx, entry, c.load, cmd.ErrOrStderr())
+		c.named, err = loadEntry(ctx, c.finder, entry, c.load, cmd.ErrOrStderr())
 	}
 	if err == nil && c.named != nil {
 		c.named.parser = c.guests.host(c.named.parser)
@@ -120,10 +119,8 @@ func (c *chooser) grammarFor(ctx context.Context, j job) (*loadedGrammar, error)
 	if j.path == stdinPath {
 		return nil, errors.New("standard input has no name to go by; give -l NAME or -g FILE")
 	}
-	if info, err := os.Stat(j.path); err != nil {
+	if _, err := fileStatus(j.path); err != nil {
 		return nil, err
-	} else if info.IsDir() {
-		return nil, folderError(j.path)
 	}
 	entry, among, ok := c.finder.Claiming(registry.FSPath(j.path))
 	if !ok {
@@ -131,7 +128,7 @@ func (c *chooser) grammarFor(ctx context.Context, j job) (*loadedGrammar, error)
 	}
 	return c.loaded.get([2]string{entry.Name, entry.Path}, j.stderr, func() (*loadedGrammar, error) {
 		warnOfConflicts(j.stderr, among, entry)
-		g, err := loadEntry(ctx, entry, c.load, j.stderr)
+		g, err := loadEntry(ctx, c.finder, entry, c.load, j.stderr)
 		if err == nil {
 			g.parser = c.guests.host(g.parser)
 		}
@@ -146,7 +143,10 @@ func warnOfConflicts(stderr io.Writer, among registry.Set, entry registry.Entry)
 	}
 }
 
-func loadEntry(ctx context.Context, entry registry.Entry, load loader, stderr io.Writer) (*loadedGrammar, error) {
+func loadEntry(ctx context.Context, finder *registry.Finder, entry registry.Entry, load loader, stderr io.Writer) (*loadedGrammar, error) {
+	if g, _ := finder.Compiled(entry); g != nil { // load reports a damaged one
+		return &loadedGrammar{path: entryPath(entry), parser: g}, nil
+	}
 	if entry.Origin != registry.Bundled {
 		return load(ctx, entryPath(entry), stderr)
 	}

@@ -16,8 +16,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"gzl/internal/grammartest"
+	"gzl/internal/lazy"
 	"gzl/internal/ordered"
 	"gzl/internal/registry"
+	"gzl/internal/spare"
+	"gzl/parser"
 )
 
 // stdinPath stands for standard input, or for standard output after -o.
@@ -53,15 +56,39 @@ func eachPath(cmd *cobra.Command, paths []string, work func(job) error) error {
 		}
 		return status
 	})()
-	statuses := make([]exitStatus, len(paths)+1)
+	exits := make([]exitStatus, len(paths)+1)
 	err := ordered.Run(len(paths), cmd.OutOrStdout(), cmd.ErrOrStderr(), func(i int, stdout, stderr io.Writer) {
-		statuses[i] = report(stderr, work(job{i, paths[i], stdout, stderr}))
+		exits[i] = report(stderr, work(job{i, paths[i], stdout, stderr}))
 		done.Add(1)
 	})
-	if worst := slices.Max(statuses); err == nil && worst != 0 {
+	if worst := slices.Max(exits); err == nil && worst != 0 {
 		return worst
 	}
 	return err
+}
+
+// wholeBytes is the size up to which a file is parsed in one piece, which spares the work of pausing near each end of a chunk.
+const wholeBytes = 128 << 10
+
+var spareTexts spare.Pool[byte]
+
+// parseInput parses a file, or standard input, and hands the output to a sink.
+func parseInput(path string, g *parser.Grammar, out parser.Output, opts parser.Options, sink func(*parser.Batch) error) error {
+	if info, err := status(path); err == nil && info.Mode().IsRegular() && 0 < info.Size() && info.Size() <= wholeBytes {
+		buffer := bytes.NewBuffer(spareTexts.Get())
+		err := streamInput(path, buffer)
+		text := buffer.Bytes()
+		defer spareTexts.Put(&text)
+		if err != nil {
+			return err
+		}
+		return g.Run(text, out, opts, sink)
+	}
+	p := g.NewParser(out, opts, sink)
+	if err := streamInput(path, p); err != nil {
+		return err
+	}
+	return p.Close()
 }
 
 // streamInput copies a file, or standard input, to a parser or a buffer.
@@ -85,12 +112,9 @@ func openInput(path string) (file *os.File, size int64, err error) {
 	if path == stdinPath {
 		return os.Stdin, 0, nil
 	}
-	info, err := os.Stat(path)
+	info, err := fileStatus(path)
 	if err != nil {
 		return nil, 0, err
-	}
-	if info.IsDir() {
-		return nil, 0, folderError(path)
 	}
 	flags := os.O_RDONLY
 	if info.Mode().IsRegular() {
@@ -124,8 +148,23 @@ func (b *limitedBuffer) ReadFrom(r io.Reader) (n int64, err error) {
 	return int64(len(b.data)), err
 }
 
-func folderError(path string) error {
-	return &fs.PathError{Op: "read", Path: path, Err: errors.New("this is a folder")}
+var statuses lazy.Map[string, fs.FileInfo]
+
+// status is os.Stat, but it asks about each path once. That takes as long as parsing a small file.
+func status(path string) (fs.FileInfo, error) {
+	if path == stdinPath {
+		return nil, fs.ErrInvalid
+	}
+	return statuses.Get(path, func() (fs.FileInfo, error) { return os.Stat(path) })
+}
+
+// fileStatus is status, but a folder is an error.
+func fileStatus(path string) (fs.FileInfo, error) {
+	info, err := status(path)
+	if err == nil && info.IsDir() {
+		return nil, &fs.PathError{Op: "read", Path: path, Err: errors.New("this is a folder")}
+	}
+	return info, err
 }
 
 type countingReader struct{ io.Reader }
@@ -144,8 +183,8 @@ func namesSource(path string) bool {
 }
 
 func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return path != stdinPath && err == nil && info.IsDir()
+	info, err := status(path)
+	return err == nil && info.IsDir()
 }
 
 // expandFolders replaces each folder by the files with an extension that lie under it and are not ignored.

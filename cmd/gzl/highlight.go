@@ -90,7 +90,7 @@ func heading(format string, j job) string {
 
 func highlightFile(g *parser.Grammar, opts parser.Options, w highlight.Writer, j job) error {
 	var encoding encodingCheck
-	err := stream(j.path, g.NewParser(parser.Spans, opts, func(b *parser.Batch) error {
+	err := parseInput(j.path, g, parser.Spans, opts, func(b *parser.Batch) error {
 		for _, err := range b.Errors {
 			if err.Limit { // the colours stop here, so say why
 				printErrors(j, []*parser.Error{err})
@@ -98,7 +98,7 @@ func highlightFile(g *parser.Grammar, opts parser.Options, w highlight.Writer, j
 		}
 		encoding.see(b.Offset, b.Text)
 		return w.Batch(b)
-	}))
+	})
 	if err != nil {
 		return err
 	}

@@ -72,7 +72,7 @@ func guestFinder(cmd *cobra.Command, host string) packaging.Finder {
 		if entry.Origin == registry.Bundled {
 			return nil, nil
 		}
-		g, err := loadEntry(ctx, entry, loadGrammar, cmd.ErrOrStderr())
+		g, err := loadEntry(ctx, finder, entry, loadGrammar, cmd.ErrOrStderr())
 		if err != nil {
 			return nil, err
 		}

@@ -80,7 +80,7 @@ func (r parseRun) parse(ctx context.Context, g *loadedGrammar, j job) error {
 		return nil
 	}
 	if other == nil {
-		err = stream(j.path, g.parser.NewParser(output, r.opts, sink))
+		err = parseInput(j.path, g.parser, output, r.opts, sink)
 	} else {
 		err = other.parseFile(j.path, r.opts, sink)
 	}
@@ -89,14 +89,6 @@ func (r parseRun) parse(ctx context.Context, g *loadedGrammar, j job) error {
 	}
 	encoding.warn(j)
 	return faultIf(faulty)
-}
-
-// stream feeds a file to a parser and ends its input.
-func stream(path string, p *parser.Parser) error {
-	if err := streamInput(path, p); err != nil {
-		return err
-	}
-	return p.Close()
 }
 
 func (r parseRun) printTree(g *parser.Grammar, other backend, j job) error {

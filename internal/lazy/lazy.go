@@ -1,4 +1,4 @@
-// Package lazy keeps work out of package initialisers, which every command pays for.
+// Package lazy puts off work until it is needed, and so keeps it out of package initialisers, which every command pays for.
 package lazy
 
 import (

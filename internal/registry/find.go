@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"gzl/internal/lazy"
 	"gzl/parser"
 )
 
@@ -61,8 +62,8 @@ func readAll(names []string, origin Origin) []Entry {
 // A Finder looks up languages for a command, as the server would with the working
 // folder as its workspace. It is safe for concurrent use.
 type Finder struct {
-	claims      sync.Map // from a file's name to its claim
-	realFolders sync.Map // from a folder to its real path
+	claims      lazy.Map[string, claim]  // by a file's name
+	realFolders lazy.Map[string, string] // by folder
 
 	// Warn, unless nil, hears of a scan that stopped at its limit, and of a compiled grammar that was passed over.
 	Warn func(error)
@@ -78,8 +79,8 @@ type Finder struct {
 	scanned bool
 	near    map[string]Set // by the grammars in and above a folder
 
-	faults sync.Map // a func() error for the path of each compiled grammar that was chosen
-	warned sync.Map // the paths of those that were passed over
+	compiled lazy.Map[string, *parser.Grammar] // by path
+	warned   sync.Map                          // the paths of those that were passed over
 }
 
 // NewFinder returns a Finder for a working folder.
@@ -89,13 +90,7 @@ func NewFinder(ctx context.Context, dir string) *Finder {
 
 // Claiming returns the language of a file, and the languages that it was chosen from.
 func (f *Finder) Claiming(name string) (Entry, Set, bool) {
-	known, ok := f.claims.Load(name)
-	if !ok {
-		var c claim
-		c.entry, c.among, c.ok = f.findClaim(name)
-		known, _ = f.claims.LoadOrStore(name, c)
-	}
-	c := known.(claim)
+	c, _ := f.claims.Get(name, func() (claim, error) { return f.findClaim(name), nil })
 	return c.entry, c.among, c.ok
 }
 
@@ -105,7 +100,7 @@ type claim struct {
 	ok    bool
 }
 
-func (f *Finder) findClaim(name string) (Entry, Set, bool) {
+func (f *Finder) findClaim(name string) claim {
 	file := f.OnDisk(name)
 	dir := path.Dir(file.Paths[len(file.Paths)-1])
 	set := f.around(dir, f.isProject)
@@ -115,7 +110,7 @@ func (f *Finder) findClaim(name string) (Entry, Set, bool) {
 		set = f.around(dir, true)
 		entry, ok = f.choose(set, claiming)
 	}
-	return entry, set, ok
+	return claim{entry, set, ok}
 }
 
 // choose passes over a compiled grammar that does not load, with a warning, if another language
@@ -136,19 +131,23 @@ func (f *Finder) choose(set Set, pick func(Set) (Entry, bool)) (Entry, bool) {
 	return next, true
 }
 
-// fault says why a compiled grammar does not load. It is nil for any other entry.
-func (f *Finder) fault(entry Entry) error {
+// Compiled loads the compiled grammar of an entry, once. For any other entry it returns nil.
+func (f *Finder) Compiled(entry Entry) (*parser.Grammar, error) {
 	if !HasExt(entry.Path, CompiledExt) {
-		return nil
+		return nil, nil
 	}
-	load, _ := f.faults.LoadOrStore(entry.Path, sync.OnceValue(func() error {
+	return f.compiled.Get(entry.Path, func() (*parser.Grammar, error) {
 		data, err := readGrammar(Files(nil), entry.Path)
-		if err == nil {
-			_, err = parser.Load(data)
+		if err != nil {
+			return nil, err
 		}
-		return err
-	}))
-	return load.(func() error)()
+		return parser.Load(data)
+	})
+}
+
+func (f *Finder) fault(entry Entry) error {
+	_, err := f.Compiled(entry)
+	return err
 }
 
 // isProject reports whether a folder is worth scanning before any file is known to need it.
@@ -169,11 +168,8 @@ func (f *Finder) real(name string) string {
 	if info, err := os.Lstat(OSPath(name)); err != nil || !info.Mode().IsRegular() {
 		return Real(name)
 	}
-	dir, ok := f.realFolders.Load(path.Dir(name))
-	if !ok {
-		dir, _ = f.realFolders.LoadOrStore(path.Dir(name), Real(path.Dir(name)))
-	}
-	return path.Join(dir.(string), path.Base(name))
+	dir, _ := f.realFolders.Get(path.Dir(name), func() (string, error) { return Real(path.Dir(name)), nil })
+	return path.Join(dir, path.Base(name))
 }
 
 func readStart(name string) []byte {
