@@ -16,9 +16,9 @@ const (
 	skip = live - 1 // in a start state: step over the byte, which is colourless trivia
 	live = 1 << 30  // added to the Row of the next state
 
-	// ForScanner is set in a column if the token depends on the text before it, or changes the scanner's state.
-	// No action has such a column, so the hot loop stops.
-	ForScanner = 1 << 27
+	// No action has a column with one of these two set.
+	ForScanner = 1 << 27 // the token changes the scanner's state
+	LooksBack  = 1 << 26 // the token stands only if MayFollow says so
 
 	bytePast = 1 << 28 // added to a column for each such byte
 	// MaxPast is the most bytes past a token's end that Next looks at.
@@ -68,6 +68,16 @@ func (v *View) Next(from Row, text []byte, pos int) (column uint32, start, end i
 		}
 	}
 	return entry % bytePast, start, pos - int(entry/bytePast)
+}
+
+// PassesOver reports whether Next, from a row, would step over all of a range as colourless trivia.
+func (v *View) PassesOver(from Row, text []byte, start, end int) bool {
+	for _, b := range text[start:end] {
+		if store.Entry(v.rows, from+uint32(v.groups[b])) != skip {
+			return false
+		}
+	}
+	return from != 0
 }
 
 // Whole returns the tokens of a start state that match all of a text. The automaton must have no Columns.
@@ -280,12 +290,12 @@ func (a *Automaton) lastEntry(s *State, r rune) uint32 {
 }
 
 func (a *Automaton) columnOf(s *State, c Candidate) uint32 {
-	return a.columns.Column(c.Token, c.Role == Trivia, s.broke) | ForScanner*store.Bit(a.needsScanner(s, c.Token))
+	return a.columns.Column(c.Token, c.Role == Trivia, s.broke) | a.flags(s, c.Token)
 }
 
-// needsScanner reports whether a token that ends at a state depends on the text before it, or changes the scanner's state.
-func (a *Automaton) needsScanner(s *State, token table.TokenID) bool {
-	return a.blocks && s.broke || len(a.tokens[token].NotAfter) > 0 || a.effects(token)
+// flags returns ForScanner and LooksBack, as they hold for a token that ends at a state.
+func (a *Automaton) flags(s *State, token table.TokenID) uint32 {
+	return ForScanner*store.Bit(a.blocks && s.broke || a.effects(token)) | LooksBack*store.Bit(len(a.tokens[token].NotAfter) > 0)
 }
 
 // endsSurely reports whether a state's token ends there whatever follows.
@@ -301,7 +311,7 @@ func (a *Automaton) isBlank(from, to *State) bool {
 		return false
 	}
 	token := to.matches[0].Token
-	if !slices.Contains(from.start.Blanks, token) || len(a.tokens[token].NotBefore) > 0 || a.needsScanner(to, token) {
+	if !slices.Contains(from.start.Blanks, token) || len(a.tokens[token].NotBefore) > 0 || a.flags(to, token) != 0 {
 		return false
 	}
 	for _, t := range to.threads {

@@ -2,9 +2,9 @@ package lex
 
 import (
 	"slices"
+	"sync/atomic"
 	"unicode/utf8"
 
-	"gzl/internal/runtime/store"
 	"gzl/internal/table"
 )
 
@@ -86,11 +86,15 @@ func (a *Automaton) walk(s *State, in *Input, pos int, q quest, visit visitor) {
 // passLoop returns the end of the ASCII bytes from pos on that are known to leave a state as it is.
 // Before each of them, whatever must not follow one of its matches does follow.
 func (a *Automaton) passLoop(s *State, text []byte, pos int) int {
-	rows := a.rows.View()
-	for pos < len(text) && s.refused.meets(only(rune(text[pos]))) && store.Entry(rows, s.Row+uint32(a.groups[text[pos]])) == live+s.Row {
-		pos++
+	row, loop := (*[rowRoom]uint32)(a.rows.View()[s.Row:]), live+s.Row
+	end := pos
+	for end < len(text) && text[end] < utf8.RuneSelf && atomic.LoadUint32(&row[a.groups[text[end]]]) == loop {
+		if s.follows && !s.refused.meets(only(rune(text[end]))) {
+			break
+		}
+		end++
 	}
-	return pos
+	return end
 }
 
 // noteHits records an end that a visitor has accepted. The walk's hits are those from first on.

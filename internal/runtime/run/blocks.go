@@ -177,3 +177,12 @@ func (s scanner) afterTriviaRule(before scanner, broke bool) scanner {
 	s.ended = before.ended
 	return s
 }
+
+// blocksMayFollow reports whether the blocks may put a prefix, a $margin or a $dedent right after the pending token.
+func (m *Machine) blocksMayFollow(w *walker) bool {
+	line, token := &w.scanner.line, tables.TokenAt(w.next.Column)
+	if w.next.End > w.next.Start {
+		return m.layout.Blocks && m.In.Text[w.next.End-1] == '\n'
+	}
+	return line.fresh && (line.missing > 0 || token != m.layout.Margin && token != m.layout.Align)
+}

@@ -13,40 +13,9 @@ import (
 func (m *Machine) drive(w *walker) Outcome {
 	for {
 		w.view, m.lexer, m.looking.view = w.automaton.View(), m.Tables.Lexer.View(), m.looking.automaton.View()
-		held, wasPending, changesScanner := w.next, w.pending, m.changesScanner(w)
-		w.text = m.readable(w, changesScanner)
-		why := m.hot(w)
-		taken := wasPending && (!w.pending || w.next != held)
-		if taken && held.End == held.Start {
-			m.countIdle(w, held)
-		}
-		if taken && changesScanner {
-			w.asks++
-			if o := m.applyToken(w, held); o != goOn {
-				return o
-			}
-			if why == stopToScan && !w.scanner.line.due && !w.scanner.line.fresh {
-				continue // the hot loop was given no text to try
-			}
-		}
-		end := w.pos
-		if w.pending {
-			end = w.next.End
-			// A match that failed part way means nothing by itself: the line may be due for measuring.
-			if w.next.Column == m.columns.NoToken && end > w.pos || w.next.Column&lex.ForScanner != 0 {
-				w.pending, why = false, stopToScan
-			}
-		}
-		m.In.Reach = max(m.In.Reach, end+lex.MaxPast)
-		o := Paused
-		switch why {
-		case stopToScan:
+		o := m.runHot(w)
+		for o == goOn && !w.pending && (w.scanner.line.due || w.scanner.line.fresh) {
 			o = m.scan(w)
-		case stopToAct:
-			o = m.act(w)
-		case stopForRoom:
-			o = m.makeRoom(w)
-		case stopAtUntil:
 		}
 		if o != goOn {
 			return o
@@ -54,12 +23,57 @@ func (m *Machine) drive(w *walker) Outcome {
 	}
 }
 
-// readable returns the text that the hot loop may read. The scanner deals with what lies beyond.
-func (m *Machine) readable(w *walker, changesScanner bool) []byte {
-	if changesScanner || w.scanner.line.due || w.scanner.line.fresh || w.pending && m.isInserted(w) {
-		return nil
+// runHot runs the hot loop once, and deals with what stops it.
+func (m *Machine) runHot(w *walker) Outcome {
+	held, wasPending, changesScanner := w.next, w.pending, m.changesScanner(w)
+	m.setTexts(w, changesScanner)
+	why := m.hot(w)
+	taken := wasPending && (!w.pending || w.next != held)
+	if taken && held.End == held.Start {
+		m.countIdle(w, held)
 	}
-	return m.plainText(w)
+	if taken && changesScanner {
+		w.scanned++
+		if o := m.applyToken(w, held); o != goOn {
+			return o
+		}
+		if why == stopToScan && !w.scanner.line.due && !w.scanner.line.fresh {
+			return goOn // the hot loop was given no text to try
+		}
+	}
+	end := w.pos
+	if w.pending {
+		end = w.next.End
+		// A match that failed part way means nothing by itself: the line may be due for measuring.
+		if w.next.Column == m.columns.NoToken && end > w.pos || w.next.Column&(lex.ForScanner|lex.LooksBack) != 0 {
+			w.pending, why = false, stopToScan
+		}
+	}
+	m.In.Reach = max(m.In.Reach, end+lex.MaxPast)
+	switch why {
+	case stopToScan:
+		return m.scan(w)
+	case stopToAct:
+		return m.act(w)
+	case stopForRoom:
+		return m.makeRoom(w)
+	default:
+		return Paused
+	}
+}
+
+// setTexts gives the hot loop, and its lookahead, the text that each may read. The scanner deals with what lies beyond.
+func (m *Machine) setTexts(w *walker, changesScanner bool) {
+	line, quick := &w.scanner.line, &m.looking.quick
+	w.text, quick.text, quick.fresh = nil, nil, line.fresh
+	switch {
+	case line.due || w.pending && m.isInserted(w):
+	case !changesScanner && !line.fresh:
+		w.text = m.plainText(w)
+		quick.text = w.text
+	case w.pending && !m.blocksMayFollow(w):
+		quick.text = m.plainText(w)
+	}
 }
 
 // plainText returns the text on which the lexer's rows alone give the tokens.

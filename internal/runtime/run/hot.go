@@ -24,9 +24,15 @@ func (m *Machine) hot(w *walker) stop {
 	if !w.pending {
 		end, col = w.pos, lex.Slow
 	}
+	quick := &m.looking.quick
+	quick.from = -1
 	for {
 		if act == nil {
-			if col == lex.Slow {
+			switch {
+			case col != lex.Slow:
+			case end == quick.from && w.text != nil && m.lexer.PassesOver(w.view.Lexer(row), w.text, end, quick.second.Start):
+				start, end, col = quick.second.Start, quick.second.End, quick.second.Column
+			default:
 				col, start, end = m.lexer.Next(w.view.Lexer(row), w.text, end)
 				if col == lex.Slow {
 					return w.rest(row, start, stopToScan)
@@ -34,7 +40,11 @@ func (m *Machine) hot(w *walker) stop {
 			}
 			act = w.view.Actions.Find(tables.ActionKey(row, col))
 			if act == nil {
-				return w.hold(row, Lexeme{start, end, col}, nil, stopToAct)
+				token, found := m.lookBack(&w.view, row, Lexeme{start, end, col})
+				if found == nil {
+					return w.hold(row, token, nil, stopToAct)
+				}
+				col, act = token.Column, found
 			}
 		}
 		if act.Op >= tables.Pop {
@@ -48,6 +58,8 @@ func (m *Machine) hot(w *walker) stop {
 				return w.hold(row, Lexeme{start, end, col}, act, stopForRoom)
 			case act.Op == tables.Measure && w.startsLevelLine(start):
 				row, col, act = act.Next, lex.Slow, nil
+			case act.Op != tables.Ask:
+				return w.hold(row, Lexeme{start, end, col}, act, stopToAct)
 			default:
 				answered := m.quickAnswer(w, act, Lexeme{start, end, col})
 				if answered == nil {

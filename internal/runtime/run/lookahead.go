@@ -18,6 +18,7 @@ const rereadFactor = 30
 type looking struct {
 	automaton  *tables.Automaton
 	view       tables.View
+	quick      quickLookahead
 	spare      []*walker
 	nesting    int // spare walkers in use
 	predicates int // how many of them try predicates
@@ -37,14 +38,14 @@ func (m *Machine) ask(w *walker, ask *tables.Action) Outcome {
 	q, o := w.automaton.Question(ask), decided
 	switch {
 	case q.IsDecision():
-		o = m.decide(w, q)
+		o = m.decide(w, ask, q)
 	case q.Predicate == predict.AtEnd:
 		m.In.Touch(w.pos)
 		m.looking.answer = int32(store.Bit(w.pos == len(m.In.Text)))
 	case q.Predicate == predict.WholeWord:
 		m.looking.answer = int32(store.Bit(m.isInserted(w) || !m.Tables.Lexer.WordGoesOn(&m.In, w.next.Start, w.next.End)))
 	default:
-		o = m.test(w, q.Predicate, func(a *tables.Automaton) tables.Row { return m.Tables.StartOf(q, a) })
+		o = m.test(w, q.Predicate, func(a *tables.Automaton) tables.Row { return m.Tables.StartOf(ask, q, a, &m.looking.effort) })
 	}
 	if m.In.Starved {
 		return Starved
@@ -60,7 +61,7 @@ func (m *Machine) ask(w *walker, ask *tables.Action) Outcome {
 func (m *Machine) borrow(w *walker, r role) *walker {
 	l := &m.looking
 	if l.nesting == len(l.spare) {
-		l.spare = append(l.spare, &walker{slots: make([]slot, 4), out: make([]tables.Record, 0, 64)})
+		l.spare = append(l.spare, &walker{until: Unlimited, slots: make([]slot, 4), out: make([]tables.Record, 0, 64)})
 	}
 	if l.nesting == 0 {
 		l.automaton = m.Tables.Lookahead()
@@ -70,14 +71,13 @@ func (m *Machine) borrow(w *walker, r role) *walker {
 	}
 	b := l.spare[l.nesting]
 	l.nesting++
-	*b = walker{cursor: w.cursor, role: r, automaton: l.automaton, until: Unlimited, slots: b.slots, out: b.out[:0], owner: w}
+	b.cursor, b.role, b.owner, b.action = w.cursor, r, w, nil
+	b.out, b.mark, b.tokens, b.asks, b.scanned, b.charged = b.out[:0], 0, 0, 0, 0, 0
+	b.emptyStack()
 	if r == inTrivia {
 		b.automaton = m.Tables.Parse
-	}
-	b.emptyStack()
-	if r != inTrivia {
-		b.stack = b.slots[:1]
-		b.real = w.reader()
+	} else {
+		b.automaton, b.stack, b.real = l.automaton, b.slots[:1], w.reader()
 	}
 	return b
 }
@@ -113,7 +113,7 @@ func (m *Machine) runBorrowed(b *walker) (o Outcome) {
 	return o
 }
 
-// askSteps is what each of walker.asks costs a lookahead, besides what answering a question reads.
+// askSteps is what each of walker.asks and walker.scanned costs a lookahead, besides what answering a question reads.
 const askSteps = 16
 
 // chargeTokens empties a lookahead's records, one for each token, and checks the limits.
@@ -122,7 +122,7 @@ func (m *Machine) chargeTokens(w *walker) Outcome {
 	w.tokens += len(w.out)
 	w.out, w.mark = w.out[:0], 0
 	if w.tokens > maxQuickTokens || w.asks > maxQuickAsks {
-		total := w.tokens + askSteps*w.asks
+		total := w.tokens + askSteps*(w.asks+w.scanned)
 		m.Stats.Steps += total - w.charged
 		w.charged = total
 	}
@@ -137,9 +137,9 @@ func (m *Machine) chargeTokens(w *walker) Outcome {
 	return m.checkCancelled(w)
 }
 
-func (m *Machine) decide(w *walker, q *tables.Question) Outcome {
+func (m *Machine) decide(w *walker, ask *tables.Action, q *tables.Question) Outcome {
 	b := m.borrow(w, deciding)
-	b.row = m.Tables.StartOf(q, b.automaton)
+	b.row = m.Tables.StartOf(ask, q, b.automaton, &m.looking.effort)
 	o := m.runBorrowed(b)
 	if o == Refused { // a repair will change the tokens
 		m.pins = m.pins[:m.pinsBefore(w.pos, 0)]

@@ -141,7 +141,7 @@ func (m *Machine) SkipAll() {
 // DropText lets go of the input.
 func (m *Machine) DropText() {
 	m.In.Reset(nil, false, lex.Before{})
-	m.main.text, m.scratch.line.Text = nil, nil
+	m.main.text, m.looking.quick.text, m.scratch.line.Text = nil, nil, nil
 	for _, w := range m.looking.spare {
 		w.text = nil
 	}

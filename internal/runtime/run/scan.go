@@ -123,12 +123,13 @@ func (m *Machine) match(w *walker, c *tables.Candidates, quick Lexeme) (lex.Foun
 		return lex.Found{}, false
 	}
 	if col != lex.Slow && start == w.pos && end > start {
-		token, trivia := m.tokenOf(Lexeme{Column: col &^ lex.ForScanner})
+		col &^= lex.ForScanner | lex.LooksBack
+		token, trivia := m.tokenOf(Lexeme{Column: col})
 		if token < m.net.Stop && m.Tables.Lexer.MayFollow(token, &m.In, start) {
 			found := lex.Found{Candidate: lex.Candidate{Token: token}, End: end}
 			if trivia {
 				found.Role = lex.Trivia
-				_, found.Broke = m.columns.TriviaAt(col &^ lex.ForScanner)
+				_, found.Broke = m.columns.TriviaAt(col)
 			}
 			m.In.Reach = max(m.In.Reach, end+lex.MaxPast)
 			return found, true

@@ -25,6 +25,7 @@ const (
 	Peek              // lookahead needs the next place on the real stack
 	Rejoin            // lookahead needs the next place on its own stack
 	Decide            // lookahead has settled on option Next
+	Begin             // a predicate reads the token again at Next; Depth is 1 if blocks could put a token before it
 	Accept
 	Refuse
 	Loop     // the grammar takes too many steps without reading
@@ -35,7 +36,7 @@ const (
 // With its key it fills half a cache line.
 type Action struct {
 	Op      Op
-	Depth   int8   // how many of Push to push; -1 pops
+	Depth   int8   // how many of Push to push; -1 pops; for an Ask, 1 if lookahead asks
 	Awaited uint16 // 1 + the token's index in Network.Awaited, or 0
 	Next    Row
 	Push    [2]Row
@@ -65,11 +66,14 @@ type Automaton struct {
 // ActionKey is the key of the action for a column at a place.
 func ActionKey(row Row, col Column) store.Key { return store.Pair(row, col) }
 
-// otherKey sets the next two kinds of key apart from that.
+// otherKey sets the next kinds of key apart from that.
 const otherKey = 1 << 31
 
 // AnswerKey is the key of the action that follows from an answer to the question of an Ask.
 func AnswerKey(ask *Action, answer uint32) store.Key { return store.Pair(otherKey|ask.Next, answer) }
+
+// FirstStepKey is the key, in a lookahead automaton, of its first action on the question of an Ask.
+func FirstStepKey(ask *Action) store.Key { return store.Pair(otherKey|ask.Next, otherKey|uint32(ask.Depth)) }
 
 func aloneKey(row Row, col Column) store.Key { return store.Pair(row, otherKey|col) }
 

@@ -26,8 +26,8 @@ func (q *Question) IsDecision() bool { return q.decision != nil }
 // State returns the state of a decision's options.
 func (q *Question) State() table.StateID { return q.decision.frames[len(q.decision.frames)-1].State }
 
-// KnownStart returns where a lookahead automaton starts to answer the question, or 0.
-func (q *Question) KnownStart(a *Automaton) Row {
+// knownStart returns where a lookahead automaton starts to answer the question, or 0.
+func (q *Question) knownStart(a *Automaton) Row {
 	if start := q.start.Load(); uint32(start>>32) == a.ahead.generation {
 		return Row(start)
 	}
@@ -62,10 +62,15 @@ func (t *Tables) fill(a *Automaton, key store.Key, effort *int, build func(*fill
 	f := t.lock()
 	defer f.unlock()
 	defer f.charge(effort, f.sets.Effort)
+	return a.actionFor(key, func() Action { return build(f) })
+}
+
+// actionFor builds the action for a key unless another core, or another question, has done so.
+func (a *Automaton) actionFor(key store.Key, build func() Action) *Action {
 	if act := a.actions.View().Find(key); act != nil {
-		return act // another core was quicker
+		return act
 	}
-	return a.add(key, build(f))
+	return a.add(key, build())
 }
 
 // actionEffort is what any action takes, beyond its operations on sets.
@@ -85,7 +90,7 @@ func (f *filler) build(a *Automaton, p *Place, col Column, answers []int32) Acti
 	}
 	if ask := q.asked; ask != nil {
 		ask.place, ask.column, ask.earlier = p, col, answers
-		act = Action{Op: Ask, Next: uint32(a.questions.Add(ask))}
+		act = Action{Op: Ask, Depth: int8(store.Bit(a.IsLookahead())), Next: uint32(a.questions.Add(ask))}
 	}
 	if (act.Op <= Repeat || act.Op == Measure) && act.Next != 0 {
 		f.candidatesAt(a, a.Place(act.Next))

@@ -72,19 +72,24 @@ func (c *configSet) favourite() int32 {
 	return int32(max(0, slices.IndexFunc(c.options, func(s predict.StackSet) bool { return s != predict.NoStacks })))
 }
 
-// StartOf returns the place where a lookahead automaton starts to answer a question.
-func (t *Tables) StartOf(q *Question, a *Automaton) Row {
-	if row := q.KnownStart(a); row != 0 {
+// StartOf returns the place where a lookahead automaton starts to answer the question of an Ask. It also fills in the action for its FirstStepKey.
+func (t *Tables) StartOf(ask *Action, q *Question, a *Automaton, effort *int) Row {
+	if row := q.knownStart(a); row != 0 {
 		return row
 	}
 	f := t.lock()
 	defer f.unlock()
+	defer f.charge(effort, f.sets.Effort)
 	var row Row
+	var first Action
 	if q.decision != nil {
 		row = f.place(a, placeKey{configs: a.ahead.decisionStart(q.decision), Gap: q.place.Gap})
+		first = *a.actionFor(ActionKey(row, q.column), func() Action { return f.build(a, a.Place(row), q.column, nil) })
 	} else {
 		row = f.predicateStart(a, q.Predicate, q.place.Gap.Facts)
+		first = Action{Op: Begin, Depth: int8(store.Bit(f.candidatesAt(a, a.Place(row)).Tokens.Meets(f.Net.Layout.Offered))), Next: row}
 	}
+	a.add(FirstStepKey(ask), first)
 	q.start.Store(uint64(store.Pair(a.ahead.generation, row)))
 	return row
 }

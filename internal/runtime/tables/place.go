@@ -1,8 +1,8 @@
 package tables
 
 import (
+	"encoding/binary"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"gzl/internal/runtime/network"
@@ -75,7 +75,7 @@ type Gap struct {
 	Trivia uint64 // its classes
 	Facts  predict.GapFacts
 	closed bool   // no more trivia may come: a predicate starts at a real token
-	banned string // tokens that matched here and were refused, each as two runes
+	banned string // tokens that matched here and were refused, each as its banKey
 }
 
 // Broke reports whether the gap holds a line break.
@@ -84,17 +84,24 @@ func (g Gap) Broke() bool { return g.Facts&predict.Broke != 0 }
 // Closed reports whether the gap is the one before a predicate's first token.
 func (g Gap) Closed() bool { return g.closed }
 
-// banKey gives each token a text that can be found only as a whole.
-func banKey(t table.TokenID) string { return string([]rune{0x10000 + rune(t>>15), rune(t & 0x7fff)}) }
+// A token's text in a list of banned ones has this many bytes.
+const banBytes = 4
+
+func banKey(t table.TokenID) []byte { return binary.LittleEndian.AppendUint32(make([]byte, 0, banBytes), uint32(t)) }
 
 // Banned reports whether a token has been refused here.
 func (g Gap) Banned(t table.TokenID) bool {
-	return g.banned != "" && strings.Contains(g.banned, banKey(t))
+	for rest := g.banned; rest != ""; rest = rest[banBytes:] {
+		if rest[:banBytes] == string(banKey(t)) {
+			return true
+		}
+	}
+	return false
 }
 
 // Banning returns the gap with one more refused token.
 func (g Gap) Banning(t table.TokenID) Gap {
-	g.banned += banKey(t)
+	g.banned += string(banKey(t))
 	return g
 }
 
