@@ -22,19 +22,23 @@ type Writer interface {
 // NewANSI returns a Writer for terminals; with a nil theme it uses no colour.
 // The input's control characters are shown as pictures, a lone CR becomes LF, and no colour runs over a line end.
 func NewANSI(to io.Writer, styles []parser.Style, theme Theme) Writer {
-	open := styleTexts{styles: styles, format: func(style parser.Style) string { return theme.look(style).ansi() }}
-	return &markup{printer: newPrinter(to), open: open, close: newSnippet("\x1b[0m"), escaping: ansiEscaping()}
+	return &markup{printer: newPrinter(to, ansiMarks.texts(styles, theme)), close: newSnippet("\x1b[0m"), escaping: ansiEscaping()}
 }
 
 // NewHTML returns a Writer of one pre element. A span's classes are its type and its modifiers.
 func NewHTML(to io.Writer, styles []parser.Style) Writer {
-	open := styleTexts{styles: styles, format: func(style parser.Style) string {
-		return `<span class="` + html.EscapeString(styleName(style, " ")) + `">`
-	}}
-	w := &markup{printer: newPrinter(to), open: open, close: newSnippet("</span>"), footer: "</code></pre>\n", escaping: htmlEscaping()}
+	w := &markup{printer: newPrinter(to, htmlMarks.texts(styles, nil)), close: newSnippet("</span>"), footer: "</code></pre>\n", escaping: htmlEscaping()}
 	w.buffer = append(w.buffer, `<pre class="gzl"><code>`...)
 	return w
 }
+
+// The marks that open a styled piece. An empty one stands for none.
+var (
+	ansiMarks = textFormat{text: func(style parser.Style, theme Theme) string { return theme.look(style).ansi() }}
+	htmlMarks = textFormat{text: func(style parser.Style, _ Theme) string {
+		return `<span class="` + html.EscapeString(styleName(style, " ")) + `">`
+	}}
+)
 
 // Page returns the text that goes before and after NewHTML's to make a whole page.
 func Page(title string, theme Theme) (before, after string) {
@@ -56,7 +60,6 @@ func styleName(style parser.Style, separator string) string {
 // markup writes the input's text with a mark before and after each styled piece.
 type markup struct {
 	printer
-	open   styleTexts // empty for no mark
 	close  *snippet
 	footer string
 	cut    []byte // a CR or the start of a character that ended the last batch
@@ -95,7 +98,7 @@ func (w *markup) Batch(b *parser.Batch) error {
 	}
 	text := b.Text[:at+whole(b.Text[at:])]
 	for _, span := range b.Spans {
-		if open := w.open.of(span.Style); open.text != "" {
+		if open := w.styles.of(span.Style); open.text != "" {
 			at = w.piece(text, at, min(int(span.Start), len(text)), nil)
 			at = w.piece(text, at, min(int(span.End), len(text)), open)
 		}

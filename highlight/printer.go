@@ -2,7 +2,9 @@ package highlight
 
 import (
 	"io"
+	"maps"
 	"slices"
+	"sync"
 
 	"gzl/internal/runtime/output"
 	"gzl/internal/spare"
@@ -15,16 +17,23 @@ const flushSize = 64 << 10
 // A printer gathers small pieces of text into large writes.
 type printer struct {
 	to     io.Writer
+	styles *styleTexts
 	buffer []byte
 	err    error
 }
 
 var buffers spare.Pool[byte]
 
-func newPrinter(to io.Writer) printer { return printer{to: to, buffer: buffers.Get()} }
+func newPrinter(to io.Writer, styles *styleTexts) printer {
+	return printer{to: to, styles: styles, buffer: buffers.Get()}
+}
 
 func (o *printer) end() error {
 	defer buffers.Put(&o.buffer)
+	if o.styles != nil {
+		o.styles.spare.Put(o.styles)
+		o.styles = nil
+	}
 	return o.flush()
 }
 
@@ -63,9 +72,29 @@ func (s *snippet) appendTo(buffer []byte) []byte {
 
 // styleTexts has what a Writer prints for each style, worked out when that first occurs.
 type styleTexts struct {
+	*textFormat
 	styles []parser.Style
-	format func(parser.Style) string
+	theme  Theme
 	known  []*snippet // by StyleID
+}
+
+// A textFormat says what to print for a style. It keeps the texts of closed
+// Writers for later ones, since working them out takes longer than printing a small file.
+type textFormat struct {
+	text  func(parser.Style, Theme) string
+	spare sync.Pool // of *styleTexts
+}
+
+func (f *textFormat) texts(styles []parser.Style, theme Theme) *styleTexts {
+	s, _ := f.spare.Get().(*styleTexts)
+	if s == nil || !slices.EqualFunc(s.styles, styles, sameStyle) || !maps.Equal(s.theme, theme) {
+		return &styleTexts{textFormat: f, styles: slices.Clone(styles), theme: maps.Clone(theme)}
+	}
+	return s
+}
+
+func sameStyle(a, b parser.Style) bool {
+	return a.Type == b.Type && slices.Equal(a.Modifiers, b.Modifiers)
 }
 
 func (s *styleTexts) of(id parser.StyleID) *snippet {
@@ -84,11 +113,11 @@ func (s *styleTexts) ifKnown(id parser.StyleID) *snippet {
 
 func (s *styleTexts) add(id parser.StyleID) {
 	if int(id) >= len(s.styles) {
-		s.styles = append(slices.Clip(s.styles), output.Styles()[len(s.styles):]...) // a guest has been loaded since
+		s.styles = append(s.styles, output.Styles()[len(s.styles):]...) // a guest has been loaded since
 	}
 	text := ""
 	if style := s.styles[id]; style.Type != "" {
-		text = s.format(style)
+		text = s.text(style, s.theme)
 	}
 	s.known = append(s.known, make([]*snippet, len(s.styles)-len(s.known))...)
 	s.known[id] = newSnippet(text)

@@ -12,14 +12,13 @@ import (
 // NewSpanList returns a Writer of the "tokens" format: for each span a line of
 // its start, its end and its style, with tabs between. Offsets count bytes.
 func NewSpanList(to io.Writer, styles []parser.Style) Writer {
-	return &spanList{printer: newPrinter(to), names: styleTexts{styles: styles, format: lineEnd}}
+	return &spanList{printer: newPrinter(to, lineEnds.texts(styles, nil))}
 }
 
-func lineEnd(style parser.Style) string { return StyleName(style) + "\n" }
+var lineEnds = textFormat{text: func(style parser.Style, _ Theme) string { return StyleName(style) + "\n" }}
 
 type spanList struct {
 	printer
-	names styleTexts // the ends of lines
 
 	// Printing each offset with strconv took half as long as parsing. Offsets rise
 	// slowly, so all but their last three digits are kept from one to the next.
@@ -61,7 +60,7 @@ func (w *spanList) printQuickly(offset int64, spans []parser.Span) []parser.Span
 	offset -= w.base
 	for i, span := range spans {
 		start, end := uint64(offset+int64(span.Start)), uint64(offset+int64(span.End))
-		name := w.names.ifKnown(span.Style)
+		name := w.styles.ifKnown(span.Style)
 		if start >= 1000 || end >= 1000 || k == 0 && start < 100 || name == nil || uint(len(name.text)-1) >= headBytes || n+lineRoom > len(lines) {
 			w.buffer = lines[:n]
 			return spans[i:]
@@ -84,7 +83,7 @@ func (w *spanList) print(offset int64, span parser.Span) {
 	if len(w.buffer) >= flushSize {
 		_ = w.flush() // the error is kept for Batch
 	}
-	name, end := w.names.of(span.Style), offset+int64(span.End)
+	name, end := w.styles.of(span.Style), offset+int64(span.End)
 	if name.text == "" {
 		return
 	}

@@ -34,15 +34,19 @@ type Mark = output.Mark
 
 // Begin returns the Checkpoint at the start of an input. Spans take in the colours of guests; events are the host's alone.
 func (g *Grammar) Begin(form output.Form) *Checkpoint {
-	c := g.begin(form, 0)
 	if form == output.Events {
-		c.grammar = nil
+		return &Checkpoint{host: point{tables: g.Tables(form)}}
 	}
-	return c
+	return g.begin(form, 0)
 }
 
 func (g *Grammar) begin(form output.Form, depth int) *Checkpoint {
-	return &Checkpoint{grammar: g, host: point{tables: g.Tables(form)}, depth: depth}
+	c, t := g.begun[form].Load(), g.Tables(form)
+	if c == nil || c.host.tables != t || c.depth != depth {
+		c = &Checkpoint{grammar: g, host: point{tables: t}, depth: depth}
+		g.begun[form].Store(c)
+	}
+	return c
 }
 
 // Spent reports whether the checkpoint's tables have been given up, so that it is better to begin again.
@@ -69,7 +73,7 @@ func (c *Checkpoint) parse(r request, use func(*step)) (Stretch, error) {
 	end := Checkpoint{grammar: c.grammar, setting: c.setting, depth: c.depth}
 	var read reading
 	if c.grammar != nil && len(host.marks)+len(c.regions) > 0 {
-		h := hosting{request: r, from: c, step: &host}
+		h := hosting{request: r, from: c, step: &host, spans: host.guestSpans[:0]}
 		if err := h.addGuests(&end); err != nil {
 			return Stretch{}, err
 		}

@@ -54,13 +54,19 @@ type collector struct {
 	setting
 	embeds []table.Embed
 	text   []byte
-	inputs []*input // in the order of their starts
+	inputs []*input // in the order of their starts; any beyond its length can be used again
 	open   []*input // in the order of their nodes
 }
 
 func (c *collector) begin(r region) *input {
-	in := &input{region: r, lowest: run.Unlimited}
-	c.inputs = append(c.inputs, in)
+	n := len(c.inputs)
+	c.inputs = slices.Grow(c.inputs, 1)[:n+1]
+	if c.inputs[n] == nil {
+		c.inputs[n] = new(input)
+	}
+	in := c.inputs[n]
+	in.empty()
+	in.region, in.found, in.lowest = r, append(in.found, r.spans...), run.Unlimited
 	return in
 }
 

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"gzl/internal/lazy"
 	"gzl/internal/runtime/lex"
 	"gzl/internal/runtime/network"
 	"gzl/internal/runtime/output"
@@ -20,6 +21,10 @@ import (
 type Grammar struct {
 	shared *shared
 	guests func(name string) *Grammar // or nil
+
+	// A text may have a guest every few lines, so these are not made each time.
+	privates lazy.Map[int32, *Grammar]
+	begun    [2]atomic.Pointer[Checkpoint] // by form of output: the last that begin returned
 }
 
 type shared struct {
@@ -57,10 +62,15 @@ func New(t *table.Grammar) (*Grammar, error) {
 
 // WithGuests returns the grammar with a way to find the languages that it embeds by name.
 func (g *Grammar) WithGuests(find func(name string) *Grammar) *Grammar {
-	return &Grammar{g.shared, find}
+	return &Grammar{shared: g.shared, guests: find}
 }
 
-func (g *Grammar) private(guest int32) *Grammar { return &Grammar{g.shared.private[guest](), g.guests} }
+func (g *Grammar) private(guest int32) *Grammar {
+	found, _ := g.privates.Get(guest, func() (*Grammar, error) {
+		return &Grammar{shared: g.shared.private[guest](), guests: g.guests}, nil
+	})
+	return found
+}
 
 // Network returns the grammar as the runtime sees it.
 func (g *Grammar) Network() *network.Network { return g.shared.net }

@@ -44,9 +44,9 @@ type hosting struct {
 
 // addGuests changes the step's output, and fills in the guests' part of the checkpoint after it.
 func (h *hosting) addGuests(end *Checkpoint) error {
-	h.collector = collector{setting: h.from.setting.cloneSetting(), embeds: h.from.grammar.Table().Embeds, text: h.request.text}
+	h.collector = collector{setting: h.from.setting.cloneSetting(), embeds: h.from.grammar.Table().Embeds, text: h.request.text, inputs: h.step.inputs}
 	for _, r := range h.from.regions {
-		r.spans, r.errors = slices.Clip(r.spans), slices.Clip(r.errors)
+		r.errors = slices.Clip(r.errors)
 		h.open = append(h.open, h.begin(r))
 	}
 	h.collect(h.step, 0, false)
@@ -77,6 +77,7 @@ func (h *hosting) addGuests(end *Checkpoint) error {
 		h.read = append(h.read, read)
 	}
 	b := &h.step.batch
+	h.step.inputs, h.step.guestSpans = h.inputs, h.spans
 	if len(h.spans) > 0 {
 		byStart := func(a, b output.Span) int { return cmp.Compare(a.Start, b.Start) }
 		if !slices.IsSortedFunc(h.spans, byStart) {
@@ -194,9 +195,8 @@ func (h *hosting) readAhead() error {
 // keepOutput adds the output of a guest's step to its region. Events are handed on at once.
 func (h *hosting) keepOutput(in *input, embed *table.Embed, s *step) {
 	at := uint32(in.parsed)
-	in.spans = slices.Grow(in.spans, len(s.batch.Spans))
 	for _, span := range s.batch.Spans {
-		in.spans = append(in.spans, output.Span{Start: span.Start + at, End: span.End + at, Style: span.Style})
+		in.found = append(in.found, output.Span{Start: span.Start + at, End: span.End + at, Style: span.Style})
 	}
 	for _, err := range s.batch.Errors {
 		if !embed.Quiet {
@@ -228,7 +228,7 @@ func (h *hosting) keepOutput(in *input, embed *table.Embed, s *step) {
 func (h *hosting) takeSpans(in *input) {
 	var rest []output.Span
 	i, own := 0, uint32(in.own)
-	for _, span := range in.spans {
+	for _, span := range in.found {
 		for span.Start < min(span.End, own) {
 			for in.pieceEnd(i) <= int(span.Start) {
 				i++

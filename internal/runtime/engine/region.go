@@ -39,16 +39,20 @@ type piece struct {
 type Excerpt struct {
 	Text   []byte
 	pieces []piece
-	copied bool // Text is not a part of the host's
+	joined []byte // Text, unless that is a part of the host's
 }
 
 func (e *Excerpt) add(host []byte, start, end int) {
 	e.pieces = append(e.pieces, piece{start, len(e.Text)})
-	if first := e.pieces[0].host; !e.copied && start == first+len(e.Text) {
+	if first := e.pieces[0].host; len(e.joined) == 0 && start == first+len(e.Text) {
 		e.Text = host[first:end:end]
 		return
 	}
-	e.Text, e.copied = append(e.Text, host[start:end]...), true
+	if len(e.joined) == 0 {
+		e.joined = append(e.joined, e.Text...)
+	}
+	e.joined = append(e.joined, host[start:end]...)
+	e.Text = e.joined
 }
 
 // HostStart returns the place in the host of the guest's byte at an offset, or of its end.
@@ -87,13 +91,19 @@ func (e *Excerpt) pieceEnd(i int) int {
 type input struct {
 	region
 	Excerpt
-	name   string     // of the guest's language, if the text gives it
-	own    int        // how much of the text lies within the stretch; the rest has been read ahead
-	lowest int        // see Machine.Lowest
-	closed bool       // the text is complete
-	whole  bool       // and lies within the stretch
-	cutOff bool       // because the host failed
-	branch *run.State // where its parse starts, if it is a branch
+	found  []output.Span // the region's spans, and those that the guest has given since
+	name   string        // of the guest's language, if the text gives it
+	own    int           // how much of the text lies within the stretch; the rest has been read ahead
+	lowest int           // see Machine.Lowest
+	closed bool          // the text is complete
+	whole  bool          // and lies within the stretch
+	cutOff bool          // because the host failed
+	branch *run.State    // where its parse starts, if it is a branch
+}
+
+// empty forgets all of an input but its buffers.
+func (in *input) empty() {
+	*in = input{Excerpt: Excerpt{pieces: in.pieces[:0], joined: in.joined[:0]}, found: in.found[:0]}
 }
 
 // unstarted is region.parsed before the guest has been chosen.

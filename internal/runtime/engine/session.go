@@ -57,9 +57,13 @@ type session struct {
 
 	batch    Batch
 	marks    []output.Mark // those of the batch
-	merged   []output.Span // its spans with those of guests
 	emitted  run.Extent    // the batch, until it is discarded
 	expander tables.Expander
+
+	// Buffers for the batch's guests.
+	inputs     []*input
+	guestSpans []output.Span
+	merged     []output.Span // the batch's spans with those
 }
 
 // sessions keeps buffers between inputs. Most files are smaller than the buffers that they pass through.
@@ -85,8 +89,12 @@ func newSession(t *tables.Tables, opts *Options) *session {
 
 // release gives up a session, which must not be used again.
 func (s *session) release() {
-	if cap(s.machine.Records())+cap(s.batch.Events)+s.machine.Stats.Depth <= maxKeptRecords {
+	if cap(s.machine.Records())+cap(s.batch.Events)+cap(s.guestSpans)+s.machine.Stats.Depth <= maxKeptRecords {
 		s.machine.DropText()
+		for _, in := range s.inputs {
+			in.empty()
+		}
+		s.inputs = s.inputs[:0]
 		s.batch = Batch{Events: s.batch.Events[:0]}
 		sessions.Put(s)
 	}

@@ -73,7 +73,9 @@ const otherKey = 1 << 31
 func AnswerKey(ask *Action, answer uint32) store.Key { return store.Pair(otherKey|ask.Next, answer) }
 
 // FirstStepKey is the key, in a lookahead automaton, of its first action on the question of an Ask.
-func FirstStepKey(ask *Action) store.Key { return store.Pair(otherKey|ask.Next, otherKey|uint32(ask.Depth)) }
+func FirstStepKey(ask *Action) store.Key {
+	return store.Pair(otherKey|ask.Next, otherKey|uint32(ask.Depth))
+}
 
 func aloneKey(row Row, col Column) store.Key { return store.Pair(row, otherKey|col) }
 

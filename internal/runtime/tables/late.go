@@ -92,7 +92,7 @@ func (m *lateMap) caseBefore(after int32) int32 {
 // depends on a late machine that has not ended. There are at most so many of those.
 func (r *Records) Settled(records []Record, unended int) int {
 	meanings, settled := r.meanings.View(), len(records)
-	cases := caseStack{unknownCase, make([]int32, 0, 32), unended}
+	cases := caseStack{current: unknownCase, unended: unended}
 	for i := len(records) - 1; i >= 0 && cases.unended > 0; i-- {
 		if code := records[i].Style; code >= firstMeaning {
 			m := &meanings[code-firstMeaning]

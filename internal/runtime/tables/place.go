@@ -87,7 +87,9 @@ func (g Gap) Closed() bool { return g.closed }
 // A token's text in a list of banned ones has this many bytes.
 const banBytes = 4
 
-func banKey(t table.TokenID) []byte { return binary.LittleEndian.AppendUint32(make([]byte, 0, banBytes), uint32(t)) }
+func banKey(t table.TokenID) []byte {
+	return binary.LittleEndian.AppendUint32(make([]byte, 0, banBytes), uint32(t))
+}
 
 // Banned reports whether a token has been refused here.
 func (g Gap) Banned(t table.TokenID) bool {

@@ -27,7 +27,7 @@ func (r *Records) Waits(record Record) bool {
 // Spans turns the first few of all the records so far, which must be final, into spans where they lie.
 // It works backwards, since the end of a late machine tells the colours within it.
 func (r *Records) Spans(records []Record, final int, text []byte) []output.Span {
-	meanings, cases := r.meanings.View(), caseStack{current: unknownCase, outer: make([]int32, 0, 32)}
+	meanings, cases := r.meanings.View(), caseStack{current: unknownCase}
 	for _, record := range slices.Backward(records[final:]) {
 		if record.Style >= firstMeaning {
 			cases.pass(&meanings[record.Style-firstMeaning])
