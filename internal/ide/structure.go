@@ -39,7 +39,7 @@ type node struct {
 // ReadStructure returns the Structure of a text, which it keeps. It reuses what it can of an earlier one, which may be nil.
 func ReadStructure(ctx context.Context, g *parser.Grammar, old *Structure, text pieces.Text) (*Structure, error) {
 	if old == nil || old.grammar != g {
-		old = &Structure{cutter: pieces.NewCutter(g, nil, readSection)}
+		old = &Structure{cutter: pieces.NewCutter(g, readSection)}
 	}
 	list, err := old.cutter.Update(ctx, old.List, text, pieces.Unlimited)
 	if err != nil {

@@ -13,6 +13,7 @@ import (
 type part struct {
 	mentions     []mention     // in order
 	declarations []declaration // of the mentions that may declare
+	pending      []declaration // those that become visible in a later piece
 	listed       []int32       // the mentions that may belong in an outline
 	scopes       scopeTree
 	shared       []int32 // the scopes that other pieces may declare in
@@ -66,6 +67,7 @@ type scopeNode struct {
 	class          table.NameID
 	traits         table.Traits
 	earlier, later bool // as in pieces.Extent
+	exposed        bool // it holds a dynamic node
 }
 
 func (t *scopeTree) add(n scopeNode) int32 {
@@ -73,6 +75,13 @@ func (t *scopeTree) add(n scopeNode) int32 {
 	*t = append(*t, scope{scopeNode: n, shared: none})
 	(*t)[n.parent].last = id
 	return id
+}
+
+// expose marks a scope and those around it.
+func (t scopeTree) expose(s int32) {
+	for ; !t[s].exposed; s = t[s].parent {
+		t[s].exposed = true
+	}
 }
 
 // nearest returns the innermost scope of a class from s outwards, or else the file's. Class 0 is any.
@@ -158,7 +167,7 @@ func (s *scope) divided() bool { return s.earlier || s.later }
 
 // bind binds the mentions that the piece's own scopes can.
 func (l *Language) bind(p *part) {
-	p.findShared(l.hasInner)
+	p.findShared(l.traits&table.Inner != 0)
 	for i := range p.mentions {
 		m := &p.mentions[i]
 		if r, s := &l.rules[m.rule], &p.scopes[m.scope]; r.has(table.Rebinds) && s.shared == none {
@@ -168,6 +177,9 @@ func (l *Language) bind(p *part) {
 	defers := make([]bool, len(p.mentions))
 	for _, d := range p.declarations {
 		defers[d.mention] = l.declare(p, d.mention)
+		if d.after.Later {
+			p.pending = append(p.pending, d)
+		}
 	}
 	alone := &File{lang: l, list: &pieces.List[*part]{Pieces: []pieces.Piece[*part]{{Body: &pieces.Body[*part]{Value: p}}}}}
 	for i := range p.mentions {

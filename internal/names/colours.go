@@ -175,13 +175,21 @@ func (f *File) widenByIndex(old *File, first, was, now int, changed *Range) {
 }
 
 // affectedBy yields the mentions whose meaning may depend on some pieces: those of
-// the names that the pieces defer, and of all the names in a scope that begins or ends in them.
+// the names that the pieces defer or that are not yet visible before them, and of all the names in a scope that begins or ends in them.
 func (f *File) affectedBy(first, count int) iter.Seq[Name] {
 	type suspect struct {
 		scope *scope
 		key   key
 	}
 	suspects := map[suspect]bool{}
+	for piece, p := range f.list.Pieces[:first] {
+		for _, d := range p.Value.pending {
+			n := Name{f, int32(piece), d.mention}
+			if n.mention().deferred != none && n.visibleFrom() >= f.list.Pieces[first-1].Start {
+				suspects[suspect{n.home().scope, n.mention().key}] = true
+			}
+		}
+	}
 	for piece := int32(first); piece < int32(first+count); piece++ {
 		p := f.list.Pieces[piece].Value
 		for _, id := range p.deferred {

@@ -3,7 +3,6 @@ package names
 import (
 	"context"
 	"iter"
-	"slices"
 	"sort"
 	"sync"
 
@@ -35,9 +34,7 @@ func (l *Language) Update(ctx context.Context, old *File, text pieces.Text, budg
 		return nil, err
 	}
 	f := &File{lang: l, list: list}
-	if old.list != nil && f.fitsIndexOf(old) {
-		f.index = old.index
-	} else {
+	if old.list == nil || !f.takeIndexOf(old) {
 		f.buildIndex()
 	}
 	return f, nil
@@ -53,11 +50,6 @@ func (f *File) changed(old *File) (was, now []pieces.Piece[*part], first int) {
 		was, now = was[:len(was)-1], now[:len(now)-1]
 	}
 	return was, now, first
-}
-
-func (f *File) fitsIndexOf(old *File) bool {
-	was, now, _ := f.changed(old)
-	return slices.EqualFunc(was, now, sameForIndex)
 }
 
 // Text returns the file's text.

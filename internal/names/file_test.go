@@ -79,22 +79,27 @@ func TestUpdatesEqualAFreshRead(t *testing.T) {
 		random := rand.New(rand.NewPCG(3, 4))
 		file, _ := lang.Read(t.Context(), program)
 		for round := range *rounds {
-			old, text := file, program
+			text := program
 			if round%6 > 0 {
 				start, end, insert := specimen.Edit(random, file.Bytes())
 				text = slices.Concat(file.Bytes()[:start], insert, file.Bytes()[end:])
 			}
-			file, _ = lang.Update(t.Context(), old, pieces.Bytes(text), pieces.Unlimited)
-			if fresh, _ := lang.Read(t.Context(), text); dump(file)+extents(file) != dump(fresh)+extents(fresh) {
-				t.Fatalf("round %d: an update differs from a fresh read of\n%s", round, text)
-			}
-			changed, shift := file.Colouring().Since(old.Colouring(), len(text)), len(text)-old.Text().Len()
-			if !slices.Equal(colours(old, 0, changed.Start, 0), colours(file, 0, changed.Start, 0)) ||
-				!slices.Equal(colours(old, changed.End-shift, old.Text().Len(), shift), colours(file, changed.End, len(text), 0)) {
-				t.Fatalf("round %d: colours changed outside %v in\n%s", round, changed, text)
-			}
+			file = checkUpdate(t, lang, file, text)
 		}
 	})
+}
+
+func checkUpdate(t *testing.T, lang *names.Language, old *names.File, text []byte) *names.File {
+	file, _ := lang.Update(t.Context(), old, pieces.Bytes(text), pieces.Unlimited)
+	if fresh, _ := lang.Read(t.Context(), text); dump(file)+extents(file) != dump(fresh)+extents(fresh) {
+		t.Errorf("an update differs from a fresh read of\n%s", text)
+	}
+	changed, shift := file.Colouring().Since(old.Colouring(), len(text)), len(text)-old.Text().Len()
+	if !slices.Equal(colours(old, 0, changed.Start, 0), colours(file, 0, changed.Start, 0)) ||
+		!slices.Equal(colours(old, changed.End-shift, old.Text().Len(), shift), colours(file, changed.End, len(text), 0)) {
+		t.Errorf("colours changed outside %v in\n%s", changed, text)
+	}
+	return file
 }
 
 func extents(f *names.File) (list string) {
@@ -143,6 +148,21 @@ func TestTheEndOfANodeChangesItsStart(t *testing.T) {
 		if d, _ := last.Declaration(); first.Declares() != c.declares || (d == first) != c.declares {
 			t.Errorf("after %.20q: the first name declares: %t", c.text[len(list):], first.Declares())
 		}
+	}
+}
+
+// An edit may move the end of the node after which a name is visible, and leave every scope and declaration as it was.
+func TestAnEditMovesWhereANameBecomesVisible(t *testing.T) {
+	lang := names.Of(specimen.Compile(t, `s -> b*; b -> "{" (d | g | u | ",")* "}"; d -> "+" x "(" (d | g | u | ",")* ")"; g -> x "="; u -> x;
+		x: /[a-z]/; @scope b; @use x; @declare type (after d) d.x; @declare function (implicit) g.x;`).Grammar)
+	filler := strings.NewReplacer("~", strings.Repeat(",", 5000))
+	for _, pair := range [][2]string{
+		{"{~+a(a=,)~}", "{~+a()a=,~}"},
+		{"{+a(~,,,,~a,a=~),}", "{+a(~)+b(~a,a=~),}"},
+		{"{+a(~+b(,,,)~a,a=~),}", "{+a(~),,+b(,~a,a=~),}"},
+	} {
+		old, _ := lang.Read(t.Context(), []byte(filler.Replace(pair[0])))
+		checkUpdate(t, lang, old, []byte(filler.Replace(pair[1])))
 	}
 }
 

@@ -55,18 +55,19 @@ func (f *File) buildIndex() {
 
 	// The file's scope comes last, since an implicit declaration goes there only if no other scope has the name.
 	var global []int32
+	everywhere := map[key]bool{} // the names that are sure to be visible in all of the file
 	for id := range int32(len(x.entries)) {
-		if f.declareEntry(id) {
-			global = append(global, id)
+		if !f.declareEntry(id) {
+			continue
+		}
+		global = append(global, id)
+		if n := f.entryName(id); f.lang.traits&table.Implicit != 0 && n.rule().Traits&(table.Hoisted|table.Assigns|table.Implicit) == table.Hoisted {
+			everywhere[n.mention().key] = true
 		}
 	}
 	global = slices.DeleteFunc(global, func(id int32) bool {
 		n := f.entryName(id)
-		if !n.rule().has(table.Implicit) {
-			return false
-		}
-		_, found := n.lookUp(n.mention().key)
-		return found
+		return n.rule().has(table.Implicit) && (n.seesLocal() || everywhere[n.mention().key])
 	})
 	x.scopes[0].declared = make(map[key][]int32, len(global))
 	for _, id := range global {
@@ -77,7 +78,7 @@ func (f *File) buildIndex() {
 
 // addScopes takes the shared scopes of a piece. It is given those that are open at the piece's start, and returns those at its end.
 func (x *index) addScopes(piece int32, p *part, open []int32) []int32 {
-	x.scopes[0].scopeNode = p.scopes[0].scopeNode
+	x.scopes[0].class, x.scopes[0].traits = p.scopes[0].class, p.scopes[0].traits
 	var stillOpen []int32
 	for i, s := range p.shared {
 		node, id := p.scopes[s].scopeNode, int32(0)
@@ -88,6 +89,7 @@ func (x *index) addScopes(piece int32, p *part, open []int32) []int32 {
 			id = x.scopes.add(node)
 			x.scopes[id].firstPiece = piece
 		}
+		x.scopes[id].exposed = x.scopes[id].exposed || node.exposed
 		x.scopes[id].lastPiece, x.scopeIDs = piece, append(x.scopeIDs, id)
 		if node.later || i == 0 {
 			stillOpen = append(stillOpen, id)
@@ -112,7 +114,31 @@ func (f *File) declareEntry(id int32) (global bool) {
 	return e.scope == 0
 }
 
-// sameForIndex reports whether two pieces give an index the same.
+// seesLocal reports whether a declaration of the name is visible in a scope other than the file's.
+func (n Name) seesLocal() bool {
+	d, found := n.lookUp(n.mention().key)
+	return found && !d.IsGlobal()
+}
+
+// takeIndexOf gives a file the index of an earlier version, and reports whether that fits.
+func (f *File) takeIndexOf(old *File) bool {
+	was, now, first := f.changed(old)
+	if !slices.EqualFunc(was, now, sameForIndex) {
+		return false
+	}
+	f.index = old.index
+	for i, p := range now {
+		for k, id := range p.Value.deferred {
+			n, before := Name{f, int32(first + i), id}, Name{old, int32(first + i), was[i].Value.deferred[k]}
+			if n.rule().has(table.Implicit) && n.seesLocal() != before.seesLocal() {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// sameForIndex reports whether two pieces give an index the same, and leave a name visible from the same piece.
 func sameForIndex(was, now pieces.Piece[*part]) bool {
 	a, b := was.Value, now.Value
 	sameScope := func(i, j int32) bool {
@@ -122,9 +148,19 @@ func sameForIndex(was, now pieces.Piece[*part]) bool {
 	}
 	sameMention := func(i, j int32) bool {
 		x, y := &a.mentions[i], &b.mentions[j]
-		return x.key == y.key && x.rule == y.rule && a.sharedAround(x) == b.sharedAround(y)
+		return x.key == y.key && x.rule == y.rule && a.sharedAround(x) == b.sharedAround(y) && a.awaited(i) == b.awaited(j)
 	}
-	return slices.EqualFunc(a.shared, b.shared, sameScope) && slices.EqualFunc(a.deferred, b.deferred, sameMention)
+	return was.Spanning == now.Spanning && slices.EqualFunc(a.shared, b.shared, sameScope) && slices.EqualFunc(a.deferred, b.deferred, sameMention)
+}
+
+// awaited returns the depth of the node whose end, in a later piece, makes a mention visible, or none.
+func (p *part) awaited(id int32) int16 {
+	for _, d := range p.pending {
+		if d.mention == id {
+			return d.after.Depth
+		}
+	}
+	return none
 }
 
 // sharedAround returns the innermost shared scope from a mention's outwards, as an index among those.

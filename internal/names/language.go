@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"gzl/internal/pieces"
 	"gzl/internal/runtime/engine"
 	"gzl/internal/runtime/lex"
@@ -26,7 +28,7 @@ type Language struct {
 	byToken, byName, bySlot [][]int32 // the steps that can match
 	texts                   *lex.Automaton
 	fileClass               table.NameID
-	hasInner                bool // some rule has that option
+	traits                  table.Traits // of all the rules
 	cutter                  *pieces.Cutter[*part]
 }
 
@@ -58,19 +60,22 @@ func Of(g *parser.Grammar) *Language {
 		byToken: make([][]int32, len(t.Tokens)), byName: make([][]int32, len(t.Names)), bySlot: make([][]int32, len(t.Names)),
 	}
 	texts := &table.Grammar{Classes: t.Classes}
-	var whole []table.NameID // the rules whose text is tested
 	for i := range t.Naming.Rules {
 		r := &t.Naming.Rules[i]
 		l.addRule(r)
 		texts.Selectors = append(texts.Selectors, r.Selector)
-		l.hasInner = l.hasInner || r.Traits&table.Inner != 0
-		if last := r.Path[len(r.Path)-1]; len(r.Text) > 0 && last.Slot == 0 && last.Name != 0 {
-			whole = append(whole, last.Name)
-		}
+		l.traits |= r.Traits
 	}
 	l.texts = lex.New(lex.NewTextProgram(texts), nil)
-	l.cutter = pieces.NewCutter(g, whole, l.analyse)
+	l.cutter = pieces.NewCutter(g, l.analyse)
 	return l
+}
+
+// WithStep is that of [pieces.Cutter].
+func (l *Language) WithStep(bytes int) *Language {
+	small := *l
+	small.cutter = l.cutter.WithStep(bytes)
+	return &small
 }
 
 func (l *Language) addRule(r *table.NameRule) {
@@ -135,7 +140,14 @@ type key struct {
 	text  string
 }
 
+// folds reports whether a name can be written in several ways.
+func (l *Language) folds() bool { return l.table.Naming.IgnoreCase || l.table.Naming.Normalize }
+
+// key returns that of a token which a rule matches.
 func (l *Language) key(r *rule, text string) key {
+	if l.table.Naming.Normalize {
+		text = norm.NFKC.String(text)
+	}
 	if l.table.Naming.IgnoreCase {
 		text = strings.ToLower(strings.ToUpper(text))
 	}

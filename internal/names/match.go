@@ -145,13 +145,15 @@ func (w *walker) apply(n *pieces.Node, f *frame) {
 	r := &w.rules[asScope.rule]
 	switch {
 	case asScope.rank == 0 || r.has(table.Ignored):
+	case r.has(table.Dynamic):
+		w.part.scopes.expose(f.scope)
 	case depth == 1: // the root is the file's scope
 		w.part.scopes[0].traits = r.Traits
 	default:
 		if r.has(table.Outside) {
 			f.scope = w.part.scopes[f.scope].parent
 		} else {
-			f.scope = w.part.scopes.add(scopeNode{f.scope, r.As, r.Traits, n.Earlier, n.Later})
+			f.scope = w.part.scopes.add(scopeNode{parent: f.scope, class: r.As, traits: r.Traits, earlier: n.Earlier, later: n.Later})
 		}
 		if !r.has(table.Optional) {
 			f.above = match{}
@@ -169,7 +171,7 @@ func (w *walker) ends(n *pieces.Node, id int32) (match, bool) {
 	s := &w.steps[id]
 	r := &w.rules[s.rule]
 	if !s.last || r.Next != table.None && r.Next != w.tree.Follower(n) ||
-		len(r.Text) > 0 && (n.Divided() || !w.texts.Matches(table.TokenID(s.rule), w.tree.Text[n.Start:n.End])) {
+		len(r.Text) > 0 && (!n.Single || !w.texts.Matches(table.TokenID(s.rule), w.tree.Text[n.Start:n.End])) {
 		return match{}, false
 	}
 	m := match{rank: byName, asks: int32(len(r.Path) + min(len(r.Text), 1)), rule: s.rule, depth: int32(len(w.path))}

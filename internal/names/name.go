@@ -57,12 +57,11 @@ func (n Name) home() view {
 
 // Text returns the name as it is written.
 func (n Name) Text() string {
-	m := n.mention()
-	if n.File.lang.table.Naming.IgnoreCase {
+	if n.File.lang.folds() {
 		at := n.Range()
 		return string(n.File.Text().Slice(at.Start, at.End))
 	}
-	return m.text
+	return n.mention().text
 }
 
 // Kind returns the style that a declaration gives its uses. It is zero for the kind "none".
@@ -86,6 +85,9 @@ func (n Name) Reach() Reach {
 func (n Name) isFixed() bool {
 	return n.rule().has(table.Member|table.Fixed) || n.home().traits&table.Fixed != 0
 }
+
+// isExposed reports whether a declaration is in a scope that holds a dynamic node.
+func (n Name) isExposed() bool { return n.home().exposed }
 
 // Declares reports whether the name is a declaration.
 func (n Name) Declares() bool {

@@ -132,7 +132,7 @@ func (p Project) Faults(f *File) (faults []Fault) {
 	for d := range f.Declarations() {
 		_, repeats := p.repeated(d)
 		if !used[d] && (!repeats || !naming.ReportDuplicate) && d.Reach() == OwnFile &&
-			!d.rule().has(table.Optional) && !d.isFixed() && !strings.HasPrefix(d.Text(), "_") {
+			!d.rule().has(table.Optional) && !d.isFixed() && !d.isExposed() && !strings.HasPrefix(d.Text(), "_") {
 			faults = append(faults, Fault{Name: d, Code: diag.Unused, Message: fmt.Sprintf("%q is never used", d.Text())})
 		}
 	}
@@ -146,8 +146,27 @@ func (p Project) repeated(d Name) (Name, bool) {
 		return Name{}, false
 	}
 	first := d.home().first(d.mention().key)
+	if first == d {
+		first = d.hiddenUnique()
+	}
 	if first != d || d.Reach() == OwnFile || d.rule().has(table.Assigns|table.Implicit) {
 		return first, first != d
 	}
 	return p.elsewhere(d)
+}
+
+// hiddenUnique returns a unique declaration of the same name in a scope around that of a declaration, or else that itself.
+func (n Name) hiddenUnique() Name {
+	if n.File.lang.traits&table.Unique == 0 || n.IsGlobal() {
+		return n
+	}
+	found, k, home := n, n.mention().key, n.home()
+	n.inView(k, func(v view) bool {
+		isUnique := func(id int32) bool { return v.name(id).rule().has(table.Unique) }
+		if i := slices.IndexFunc(v.declared[k], isUnique); i >= 0 && v.scope != home.scope {
+			found = v.name(v.declared[k][i])
+		}
+		return found == n
+	})
+	return found
 }

@@ -19,6 +19,9 @@ func (p Project) Renamable(n Name) ([]Name, error) {
 	if d.isFixed() {
 		return nil, fmt.Errorf("%q may be used where names are not followed, as in other files or after a dot", n.Text())
 	}
+	if d.isExposed() || slices.ContainsFunc(p, func(m Member) bool { return m.index.scopes[0].exposed && p.sees(m, d) }) {
+		return nil, fmt.Errorf("%q is in reach of code that can use names without spelling them", n.Text())
+	}
 	if use, ok := p.ambiguousUse(d); ok {
 		return nil, fmt.Errorf("%q is declared in several files, and any of them may be meant in: %s", n.Text(), use.Line())
 	}
@@ -29,7 +32,7 @@ func (p Project) Renamable(n Name) ([]Name, error) {
 		}
 	}
 	for _, m := range p {
-		if m.list.Broken() && (m.File == d.File || d.Reach() != OwnFile && m.maySpell(d.Text())) {
+		if m.list.Broken() && (m.File == d.File || p.sees(m, d) && m.maySpell(d.Text())) {
 			return nil, fmt.Errorf("a syntax error may hide a use of %q; mend it first", n.Text())
 		}
 	}
@@ -51,8 +54,13 @@ func (p Project) ambiguousUse(d Name) (Name, bool) {
 	return Name{}, false
 }
 
+// sees reports whether a declaration is visible in other files, such as a member.
+func (p Project) sees(m Member, d Name) bool {
+	return d.Reach() == Workspace || d.Reach() == Folder && m.Folder == p.folderOf(d.File)
+}
+
 func (f *File) maySpell(name string) bool {
-	return f.lang.table.Naming.IgnoreCase || bytes.Contains(f.Bytes(), []byte(name))
+	return f.lang.folds() || bytes.Contains(f.Bytes(), []byte(name))
 }
 
 // Rename returns the names to replace with a new text. It reads the files as they would
@@ -128,7 +136,11 @@ func pair(before, after Project, renamed map[Name]bool, text string) (map[Name]N
 // sameRole reports false also for a name that has come to mean something else as well, like Lua's self.
 func sameRole(was, now Name) bool {
 	isFixedDeclaration := now.Writes() && now.rule().has(table.Fixed) // like Go's Name, which one may well ask for
-	return was.Writes() == now.Writes() && (isFixedDeclaration || !now.mention().fixed || was.mention().fixed)
+	if now.Declares() && was.Declares() && now.isExposed() != was.isExposed() {
+		return false
+	}
+	sameKind := was.Writes() == now.Writes() && was.rule().has(table.Member) == now.rule().has(table.Member)
+	return sameKind && (isFixedDeclaration || !now.mention().fixed || was.mention().fixed)
 }
 
 func keepsMeaning(before, after Project, was Name, becomes map[Name]Name) bool {
@@ -141,16 +153,21 @@ func keepsMeaning(before, after Project, was Name, becomes map[Name]Name) bool {
 	if becomes[meant] != means || was.passesNamesake() != now.passesNamesake() {
 		return false
 	}
-	return meant != was || before.hasRival(was) || !after.hasRival(now)
+	if meant != was {
+		return true
+	}
+	rival, has := after.rival(now)
+	earlier, had := before.rival(was)
+	return !has || had && becomes[earlier] == rival
 }
 
-// hasRival reports whether a declaration repeats another, or hides one that another file shows.
-func (p Project) hasRival(d Name) bool {
-	_, has := p.repeated(d)
-	if !has && d.IsGlobal() {
-		_, has = p.elsewhere(d)
+// rival returns the declaration that another repeats, or one in another file that it hides.
+func (p Project) rival(d Name) (Name, bool) {
+	first, repeats := p.repeated(d)
+	if repeats || !d.IsGlobal() {
+		return first, repeats
 	}
-	return has
+	return p.elsewhere(d)
 }
 
 // passesNamesake reports whether a declaration that goes to a class of scope passes, on its way there, a scope that has its name.

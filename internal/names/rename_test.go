@@ -10,7 +10,7 @@ import (
 
 // In each case the name after ‸ becomes the new one, and the other files lie beside the first. The result is the first file, or a part of the refusal.
 func TestRename(t *testing.T) {
-	const clash = "would clash"
+	const clash, unseen = "would clash", "without spelling them"
 	inGo := func(body string) string { return "package p\nfunc f(x any) {\n" + body + "\n}\n" }
 	filler := strings.Repeat("g(0)\n", 600) // divides a node between pieces
 	for _, c := range []struct {
@@ -32,7 +32,6 @@ func TestRename(t *testing.T) {
 		{"go", inGo("‸a := 1; g([]T{{a: 1}})"), "c", "also means something else", nil},
 		{"go", inGo("‸a := 1; g([]any{T{a: 1}})"), "c", "also means something else", nil},
 		{"go", inGo("‸a := 1; g(T{size: a})"), "size", "T{size: size}", nil},
-		{"go", "package p\nfunc ‸f() { f() }\n", "init", clash, nil},
 		{"go", "package p\nfunc ‸f() {}\n", "y", clash, []string{"package p\nimport y \"a\"\nvar _ = y.A\n"}},
 		{"go", "package p\nimport ‸y \"a\"\nvar _ = y.A\n", "f", clash, []string{"package p\nfunc f() {}\n"}},
 		{"go", "package p\nfunc ‸f() {}\n", "g", "declared in several files", []string{"package p\nfunc f() {}\n", "package p\nvar _ = f\n"}},
@@ -47,6 +46,28 @@ func TestRename(t *testing.T) {
 		{"typescript", "{ let ‸a = 1; enum E { a = 2, b = a } }", "z", "let z = 1; enum E { a = 2, b = a }", nil},
 		{"python", "def f():\n  ‸a = 1\n  class C: b = a\n", "__a", "cannot be a name here", nil},
 		{"go", "package p\nfunc ‸f() { f() }\n", "F", "func F() { F() }", nil},
+		{"go", "package p\nfunc f() (a int) { { ‸b := 1; g(b); return } }", "a", clash, nil},
+		{"go", "package p\nfunc f() (‸a int) { { b := 1; g(b); return } }", "b", clash, nil},
+		{"go", "package p\nfunc f() (a, c int) { { ‸a := 1; g(a) } }", "c", clash, nil},
+		{"go", "package p\nfunc f(a int) { { ‸b := 1; g(b); return } }", "a", "a := 1; g(a)", nil},
+		{"go", "package p\nvar ‸a = 1\n", "init", "cannot be a name here", nil},
+		{"go", "package p\nfunc ‸f() {}\n", "init", "cannot be a name here", nil},
+		{"go", inGo("var ‸a = 1; g(a)"), "init", "var init = 1; g(init)", nil},
+		{"go", "package p\nvar ‸a = 1\n", "fmt", clash, []string{"package p\nimport \"fmt\"\nvar _ fmt.Stringer\n"}},
+		{"javascript", "{ a: { ‸b: { break b } } }", "a", clash, nil},
+		{"javascript", "{ a: ‸b: g() }", "a", clash, nil},
+		{"javascript", `{ let ‸a; g(\u0062) }`, "b", unseen, nil},
+		{"javascript", `{ let ‸a; { function \u0062() {} g(a) } }`, "b", unseen, nil},
+		{"javascript", `{ let ‸a; g(b) }`, `\u0062`, "cannot be a name here", nil},
+		{"javascript", `{ let ‸a; g(a) }`, "eval", "cannot be a name here", nil},
+		{"javascript", "function f(‸a) {\n" + filler + "with (o) a\n" + filler + "}", "b", unseen, nil},
+		{"javascript", "with (o) { let ‸a; g(a) }", "b", "let b; g(b)", nil},
+		{"typescript", "function f(‸a) { return () => eval('a') }", "b", unseen, nil},
+		{"javascript", "function f(‸a) { o.eval(a) } eval('')", "b", "o.eval(b)", nil},
+		{"python", "def f():\n  ‸a = 1\n  return locals()\n", "b", unseen, nil},
+		{"python", "def f():\n  ‸a = g\n  return a()\n", "locals", "cannot be a name here", nil},
+		{"python", "def f():\n  ‸a = 1\n  return ﬁ\n", "fi", clash, nil},
+		{"python", "def f():\n  ‸ﬁ = 1\n  return fi\n", "b", "b = 1\n  return b", nil},
 		{"lua", "local ‸a\na = 1\nfunction a() end", "b", "local b\nb = 1\nfunction b() end", nil},
 		{"lua", "‸a = 1", "b", "may be used where names are not followed", nil},
 		{"lua", "local ‸a\nfunction o:m() return a end", "self", "cannot be a name here", nil},

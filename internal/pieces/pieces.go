@@ -37,7 +37,7 @@ type Body[T any] struct {
 
 	// The spans of the nodes that began earlier and of those that end later, by depth.
 	earlier, later []Span
-	spanning       int // how many are both
+	Spanning       int // how many nodes both began earlier and end later
 }
 
 // A layout is what parsing tells of a piece.
@@ -80,14 +80,17 @@ type List[T any] struct {
 // A Cutter makes the lists of one grammar. It is safe for concurrent use.
 type Cutter[T any] struct {
 	grammar *engine.Grammar
-	whole   []table.NameID
+	step    int // the usual distance between checkpoints
 	analyse func(*Tree) T
 }
 
-// NewCutter returns a Cutter whose pieces keep what analyse returns. It never divides the node of a rule that is named in whole.
-func NewCutter[T any](g *parser.Grammar, whole []table.NameID, analyse func(*Tree) T) *Cutter[T] {
-	return &Cutter[T]{(*engine.Grammar)(g), whole, analyse}
+// NewCutter returns a Cutter whose pieces keep what analyse returns.
+func NewCutter[T any](g *parser.Grammar, analyse func(*Tree) T) *Cutter[T] {
+	return &Cutter[T]{(*engine.Grammar)(g), stepBytes, analyse}
 }
+
+// WithStep returns a Cutter that may cut every so many bytes, so that tests get many pieces from a short text.
+func (c *Cutter[T]) WithStep(bytes int) *Cutter[T] { return &Cutter[T]{c.grammar, bytes, c.analyse} }
 
 // ErrBudget says that an update needs to parse more than it was allowed.
 var ErrBudget = errors.New("the edit needs a long parse")
@@ -100,7 +103,7 @@ const Unlimited = math.MaxInt
 func (c *Cutter[T]) Update(ctx context.Context, old *List[T], text Text, budget int) (*List[T], error) {
 	u := update[T]{list: &List[T]{Text: text, cutter: c}, budget: budget}
 	if old == nil || old.Pieces[0].from.Spent() {
-		u.entry = entry{from: c.grammar.Begin(parser.Events), until: stepBytes}
+		u.entry = entry{from: c.grammar.Begin(parser.Events), until: c.step}
 		return u.run(ctx)
 	}
 	prefix, suffix := Unchanged(old.Text, text)
@@ -147,7 +150,7 @@ func (l *List[T]) Range(piece int, e Extent) Range {
 		} else if part.Start < part.End {
 			r = Range{min(r.Start, part.Start), max(r.End, part.End)}
 		}
-		return depth < p.spanning
+		return depth < p.Spanning
 	}
 	for i, goesOn := piece-1, e.Earlier; goesOn; i-- {
 		goesOn = join(l.Pieces[i], l.Pieces[i].later)
@@ -215,9 +218,9 @@ func (l *List[T]) withTree(p Piece[T], events []parser.Event, use func(*Tree)) {
 	t := trees.Get().(*Tree)
 	t.build(l.cutter.grammar.Table(), l.Text.Slice(p.Start, p.Start+p.Length), &p.layout, events)
 	p.earlier, p.later = t.edges()
-	p.spanning = 0
+	p.Spanning = 0
 	for n := &t.Nodes[t.Nodes[0].First]; n.Earlier && n.Later; n = &t.Nodes[n.First] {
-		p.spanning++
+		p.Spanning++
 	}
 	use(t)
 	t.Text = nil

@@ -15,8 +15,8 @@ const (
 	// stepBytes is the usual distance between checkpoints. A step holds at most one cut, and an edit parses two to four.
 	stepBytes = 512
 
-	// longPiece is the length from which a piece may end deeper in the tree than it began. So only long nodes are divided.
-	longPiece = 3 * stepBytes
+	// longSteps is the length, in steps, from which a piece may end deeper in the tree than it began. So only long nodes are divided.
+	longSteps = 3
 
 	// A piece's tree repeats the nodes around it. These keep that cheap: no cut has more open nodes, or a longer ending.
 	maxDepth  = 400
@@ -92,7 +92,8 @@ func (u *update[T]) cut(ctx context.Context) error {
 			}
 		}
 		step.skip, step.open = u.follow(u.events[added:])
-		if end := added + step.skip; step.skip > 0 && !begins && (meets || len(step.open) <= max(len(u.open), 1) || u.events[end-1].End >= longPiece) {
+		end := added + step.skip
+		if step.skip > 0 && !begins && (meets || len(step.open) <= max(len(u.open), 1) || int(u.events[end-1].End) >= longSteps*u.list.cutter.step) {
 			u.finish(end, int(u.events[end-1].End), nextToken(u.events[end:], table.EOF))
 			if meets && step.skip == u.rest[0].skip && step.regions == u.rest[0].regions && slices.Equal(step.open, u.rest[0].open) {
 				return nil
@@ -122,12 +123,12 @@ func regionsOpened(marks []engine.Mark) (n int) {
 
 // aim says where a step stops: at an old piece's checkpoint if one is near. It reports whether the step starts at one.
 func (u *update[T]) aim(step *entry, at int) bool {
-	step.until = stepBytes
+	step.until = u.list.cutter.step
 	for ; len(u.rest) > 0; u.rest = u.rest[1:] {
 		old := u.rest[0]
 		distance := old.Start - old.back + u.shift - at
 		if distance > 0 {
-			if distance <= 2*stepBytes {
+			if distance <= 2*step.until {
 				step.until = distance + old.from.Ahead()
 			}
 			return false
@@ -159,16 +160,11 @@ func (u *update[T]) follow(events []parser.Event) (index int, open []parser.Even
 	return index, slices.Clone(open)
 }
 
-// mayCutBefore reports whether a piece may start with some events: within nodes that may be divided, and before a token.
+// mayCutBefore reports whether a piece may start with some events: within the root, outside trivia, and before a token.
 func (u *update[T]) mayCutBefore(events []parser.Event) bool {
 	return len(u.nodes.Stack) > 0 && len(events) > 0 && events[0].Kind != parser.Close && events[0].Kind != parser.Wrap &&
-		!slices.ContainsFunc(u.nodes.Stack, u.staysWhole) &&
+		!slices.ContainsFunc(u.nodes.Stack, func(open parser.Event) bool { return open.Trivia }) &&
 		nextToken(events, table.None) != table.None
-}
-
-func (u *update[T]) staysWhole(open parser.Event) bool {
-	c := u.list.cutter
-	return open.Trivia || slices.Contains(c.whole, c.grammar.Table().Rules[open.Rule].Name)
 }
 
 // finish adds the piece that ends at an index of the events, and begins the next.

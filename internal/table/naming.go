@@ -4,7 +4,7 @@ package table
 type Naming struct {
 	Rules []NameRule
 
-	IgnoreCase                                     bool
+	IgnoreCase, Normalize                          bool
 	ReportUndefined, ReportDuplicate, ReportUnused bool
 }
 
@@ -40,6 +40,8 @@ const (
 	Implicit                    // a use if any declaration is visible, and else declared in the file's scope
 	Inner                       // declared in the last scope within the present one
 	Joins                       // a declaration in the scope repeats, or assigns to, one in the scope around it
+	Dynamic                     // no scope: the node may use or declare any name in the scopes around it
+	Unique                      // a declaration that hides it is a duplicate
 )
 
 // A NameRule is one selector of an @scope, @declare or @use.
@@ -53,7 +55,7 @@ type NameRule struct {
 }
 
 func (c *codec) naming(n *Naming) {
-	c.flags(&n.IgnoreCase, &n.ReportUndefined, &n.ReportDuplicate, &n.ReportUnused)
+	c.flags(&n.IgnoreCase, &n.ReportUndefined, &n.ReportDuplicate, &n.ReportUnused, &n.Normalize)
 	list(c, &n.Rules, func(r *NameRule) {
 		c.selector(&r.Selector)
 		number(c, &r.Role)

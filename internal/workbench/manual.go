@@ -9,7 +9,7 @@ var manual = map[string]topic{
 	"@branches":   {"@branches if_line, other_branch.line, endif_line;", "Parses the branches of a preprocessor that trivia passes over, each from the parser's state at its opening token."},
 	"@compete":    {`@compete "+", "++";`, "Makes a group of tokens: wherever one is a candidate, all are. With $any, the lexer ignores context."},
 	"@declare":    {"@declare type.modifier selector;\n@declare function (hoisted, outer) function.name;", "Makes the tokens that the selectors match declare a name of that kind. The options say where it is visible."},
-	"@names":      {"@names ignore_case, report_undefined, report_duplicate, report_unused;", "Says how names are compared, and which faults in them are reported."},
+	"@names":      {"@names ignore_case, normalize, report_undefined, report_duplicate, report_unused;", "Says how names are compared, and which faults in them are reported."},
 	"@scope":      {"@scope block, function;\n@scope (closed) class;", "Makes the nodes that the selectors match scopes for names."},
 	"@use":        {"@use ident;\n@use (none) member.name;", "Makes the tokens that the selectors match uses of a name, unless they declare it."},
 	"@editor":     {"@editor comment \"#\";\n@editor brackets \"(\" \")\";", "Corrects what an editor is told of comments, brackets, quotes, indent or outdent. No strings means none."},

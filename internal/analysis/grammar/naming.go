@@ -25,7 +25,7 @@ var nameTraits = map[string]table.Traits{
 	"none": table.Ignored, "closed": table.Closed, "outside": table.Outside, "hoisted": table.Hoisted, "outer": table.Outer,
 	"assigns": table.Assigns, "shadows": table.Shadows, "member": table.Member, "exported": table.Exported,
 	"nearby": table.Nearby, "fixed": table.Fixed, "optional": table.Optional, "rebinds": table.Rebinds, "unsure": table.Unsure,
-	"implicit": table.Implicit, "inner": table.Inner, "joins": table.Joins,
+	"implicit": table.Implicit, "inner": table.Inner, "joins": table.Joins, "dynamic": table.Dynamic, "unique": table.Unique,
 }
 
 func (r *resolver) bindNaming(s *syntax.Naming) {

@@ -2,13 +2,13 @@ package syntax
 
 // NameOptions lists what may stand in the parentheses of each directive that takes options.
 var NameOptions = map[string][]string{
-	"@scope":   {"as", "closed", "fixed", "joins", "none", "optional", "outside"},
-	"@declare": {"after", "as", "assigns", "exported", "fixed", "hoisted", "implicit", "in", "inner", "member", "nearby", "optional", "outer", "shadows"},
+	"@scope":   {"as", "closed", "dynamic", "fixed", "joins", "none", "optional", "outside"},
+	"@declare": {"after", "as", "assigns", "exported", "fixed", "hoisted", "implicit", "in", "inner", "member", "nearby", "optional", "outer", "shadows", "unique"},
 	"@use":     {"as", "fixed", "in", "none", "optional", "rebinds", "unsure"},
 }
 
 // NameSettings lists what @names can say.
-var NameSettings = []string{"ignore_case", "report_duplicate", "report_undefined", "report_unused"}
+var NameSettings = []string{"ignore_case", "normalize", "report_duplicate", "report_undefined", "report_unused"}
 
 type (
 	// A Naming is "@scope (options) selectors;", the same with @use, or "@declare type.modifiers (options) selectors;".

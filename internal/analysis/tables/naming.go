@@ -10,7 +10,7 @@ import (
 func (b *builder) addNaming() {
 	says := func(setting string) bool { return slices.Contains(b.g.NameSettings, setting) }
 	naming := table.Naming{
-		IgnoreCase: says("ignore_case"), ReportUndefined: says("report_undefined"),
+		IgnoreCase: says("ignore_case"), Normalize: says("normalize"), ReportUndefined: says("report_undefined"),
 		ReportDuplicate: says("report_duplicate"), ReportUnused: says("report_unused"),
 	}
 	for _, r := range b.g.NameRules {

@@ -28,11 +28,17 @@ type Colour struct {
 	Style      string // a type and its modifiers, with dots between them
 }
 
-func (g *Grammar) highlight(words []*expr) {
+// readStyle returns the type and modifiers that some words begin with, and the other words.
+func readStyle(words []*expr) (string, []*expr) {
 	style := words[0].text
 	for words = words[1:]; len(words) > 1 && words[0].op == opName && words[0].text == "."; words = words[2:] {
 		style += "." + words[1].text
 	}
+	return style, words
+}
+
+func (g *Grammar) readSelectors(style string, words []*expr) (all []*selector) {
+	known := len(g.tokens)
 	for _, written := range splitSelectors(words) {
 		parts := split(written, "&")
 		asked := append(split(parts[0], "("), nil)
@@ -48,8 +54,12 @@ func (g *Grammar) highlight(words []*expr) {
 		if len(parts) > 1 && len(parts[1]) > 0 {
 			s.next = g.tokenOf(parts[1][0])
 		}
-		g.selectors = append(g.selectors, s)
+		all = append(all, s)
 	}
+	for _, t := range g.tokens[known:] {
+		t.part = true
+	}
+	return all
 }
 
 // splitSelectors cuts at the commas that stand outside parentheses.
@@ -217,6 +227,9 @@ func (n *node) defaultStyle() string {
 	style := cmp.Or(suggested(n.writtenSlot()), suggested(n.token.name))
 	if style == "" && n.token.isWord() {
 		return "keyword"
+	}
+	if style == "" && n.token.isName {
+		return "variable"
 	}
 	return style
 }

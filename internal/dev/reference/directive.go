@@ -67,12 +67,11 @@ func (g *Grammar) direct(st *statement) {
 	case "@insert":
 		g.insert(withoutCommas(st.words))
 	case "@highlight":
-		known := len(g.tokens)
-		g.highlight(st.words)
-		for _, t := range g.tokens[known:] {
-			t.part = true
-		}
-	case "@start", "@import", "@language", "@alias", "@require", "@assume":
+		style, words := readStyle(st.words)
+		g.selectors = append(g.selectors, g.readSelectors(style, words)...)
+	case "@scope", "@declare", "@use", "@names":
+		g.addNaming(st)
+	case "@start", "@import", "@language", "@alias", "@require", "@assume", "@editor":
 	default:
 		failf("%s is unknown", st.name)
 	}

@@ -12,7 +12,9 @@ import (
 type Feature string
 
 // Features lists them all.
-var Features = []Feature{
+var Features = slices.Concat(syntaxFeatures, namingFeatures)
+
+var syntaxFeatures = []Feature{
 	"repetitions", "ranks", "levels", "levels across rules", "hidden left recursion",
 	"slots", "labels", "hidden rules", "parameters", "$never",
 	"overlapping tokens", "lazy tokens", "!follow", "ignoring case", "empty tokens", "delimited tokens",
@@ -38,13 +40,14 @@ func Draw(seed uint64, features []Feature) Drawn {
 	share := []float64{0.08, 0.12, 0.2, 0.3}[rng.IntN(4)]
 	allowed := map[Feature]bool{}
 	for _, f := range features {
-		allowed[f] = rng.Float64() < share
+		allowed[f] = slices.Contains(syntaxFeatures, f) && rng.Float64() < share
 	}
 	allowed["repetitions"] = rng.IntN(3) > 0 && slices.Contains(features, "repetitions")
 	for _, f := range []Feature{"@embed", "guests by name", "private guests", "nested guests"} {
 		allowed[f] = allowed[f] && rng.IntN(2) == 0 // each of them brings in guests
 	}
-	return draw(rng, allowed, 0, func(g *Grammar) bool { return !g.Cyclic() || rng.IntN(8) == 0 })
+	drawn := draw(rng, allowed, 0, func(g *Grammar) bool { return !g.Cyclic() || rng.IntN(8) == 0 })
+	return AddNaming(drawn, seed, features)
 }
 
 func draw(rng *rand.Rand, allowed map[Feature]bool, depth int, suits func(*Grammar) bool) Drawn {

@@ -4,7 +4,8 @@
 //
 // A text goes through these steps, each in a file of its own: read.go cuts it into tokens,
 // asking chart.go which can come next; parses.go lists every parse; rank.go compares them
-// in pairs; tree.go and colour.go turn one into what a user sees; embed.go finds its regions for guests.
+// in pairs; tree.go and colour.go turn one into what a user sees; embed.go finds its regions for guests;
+// name_selector.go finds its scopes and names, and name_binding.go what each means.
 // Before all that, files.go makes one list of statements out of imports and dialects.
 //
 // To add a feature, give it a place in syntax.go or directive.go and in the step whose meaning it
@@ -49,6 +50,7 @@ type Grammar struct {
 	aboveRest     []string // the levels of the statements that end in $rest
 	selectors     []*selector
 	embeds        []*embed
+	naming        naming
 
 	exits    map[*point]int            // for Sentence
 	patterns map[string]*syntax.Regexp // for Sentence

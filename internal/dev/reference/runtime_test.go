@@ -35,6 +35,9 @@ func (t *trial) judgeRuntime() *fault {
 			return f
 		}
 	}
+	if f := t.judgeNames(samples); f != nil {
+		return f
+	}
 	if f := t.judgeEdits(samples); f != nil || t.seed%longEvery != 0 {
 		return f
 	}

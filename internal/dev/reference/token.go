@@ -28,6 +28,7 @@ type token struct {
 	owes          *token // of @insert for
 	prefix        bool   // it opens a block
 	part, whole   bool   // ${name}, @word or a selector made it known; a rule reads it
+	isName        bool   // a selector of @declare or @use ends at it
 
 	reserved []*token
 	ties     []*token // those that it beats at equal length
