@@ -58,7 +58,7 @@ type scope struct {
 	declared map[key][]int32      // in a part, mentions; in the index, entries
 	rebound  map[key]table.NameID // the class of scope that the name belongs to; 0 for any outer one
 
-	firstPiece, lastPiece int32 // in the index
+	firstPiece, lastPiece int32 // in the index, those that may mention its names
 }
 
 // A scopeNode is what the syntax tree says of a scope.

@@ -40,18 +40,6 @@ func (l *Language) Update(ctx context.Context, old *File, text pieces.Text, budg
 	return f, nil
 }
 
-// changed returns the pieces of an earlier version and of f, without those that they share at both ends, and the index of the first.
-func (f *File) changed(old *File) (was, now []pieces.Piece[*part], first int) {
-	was, now = old.list.Pieces, f.list.Pieces
-	for len(was) > 0 && len(now) > 0 && was[0].Body == now[0].Body {
-		was, now, first = was[1:], now[1:], first+1
-	}
-	for len(was) > 0 && len(now) > 0 && was[len(was)-1].Body == now[len(now)-1].Body {
-		was, now = was[:len(was)-1], now[:len(now)-1]
-	}
-	return was, now, first
-}
-
 // Text returns the file's text.
 func (f *File) Text() pieces.Text { return f.list.Text }
 
@@ -60,6 +48,9 @@ func (f *File) Bytes() []byte { return f.Text().Slice(0, f.Text().Len()) }
 
 // Parsed returns how many bytes were parsed to make the File.
 func (f *File) Parsed() int { return f.list.Parsed }
+
+// Pieces returns how many the text is cut into.
+func (f *File) Pieces() int { return len(f.list.Pieces) }
 
 // Checkpoints returns those of the parse that the names were read from.
 func (f *File) Checkpoints() pieces.Checkpoints { return f.list }

@@ -107,6 +107,8 @@ func (f *File) declareEntry(id int32) (global bool) {
 	}
 	if m.inward {
 		e.scope = scopes.home(e.scope, r)
+		s := &scopes[e.scope]
+		s.firstPiece, s.lastPiece = min(s.firstPiece, n.piece), max(s.lastPiece, n.piece)
 	}
 	var declares bool
 	e.scope, declares = scopes.owner(e.scope, m.key)
@@ -122,14 +124,15 @@ func (n Name) seesLocal() bool {
 
 // takeIndexOf gives a file the index of an earlier version, and reports whether that fits.
 func (f *File) takeIndexOf(old *File) bool {
-	was, now, first := f.changed(old)
+	d := diffOf(f, old)
+	was, now := d.reversed().changed(), d.changed()
 	if !slices.EqualFunc(was, now, sameForIndex) {
 		return false
 	}
 	f.index = old.index
 	for i, p := range now {
 		for k, id := range p.Value.deferred {
-			n, before := Name{f, int32(first + i), id}, Name{old, int32(first + i), was[i].Value.deferred[k]}
+			n, before := Name{f, d.first + int32(i), id}, Name{old, d.first + int32(i), was[i].Value.deferred[k]}
 			if n.rule().has(table.Implicit) && n.seesLocal() != before.seesLocal() {
 				return false
 			}

@@ -90,6 +90,7 @@ func NewCutter[T any](g *parser.Grammar, analyse func(*Tree) T) *Cutter[T] {
 }
 
 // WithStep returns a Cutter that may cut every so many bytes, so that tests get many pieces from a short text.
+// It takes only texts with no syntax error.
 func (c *Cutter[T]) WithStep(bytes int) *Cutter[T] { return &Cutter[T]{c.grammar, bytes, c.analyse} }
 
 // ErrBudget says that an update needs to parse more than it was allowed.
@@ -104,6 +105,9 @@ func (c *Cutter[T]) Update(ctx context.Context, old *List[T], text Text, budget 
 	u := update[T]{list: &List[T]{Text: text, cutter: c}, budget: budget}
 	if old == nil || old.Pieces[0].from.Spent() {
 		u.entry = entry{from: c.grammar.Begin(parser.Events), until: c.step}
+		if c.step < stepBytes {
+			u.from = u.from.Strict()
+		}
 		return u.run(ctx)
 	}
 	prefix, suffix := Unchanged(old.Text, text)

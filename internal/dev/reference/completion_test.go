@@ -14,7 +14,7 @@ import (
 
 const (
 	completedSentences = 6
-	maxContinuations   = 200 // texts that are tried to bear out one completion
+	maxContinuations   = 1000 // texts that are tried to bear out one completion
 )
 
 // TestCompletion completes at each place between the words of valid texts. The keyword that stands there must be
@@ -29,8 +29,8 @@ func TestCompletion(t *testing.T) {
 			continue
 		}
 		counts["grammars"]++
-		texts := validTexts(g, seed)
-		for _, text := range texts {
+		logged := false
+		for _, text := range validTexts(g, seed) {
 			reading, _ := g.Read(text)
 			parsed, _ := ide.ReadStructure(t.Context(), result.Parser, nil, pieces.Bytes(text))
 			for offset := range len(text) + 1 {
@@ -51,8 +51,12 @@ func TestCompletion(t *testing.T) {
 				}
 				for _, k := range offered {
 					counts["completions"]++
-					outcome := bearOut(g, text[:k.Start], k.Text, texts)
+					outcome := bearOut(g, text[:k.Start], k.Text)
 					counts["completions "+outcome]++
+					if outcome == onlyRead && !logged {
+						logged = true
+						t.Logf("seed %d: no valid text was found that goes on from %q with %q\n%s", seed, text[:k.Start], k.Text, source)
+					}
 					if outcome == refused {
 						t.Errorf("seed %d: %q cannot follow %q\n%s", seed, k.Text, text[:k.Start], source)
 					}
@@ -92,20 +96,15 @@ const (
 	refused   = "refused"
 )
 
-// bearOut searches for a valid text in which a phrase is read as keywords. It goes on from the phrase with the ends of
-// valid texts, and with one character after another for as long as the reference reads them.
-func bearOut(g *reference.Grammar, before, phrase string, valid []string) string {
-	start := before + phrase
-	queue := []string{start}
-	for _, text := range valid {
-		for i := range text {
-			queue = append(queue, start+text[i:], start+" "+text[i:])
-		}
-	}
-	queue = queue[:min(len(queue), maxContinuations/2)]
+// bearOut searches for a valid text in which a phrase is read as keywords. It adds one token after
+// another for as long as the reference reads them, first those that leave the least of the parse to do.
+func bearOut(g *reference.Grammar, before, phrase string) string {
+	start, rng := before+phrase, rand.New(rand.NewPCG(1, 2))
+	queue := []reference.Continuation{{Text: start}}
 	outcome, seen := refused, map[string]bool{}
-	for ; len(queue) > 0 && len(seen) < maxContinuations; queue = queue[1:] {
-		text := queue[0]
+	for len(queue) > 0 && len(seen) < maxContinuations {
+		text := queue[0].Text
+		queue = queue[1:]
 		if seen[text] {
 			continue
 		}
@@ -113,16 +112,20 @@ func bearOut(g *reference.Grammar, before, phrase string, valid []string) string
 		reading, err := g.Read(text)
 		isRead := slices.ContainsFunc(reading.Keywords, func(k reference.Keyword) bool { return k.Start == len(before) && begins(phrase, k.Text) }) &&
 			slices.ContainsFunc(reading.Keywords, func(k reference.Keyword) bool { return k.End == len(start) })
-		if err == nil && isRead && reading.Accepted {
+		switch {
+		case isRead && err == nil && reading.Accepted:
 			return continued
-		}
-		if isRead {
+		case isRead:
 			outcome = onlyRead
 		}
-		if text == start || isRead && reading.Read >= len(strings.TrimSpace(text)) {
+		if text == start { // a predicate or a longer token may decide how the phrase is read
 			for _, c := range "abc+-()<>]1#\n" {
-				queue = append(queue, text+string(c), text+" "+string(c))
+				queue = append(queue, reference.Continuation{Text: text + string(c)}, reference.Continuation{Text: text + " " + string(c)})
 			}
+		}
+		if err == nil && (text == start || isRead && reading.Read >= len(strings.TrimSpace(text))) {
+			queue = append(queue, g.Continuations(rng, text)...)
+			slices.SortStableFunc(queue, func(a, b reference.Continuation) int { return 2*(a.Left-b.Left) + len(a.Text) - len(b.Text) })
 		}
 	}
 	return outcome

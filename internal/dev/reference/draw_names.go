@@ -57,6 +57,20 @@ func AddNaming(drawn Drawn, seed uint64, features []Feature) Drawn {
 	return Drawn{source.String(), append(drawn.Uses, slices.Sorted(maps.Keys(used))...)}
 }
 
+// DrawNaming writes pairs of a directive and its selectors, with a few options that it uses often. "after" names a rule called d.
+func DrawNaming(seed uint64, directives [][2]string) string {
+	rng := rand.New(rand.NewPCG(seed, 2))
+	d := &namer{drawer: drawer{Rand: rng, allowed: map[Feature]bool{}, used: map[Feature]bool{}, rules: []string{"d"}}, classes: []string{"file"}}
+	for _, f := range namingFeatures {
+		d.allowed[f] = d.oneIn(3) || slices.Contains(namingFeatures[:3], f)
+	}
+	for _, directive := range directives {
+		d.direct(directive[0], directive[1])
+	}
+	d.drawSettings()
+	return strings.Join(d.directives, "\n") + "\n"
+}
+
 // findSteps lists the ways to select each child of the rules.
 func (d *namer) findSteps(g *Grammar) {
 	for _, r := range g.rules {
@@ -97,25 +111,31 @@ func (d *namer) drawNaming() {
 		names = []string{slices.MaxFunc(names, func(a, b string) int { return len(d.slotsOf[a]) - len(d.slotsOf[b]) })}
 	}
 	for range 1 + d.IntN(4) {
-		d.direct("@scope", "", d.selector(d.rules))
+		d.direct("@scope", d.selector(d.rules))
 	}
 	d.state("@use %s", strings.Join(names, ", "))
 	for range 2 + d.IntN(3) {
 		kind := d.pick("variable", "variable.readonly", "parameter", "type", "function", "none")
-		d.direct("@declare", " "+kind, d.selector(d.slotsOf[d.pick(names...)]))
+		d.direct("@declare "+kind, d.selector(d.slotsOf[d.pick(names...)]))
 		if d.oneIn(3) {
-			d.direct("@use", "", d.selector(d.slotsOf[d.pick(names...)]))
+			d.direct("@use", d.selector(d.slotsOf[d.pick(names...)]))
 		}
 	}
-	if settings := d.options("@names", 1); settings != "" {
-		d.state("@names %s", settings)
-	}
+	d.drawSettings()
 	if d.uses("@editor", 2) {
 		d.state("@editor %s", d.pick(`comment "+"`, `comment "ab" "aa"`, `brackets "(" ")" "a" "b"`, `quotes "+"`, `indent "a"`, `outdent "b"`, "brackets"))
 	}
 }
 
-func (d *namer) direct(directive, kind, selectors string) {
+func (d *namer) drawSettings() {
+	if settings := d.options("@names", 1); settings != "" {
+		d.state("@names %s", settings)
+	}
+}
+
+// direct writes a directive, which may have a kind, with some options.
+func (d *namer) direct(head, selectors string) {
+	directive := strings.Fields(head)[0]
 	if !d.uses(Feature(directive), 1) {
 		return
 	}
@@ -123,7 +143,7 @@ func (d *namer) direct(directive, kind, selectors string) {
 	if options != "" {
 		options = " (" + options + ")"
 	}
-	d.state("%s%s%s %s", directive, kind, options, selectors)
+	d.state("%s%s %s", head, options, selectors)
 }
 
 // options draws each option of a directive one time in n, and those that make little of a name more rarely.
@@ -131,7 +151,7 @@ func (d *namer) options(directive string, n int) string {
 	var all []string
 	for _, f := range namingFeatures {
 		option, ok := strings.CutPrefix(string(f), directive+" ")
-		isRare := slices.Contains([]string{"none", "member", "unsure", "dynamic"}, option)
+		isRare := slices.Contains([]string{"none", "member", "unsure", "dynamic", "outside"}, option)
 		if !ok || option == "after" && slices.Contains(all, "hoisted") || !d.uses(f, n+n*flag(isRare)) {
 			continue
 		}

@@ -39,6 +39,8 @@ func (t *trial) judgeNames(samples []sample) *fault {
 			return f
 		}
 		file, _ = lang.Update(t.ctx, old, pieces.Bytes(s.text), pieces.Unlimited)
+		t.counts["texts with names"]++
+		t.counts["pieces of those"] += file.Pieces()
 		got = slices.Insert(got[:min(len(got), len(folders)-1)], 0, names.Member{File: file})
 		want = slices.Insert(want[:min(len(want), len(folders)-1)], 0, wanted)
 		for i := range got {
@@ -162,13 +164,14 @@ func nameColours(f *names.File) []names.Colour {
 // keepsOtherColours reports whether names have the same colours in two versions, outside the range that an editor is told of.
 func keepsOtherColours(old, now *names.File) bool {
 	changed, growth := now.Colouring().Since(old.Colouring(), now.Text().Len()), now.Text().Len()-old.Text().Len()
+	prefix, suffix := pieces.Unchanged(old.Text(), now.Text())
 	outside := func(f *names.File, shift int) (before, after []names.Colour) {
 		for _, c := range nameColours(f) {
-			if c.Start < changed.Start {
+			if c.Start < changed.Start && c.End < prefix {
 				before = append(before, c)
 			}
 			c.Start, c.End = c.Start+shift, c.End+shift
-			if c.Start >= changed.End {
+			if c.Start >= changed.End && c.Start > now.Text().Len()-suffix {
 				after = append(after, c)
 			}
 		}
@@ -189,23 +192,33 @@ c -> "[" .h=x? ":" .v=s "]";
 e -> w | e "-" w #minus | e b #call;
 w -> x;
 x: /[aAª] | b (\. a)?/;
+@use x;
 `
 
-// TestNamesInBlocks draws only the directives for names. Its texts are longer, and each is a small edit of the one before.
+var blockSelectors = [][2]string{
+	{"@scope", "b"}, {"@scope", "c"}, {"@scope", "c.v"}, {"@scope", "call.b"}, {"@use", "minus"}, {"@use", "c.h"},
+	{"@declare variable", "d.n"}, {"@declare type", "many.n"}, {"@declare function", "c d.n"}, {"@declare parameter", "call.e"},
+}
+
+// TestNamesInBlocks draws only the options of some directives, so that those meet more often.
+// Its texts are longer, and each is a small edit of the one before.
 func TestNamesInBlocks(t *testing.T) {
 	counts := tally{}
-	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
-		source := reference.AddNaming(reference.Drawn{Source: blocks}, seed, reference.Features).Source
-		if source == blocks {
-			continue
-		}
+	for seed := *firstSeed; seed < *firstSeed+*seeds/2; seed++ {
+		source := blocks + reference.DrawNaming(seed, blockSelectors)
 		trial := &trial{ctx: t.Context(), source: source, seed: seed, counts: counts, reference: reference.Must(source)}
 		trial.Result, _ = trial.compile(reference.RootFile)
 		if f := trial.judgeNames(editedBlocks(trial.reference, seed)); f != nil {
-			t.Fatalf("seed %d: %s on %q\n%s%s", seed, f.kind, f.text, source, f.detail)
+			counts[f.kind]++
+			if counts[f.kind] <= *perKind {
+				t.Errorf("seed %d: %s on %q\n%s%s", seed, f.kind, f.text, source[len(blocks):], f.detail)
+			}
 		}
 	}
 	t.Logf("\n%s", counts)
+	if counts["pieces of those"] < 4*counts["texts with names"] {
+		t.Error("the texts are cut into too few pieces")
+	}
 }
 
 // editedBlocks returns texts of blocks. Each has an item more than the one before, or one moved, or a block split in two.

@@ -31,6 +31,7 @@ type input struct {
 	ignoresPredicates bool
 
 	Reading
+	frontier
 
 	gaps        []*reader // see noteGap
 	branchStart int       // where the text of a branch begins, after that of its host
@@ -137,6 +138,7 @@ func (r *reader) expects(t *token) bool {
 // readToken reads a gap and the token after it.
 func (r *reader) readToken() bool {
 	for {
+		r.noteColumn()
 		atEnd := r.pos == len(r.text)
 		if owed := r.layout.debts; owed != nil && r.offer(owed.token) {
 			return true

@@ -14,7 +14,8 @@ type Checkpoint struct {
 	host    point
 	regions []region // that are open, outermost first
 	setting setting
-	depth   int // how many hosts this parse is a guest of
+	depth   int  // how many hosts this parse is a guest of
+	strict  bool // the parse stops at an error
 }
 
 // A Stretch is the result of parsing from one Checkpoint to the next. Its
@@ -49,6 +50,13 @@ func (g *Grammar) begin(form output.Form, depth int) *Checkpoint {
 	return c
 }
 
+// Strict returns a checkpoint whose parses repair no errors. They need not read ahead, so they can stop anywhere in a short text.
+func (c *Checkpoint) Strict() *Checkpoint {
+	strict := *c
+	strict.strict = true
+	return &strict
+}
+
 // Spent reports whether the checkpoint's tables have been given up, so that it is better to begin again.
 func (c *Checkpoint) Spent() bool { return c.host.tables.Spent() }
 
@@ -60,7 +68,7 @@ func (c *Checkpoint) Ahead() int { return c.host.state.Pos() }
 // at until or later. It passes that text and its output to use, for which they stay valid only during the call.
 // The error is ErrShortText, if text is too short to tell and not final, or that of ctx.
 func (c *Checkpoint) Parse(ctx context.Context, text []byte, final bool, until int, use func(*Batch, []Mark)) (Stretch, error) {
-	r := request{Options: &Options{Recover: true, Context: ctx}, text: text, final: final, until: until}
+	r := request{Options: &Options{Recover: !c.strict, Context: ctx}, text: text, final: final, until: until}
 	return c.parse(r, func(s *step) { use(&s.batch, s.marks) })
 }
 
@@ -70,7 +78,7 @@ func (c *Checkpoint) parse(r request, use func(*step)) (Stretch, error) {
 		return Stretch{}, err
 	}
 	defer host.release()
-	end := Checkpoint{grammar: c.grammar, setting: c.setting, depth: c.depth}
+	end := Checkpoint{grammar: c.grammar, setting: c.setting, depth: c.depth, strict: c.strict}
 	var read reading
 	if c.grammar != nil && len(host.marks)+len(c.regions) > 0 {
 		h := hosting{request: r, from: c, step: &host, spans: host.guestSpans[:0]}
