@@ -23,7 +23,11 @@ func TestTheGeneratedGrammarsAreAsDescribed(t *testing.T) {
 	if len(used) != 700 {
 		t.Errorf("%d keywords are in use", len(used))
 	}
-	if err := catch(func() { compileAndCheck(alone(wideGrammar(100))); compileAndCheck(alone(lateChoice())) }); err != nil {
+	err := catch(func() {
+		compileAndCheck(alone(wideGrammar(100)))
+		compileAndCheck(alone(lateChoice()))
+	})
+	if err != nil {
 		t.Error(err)
 	}
 }

@@ -3,8 +3,8 @@ package parser
 import (
 	"fmt"
 	"math"
-	"unicode/utf8"
 
+	"gzl/internal/runtime/output"
 	"gzl/internal/table"
 )
 
@@ -163,9 +163,9 @@ func (n Node) String() string {
 		case Missing:
 			out = fmt.Appendf(out, "($missing %s)", at.Name())
 		case Skipped:
-			out = append(AppendQuoted(append(out, "($skipped "...), at.Text()), ')')
+			out = append(output.AppendJSON(append(out, "($skipped "...), at.Text()), ')')
 		default:
-			out = AppendQuoted(out, at.Text())
+			out = output.AppendJSON(out, at.Text())
 		}
 	}
 	return string(out)
@@ -175,26 +175,4 @@ func (n Node) String() string {
 // Leaving those out gives a file the same S-expression however its lines end.
 func (g *Grammar) isLayout(t TokenID) bool {
 	return t <= table.Dedent || !g.engine().Network().HasText(t)
-}
-
-// AppendQuoted appends text as a JSON string with no raw control characters. Bytes that are not UTF-8 become U+FFFD.
-func AppendQuoted(out, text []byte) []byte {
-	out = append(out, '"')
-	for _, r := range string(text) {
-		switch {
-		case r == '"' || r == '\\':
-			out = append(out, '\\', byte(r))
-		case r == '\n':
-			out = append(out, `\n`...)
-		case r == '\r':
-			out = append(out, `\r`...)
-		case r == '\t':
-			out = append(out, `\t`...)
-		case r < ' ' || r >= 0x7f && r < 0xa0 || r == '\u2028' || r == '\u2029':
-			out = fmt.Appendf(out, `\u%04x`, r)
-		default:
-			out = utf8.AppendRune(out, r)
-		}
-	}
-	return append(out, '"')
 }

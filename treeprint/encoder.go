@@ -5,7 +5,7 @@ import (
 	"io"
 	"strconv"
 
-	"gzl/parser"
+	"gzl/internal/runtime/output"
 )
 
 // flushSize is how much output gathers between writes: the capacity of a pipe on Linux.
@@ -20,11 +20,16 @@ type encoder struct {
 
 func (e *encoder) raw(text string) { e.buffer = append(e.buffer, text...) }
 
-// key starts a field. A comma goes before any but an object's first.
-func (e *encoder) key(name string) {
-	if e.buffer[len(e.buffer)-1] != '{' {
+// commaUnlessAfter goes before each member of an object or an array, and writes nothing before the first.
+func (e *encoder) commaUnlessAfter(opening byte) {
+	if e.buffer[len(e.buffer)-1] != opening {
 		e.raw(",")
 	}
+}
+
+// key starts a field.
+func (e *encoder) key(name string) {
+	e.commaUnlessAfter('{')
 	e.buffer = append(append(append(e.buffer, '"'), name...), '"', ':')
 }
 
@@ -50,7 +55,7 @@ func (e *encoder) flag(key string, value bool) {
 
 func (e *encoder) text(key string, value []byte) {
 	e.key(key)
-	e.buffer = parser.AppendQuoted(e.buffer, value)
+	e.buffer = output.AppendJSON(e.buffer, value)
 }
 
 // begin starts an object. It is the one place where a full buffer is written out.

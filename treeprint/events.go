@@ -68,7 +68,6 @@ func (w *EventWriter) event(g *parser.Grammar, e *parser.Event, start, end int64
 	} else {
 		w.begin(eventNames[e.Kind])
 	}
-	isLeaf := false
 	switch e.Kind {
 	case parser.Open, parser.Wrap, parser.Close:
 		out.name("rule", g.RuleName(e.Rule))
@@ -78,10 +77,7 @@ func (w *EventWriter) event(g *parser.Grammar, e *parser.Event, start, end int64
 		if e.Kind == parser.Close && e.Label != 0 {
 			out.name("label", g.Name(e.Label))
 		}
-	case parser.Skipped:
-		isLeaf = true
-	default:
-		isLeaf = true
+	case parser.Token, parser.Trivia, parser.Missing:
 		if e.Kind == parser.Trivia && e.Token == 0 {
 			out.name("token", "$bom")
 		} else {
@@ -91,7 +87,7 @@ func (w *EventWriter) event(g *parser.Grammar, e *parser.Event, start, end int64
 	if e.Named && e.Kind != parser.Close {
 		out.name("slot", g.Name(e.Slot))
 	}
-	if isLeaf {
+	if e.Kind != parser.Open && e.Kind != parser.Wrap && e.Kind != parser.Close {
 		out.number("start", start)
 		out.number("end", end)
 		out.text("text", text)

@@ -24,39 +24,35 @@ func JSON(to io.Writer, g *parser.Grammar, tree *parser.Tree) error {
 
 func (e *encoder) tree(g *parser.Grammar, tree *parser.Tree, language string) {
 	// Left recursion makes a tree as deep as its input is long, hence an explicit stack.
-	pending := []parser.Node{tree.Root()} // the next on top
-	var floors []int                      // for each open node, the height of pending below its children
-	for len(pending) > 0 && e.err == nil {
+	var endOfChildren parser.Node
+	for pending := []parser.Node{tree.Root()}; len(pending) > 0 && e.err == nil; {
 		node := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
+		if node == endOfChildren {
+			e.raw("]}")
+			continue
+		}
+		if node != tree.Root() {
+			e.commaUnlessAfter('[')
+		}
 		e.begin()
 		e.nodeFields(g, node)
-		if node.Kind() == parser.Open {
-			if len(floors) == 0 {
-				e.name("language", language)
-				e.errors(tree.Errors)
-			}
-			e.raw(`,"children":[`)
-			floor := len(pending)
-			floors, pending = append(floors, floor), slices.AppendSeq(pending, node.Children())
-			slices.Reverse(pending[floor:])
-			if len(pending) > floor {
-				continue
-			}
-		} else {
+		if node.Kind() != parser.Open {
 			if guest := node.Guest(); guest != nil {
 				e.key("guest")
 				e.tree(guest.Grammar(), guest, guest.Root().Language())
 			}
 			e.raw("}")
+			continue
 		}
-		for len(floors) > 0 && floors[len(floors)-1] == len(pending) {
-			floors = floors[:len(floors)-1]
-			e.raw("]}")
+		if node == tree.Root() {
+			e.name("language", language)
+			e.errors(tree.Errors)
 		}
-		if len(pending) > 0 {
-			e.raw(",")
-		}
+		e.raw(`,"children":[`)
+		height := len(pending) + 1
+		pending = slices.AppendSeq(append(pending, endOfChildren), node.Children())
+		slices.Reverse(pending[height:])
 	}
 }
 
@@ -89,10 +85,8 @@ func (e *encoder) errors(list []*parser.Error) {
 		return
 	}
 	e.raw(`,"errors":[`)
-	for i, err := range list {
-		if i > 0 {
-			e.raw(",")
-		}
+	for _, err := range list {
+		e.commaUnlessAfter('[')
 		e.begin()
 		e.errorFields(err)
 		e.raw("}")

@@ -3,10 +3,7 @@ package diag
 import (
 	"fmt"
 	"strings"
-	"unicode"
 	"unicode/utf8"
-
-	"golang.org/x/text/width"
 
 	"gzl/internal/visible"
 )
@@ -104,28 +101,12 @@ func (r Renderer) excerpt(b *strings.Builder, s Span, color string) {
 	}
 	gutter := fmt.Sprint(number)
 	fmt.Fprintf(b, "  %s | %s\n", gutter, before+marked+after)
-	fmt.Fprintf(b, "  %*s | %*s%s\n", len(gutter), "", Cells(before), "",
-		r.paint(color, strings.Repeat("^", max(1, Cells(marked)))))
+	fmt.Fprintf(b, "  %*s | %*s%s\n", len(gutter), "", visible.Cells(before), "",
+		r.paint(color, strings.Repeat("^", max(1, visible.Cells(marked)))))
 }
 
 func display(text string) string {
 	return visible.String(strings.ReplaceAll(text, "\t", strings.Repeat(" ", tabWidth)))
-}
-
-// Cells returns how many columns of a terminal the text fills.
-func Cells(text string) int {
-	n := 0
-	for _, r := range text {
-		kind := width.LookupRune(r).Kind()
-		switch {
-		case unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf):
-		case kind == width.EastAsianWide || kind == width.EastAsianFullwidth:
-			n += 2
-		default:
-			n++
-		}
-	}
-	return n
 }
 
 // A Record is a diagnostic as `gzl check --format json` prints it.

@@ -66,11 +66,11 @@ const defaultMode = "DEFAULT_MODE"
 func readLexer(d *draft, files []node, form lexerForm) *antlrLexer {
 	l := &antlrLexer{draft: d, form: form, byName: map[string]*definition{}, kinds: map[string]string{}}
 	l.mode(defaultMode)
-	type place struct {
+	type ruleInMode struct {
 		rule node
 		mode *mode
 	}
-	var places []place
+	var sources []ruleInMode
 	for _, file := range files {
 		current, comments, fold := l.modes[0], file.comments(), foldsCase(file, files)
 		for _, n := range file.all("lexer_rule", "mode") {
@@ -80,7 +80,8 @@ func readLexer(d *draft, files []node, form lexerForm) *antlrLexer {
 				current.head = head
 			} else if l.byName[head.text()] == nil {
 				def := &definition{name: head.text(), origin: head.span(), comment: comments[n.span().Start], fold: ignoresCase(n, fold)}
-				l.byName[def.name], l.defs, places = def, append(l.defs, def), append(places, place{n, current})
+				l.byName[def.name] = def
+				l.defs, sources = append(l.defs, def), append(sources, ruleInMode{n, current})
 			}
 		}
 		if file.one("lexer_rule").present() {
@@ -88,7 +89,7 @@ func readLexer(d *draft, files []node, form lexerForm) *antlrLexer {
 		}
 	}
 	for i, def := range l.defs {
-		l.readRule(def, places[i].rule, places[i].mode)
+		l.readRule(def, sources[i].rule, sources[i].mode)
 	}
 	if form.joinsEnds {
 		l.joinEnds()

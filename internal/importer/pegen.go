@@ -79,7 +79,8 @@ func (t *pegenTranslator) choice(n node) *expr {
 
 func (t *pegenTranslator) part(n node) *expr {
 	sign := n.one("sign").text()
-	switch optional, gather := n.one("optional"), n.one("gather").all("atom"); {
+	optional, gather := n.one("optional"), n.one("gather").all("atom")
+	switch {
 	case n.Slot() == "$":
 		return atomOf(endOfInput)
 	case optional.present():

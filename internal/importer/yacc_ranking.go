@@ -15,7 +15,7 @@ import (
 // as with a dangling else, becomes a greedy option. The rest are left to a yaccJudge.
 type yaccRanking struct {
 	extends map[*yaccProduction][]*level        // the levels of the tokens by which it extends its first symbol
-	holds   map[yaccPlace]*level                // the level at which a symbol is an operand
+	holds   map[yaccOccurrence]*level           // the level at which a symbol is an operand
 	shorter map[*yaccProduction]*yaccProduction // the production of which it becomes an option
 
 	named     map[*yaccLevel]*level // nil stands for the tokens that have none, which yacc shifts
@@ -30,15 +30,15 @@ type yaccRanking struct {
 	after    map[*yaccSymbol][]automaton.Item // see itemsAfter
 }
 
-// A yaccPlace is one of a production's symbols.
-type yaccPlace struct {
+// A yaccOccurrence is one of a production's symbols.
+type yaccOccurrence struct {
 	production *yaccProduction
 	index      int
 }
 
 func rankYacc(ctx context.Context, y *yaccFile, d *draft) *yaccRanking {
 	r := &yaccRanking{
-		extends: map[*yaccProduction][]*level{}, holds: map[yaccPlace]*level{}, shorter: map[*yaccProduction]*yaccProduction{},
+		extends: map[*yaccProduction][]*level{}, holds: map[yaccOccurrence]*level{}, shorter: map[*yaccProduction]*yaccProduction{},
 		y: y, d: d, g: y.source().BNF, reported: map[*yaccProduction]bool{}, corners: map[*yaccSymbol]map[*yaccSymbol]bool{},
 		uses: map[*yaccSymbol][]automaton.Item{}, after: map[*yaccSymbol][]automaton.Item{},
 	}
@@ -172,13 +172,13 @@ func (r *yaccRanking) itemsAfter(s *yaccSymbol) []automaton.Item {
 func (r *yaccRanking) hold(c *automaton.Core, reduced *yaccProduction) {
 	l := r.y.levelOf(reduced)
 	if len(reduced.right) > 0 {
-		r.holds[yaccPlace{reduced, len(reduced.right) - 1}] = r.named[l]
+		r.holds[yaccOccurrence{reduced, len(reduced.right) - 1}] = r.named[l]
 		return
 	}
 	for _, item := range c.Kernel {
 		if number, dot := r.g.Place(item); number > 0 {
 			if p := r.y.productions[number-1]; dot < len(p.right) && r.beginsWith(p.right[dot].yaccSymbol, reduced.left) {
-				r.holds[yaccPlace{p, dot - 1}] = r.named[l]
+				r.holds[yaccOccurrence{p, dot - 1}] = r.named[l]
 			}
 		}
 	}

@@ -79,7 +79,7 @@ func (y *yaccFile) isError(use yaccUse) bool { return use.yaccSymbol == y.byName
 func (t *yaccTranslator) alternatives(p *yaccProduction) []*expr {
 	levels := t.extends(p)
 	if len(levels) < 2 {
-		own := t.ranking.holds[yaccPlace{p, len(p.right) - 1}]
+		own := t.ranking.holds[yaccOccurrence{p, len(p.right) - 1}]
 		if len(levels) == 1 {
 			own = levels[0]
 		} else if own == t.ranking.named[nil] {
@@ -129,7 +129,7 @@ func (t *yaccTranslator) alternative(p *yaccProduction, from int, own *level) *e
 			continue
 		}
 		term := t.term(use.yaccSymbol)
-		if l := t.ranking.holds[yaccPlace{p, i}]; l != nil && !use.token && !t.standsAt(l, own, i == len(p.right)-1) {
+		if l := t.ranking.holds[yaccOccurrence{p, i}]; l != nil && !use.token && !t.standsAt(l, own, i == len(p.right)-1) {
 			term = t.operand(term, l)
 		}
 		if label := use.node.one("label").one("name"); label.present() && use.yaccSymbol != t.end {

@@ -1,9 +1,12 @@
-// Package visible keeps a user's text from commanding a terminal.
+// Package visible keeps a user's text from commanding a terminal, and measures it there.
 package visible
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/width"
 )
 
 // String returns text with each control character, other than a tab or a line
@@ -31,4 +34,20 @@ func Rune(r rune) rune {
 		return utf8.RuneError
 	}
 	return r
+}
+
+// Cells returns how many columns of a terminal the text fills.
+func Cells(text string) int {
+	n := 0
+	for _, r := range text {
+		kind := width.LookupRune(r).Kind()
+		switch {
+		case unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf):
+		case kind == width.EastAsianWide || kind == width.EastAsianFullwidth:
+			n += 2
+		default:
+			n++
+		}
+	}
+	return n
 }

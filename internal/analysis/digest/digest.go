@@ -22,24 +22,24 @@ type Digest struct {
 	Resolved  []Resolution `json:"resolved"`
 }
 
-// A Place is where something is written.
-type Place struct {
+// An Origin is where something is written.
+type Origin struct {
 	Rule string `json:"rule"`
 	phrase.Location
 }
 
-func (p Place) String() string { return p.Location.String() + ": " + p.Rule }
+func (p Origin) String() string { return p.Location.String() + ": " + p.Rule }
 
 // A Decision is a choice or repetition with its class.
 type Decision struct {
-	Place
+	Origin
 	Class  string `json:"class"`
 	Reason string `json:"reason,omitempty"`
 }
 
 // A Resolution is a text with two parses, and the operator that picks one.
 type Resolution struct {
-	Place
+	Origin
 	Operator string `json:"operator"`
 	Example  string `json:"example"`
 	Winner   string `json:"winner"`
@@ -50,15 +50,15 @@ type Resolution struct {
 
 // New lays out a grammar's report; path gives the name to show for each file.
 func New(g *grammar.Grammar, report *pipeline.Report, path func(string) string) Digest {
-	place := func(rule grammar.RuleID, span diag.Span) Place {
-		return Place{g.Rules[rule].Name, phrase.Locate(span, path)}
+	origin := func(rule grammar.RuleID, span diag.Span) Origin {
+		return Origin{g.Rules[rule].Name, phrase.Locate(span, path)}
 	}
 	d := Digest{Class: report.Class.String(), Decisions: []Decision{}, Resolved: []Resolution{}}
 	for _, decision := range report.Decisions {
-		d.Decisions = append(d.Decisions, Decision{place(decision.Rule, decision.Span), decision.Class.String(), decision.Reason})
+		d.Decisions = append(d.Decisions, Decision{origin(decision.Rule, decision.Span), decision.Class.String(), decision.Reason})
 	}
 	for _, r := range report.Resolved {
-		d.Resolved = append(d.Resolved, Resolution{place(r.Rule, r.Span), r.Span.Text(), r.Example, r.Winner.String(), r.Loser.String(), phrase.Differing(r.Winner, r.Loser)})
+		d.Resolved = append(d.Resolved, Resolution{origin(r.Rule, r.Span), r.Span.Text(), r.Example, r.Winner.String(), r.Loser.String(), phrase.Differing(r.Winner, r.Loser)})
 	}
 	return d
 }
@@ -72,12 +72,12 @@ func (d Digest) String() string {
 	out.add("decisions: %d, of which %d %s", len(d.Decisions), len(d.Decisions)-len(costly), cheapest)
 	for _, decision := range costly {
 		out.add("")
-		out.add("%s: %s", decision.Place, decision.Class)
+		out.add("%s: %s", decision.Origin, decision.Class)
 		out.add("  %s", decision.Reason)
 	}
 	for _, r := range d.Resolved {
 		out.add("")
-		out.add("%s: %q resolves  %s", r.Place, r.Operator, phrase.Text(r.Example))
+		out.add("%s: %q resolves  %s", r.Origin, r.Operator, phrase.Text(r.Example))
 		out.add("  as      %s", r.differing[0])
 		out.add("  not as  %s", r.differing[1])
 	}

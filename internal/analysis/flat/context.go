@@ -160,7 +160,10 @@ func (n *Net) link(callee ContextID, site facts.Edge, from ContextID) {
 // awkwardness orders Calls as places for an example: the shortest lead first,
 // and then one that is not behind an "&", which few texts get past.
 func (n *Net) awkwardness(site facts.Edge) int {
-	demands := func(e facts.Edge) bool { o := n.Paths.Option(e); return o.Kind == graph.Test && !o.Term.Negate }
+	demands := func(e facts.Edge) bool {
+		o := n.Paths.Option(e)
+		return o.Kind == graph.Test && !o.Term.Negate
+	}
 	return 2*n.Paths.LeadLength(site.From) + int(bit(slices.ContainsFunc(n.Paths.Into(site.From), demands)))
 }
 

@@ -1,8 +1,8 @@
 package format
 
 import (
-	"gzl/analysis/diag"
 	"gzl/internal/analysis/syntax"
+	"gzl/internal/visible"
 )
 
 // maxAligned is the widest head that others are padded to; a longer one would push their bodies far right.
@@ -52,7 +52,7 @@ func headOf(file *syntax.File, roles []role, statement syntax.Statement) (head, 
 	h := head{arrow: first}
 	for ; roles[h.arrow]&arrow == 0; h.arrow++ {
 		t := file.Tokens[h.arrow]
-		h.width += diag.Cells(t.Text)
+		h.width += visible.Cells(t.Text)
 		if t.Is(",") {
 			h.width++
 		}

@@ -7,6 +7,7 @@ import (
 
 	"gzl/analysis/diag"
 	"gzl/internal/analysis/syntax"
+	"gzl/internal/visible"
 )
 
 // Source returns a file formatted, with its byte order mark and the line end of its
@@ -33,14 +34,14 @@ type line struct {
 func render(lines []line, end string) string {
 	var text strings.Builder
 	for start := 0; start < len(lines); {
-		stop, width := start+1, diag.Cells(lines[start].code)
+		stop, width := start+1, visible.Cells(lines[start].code)
 		for lines[start].comment != "" && stop < len(lines) && lines[stop].comment != "" {
-			stop, width = stop+1, max(width, diag.Cells(lines[stop].code))
+			stop, width = stop+1, max(width, visible.Cells(lines[stop].code))
 		}
 		for _, l := range lines[start:stop] {
 			text.WriteString(l.code)
 			if l.comment != "" {
-				text.WriteString(spaces(1+min(width-diag.Cells(l.code), maxIndent)) + l.comment)
+				text.WriteString(spaces(1+min(width-visible.Cells(l.code), maxIndent)) + l.comment)
 			}
 			text.WriteString(end)
 		}

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"gzl/analysis/diag"
 	"gzl/internal/analysis/syntax"
+	"gzl/internal/visible"
 )
 
 const (
@@ -60,7 +60,7 @@ func (p *printer) add(text string) {
 	if i := strings.LastIndexAny(text, "\r\n"); i >= 0 {
 		p.column, text = 0, text[i+1:]
 	}
-	p.column += diag.Cells(text)
+	p.column += visible.Cells(text)
 }
 
 // separate writes what goes before token i.
@@ -131,7 +131,7 @@ func (p *printer) write(i int) {
 	case t.Kind == syntax.Regex && syntax.LineBreaks(text) > 0 && !slices.ContainsFunc(t.Pieces(), spansLines):
 		start, _ := t.Span.Range()
 		before := p.file.Source.Text[p.file.Source.Line(start.Line).Start:t.Span.Start]
-		p.add(shift(text, p.column-diag.Cells(before)))
+		p.add(shift(text, p.column-visible.Cells(before)))
 	default:
 		p.add(text)
 	}

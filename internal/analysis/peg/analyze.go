@@ -31,20 +31,20 @@ const (
 // A Report says how ordered choice treats a grammar.
 type Report struct {
 	Differences []Difference // in source order
-	OrderFree   []Place      // choices whose alternatives provably exclude each other
-	Undecided   []Place      // the other choices, at which no difference was found
+	OrderFree   []Decision   // choices whose alternatives provably exclude each other
+	Undecided   []Decision   // the other choices, at which no difference was found
 	Texts       int          // how many were given to both parsers
 }
 
-// A Place is a choice, a repetition or a left operand.
-type Place struct {
+// A Decision is a choice, a repetition or a left operand.
+type Decision struct {
 	Rule *grammar.Rule
 	Span diag.Span
 }
 
 // A Difference is a text of the language that the packrat parser refuses or reads otherwise.
 type Difference struct {
-	Place
+	Decision
 	Cause   string // what a PEG does at that place
 	Text    string
 	Tree    string // the runtime's
@@ -77,7 +77,7 @@ func (p *Parser) Analyze(ctx context.Context) (*Report, error) {
 		a.found[a.untraced.Span] = *a.untraced
 	}
 	report := &Report{Texts: len(texts)}
-	report.Differences = slices.SortedFunc(maps.Values(a.found), func(x, y Difference) int { return a.order(x.Place, y.Place) })
+	report.Differences = slices.SortedFunc(maps.Values(a.found), func(x, y Difference) int { return a.order(x.Decision, y.Decision) })
 	report.OrderFree, report.Undecided = a.sortChoices()
 	return report, ctx.Err()
 }
@@ -91,7 +91,7 @@ type analyzer struct {
 	parses   int
 }
 
-func (a *analyzer) order(x, y Place) int {
+func (a *analyzer) order(x, y Decision) int {
 	files := a.net.Grammar.Files
 	return cmp.Or(
 		cmp.Compare(slices.Index(files, x.Span.File), slices.Index(files, y.Span.File)),
@@ -164,7 +164,7 @@ func (a *analyzer) compare(text string) {
 			break
 		}
 		if a.read(text, func(c commitment) bool { return c == suspect }) == d.Tree {
-			d.Place, d.Cause = Place{a.owners[suspect.place], suspect.place.Span}, cause(suspect)
+			d.Decision, d.Cause = Decision{a.owners[suspect.place], suspect.place.Span}, cause(suspect)
 			if _, known := a.found[d.Span]; !known {
 				a.found[d.Span] = d
 			}
@@ -172,7 +172,7 @@ func (a *analyzer) compare(text string) {
 		}
 	}
 	if start := a.net.Grammar.Rules[a.net.Grammar.Start]; a.untraced == nil {
-		d.Place, d.Cause = Place{start, start.Span}, "no one choice is the cause"
+		d.Decision, d.Cause = Decision{start, start.Span}, "no one choice is the cause"
 		a.untraced = &d
 	}
 }
@@ -194,9 +194,9 @@ func cause(c commitment) string {
 }
 
 // sortChoices divides the choices. A rule with parameters is free only if each of its expansions is.
-func (a *analyzer) sortChoices() (free, undecided []Place) {
+func (a *analyzer) sortChoices() (free, undecided []Decision) {
 	v := newProver(a.Parser)
-	proven, places := map[diag.Span]bool{}, map[diag.Span]Place{}
+	proven, places := map[diag.Span]bool{}, map[diag.Span]Decision{}
 	for _, rule := range a.net.Grammar.Rules {
 		rule.Body.Walk(func(e *grammar.Expr) {
 			_, differs := a.found[e.Span]
@@ -204,7 +204,7 @@ func (a *analyzer) sortChoices() (free, undecided []Place) {
 				return
 			}
 			if _, known := places[e.Span]; !known {
-				places[e.Span], proven[e.Span] = Place{rule, e.Span}, true
+				places[e.Span], proven[e.Span] = Decision{rule, e.Span}, true
 			}
 			proven[e.Span] = proven[e.Span] && v.orderFree(rule.ID, e)
 		})

@@ -91,7 +91,7 @@ func TestAnalyzeRandomGrammars(t *testing.T) {
 		for _, rule := range result.Grammar.Rules {
 			rule.Body.Walk(func(e *grammar.Expr) {
 				isChoice := e.Op == grammar.Choice || e.Op == grammar.Priority
-				if isChoice && slices.Contains(report.OrderFree, peg.Place{Rule: rule, Span: e.Span}) {
+				if isChoice && slices.Contains(report.OrderFree, peg.Decision{Rule: rule, Span: e.Span}) {
 					slices.Reverse(e.Kids)
 					reversed++
 				}

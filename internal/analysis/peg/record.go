@@ -11,20 +11,20 @@ import (
 // A Record is a Report as `gzl analyze --peg` prints it.
 type Record struct {
 	Differences []DifferenceRecord `json:"differences"`
-	OrderFree   []PlaceRecord      `json:"orderFree"`
-	Undecided   []PlaceRecord      `json:"undecided"`
+	OrderFree   []DecisionRecord   `json:"orderFree"`
+	Undecided   []DecisionRecord   `json:"undecided"`
 	Texts       int                `json:"texts"`
 }
 
-// A PlaceRecord is a Place by its line and column.
-type PlaceRecord struct {
+// A DecisionRecord is a Decision by its line and column.
+type DecisionRecord struct {
 	phrase.Location
 	Rule string `json:"rule"`
 }
 
 // A DifferenceRecord is a Difference in a Record.
 type DifferenceRecord struct {
-	PlaceRecord
+	DecisionRecord
 	Cause   string `json:"cause"`
 	Text    string `json:"text"`
 	Tree    string `json:"tree"`
@@ -33,12 +33,12 @@ type DifferenceRecord struct {
 
 // Record returns the report for printing. path turns a file's Path into the name that the user knows.
 func (r *Report) Record(path func(string) string) Record {
-	record := Record{[]DifferenceRecord{}, []PlaceRecord{}, []PlaceRecord{}, r.Texts}
-	place := func(p Place) PlaceRecord {
-		return PlaceRecord{phrase.Locate(p.Span, path), p.Rule.Name}
+	record := Record{[]DifferenceRecord{}, []DecisionRecord{}, []DecisionRecord{}, r.Texts}
+	place := func(p Decision) DecisionRecord {
+		return DecisionRecord{phrase.Locate(p.Span, path), p.Rule.Name}
 	}
 	for _, d := range r.Differences {
-		record.Differences = append(record.Differences, DifferenceRecord{place(d.Place), d.Cause, d.Text, d.Tree, d.PEGTree})
+		record.Differences = append(record.Differences, DifferenceRecord{place(d.Decision), d.Cause, d.Text, d.Tree, d.PEGTree})
 	}
 	for _, p := range r.OrderFree {
 		record.OrderFree = append(record.OrderFree, place(p))
@@ -49,16 +49,16 @@ func (r *Report) Record(path func(string) string) Record {
 	return record
 }
 
-func (p PlaceRecord) String() string { return p.Location.String() + ": " + p.Rule }
+func (p DecisionRecord) String() string { return p.Location.String() + ": " + p.Rule }
 
 // String returns the record as text for people, with control characters made visible.
 func (r Record) String() string {
 	var b strings.Builder
 	for _, d := range r.Differences {
 		if d.PEGTree == "" {
-			fmt.Fprintf(&b, "%v: a PEG loses %q\n  %s\n  the grammar: %s\n", d.PlaceRecord, d.Text, d.Cause, d.Tree)
+			fmt.Fprintf(&b, "%v: a PEG loses %q\n  %s\n  the grammar: %s\n", d.DecisionRecord, d.Text, d.Cause, d.Tree)
 		} else {
-			fmt.Fprintf(&b, "%v: a PEG picks another tree for %q\n  %s\n  the grammar: %s\n  a PEG:       %s\n", d.PlaceRecord, d.Text, d.Cause, d.Tree, d.PEGTree)
+			fmt.Fprintf(&b, "%v: a PEG picks another tree for %q\n  %s\n  the grammar: %s\n  a PEG:       %s\n", d.DecisionRecord, d.Text, d.Cause, d.Tree, d.PEGTree)
 		}
 	}
 	for _, p := range r.OrderFree {

@@ -60,7 +60,7 @@ func Spanning(g *table.Grammar) (pairs []Markers) {
 			}
 			for _, then := range []table.StateID{table.None, option.To} {
 				quoted := newStep(g)
-				quoted.enterToken(table.TokenID(option.Symbol), place{state: then})
+				quoted.enterToken(table.TokenID(option.Symbol), continuation{state: then})
 				pairs = addSpanning(pairs, quoted.reader, quotes[option.Symbol])
 			}
 		}
@@ -130,7 +130,7 @@ func Closers(g *table.Grammar, token table.TokenID) (closers []string) {
 			continue
 		}
 		rest := newStep(g)
-		rest.enterInst(thread{token, inst.Next, place{state: table.None}})
+		rest.enterInst(thread{token, inst.Next, continuation{state: table.None}})
 		if closer, ok := rest.ending(); ok {
 			closers = add(closers, closer)
 		}

@@ -13,11 +13,11 @@ const maxCalls = 3
 type thread struct {
 	token table.TokenID
 	inst  int32
-	then  place
+	then  continuation
 }
 
-// A place is a state with those that its callers go on from. The state is None where a token is read by itself.
-type place struct {
+// A continuation is a state with those that its callers go on from. The state is None where a token is read by itself.
+type continuation struct {
 	state   table.StateID
 	callers [maxCalls]table.StateID
 	depth   int
@@ -32,7 +32,7 @@ type reader struct {
 
 func tokenReader(g *table.Grammar, token table.TokenID) reader {
 	next := newStep(g)
-	next.enterToken(token, place{state: table.None})
+	next.enterToken(token, continuation{state: table.None})
 	return next.reader
 }
 
@@ -40,7 +40,7 @@ func tokenReader(g *table.Grammar, token table.TokenID) reader {
 func ruleReader(g *table.Grammar, start table.StateID, depth int) reader {
 	next := newStep(g)
 	next.maxDepth = depth
-	next.enterState(place{state: start})
+	next.enterState(continuation{state: start})
 	return next.reader
 }
 
@@ -141,7 +141,7 @@ func (s *step) firstVisit(t thread) bool {
 	return !seen
 }
 
-func (s *step) enterToken(token table.TokenID, then place) {
+func (s *step) enterToken(token table.TokenID, then continuation) {
 	if len(s.g.Tokens[token].Pattern) > 0 {
 		s.enterInst(thread{token, 0, then})
 	}
@@ -165,7 +165,7 @@ func (s *step) enterInst(t thread) {
 	}
 }
 
-func (s *step) enterState(p place) {
+func (s *step) enterState(p continuation) {
 	if !s.firstVisit(thread{token: table.None, then: p}) {
 		return
 	}

@@ -81,7 +81,8 @@ func (p *picture) add(t *testing.T, e xml.StartElement) *string {
 		}
 	}
 	number := func(name string) int { n, _ := strconv.Atoi(attr[name]); return n }
-	switch name, class := e.Name.Local, attr["class"]; {
+	name, class := e.Name.Local, attr["class"]
+	switch {
 	case name == "svg":
 		p.width, p.height = number("width"), number("height")
 	case name == "a":

@@ -14,7 +14,7 @@ import (
 	"strings"
 	"unicode"
 
-	"gzl/analysis/diag"
+	"gzl/internal/visible"
 )
 
 // Stylesheet styles every picture. A page themes it by setting its --gzl-* properties.
@@ -61,7 +61,7 @@ func (c *canvas) note(x, y int, text string) {
 	c.printf(`<text class="note" x="%d" y="%d">%s%s</text>`, x, y, tooltip(text), escape(shorten(text)))
 }
 
-func noteWidth(text string) int { return diag.Cells(shorten(text)) * noteColumnWidth }
+func noteWidth(text string) int { return visible.Cells(shorten(text)) * noteColumnWidth }
 
 // A box is a framed text: a term, a node or a state.
 type box struct {
@@ -73,7 +73,7 @@ type box struct {
 }
 
 func (b box) width() int {
-	return diag.Cells(shorten(b.prefix)+shorten(b.text))*columnWidth + 2*boxPadding
+	return visible.Cells(shorten(b.prefix)+shorten(b.text))*columnWidth + 2*boxPadding
 }
 
 // draw puts the middle of the box's left side at a point.
@@ -106,12 +106,12 @@ func tooltip(text string) string {
 // shorten returns text as it is drawn: visible, and at most maxColumns wide.
 func shorten(text string) string {
 	text = spelled(text)
-	if diag.Cells(text) <= maxColumns {
+	if visible.Cells(text) <= maxColumns {
 		return text
 	}
 	columns := 0
 	end := strings.IndexFunc(text, func(r rune) bool {
-		columns += diag.Cells(string(r))
+		columns += visible.Cells(string(r))
 		return columns >= maxColumns
 	})
 	return text[:end] + "…"
