@@ -1,26 +1,19 @@
 package parser
 
 import (
-	"bytes"
 	"iter"
 	"slices"
-	"sort"
 	"sync"
-	"unicode/utf8"
+
+	"gzl/internal/tally"
 )
 
 // indexes are what a tree works out only when it is first asked.
 type indexes struct {
-	parentsOnce, marksOnce sync.Once
-	parents                []uint32
-	marks                  []mark
+	parentsOnce, positionsOnce sync.Once
+	parents                    []uint32
+	positions                  tally.Positions
 }
-
-// A mark is a known position. There is one at the start of each line, and one every markSpacing
-// characters within it, so that finding a column never reads the whole of a long line.
-type mark struct{ offset, line, column int32 }
-
-const markSpacing = 128
 
 // Path returns the nodes from the root to the leaf at an offset. At the end of the text that is the last leaf.
 func (t *Tree) Path(offset int) []Node {
@@ -112,28 +105,6 @@ func (n Node) Position() (line, column int) {
 
 // Position returns the line and column of an offset. As in an Error, both count from 1, and columns count characters.
 func (t *Tree) Position(offset int) (line, column int) {
-	t.indexes.marksOnce.Do(func() { t.indexes.marks = marksOf(t.text) })
-	marks := t.indexes.marks
-	offset = max(min(offset, len(t.text)), int(marks[0].offset))
-	last := marks[sort.Search(len(marks), func(i int) bool { return int(marks[i].offset) > offset })-1]
-	return int(last.line), int(last.column) + utf8.RuneCount(t.text[last.offset:offset])
-}
-
-func marksOf(text []byte) []mark {
-	rest := bytes.TrimPrefix(text, []byte("\ufeff"))
-	at := mark{offset: int32(len(text) - len(rest)), line: 1, column: 1}
-	marks := []mark{at}
-	for len(rest) > 0 {
-		r, size := utf8.DecodeRune(rest)
-		rest = rest[size:]
-		at.offset += int32(size)
-		at.column++
-		if r == '\n' || r == '\r' && !bytes.HasPrefix(rest, []byte("\n")) {
-			at.line, at.column = at.line+1, 1
-		}
-		if at.column%markSpacing == 1 {
-			marks = append(marks, at)
-		}
-	}
-	return marks
+	t.indexes.positionsOnce.Do(func() { t.indexes.positions = tally.NewPositions(t.text) })
+	return t.indexes.positions.At(offset)
 }

@@ -11,6 +11,7 @@ import (
 
 	"gzl/highlight"
 	"gzl/internal/dev/lsptest"
+	"gzl/internal/lists"
 )
 
 func TestAPlainClientGetsOnlyWhatItCanTake(t *testing.T) {
@@ -98,7 +99,7 @@ func (e *editor) claims(files ...string) []string {
 	}
 	var list []*languageInfo
 	e.must(e.Call("gzl/claims", object{"documents": documents}, &list))
-	return each(list, func(info *languageInfo) string {
+	return lists.Map(list, func(info *languageInfo) string {
 		if info == nil {
 			return "-"
 		}

@@ -5,13 +5,12 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"go.lsp.dev/protocol"
 
 	"gzl/internal/ide"
 	"gzl/internal/names"
+	"gzl/internal/spelling"
 )
 
 // maxCompletedNames caps a list. The client asks again as the word grows.
@@ -56,7 +55,7 @@ func (r *request) completeNames(ctx context.Context, offset int, list *protocol.
 		word = n.Range()
 	}
 	typed := string(file.Text().Slice(word.Start, offset))
-	found, err := p.Complete(ctx, file, word, func(name string) bool { return abbreviates(typed, name) }, maxCompletedNames)
+	found, err := p.Complete(ctx, file, word, func(name string) bool { return spelling.Abbreviates(typed, name) }, maxCompletedNames)
 	// Names that the word does not fit were left out, so a list is good only while the word grows.
 	list.IsIncomplete = len(found) == maxCompletedNames
 	slices.SortFunc(found, func(a, b names.Name) int { return strings.Compare(a.Text(), b.Text()) })
@@ -68,18 +67,4 @@ func (r *request) completeNames(ctx context.Context, offset int, list *protocol.
 		})
 	}
 	return err
-}
-
-// abbreviates reports whether a name has all the characters of a query, in order and in any case.
-func abbreviates(query, name string) bool {
-	for _, wanted := range query {
-		wanted = unicode.ToLower(wanted)
-		i := strings.IndexFunc(name, func(r rune) bool { return unicode.ToLower(r) == wanted })
-		if i < 0 {
-			return false
-		}
-		_, size := utf8.DecodeRuneInString(name[i:])
-		name = name[i+size:]
-	}
-	return true
 }

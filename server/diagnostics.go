@@ -8,6 +8,7 @@ import (
 
 	"gzl/analysis/diag"
 	"gzl/highlight"
+	"gzl/internal/lists"
 	"gzl/internal/workspace"
 	"gzl/parser"
 )
@@ -36,7 +37,7 @@ func (r *request) diagnostics(ctx context.Context) ([]protocol.Diagnostic, error
 }
 
 func convertAll[T any](list []T, convert func(T) protocol.Diagnostic) []protocol.Diagnostic {
-	return each(list[:min(len(list), maxDiagnostics)], convert)
+	return lists.Map(list[:min(len(list), maxDiagnostics)], convert)
 }
 
 func (r *request) syntaxErrors(ctx context.Context) (faults []*parser.Error, err error) {

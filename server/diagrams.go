@@ -8,6 +8,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"gzl/analysis/diag"
+	"gzl/internal/lists"
 	"gzl/internal/registry"
 	"gzl/internal/workbench/diagram"
 	"gzl/internal/workspace"
@@ -34,17 +35,10 @@ type ambiguity struct {
 }
 
 type rivalTree struct {
-	Caption string     `json:"caption,omitempty"`
-	Sexp    string     `json:"sexp"`
-	Root    *rivalNode `json:"root"`
-	SVG     string     `json:"svg"`
-}
-
-type rivalNode struct {
-	Name     string       `json:"name"`
-	Leaf     bool         `json:"leaf,omitzero"`
-	Differs  bool         `json:"differs,omitzero"`
-	Children []*rivalNode `json:"children,omitempty"`
+	Caption string        `json:"caption,omitempty"`
+	Sexp    string        `json:"sexp"`
+	Root    *diagram.Node `json:"root"`
+	SVG     string        `json:"svg"`
 }
 
 // pointsAt reports whether a position in the grammar file lies within a span.
@@ -68,7 +62,7 @@ func ambiguities(ctx context.Context, r *request, params *diagramParams) ([]ambi
 		}
 		found := ambiguity{Location: r.location(d.Span), Message: d.Message, Example: orZero(d.Example)}
 		for i, root := range diagram.Rivals(d.Trees...) {
-			tree := rivalTree{Sexp: d.Trees[i].String(), Root: newRivalNode(root), SVG: root.SVG()}
+			tree := rivalTree{Sexp: d.Trees[i].String(), Root: root, SVG: root.SVG()}
 			if i < len(d.Captions) {
 				tree.Caption = d.Captions[i]
 			}
@@ -83,22 +77,14 @@ func ambiguities(ctx context.Context, r *request, params *diagramParams) ([]ambi
 	return append(here, elsewhere...), nil
 }
 
-func newRivalNode(n *diagram.Node) *rivalNode {
-	node := &rivalNode{Name: n.Name, Leaf: n.Leaf, Differs: n.Differs}
-	for _, child := range n.Children {
-		node.Children = append(node.Children, newRivalNode(child))
-	}
-	return node
-}
-
 // chosen returns the definitions that a request names or points at, or else all. Of an imported file, all are its own.
 func (r *request) chosen(root workspace.Root, params *diagramParams) ([]diagram.Definition, error) {
 	all := diagram.Definitions(root.Result.Grammar)
-	list := slices.DeleteFunc(slices.Clone(all), func(d diagram.Definition) bool {
+	list := lists.Filter(all, func(d diagram.Definition) bool {
 		if params.Rule != "" {
-			return d.Name != params.Rule && (d.Rule == nil || d.Rule.Name != params.Rule)
+			return d.Name == params.Rule || d.Rule != nil && d.Rule.Name == params.Rule
 		}
-		return !slices.ContainsFunc(d.Parts, func(part diag.Span) bool { return r.pointsAt(params.Position, part) })
+		return slices.ContainsFunc(d.Parts, func(part diag.Span) bool { return r.pointsAt(params.Position, part) })
 	})
 	switch {
 	case len(list) > 0:

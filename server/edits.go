@@ -10,15 +10,24 @@ import (
 	"go.lsp.dev/uri"
 
 	"gzl/analysis/diag"
+	"gzl/internal/lists"
+	"gzl/internal/workspace"
 )
+
+// A fileVersion is a file as the client knows it.
+type fileVersion struct {
+	URI     uri.URI `json:"uri"`
+	Version *int32  `json:"version"` // nil if it is closed
+}
+
+func versionOf(doc workspace.Document) fileVersion {
+	return fileVersion{uri.URI(doc.URI), &doc.Version}
+}
 
 // fileEdits are the edits to one version of a file.
 type fileEdits struct {
-	TextDocument struct {
-		URI     uri.URI `json:"uri"`
-		Version *int32  `json:"version"`
-	} `json:"textDocument"`
-	Edits []protocol.TextEdit `json:"edits"`
+	TextDocument fileVersion         `json:"textDocument"`
+	Edits        []protocol.TextEdit `json:"edits"`
 }
 
 // workspaceEdit returns edits in the form that the client takes. With versions, it refuses them once the text has changed.
@@ -35,9 +44,7 @@ func (c client) workspaceEdit(files []fileEdits) object {
 
 // documentEdit returns edits to the request's document.
 func (r *request) documentEdit(edits []protocol.TextEdit) object {
-	file := fileEdits{Edits: edits}
-	file.TextDocument.URI, file.TextDocument.Version = uri.URI(r.doc.URI), &r.doc.Version
-	return r.client.workspaceEdit([]fileEdits{file})
+	return r.client.workspaceEdit([]fileEdits{{versionOf(r.doc), edits}})
 }
 
 // grammarEdit converts edits to any grammar files. It fails if one of them has changed since it was compiled.
@@ -45,14 +52,13 @@ func (r *request) grammarEdit(edits []diag.Edit) (object, error) {
 	var files []fileEdits
 	for _, e := range edits {
 		mapped := r.file(e.Span.File)
-		i := slices.IndexFunc(files, func(f fileEdits) bool { return f.TextDocument.URI == mapped.uri })
+		i := slices.IndexFunc(files, func(f fileEdits) bool { return f.TextDocument.URI == mapped.URI })
 		if i < 0 {
 			if !r.snapshot.Holds(e.Span.File) {
 				r.session.workspace.Touch(e.Span.Path())
 				return nil, failed("%s has changed or cannot be edited, so nothing was done; try again", path.Base(e.Span.Path()))
 			}
-			i, files = len(files), append(files, fileEdits{})
-			files[i].TextDocument.URI, files[i].TextDocument.Version = mapped.uri, mapped.version
+			i, files = len(files), append(files, fileEdits{TextDocument: mapped.fileVersion})
 		}
 		files[i].Edits = append(files[i].Edits, protocol.TextEdit{Range: r.spanRange(e.Span), NewText: e.Text})
 	}
@@ -61,7 +67,7 @@ func (r *request) grammarEdit(edits []diag.Edit) (object, error) {
 
 // textEdits converts edits to the request's document.
 func (m *mapper) textEdits(edits []diag.Edit) []protocol.TextEdit {
-	return each(edits, func(e diag.Edit) protocol.TextEdit {
+	return lists.Map(edits, func(e diag.Edit) protocol.TextEdit {
 		return protocol.TextEdit{Range: m.byteRange(e.Span.Start, e.Span.End), NewText: e.Text}
 	})
 }

@@ -6,6 +6,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"gzl/internal/analysis/grammar"
 	"gzl/internal/workspace"
 )
 
@@ -71,7 +72,7 @@ func allFeatures() []feature {
 func (c client) options(f feature) (options object, declared bool) {
 	switch f.capability {
 	case "semanticTokensProvider":
-		legend := object{"tokenTypes": tokenTypes(), "tokenModifiers": tokenModifiers()}
+		legend := object{"tokenTypes": tokenTypes(), "tokenModifiers": grammar.HighlightModifiers}
 		return object{"legend": legend, "range": true, "full": object{"delta": true}}, true
 	case "diagnosticProvider":
 		return object{"identifier": "gzl", "interFileDependencies": true, "workspaceDiagnostics": false}, c.pulls

@@ -6,6 +6,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"gzl/internal/analysis/grammar"
+	"gzl/internal/lists"
 	"gzl/internal/workbench"
 )
 
@@ -28,7 +29,7 @@ func complete(ctx context.Context, r *request, params *protocol.CompletionParams
 	}
 	list, word := view.Complete(r.offset(params.Position))
 	replaced := r.spanRange(word)
-	return each(list, func(c workbench.Completion) protocol.CompletionItem {
+	return lists.Map(list, func(c workbench.Completion) protocol.CompletionItem {
 		item := protocol.CompletionItem{Label: c.Text, Kind: completionKinds[c.Kind], TextEdit: &protocol.TextEdit{Range: replaced, NewText: c.Text}}
 		if c.Detail != "" {
 			item.Detail = protocol.NewOptional(c.Detail)

@@ -7,6 +7,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"gzl/internal/analysis/ll"
+	"gzl/internal/lists"
 	"gzl/internal/workbench"
 	"gzl/internal/workspace"
 )
@@ -24,7 +25,7 @@ func inlayHints(ctx context.Context, r *request, params *protocol.InlayHintParam
 	} else if err != nil {
 		return nil, ctx.Err() // a diagnostic says why the check failed
 	}
-	return each(view.Hints(r.offsets(params.Range)), func(d ll.Decision) protocol.InlayHint {
+	return lists.Map(view.Hints(r.offsets(params.Range)), func(d ll.Decision) protocol.InlayHint {
 		return protocol.InlayHint{
 			Position:     r.spanRange(d.Span).Start,
 			Label:        protocol.String(workbench.HintLabel(d)),

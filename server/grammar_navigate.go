@@ -7,6 +7,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"gzl/internal/analysis/grammar"
+	"gzl/internal/lists"
 )
 
 func grammarDefinition(ctx context.Context, r *request, params *protocol.DefinitionParams) ([]protocol.Location, error) {
@@ -14,7 +15,7 @@ func grammarDefinition(ctx context.Context, r *request, params *protocol.Definit
 	if err != nil {
 		return nil, err
 	}
-	return slices.DeleteFunc(each(view.Definition(r.offset(params.Position)), r.location), isNowhere), nil
+	return slices.DeleteFunc(lists.Map(view.Definition(r.offset(params.Position)), r.location), isNowhere), nil
 }
 
 func grammarReferences(ctx context.Context, r *request, params *protocol.ReferenceParams) ([]protocol.Location, error) {
@@ -38,7 +39,7 @@ func grammarHighlights(ctx context.Context, r *request, params *protocol.Documen
 	if err != nil {
 		return nil, err
 	}
-	return each(view.Highlights(r.offset(params.Position)), func(m grammar.Mention) protocol.DocumentHighlight {
+	return lists.Map(view.Highlights(r.offset(params.Position)), func(m grammar.Mention) protocol.DocumentHighlight {
 		highlight := protocol.DocumentHighlight{Range: r.spanRange(m.Span), Kind: protocol.DocumentHighlightKindRead}
 		if m.Defines {
 			highlight.Kind = protocol.DocumentHighlightKindWrite

@@ -3,13 +3,12 @@ package server
 import (
 	"context"
 	"path"
-	"slices"
-	"strings"
 
 	"go.lsp.dev/protocol"
 
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/ide"
+	"gzl/internal/lists"
 	"gzl/internal/workbench"
 )
 
@@ -28,25 +27,23 @@ func grammarOutline(ctx context.Context, r *request, _ *protocol.DocumentSymbolP
 	if err != nil {
 		return nil, err
 	}
-	return r.outline(each(view.Outline(), r.entrySymbol)), nil
+	return r.outline(lists.Map(view.Outline(), r.entrySymbol)), nil
 }
 
 func (m *mapper) entrySymbol(e workbench.Entry) protocol.DocumentSymbol {
 	return protocol.DocumentSymbol{
 		Name: e.Name, Detail: &e.Detail, Kind: grammarSymbolKinds[e.Kind],
-		Range: m.spanRange(e.Whole), SelectionRange: m.spanRange(e.Span), Children: each(e.Children, m.entrySymbol),
+		Range: m.spanRange(e.Whole), SelectionRange: m.spanRange(e.Span), Children: lists.Map(e.Children, m.entrySymbol),
 	}
 }
 
 func workspaceSymbols(ctx context.Context, r *request, params *protocol.WorkspaceSymbolParams) ([]protocol.SymbolInformation, error) {
 	all, err := r.allGrammars(ctx)
-	found := slices.DeleteFunc(workbench.Search(all, params.Query), func(e workbench.Entry) bool {
-		return strings.HasPrefix(e.Span.Path(), grammar.BundledRoot)
-	})
 	if err != nil {
 		return nil, err
 	}
-	list := each(found[:min(len(found), maxWorkspaceSymbols)], r.entryInformation)
+	found := workbench.Search(all, params.Query)
+	list := lists.Map(found[:min(len(found), maxWorkspaceSymbols)], r.entryInformation)
 	declared, err := r.searchNames(ctx, params.Query, maxWorkspaceSymbols)
 	return append(list, declared...), err
 }
@@ -63,7 +60,7 @@ func grammarFolds(ctx context.Context, r *request, _ *protocol.FoldingRangeParam
 	if err != nil {
 		return nil, err
 	}
-	return r.foldingRanges(each(view.Folds(), func(f workbench.Fold) ide.Fold {
+	return r.foldingRanges(lists.Map(view.Folds(), func(f workbench.Fold) ide.Fold {
 		return ide.Fold{Start: f.Span.Start, End: f.Span.End, Comment: f.Comment}
 	})), nil
 }

@@ -14,6 +14,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"gzl/internal/dev/lsptest"
+	"gzl/internal/lists"
 )
 
 type textEdit struct {
@@ -40,7 +41,7 @@ func (e *editor) places(doc *lsptest.Document, method string, params object) str
 	e.t.Helper()
 	var found []place
 	e.ask(doc, method, params, &found)
-	return strings.Join(each(found, e.showPlace), ", ")
+	return strings.Join(lists.Map(found, e.showPlace), ", ")
 }
 
 const (

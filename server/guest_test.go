@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"gzl/internal/dev/lsptest"
+	"gzl/internal/lists"
 )
 
 const fences = `@language fences "*.f";
@@ -69,7 +70,7 @@ func TestCompletionOffersAGuestsKeywords(t *testing.T) {
 		var list struct{ Items []item }
 		position := at(strings.Count(before, "\n"), len(before)-strings.LastIndex(before, "\n")-1)
 		e.ask(doc, "textDocument/completion", object{"position": position}, &list)
-		offered := each(list.Items, func(i item) string { return fmt.Sprint(i.Label, " ", i.TextEdit.Range.Start.Character) })
+		offered := lists.Map(list.Items, func(i item) string { return fmt.Sprint(i.Label, " ", i.TextEdit.Range.Start.Character) })
 		e.equal(c[0]+strings.Join(offered, ", "), c[0]+c[1])
 	}
 }

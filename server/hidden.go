@@ -23,7 +23,7 @@ func (r *request) hiddenTokenHover(ctx context.Context, position protocol.Positi
 	if err != nil || !found {
 		return nil, err
 	}
-	sign := string(r.doc.Text().Text()[split-1 : split+1])
+	sign := string(r.text.AppendText(nil, split-1, split+1))
 	message := fmt.Sprintf("%s is read as one token here, which hides %s and causes a syntax error: the text parses with a blank between them.\n\n"+
 		"One way of reading this text can take the longer token, and the longest wins. To let the grammar decide, write that token as two, with `$adjacent` between.",
 		markdown.Code(sign), markdown.Code(sign[:1]))

@@ -10,16 +10,16 @@ import (
 	"go.lsp.dev/uri"
 
 	"gzl/internal/grammartest"
+	"gzl/internal/lists"
 	"gzl/internal/registry"
 	"gzl/internal/table/editing"
 	"gzl/internal/workspace"
 )
 
-// The language of .gzl files, and the globs of the files that are always served.
+// The globs of the files that are always served.
 const (
-	grammarLanguage = workspace.GrammarLanguage
-	grammarGlob     = "**/*" + registry.SourceExt
-	testGlob        = "**/*" + grammartest.Extension
+	grammarGlob = "**/*" + registry.SourceExt
+	testGlob    = "**/*" + grammartest.Extension
 )
 
 type languageList struct {
@@ -77,7 +77,7 @@ func claims(ctx context.Context, r *request, params *claimsParams) ([]*languageI
 }
 
 func (s *session) describeLanguages(snapshot *workspace.Snapshot) languageList {
-	return languageList{each(snapshot.Languages, func(entry registry.Entry) languageInfo { return s.describeLanguage(snapshot, entry) })}
+	return languageList{lists.Map(snapshot.Languages, func(entry registry.Entry) languageInfo { return s.describeLanguage(snapshot, entry) })}
 }
 
 func (s *session) describeLanguage(snapshot *workspace.Snapshot, entry registry.Entry) languageInfo {
@@ -90,7 +90,7 @@ func (s *session) describeLanguage(snapshot *workspace.Snapshot, entry registry.
 	}
 	if entry.Origin != registry.Bundled {
 		info.Grammar = uriOf(snapshot, entry.Path)
-	} else if entry.Name == grammarLanguage {
+	} else if entry.Name == workspace.GrammarLanguage {
 		info.Globs = append(info.Globs, testGlob)
 	}
 	return info

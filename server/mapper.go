@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"go.lsp.dev/protocol"
-	"go.lsp.dev/uri"
 
 	"gzl/analysis/diag"
 	"gzl/highlight"
@@ -23,11 +22,11 @@ type mapper struct {
 	mapped   map[*diag.File]*mappedFile
 }
 
+// A mappedFile is a file with the positions of its text.
 type mappedFile struct {
-	uri     uri.URI
-	version *int32 // nil if it is closed
-	text    positions
-	skip    int // the byte order mark of a closed file, which an editor drops on opening it
+	fileVersion
+	text positions
+	skip int // the byte order mark of a closed file, which an editor drops on opening it
 }
 
 // offset returns the byte offset of a position in the document, clamped to the text.
@@ -63,11 +62,14 @@ func (m *mapper) spanRange(span diag.Span) protocol.Range { return m.location(sp
 
 // location converts a span. The zero Span gives the zero Location, as does one in a bundled grammar.
 func (m *mapper) location(span diag.Span) protocol.Location {
-	if span.File == nil || strings.HasPrefix(span.Path(), grammar.BundledRoot) {
+	if span.File == nil || grammar.IsBundled(span.Path()) {
 		return protocol.Location{}
 	}
-	file := m.file(span.File)
-	return protocol.Location{URI: file.uri, Range: rangeIn(file.text, max(span.Start-file.skip, 0), max(span.End-file.skip, 0))}
+	return m.file(span.File).location(span.Start, span.End)
+}
+
+func (f *mappedFile) location(start, end int) protocol.Location {
+	return protocol.Location{URI: f.URI, Range: rangeIn(f.text, max(start-f.skip, 0), max(end-f.skip, 0))}
 }
 
 func (m *mapper) file(f *diag.File) *mappedFile {
@@ -75,13 +77,13 @@ func (m *mapper) file(f *diag.File) *mappedFile {
 		return file
 	}
 	real := registry.Real(f.Path)
-	file := &mappedFile{uri: uriOf(m.snapshot, real)}
+	file := &mappedFile{fileVersion: fileVersion{URI: uriOf(m.snapshot, real)}}
 	if open := m.snapshot.Buffers(real); len(open) > 0 {
-		file.version = new(open[0].Version)
+		file.Version = new(open[0].Version)
 	} else if strings.HasPrefix(f.Text, diag.ByteOrderMark) {
 		file.skip = len(diag.ByteOrderMark)
 	}
-	file.text = m.client.positionsOf(highlight.DocumentOwning(nil, []byte(f.Text[file.skip:]), m.client.encoding))
+	file.text = m.client.positionsOfBytes([]byte(f.Text[file.skip:]))
 	if m.mapped == nil {
 		m.mapped = map[*diag.File]*mappedFile{}
 	}

@@ -4,13 +4,14 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"time"
 
 	"go.lsp.dev/protocol"
 
 	"gzl/analysis/diag"
+	"gzl/internal/lists"
 	"gzl/internal/markdown"
 	"gzl/internal/names"
+	"gzl/internal/spelling"
 	"gzl/internal/workspace"
 )
 
@@ -31,6 +32,19 @@ const (
 	forEdits // the uses, from the disk as it is now
 )
 
+func (s search) otherFiles(name names.Name) bool {
+	d, declaredHere := name.Declaration()
+	switch {
+	case s == ownFileOnly:
+		return false
+	case !declaredHere:
+		return true
+	case s == forEdits && d.IsGlobal(): // its new name may clash with one of another file
+		return true
+	}
+	return s != forDeclaration && d.Reach() != names.OwnFile
+}
+
 // targetAt returns nil where there is no name.
 func (r *request) targetAt(ctx context.Context, position protocol.Position, needs search) (*target, error) {
 	file, err := r.names(ctx)
@@ -41,20 +55,18 @@ func (r *request) targetAt(ctx context.Context, position protocol.Position, need
 	if !ok {
 		return nil, nil
 	}
-	reach, age := r.doc.Language.Names().Reach(), listingLife
-	d, ok := name.Declaration()
-	mayClash := ok && needs == forEdits && d.IsGlobal() // with a name of another file
-	if needs == ownFileOnly || ok && !mayClash && (needs == forDeclaration || d.Reach() == names.OwnFile) {
-		reach = names.OwnFile
+	reach, age := names.OwnFile, listingLife
+	if needs.otherFiles(name) {
+		reach = r.doc.Language.Names().Reach()
 	}
 	if needs == forEdits {
-		age = time.Duration(0)
+		age = 0
 	}
 	p, err := r.projectOf(ctx, r.doc, file, reach, age)
 	if err != nil {
 		return nil, err
 	}
-	d, ok = p.Declaration(name)
+	d, ok := p.Declaration(name)
 	return &target{p, name, d, ok}, nil
 }
 
@@ -72,7 +84,7 @@ func sampleReferences(ctx context.Context, r *request, params *protocol.Referenc
 		return nil, err
 	}
 	isLeftOut := func(n names.Name) bool { return n == t.declaration && !params.Context.IncludeDeclaration }
-	return each(slices.DeleteFunc(t.References(t.declaration), isLeftOut), t.location), nil
+	return lists.Map(slices.DeleteFunc(t.References(t.declaration), isLeftOut), t.location), nil
 }
 
 func sampleHighlights(ctx context.Context, r *request, params *protocol.DocumentHighlightParams) ([]protocol.DocumentHighlight, error) {
@@ -80,7 +92,7 @@ func sampleHighlights(ctx context.Context, r *request, params *protocol.Document
 	if t == nil {
 		return nil, err
 	}
-	return each(t.name.Alike(), func(n names.Name) protocol.DocumentHighlight {
+	return lists.Map(t.name.Alike(), func(n names.Name) protocol.DocumentHighlight {
 		highlight := protocol.DocumentHighlight{Range: t.location(n).Range, Kind: protocol.DocumentHighlightKindRead}
 		if n.Writes() {
 			highlight.Kind = protocol.DocumentHighlightKindWrite
@@ -139,14 +151,11 @@ func sampleRename(ctx context.Context, r *request, params *protocol.RenameParams
 	}
 	var files []fileEdits
 	for i, n := range list {
-		at := t.location(n)
 		if i == 0 || n.File != list[i-1].File {
-			var file fileEdits
-			file.TextDocument.URI, file.TextDocument.Version = at.URI, t.sources[n.File].version
-			files = append(files, file)
+			files = append(files, fileEdits{TextDocument: t.sources[n.File].fileVersion})
 		}
 		last := &files[len(files)-1]
-		last.Edits = append(last.Edits, protocol.TextEdit{Range: at.Range, NewText: params.NewName})
+		last.Edits = append(last.Edits, protocol.TextEdit{Range: t.location(n).Range, NewText: params.NewName})
 	}
 	return r.client.workspaceEdit(files), nil
 }
@@ -195,9 +204,9 @@ func (r *request) searchNames(ctx context.Context, query string, most int) (foun
 			return nil, err
 		}
 		for _, m := range p.Project {
-			searched[string(p.sources[m.File].uri)] = true
+			searched[string(p.sources[m.File].URI)] = true
 			for d := range m.Outline() {
-				if len(found) < most && abbreviates(query, d.Text()) {
+				if len(found) < most && spelling.Abbreviates(query, d.Text()) {
 					base := protocol.BaseSymbolInformation{Name: d.Text(), Kind: symbolKind(d.Kind().Type)}
 					found = append(found, protocol.SymbolInformation{BaseSymbolInformation: base, Location: p.location(d)})
 				}

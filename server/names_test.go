@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"gzl/internal/dev/lsptest"
+	"gzl/internal/lists"
 )
 
 const namedGrammar = `@language n "*.n";
@@ -63,7 +64,7 @@ func TestRenameKeepsEveryMeaning(t *testing.T) {
 		}
 		var all []string
 		for _, file := range slices.Sorted(maps.Keys(edit.Changes)) {
-			all = append(all, e.short(file)+strings.Join(each(edit.Changes[file], e.showPlace), ""))
+			all = append(all, e.short(file)+strings.Join(lists.Map(edit.Changes[file], e.showPlace), ""))
 		}
 		return strings.Join(all, ", ")
 	}
@@ -107,7 +108,7 @@ func TestCompletionOfKeywordsAndNames(t *testing.T) {
 		doc := e.open(fmt.Sprint("c", i, ".n"), before+after)
 		var list struct{ Items []struct{ Label string } }
 		e.ask(doc, "textDocument/completion", object{"position": at(0, len(before))}, &list)
-		e.equal(c[0]+strings.Join(each(list.Items, func(i struct{ Label string }) string { return i.Label }), ", "), c[0]+c[1])
+		e.equal(c[0]+strings.Join(lists.Map(list.Items, func(i struct{ Label string }) string { return i.Label }), ", "), c[0]+c[1])
 		e.must(doc.Close())
 	}
 }

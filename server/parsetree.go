@@ -8,6 +8,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"gzl/internal/ide"
+	"gzl/internal/lists"
 	"gzl/parser"
 )
 
@@ -107,7 +108,7 @@ func writeTree(tree *parser.Tree, window ide.Window, place func(start, end int) 
 		n := b.Node
 		node := &treeNode{
 			Kind: kindName(n.Kind()), Name: n.Name(), Range: place(n.Range()),
-			Children: each(b.Children, convert), Omitted: b.Before + b.After, OmittedBefore: b.Before,
+			Children: lists.Map(b.Children, convert), Omitted: b.Before + b.After, OmittedBefore: b.Before,
 		}
 		if n.Tree() != tree && n == n.Tree().Root() {
 			node.Language = n.Language()

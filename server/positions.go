@@ -29,6 +29,10 @@ func (c client) positionsIn(doc workspace.Document) positions {
 	return c.positionsOf(doc.Text())
 }
 
+func (c client) positionsOfBytes(text []byte) positions {
+	return c.positionsOf(highlight.DocumentOwning(nil, text, c.encoding))
+}
+
 func (c client) positionsOf(text *highlight.Document) positions {
 	p := positions{Document: text}
 	if c.loneCR {

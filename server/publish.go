@@ -8,6 +8,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"gzl/internal/lists"
 	"gzl/internal/workspace"
 )
 
@@ -76,7 +77,7 @@ func (s *session) pushGrammar(real string) {
 			return
 		}
 		list := convertAll(found, m.diagnostic)
-		messages := each(open, func(b workspace.Buffer) *protocol.PublishDiagnosticsParams {
+		messages := lists.Map(open, func(b workspace.Buffer) *protocol.PublishDiagnosticsParams {
 			return &protocol.PublishDiagnosticsParams{URI: uri.URI(b.URI), Version: protocol.NewOptional(b.Version), Diagnostics: list}
 		})
 		if len(open) == 0 && len(list) > 0 {

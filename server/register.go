@@ -8,7 +8,9 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"gzl/internal/lists"
 	"gzl/internal/registry"
+	"gzl/internal/workspace"
 )
 
 // register brings the client's registrations in line with the languages.
@@ -38,9 +40,9 @@ func (s *session) register(list languageList) {
 }
 
 func selectorOf(globs ...string) []object {
-	selector := each(globs, func(glob string) object { return object{"pattern": glob} })
+	selector := lists.Map(globs, func(glob string) object { return object{"pattern": glob} })
 	if slices.Contains(globs, grammarGlob) {
-		selector = append(selector, object{"language": grammarLanguage})
+		selector = append(selector, object{"language": workspace.GrammarLanguage})
 	}
 	return selector
 }

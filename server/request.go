@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path"
@@ -8,6 +9,7 @@ import (
 	"gzl/analysis/diag"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/pipeline"
+	"gzl/internal/lists"
 	"gzl/internal/registry"
 	"gzl/internal/workbench"
 	"gzl/internal/workspace"
@@ -82,15 +84,12 @@ func (r *request) root(ctx context.Context) (root workspace.Root, err error) {
 		}
 	}
 	if root.Build != nil {
-		root.Result, err = root.Build.Result(ctx)
+		root.Result, _ = root.Build.Result(ctx) // it fails if ctx has ended, or the file is unreadable
 	}
-	if root.Result == nil || root.Result.Grammar == nil {
-		if ctx.Err() != nil {
-			return root, err
-		}
-		return root, failed("the source of the grammar of %s is not in the workspace", path.Base(r.doc.Path))
+	if root.Result != nil && root.Result.Grammar != nil {
+		return root, nil
 	}
-	return root, nil
+	return root, cmp.Or(ctx.Err(), failed("the source of the grammar of %s is not in the workspace", path.Base(r.doc.Path)))
 }
 
 // checked is root with its verdicts. It fails, saying why, if the check did not run to its end.
@@ -154,14 +153,5 @@ func (r *request) allGrammars(ctx context.Context) ([]*grammar.Grammar, error) {
 		return nil, err
 	}
 	results, err := r.snapshot.Sources(ctx)
-	return each(results, func(result *pipeline.Result) *grammar.Grammar { return result.Grammar }), err
-}
-
-// each converts every item of a list.
-func each[From, To any](list []From, convert func(From) To) []To {
-	converted := make([]To, len(list))
-	for i, item := range list {
-		converted[i] = convert(item)
-	}
-	return converted
+	return lists.Map(results, func(result *pipeline.Result) *grammar.Grammar { return result.Grammar }), err
 }

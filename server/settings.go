@@ -9,7 +9,9 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"gzl/internal/lists"
 	"gzl/internal/registry"
+	"gzl/internal/workspace"
 )
 
 // settings are the options of docs/protocol.md.
@@ -46,7 +48,7 @@ func (o *settings) read(options map[string]json.RawMessage) (mistakes []string) 
 	}
 	for _, name := range o.bundled {
 		if _, ok := registry.BundledSet().Named(name); !ok && name != "*" && options["bundled"] != nil {
-			names := each(registry.BundledSet(), func(e registry.Entry) string { return e.Name })
+			names := lists.Map(registry.BundledSet(), func(e registry.Entry) string { return e.Name })
 			mistakes = append(mistakes, fmt.Sprintf("no bundled language is called %.50q; there are %s", name, strings.Join(names, ", ")))
 		}
 	}
@@ -70,7 +72,7 @@ func into[T any](option *T) func(json.RawMessage) bool {
 
 // enables reports whether the client should attach to the files of a language.
 func (o *settings) enables(entry registry.Entry) bool {
-	return entry.Origin != registry.Bundled || entry.Name == grammarLanguage || slices.ContainsFunc(o.bundled, func(name string) bool {
+	return entry.Origin != registry.Bundled || entry.Name == workspace.GrammarLanguage || slices.ContainsFunc(o.bundled, func(name string) bool {
 		named, _ := registry.BundledSet().Named(name)
 		return name == "*" || named.Name == entry.Name
 	})
@@ -99,5 +101,5 @@ func (s *session) didChangeConfiguration(params *protocol.DidChangeConfiguration
 
 // scan tells the workspace where to look for grammars.
 func (s *session) scan() {
-	s.workspace.SetFolders(s.folders, each(s.settings.Load().packages, registry.FSPath))
+	s.workspace.SetFolders(s.folders, lists.Map(s.settings.Load().packages, registry.FSPath))
 }

@@ -8,6 +8,7 @@ import (
 
 	"gzl/analysis/diag"
 	"gzl/highlight"
+	"gzl/internal/lists"
 	"gzl/parser"
 )
 
@@ -50,7 +51,7 @@ func testTokens(ctx context.Context, r *request, _ *struct{}) (any, error) {
 		return nil, err
 	}
 	spans, styles, err := test.Colours(ctx, test.Parser)
-	tokens := each(spans, func(span parser.Span) highlight.Token {
+	tokens := lists.Map(spans, func(span parser.Span) highlight.Token {
 		start, end := r.text.Position(int(span.Start)), r.text.Position(int(span.End))
 		return highlight.Token{Line: start.Line, Character: start.Character, Length: end.Character - start.Character, Style: span.Style}
 	})

@@ -10,15 +10,14 @@ import (
 
 	"gzl/highlight"
 	"gzl/internal/analysis/grammar"
+	"gzl/internal/lists"
 	"gzl/parser"
 )
 
-// tokenTypes and tokenModifiers are the legend.
+// tokenTypes returns those of the legend. Its modifiers are the notation's.
 func tokenTypes() []string {
-	return slices.DeleteFunc(slices.Clone(grammar.HighlightTypes), func(name string) bool { return name == "none" })
+	return lists.Filter(grammar.HighlightTypes, func(name string) bool { return name != "none" })
 }
-
-func tokenModifiers() []string { return grammar.HighlightModifiers }
 
 // encodeStyle returns a style in the legend's numbers, each followed by a comma.
 func encodeStyle(style parser.Style) string {
@@ -29,7 +28,7 @@ func encodeStyle(style parser.Style) string {
 	}
 	modifiers := 0
 	for _, name := range style.Modifiers {
-		if bit := slices.Index(tokenModifiers(), name); bit >= 0 {
+		if bit := slices.Index(grammar.HighlightModifiers, name); bit >= 0 {
 			modifiers |= 1 << bit
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"gzl/internal/analysis/lr/automaton"
 	"gzl/internal/analysis/peg"
+	"gzl/internal/lists"
 	"gzl/parser"
 )
 
@@ -14,13 +15,8 @@ import (
 // Grammar.Run without Recover, it gives sink events and returns the first *parser.Error.
 type backend func(text []byte, opts parser.Options, sink func(*parser.Batch) error) error
 
-// algorithmNames lists the values of --algorithm. The first is the runtime's own.
-func algorithmNames() []string {
-	names := []string{"ll", "peg"}
-	for _, algorithm := range automaton.Algorithms {
-		names = append(names, string(algorithm))
-	}
-	return names
+func lrAlgorithms() []string {
+	return lists.Map(automaton.Algorithms, func(a automaton.Algorithm) string { return string(a) })
 }
 
 // backends builds one algorithm's backend once for each grammar.
@@ -28,8 +24,6 @@ type backends struct {
 	algorithm string
 	built     onceEach[*loadedGrammar, backend]
 }
-
-func newBackends(algorithm string) *backends { return &backends{algorithm: algorithm} }
 
 // forGrammar returns nil for the runtime's own algorithm.
 func (b *backends) forGrammar(ctx context.Context, g *loadedGrammar, stderr io.Writer) (backend, error) {
@@ -63,11 +57,7 @@ func (b backend) parseFile(path string, opts parser.Options, sink func(*parser.B
 
 func (b backend) tree(g *parser.Grammar, text []byte, opts parser.Options) (*parser.Tree, error) {
 	builder := g.NewBuilder(text)
-	err := b(text, opts, func(batch *parser.Batch) error {
-		builder.Add(batch.Offset, batch.Events)
-		return nil
-	})
-	if err != nil {
+	if err := b(text, opts, builder.Batch); err != nil {
 		return nil, err
 	}
 	return builder.Tree(), nil

@@ -1,15 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
-	"io"
 	"os"
 
 	"github.com/spf13/cobra"
 
-	"gzl/analysis/diag"
 	"gzl/internal/analysis/digest"
+	"gzl/internal/analysis/peg"
 )
 
 func newAnalyzeCommand() *cobra.Command {
@@ -27,7 +26,7 @@ looked furthest ahead in them.`,
 	}
 	format := addChoice(cmd, "format", "output format", "text", "json")
 	profile := cmd.Flags().Bool("profile", false, "measure lookahead on the files named after the grammar")
-	peg := cmd.Flags().Bool("peg", false, "compare with a PEG: where ordered choice loses text or picks another tree")
+	asPEG := cmd.Flags().Bool("peg", false, "compare with a PEG: where ordered choice loses text or picks another tree")
 	cmd.MarkFlagsMutuallyExclusive("profile", "peg")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		switch {
@@ -37,7 +36,7 @@ looked furthest ahead in them.`,
 			return profileFiles(cmd, args[0], args[1:], *format)
 		case len(args) > 1:
 			return errors.New("analyze takes one grammar; to parse files with it, add --profile")
-		case *peg:
+		case *asPEG:
 			return analyzePEG(cmd, args[0], *format)
 		}
 		return analyze(cmd, args[0], *format)
@@ -51,24 +50,18 @@ func analyze(cmd *cobra.Command, path, format string) error {
 	if err != nil {
 		return err
 	}
-	faulty := g.printDiagnostics(cmd.ErrOrStderr(), diag.Error)
-	g.printDiagnostics(cmd.ErrOrStderr(), diag.Warning)
+	fault := g.printErrors(cmd.ErrOrStderr())
+	g.printWarnings(cmd.ErrOrStderr())
 	if g.parser == nil {
 		return errFault
 	}
-	if err := writeAs(cmd, format, digest.New(g.result.Grammar, g.report, newRenderer(path, os.Stdout).Path)); err != nil {
-		return err
-	}
-	return faultIf(faulty)
+	return cmp.Or(writeAs(cmd, format, digest.New(g.result.Grammar, g.report, newRenderer(path, os.Stdout).Path)), fault)
 }
 
 func profileFiles(cmd *cobra.Command, path string, inputs []string, format string) error {
-	g, err := compileGrammar(cmd.Context(), path)
+	g, err := loadSource(cmd.Context(), path, cmd.ErrOrStderr())
 	if err != nil {
 		return err
-	}
-	if g.printDiagnostics(cmd.ErrOrStderr(), diag.Error) {
-		return errFault
 	}
 	profiler, faulty := digest.NewProfiler(g.result.Grammar, g.parser), false
 	for _, input := range inputs {
@@ -82,17 +75,19 @@ func profileFiles(cmd *cobra.Command, path string, inputs []string, format strin
 		}
 		faulty = printErrors(job{path: input, stderr: cmd.ErrOrStderr()}, faults) || faulty
 	}
-	if err := writeAs(cmd, format, profiler.Profile(newRenderer(path, os.Stdout).Path)); err != nil {
-		return err
-	}
-	return faultIf(faulty)
+	return cmp.Or(writeAs(cmd, format, profiler.Profile(newRenderer(path, os.Stdout).Path)), faultIf(faulty))
 }
 
-// writeAs prints a command's result as JSON or as text.
-func writeAs(cmd *cobra.Command, format string, result fmt.Stringer) error {
-	if format == "json" {
-		return writeJSON(cmd.OutOrStdout(), result)
+// analyzePEG is "analyze --peg". It needs only a grammar that compiles: one
+// written for a PEG tool is seldom free of ambiguities and idle operators.
+func analyzePEG(cmd *cobra.Command, path, format string) error {
+	g, err := loadSource(cmd.Context(), path, cmd.ErrOrStderr())
+	if err != nil {
+		return err
 	}
-	_, err := io.WriteString(cmd.OutOrStdout(), result.String())
-	return err
+	report, err := peg.New(g.result.Network, g.parser).Analyze(cmd.Context())
+	if err != nil {
+		return err
+	}
+	return writeAs(cmd, format, report.Record(newRenderer(path, os.Stdout).Path))
 }

@@ -1,13 +1,14 @@
 package main
 
 import (
-	"encoding/json"
-	"io"
+	"cmp"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"gzl/analysis/diag"
+	"gzl/internal/lists"
 	"gzl/internal/registry"
 )
 
@@ -41,12 +42,10 @@ func newCheckCommand() *cobra.Command {
 				return err
 			}
 			renderer := newRenderer(j.path, os.Stdout)
-			for _, d := range g.report.Diagnostics {
-				if *format == "json" {
-					records[j.index] = append(records[j.index], renderer.Record(d))
-				} else if _, err := io.WriteString(j.stdout, renderer.Render(d)); err != nil {
-					return err
-				}
+			if *format == "json" {
+				records[j.index] = lists.Map(g.report.Diagnostics, renderer.Record)
+			} else {
+				render(j.stdout, renderer, g.report.Diagnostics)
 			}
 			return faultIf(diag.HasErrors(g.report.Diagnostics))
 		})
@@ -55,31 +54,10 @@ func newCheckCommand() *cobra.Command {
 			warnOfConflicts(cmd.ErrOrStderr(), checked, entry)
 		}
 		if *format == "json" {
-			all := []diag.Record{}
-			for _, list := range records {
-				all = append(all, list...)
-			}
-			if err := writeJSON(cmd.OutOrStdout(), all); err != nil {
-				return err
-			}
+			all := append([]diag.Record{}, slices.Concat(records...)...) // none is [], not null
+			return cmp.Or(writeJSON(cmd.OutOrStdout(), all), err)
 		}
 		return err
 	}
 	return cmd
-}
-
-// writeJSON prints the result of a command's --format json.
-func writeJSON(to io.Writer, value any) error {
-	encoder := json.NewEncoder(to)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
-}
-
-// faultIf returns errFault if something faulty has been reported.
-func faultIf(faulty bool) error {
-	if faulty {
-		return errFault
-	}
-	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"gzl/grammars"
+	"gzl/internal/lists"
 	"gzl/internal/registry"
 	"gzl/internal/spelling"
 )
@@ -78,10 +79,7 @@ func (c *chooser) prepare(cmd *cobra.Command) (err error) {
 }
 
 func (c *chooser) unknownLanguage() error {
-	var names []string
-	for _, entry := range c.finder.All() {
-		names = append(names, entry.Name)
-	}
+	names := lists.Map(c.finder.All(), func(entry registry.Entry) string { return entry.Name })
 	if meant := spelling.Closest(c.language, slices.Values(names)); meant != "" {
 		return fmt.Errorf("no language is called %q; did you mean %s?", c.language, meant) //nolint:staticcheck // It is a question.
 	}

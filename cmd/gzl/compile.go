@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gzl/analysis/diag"
 	"gzl/internal/registry"
 	"gzl/internal/table"
 )
@@ -40,7 +39,7 @@ func newCompileCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		g.printDiagnostics(cmd.ErrOrStderr(), diag.Warning)
+		g.printWarnings(cmd.ErrOrStderr())
 		return out.write(cmd, g.parser.Encode(), g.files()...)
 	}
 	return cmd

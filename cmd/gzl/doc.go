@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gzl/analysis/diag"
 	"gzl/internal/workbench/diagram"
 )
 
@@ -28,8 +27,8 @@ func newDocCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if g.printDiagnostics(cmd.ErrOrStderr(), diag.Error) {
-			return errFault
+		if err := g.printErrors(cmd.ErrOrStderr()); err != nil {
+			return err
 		}
 		var page bytes.Buffer
 		if err := diagram.WritePage(cmd.Context(), &page, g.result, g.report); err != nil {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"io"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -43,15 +42,9 @@ func formatFile(j job, check bool) error {
 	}
 	source := &diag.File{Path: registry.FSPath(j.path), Text: string(data)}
 	text, found := format.Source(source)
-	renderer := newRenderer(j.path, os.Stderr)
-	for _, d := range found {
-		if _, err := io.WriteString(j.stderr, renderer.Render(d)); err != nil {
-			return err
-		}
-	}
 	switch {
 	case len(found) > 0:
-		return errFault
+		return printFaults(j.stderr, j.path, found)
 	case j.path == stdinPath && !check:
 		_, err := io.WriteString(j.stdout, text)
 		return err

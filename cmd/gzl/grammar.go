@@ -4,15 +4,16 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
-	"path/filepath"
-	"strings"
 
 	"gzl/analysis/diag"
 	"gzl/grammars"
-	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/pipeline"
+	"gzl/internal/lists"
 	"gzl/internal/registry"
+	"gzl/internal/runtime/engine"
+	"gzl/internal/table"
 	"gzl/parser"
 )
 
@@ -57,7 +58,10 @@ func compileGrammar(ctx context.Context, path string) (*loadedGrammar, error) {
 
 func compileText(ctx context.Context, path string, text []byte) (*loadedGrammar, error) {
 	name := registry.FSPath(path)
-	files := registry.Files{name: string(text)}
+	return compileFile(ctx, path, registry.Files{name: string(text)}, name)
+}
+
+func compileFile(ctx context.Context, path string, files fs.FS, name string) (*loadedGrammar, error) {
 	result, err := pipeline.Compile(ctx, files, name)
 	if err != nil {
 		return nil, err
@@ -92,7 +96,7 @@ func loadGrammar(ctx context.Context, path string, stderr io.Writer) (*loadedGra
 	if err := g.check(ctx); err != nil {
 		return nil, err
 	}
-	return g, faultIf(g.printDiagnostics(stderr, diag.Error))
+	return g, g.printErrors(stderr)
 }
 
 // loadUnchecked is the loader for a command that any grammar will do for, if it compiles.
@@ -101,8 +105,16 @@ func loadUnchecked(ctx context.Context, path string, stderr io.Writer) (*loadedG
 	if err != nil || g.parser != nil {
 		return g, err
 	}
-	g.printDiagnostics(stderr, diag.Error)
-	return nil, errFault
+	return nil, g.printErrors(stderr)
+}
+
+// loadSource is the loader for a command that needs a source which compiles, whatever its verdicts.
+func loadSource(ctx context.Context, path string, stderr io.Writer) (*loadedGrammar, error) {
+	g, err := compileGrammar(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	return g, g.printErrors(stderr)
 }
 
 // files returns the paths of the grammar and of its imports.
@@ -125,51 +137,28 @@ func (g *loadedGrammar) withSource(ctx context.Context) (*loadedGrammar, error) 
 		return compileGrammar(ctx, g.path)
 	}
 	files, path := grammars.Files(g.path)
-	result, err := pipeline.Compile(ctx, files, path)
-	if err != nil {
-		return nil, err
-	}
-	return &loadedGrammar{path: path, parser: result.Parser, result: result}, nil
+	return compileFile(ctx, path, files, path)
 }
 
-// printDiagnostics writes the diagnostics found so far that have a severity, and reports whether there were any.
-func (g *loadedGrammar) printDiagnostics(stderr io.Writer, severity diag.Severity) (found bool) {
+// table returns the compiled form.
+func (g *loadedGrammar) table() *table.Grammar { return (*engine.Grammar)(g.parser).Table() }
+
+// diagnostics returns those found so far that have a severity.
+func (g *loadedGrammar) diagnostics(severity diag.Severity) []diag.Diagnostic {
 	var list []diag.Diagnostic
 	if g.report != nil {
 		list = g.report.Diagnostics
 	} else if g.result != nil {
 		list = g.result.Diagnostics
 	}
-	renderer := newRenderer(g.path, os.Stderr)
-	for _, d := range list {
-		if d.Code.Severity() == severity {
-			found = true
-			_, _ = io.WriteString(stderr, renderer.Render(d)) // there is nowhere left to report to
-		}
-	}
-	return found
+	return lists.Filter(list, func(d diag.Diagnostic) bool { return d.Code.Severity() == severity })
 }
 
-// newRenderer returns a Renderer for text bound for a file, that names files as the user named path.
-func newRenderer(path string, to *os.File) diag.Renderer {
-	return diag.Renderer{
-		Path:  func(name string) string { return displayPath(name, path) },
-		Color: useColor(isTerminal(to)),
-	}
+// printErrors returns errFault if there are any.
+func (g *loadedGrammar) printErrors(stderr io.Writer) error {
+	return printFaults(stderr, g.path, g.diagnostics(diag.Error))
 }
 
-// displayPath turns a path in registry.Files into one like the user's own: absolute, or from the working folder.
-// A bundled file is on no disk, and keeps its name.
-func displayPath(name, like string) string {
-	if name == registry.FSPath(like) {
-		return like
-	}
-	if strings.HasPrefix(name, grammar.BundledRoot) {
-		return name
-	}
-	absolute := registry.OSPath(name)
-	if relative, err := filepath.Rel(registry.OSPath(registry.FSPath(".")), absolute); err == nil && !filepath.IsAbs(like) {
-		return relative
-	}
-	return absolute
+func (g *loadedGrammar) printWarnings(stderr io.Writer) {
+	render(stderr, newRenderer(g.path, os.Stderr), g.diagnostics(diag.Warning))
 }

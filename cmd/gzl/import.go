@@ -2,13 +2,13 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"gzl/analysis/diag"
+	"gzl/internal/analysis/phrase"
 	"gzl/internal/importer"
 	"gzl/internal/registry"
 )
@@ -62,8 +62,7 @@ the imports that stand beside it; name the files that stand elsewhere.`,
 			return err
 		}
 		for _, loss := range result.Losses {
-			start, _ := loss.Span.Range()
-			say(cmd.ErrOrStderr(), "%s:%d:%d: %s", displayPath(loss.Span.Path(), paths[0]), start.Line, start.Column, loss.Message)
+			say(cmd.ErrOrStderr(), "%s: %s", phrase.Locate(loss.Span, newRenderer(paths[0], os.Stderr).Path), loss.Message)
 		}
 		return out.write(cmd, []byte(result.Text), paths...)
 	}
@@ -74,12 +73,4 @@ the imports that stand beside it; name the files that stand elsewhere.`,
 func readForeign(path string) (*diag.File, error) {
 	text, err := readInput(path)
 	return &diag.File{Path: registry.FSPath(path), Text: string(text)}, err
-}
-
-// printFaults writes the errors of a file in another tool's notation, and returns errFault if there are any.
-func printFaults(stderr io.Writer, path string, faults []diag.Diagnostic) error {
-	for _, fault := range faults {
-		_, _ = io.WriteString(stderr, newRenderer(path, os.Stderr).Render(fault)) // there is nowhere left to report to
-	}
-	return faultIf(len(faults) > 0)
 }

@@ -35,11 +35,7 @@ a need for more lookahead, or a product of merging states. Conflicts do not chan
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: completeFiles("gzl", "y", "yy"),
 	}
-	var names []string
-	for _, algorithm := range automaton.Algorithms {
-		names = append(names, string(algorithm))
-	}
-	algorithm := addChoice(cmd, "algorithm", "which states to merge", names...)
+	algorithm := addChoice(cmd, "algorithm", "which states to merge", lrAlgorithms()...)
 	format := addChoice(cmd, "format", "output format", "text", "json")
 	states := cmd.Flags().Bool("states", false, "list every state with its items and actions, in the text format")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -79,12 +75,9 @@ func readLRSource(ctx context.Context, path string, stderr io.Writer) (*lr.Sourc
 		}
 		return source, printFaults(stderr, path, faults)
 	}
-	g, err := compileGrammar(ctx, path)
+	g, err := loadSource(ctx, path, stderr)
 	if err != nil {
 		return nil, err
-	}
-	if g.printDiagnostics(stderr, diag.Error) {
-		return nil, errFault
 	}
 	return lr.FromNetwork(ctx, g.result.Network, sample.New(g.result.Network, g.parser))
 }

@@ -2,18 +2,15 @@ package main
 
 import (
 	"bufio"
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
-	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
 	"gzl/analysis/diag"
 	"gzl/highlight"
 	"gzl/internal/tally"
-	"gzl/internal/visible"
 )
 
 func newNamesCommand() *cobra.Command {
@@ -53,7 +50,7 @@ Each file is read by itself, and broken text is repaired. A folder stands for th
 	return cmd
 }
 
-type namePlace struct {
+type nameRange struct {
 	Line   int `json:"line"`
 	Column int `json:"column"`
 	Start  int `json:"start"`
@@ -62,26 +59,21 @@ type namePlace struct {
 
 type listedName struct {
 	File string `json:"file"`
-	namePlace
+	nameRange
 	Name        string     `json:"name"`
 	Kind        string     `json:"kind,omitempty"`
-	Declaration *namePlace `json:"declaration"`
+	Declaration *nameRange `json:"declaration"`
 	Fault       diag.Code  `json:"fault,omitempty"`
 }
 
 func locateNames(path string, text []byte, list []highlight.Name) []listedName {
 	located := make([]listedName, len(list))
-	at, passed := diag.Position{Line: 1, Column: 1}, len(text)-len(bytes.TrimPrefix(text, []byte(diag.ByteOrderMark)))
+	positions := tally.NewPositions(text)
 	for i, n := range list {
-		gap := text[passed:n.Start]
-		lines, start := tally.Breaks(gap)
-		if lines > 0 {
-			at = diag.Position{Line: at.Line + lines, Column: 1}
-		}
-		at.Column, passed = at.Column+utf8.RuneCount(gap[start:]), n.Start
-		located[i] = listedName{File: path, namePlace: namePlace{at.Line, at.Column, n.Start, n.End}, Name: n.Text, Fault: n.Fault}
+		line, column := positions.At(n.Start)
+		located[i] = listedName{File: path, nameRange: nameRange{line, column, n.Start, n.End}, Name: n.Text, Fault: n.Fault}
 		if n.Declaration >= 0 {
-			located[i].Declaration, located[i].Kind = &located[n.Declaration].namePlace, highlight.StyleName(n.Kind)
+			located[i].Declaration, located[i].Kind = &located[n.Declaration].nameRange, highlight.StyleName(n.Kind)
 		}
 	}
 	return located
@@ -92,7 +84,7 @@ func writeNames(to io.Writer, format string, list []listedName) error {
 	encoder := json.NewEncoder(out)
 	for _, n := range list {
 		if format == "text" {
-			say(out, "%s", visible.String(n.String()))
+			say(out, "%s", n)
 		} else if err := encoder.Encode(n); err != nil {
 			return err
 		}
@@ -106,7 +98,7 @@ func (n listedName) String() string {
 	switch {
 	case d == nil:
 		line += " -> none"
-	case *d != n.namePlace:
+	case *d != n.nameRange:
 		line += fmt.Sprintf(" -> %d:%d", d.Line, d.Column)
 	case n.Kind != "":
 		line += " declares " + n.Kind

@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gzl/analysis/diag"
 	"gzl/internal/atomicfile"
 	"gzl/internal/packaging"
 	"gzl/internal/registry"
@@ -38,17 +37,13 @@ compiled grammars and the guests that they name, and need gzl's own extension or
 			if err != nil {
 				return err
 			}
-			g.printDiagnostics(cmd.ErrOrStderr(), diag.Warning)
+			g.printWarnings(cmd.ErrOrStderr())
 			language := g.parser.Language()
 			if len(language.Globs) == 0 && language.FirstLine == "" {
 				say(cmd.ErrOrStderr(), `%s claims no files; add a line like @language calc "*.calc";`, path)
 				return errFault
 			}
-			tables, err := table.Decode(g.parser.Encode())
-			if err != nil {
-				return err
-			}
-			languages = append(languages, tables)
+			languages = append(languages, g.table())
 		}
 		p, err := packaging.New(languages, *version, *publisher, guestFinder(cmd, args[0]))
 		if err != nil {
@@ -76,7 +71,7 @@ func guestFinder(cmd *cobra.Command, host string) packaging.Finder {
 		if err != nil {
 			return nil, err
 		}
-		return table.Decode(g.parser.Encode())
+		return g.table(), nil
 	}
 }
 

@@ -3,8 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"io"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -27,13 +25,13 @@ A folder stands for the files under it that a language claims.`,
 	}
 	languages, caps := addLanguageFlags(cmd, loadGrammar), addCaps(cmd)
 	format := addChoice(cmd, "format", "output format", "sexp", "json", "events", "none")
-	algorithm := addChoice(cmd, "algorithm", "how to parse", algorithmNames()...)
+	algorithm := addChoice(cmd, "algorithm", "how to parse", append([]string{"ll", "peg"}, lrAlgorithms()...)...)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		paths, err := languages.inputs(cmd, args)
 		if err != nil {
 			return err
 		}
-		run := parseRun{format: *format, opts: caps(), several: len(paths) > 1 || paths[0] != args[0], backends: newBackends(*algorithm)}
+		run := parseRun{format: *format, opts: caps(), several: len(paths) > 1 || paths[0] != args[0], backends: &backends{algorithm: *algorithm}}
 		run.opts.Recover = true
 		return eachPath(cmd, paths, func(j job) error {
 			g, err := languages.grammarFor(cmd.Context(), j)
@@ -120,17 +118,4 @@ func (r parseRun) printTree(g *parser.Grammar, other backend, j job) error {
 	encoding.see(0, text)
 	encoding.warn(j)
 	return faultIf(faulty)
-}
-
-// printErrors writes a line for each syntax error, and reports whether there were any.
-func printErrors(j job, list []*parser.Error) bool {
-	if len(list) == 0 {
-		return false
-	}
-	var lines strings.Builder
-	for _, err := range list {
-		say(&lines, "%s:%v", j.path, err)
-	}
-	_, _ = io.WriteString(j.stderr, lines.String()) // eachPath notices a failed write
-	return true
 }

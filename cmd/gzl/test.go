@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"gzl/analysis/diag"
+	"gzl/internal/analysis/phrase"
 	"gzl/internal/atomicfile"
 	"gzl/internal/grammartest"
 	"gzl/internal/registry"
@@ -127,7 +128,7 @@ func (r *testRun) test(ctx context.Context, j job) error {
 	if err != nil {
 		return err
 	}
-	faulty := g.printDiagnostics(j.stderr, diag.Error)
+	faulty := g.printErrors(j.stderr) != nil
 	if g.parser == nil {
 		say(j.stdout, "FAIL  %s: it does not compile", j.path)
 		return errFault
@@ -139,9 +140,7 @@ func (r *testRun) test(ctx context.Context, j job) error {
 		if err != nil {
 			return err
 		}
-		for _, d := range failures {
-			_, _ = io.WriteString(j.stdout, r.renderer.Render(d)) // eachPath notices a failed write
-		}
+		render(j.stdout, r.renderer, failures)
 		cases, failed = cases+len(suite.Cases), failed+len(failures)
 	}
 	summary := count(cases, "case")
@@ -182,9 +181,8 @@ func (r *testRun) runFile(ctx context.Context, f testFile, g *parser.Grammar, co
 func (r *testRun) printCoverage(stdout io.Writer, coverage *grammartest.Coverage) string {
 	untaken := coverage.Untaken()
 	for _, a := range untaken {
-		start, _ := a.Span.Range()
 		text := cmp.Or(strings.Join(strings.Fields(a.Span.Text()), " "), "()")
-		say(stdout, "%s:%d:%d: not taken: %s -> %.100s", r.renderer.Path(a.Span.Path()), start.Line, start.Column, a.Rule, text)
+		say(stdout, "%s: not taken: %s -> %.100s", phrase.Locate(a.Span, r.renderer.Path), a.Rule, text)
 	}
 	return fmt.Sprintf("%d of %s taken (%.1f%%)", coverage.Total()-len(untaken), count(coverage.Total(), "alternative"), coverage.Percent())
 }

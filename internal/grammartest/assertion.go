@@ -39,7 +39,7 @@ func (r *reader) readAssertion(c *Case, line diag.Span) bool {
 		return true
 	}
 	column, width := m[4], m[5]-m[4]
-	if text[column] == '<' {
+	if text[column] == '<' { // it points at where the comment starts
 		column, width = m[3], 1
 	}
 	in := c.inputs[len(c.inputs)-1]

@@ -50,8 +50,9 @@ func (r *reader) readTrees(c *Case, lines []diag.Span) []diag.Span {
 			break
 		}
 		for _, atom := range atomsOf(line.Text()) {
+			outsideTrees := depth == 0 && atom != ")" && (atom != "(" || trees == len(c.inputs))
 			switch {
-			case atom == "(" && depth == 0 && trees == len(c.inputs), atom != "(" && atom != ")" && depth == 0, isCommentMark(atom):
+			case outsideTrees || isCommentMark(atom):
 				r.fault(line, "a remark goes on a line of its own, below the tree")
 				return nil
 			case atom == "(":

@@ -49,16 +49,13 @@ func parse(ctx context.Context, g *parser.Grammar, in *Input, coverage *Coverage
 				taken = append(taken, alternative{e.Rule, int(e.Alternative)})
 			}
 		}
-		return ctx.Err()
+		return nil
 	})
-	if err != nil {
-		return r, err
-	}
-	if len(r.errors) == 0 {
+	if err == nil && len(r.errors) == 0 {
 		r.tree = builder.Tree()
 		coverage.take(taken)
 	}
-	return r, ctx.Err()
+	return r, err
 }
 
 func (c *Case) failure(span diag.Span, message string) diag.Diagnostic {

@@ -156,14 +156,13 @@ func (r *reader) readCase(lines []diag.Span) *Case {
 		c.inputs = []*Input{{whole: c.Header}}
 	}
 	for _, line := range lines {
-		switch {
-		case (eachLine || quoted) && isBlank(line), r.readAssertion(c, line):
-		case eachLine:
-			c.inputs = append(c.inputs, &Input{whole: line})
-			fallthrough
-		default:
-			r.addLine(c.inputs[len(c.inputs)-1], line, quoted)
+		if (eachLine || quoted) && isBlank(line) || r.readAssertion(c, line) {
+			continue
 		}
+		if eachLine {
+			c.inputs = append(c.inputs, &Input{whole: line})
+		}
+		r.addLine(c.inputs[len(c.inputs)-1], line, quoted)
 	}
 	if len(c.inputs) == 0 {
 		r.fault(c.Header, "this case has no input")

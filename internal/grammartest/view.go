@@ -106,7 +106,7 @@ func (p *painter) paintInput(ctx context.Context, g *parser.Grammar, in *Input) 
 				p.add(max(start+shift, line.span.Start), min(end+shift, line.span.End), span.Style)
 			}
 		}
-		return ctx.Err()
+		return nil
 	})
 }
 

@@ -3,6 +3,8 @@ package importer
 import (
 	"slices"
 	"strings"
+
+	"gzl/internal/lists"
 )
 
 // An antlrTranslator writes the draft of some ANTLR files.
@@ -18,7 +20,10 @@ type antlrTranslator struct {
 }
 
 func translateANTLR(d *draft, files []node) {
-	t := &antlrTranslator{antlrLexer: readLexer(d, files, fitLexer(files)), ruleNamed: map[string]*rule{}, terminals: map[*expr]*terminal{}, rightAssoc: map[*expr]bool{}}
+	t := &antlrTranslator{
+		antlrLexer: readLexer(d, files, fitLexer(files)),
+		ruleNamed:  map[string]*rule{}, terminals: map[*expr]*terminal{}, rightAssoc: map[*expr]bool{},
+	}
 	t.readParser(files)
 	if len(d.rules) == 0 || !d.chooseStart(t.likelyStart) {
 		return
@@ -101,7 +106,8 @@ func (t *antlrTranslator) readParser(files []node) {
 }
 
 func (t *antlrTranslator) addRule(r *rule) {
-	t.current, t.ruleNamed[r.name], t.rules = r, r, append(t.rules, r)
+	t.current, t.ruleNamed[r.name] = r, r
+	t.rules = append(t.rules, r)
 }
 
 func (t *antlrTranslator) block(n node) *expr {
@@ -112,10 +118,7 @@ func (t *antlrTranslator) block(n node) *expr {
 				t.lose(action.span(), "this predicate is code, and is taken to hold")
 			}
 		}
-		e := sequenceOf()
-		for _, element := range alternative.all("element") {
-			e.kids = append(e.kids, t.element(element))
-		}
+		e := sequenceOf(lists.Map(alternative.all("element"), t.element)...)
 		if label := alternative.one("label"); label.present() && n.Slot() == "parser_rule" {
 			e.label = t.label(label.text())
 		}
@@ -198,8 +201,8 @@ func (t *antlrTranslator) likelyStart() *rule {
 			}
 		})
 	}
-	roots := slices.DeleteFunc(slices.Clone(t.rules), func(r *rule) bool { return used[r] && r != t.rules[0] })
-	whole := slices.DeleteFunc(slices.Clone(roots), func(r *rule) bool { return !ends[r] })
+	roots := lists.Filter(t.rules, func(r *rule) bool { return !used[r] || r == t.rules[0] })
+	whole := lists.Filter(roots, func(r *rule) bool { return ends[r] })
 	reach := map[*rule]int{}
 	for _, r := range roots {
 		reach[r] = t.countReached(r, map[*rule]bool{})

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"gzl/internal/analysis/pattern"
+	"gzl/internal/lists"
 )
 
 // Both tools try the ways through a lazy token in the order written, and drop later ways once an earlier one
@@ -52,7 +53,7 @@ func (re *regex) putLazyFirst(seen map[*definition]bool) {
 		seen[re.def] = true
 		re.def.body.putLazyFirst(seen)
 	case re.op == reOne:
-		lazy := slices.DeleteFunc(slices.Clone(re.kids), func(kid *regex) bool { return !kid.reachesLazy() })
+		lazy := lists.Filter(re.kids, (*regex).reachesLazy)
 		re.kids = append(lazy, slices.DeleteFunc(slices.Clone(re.kids), (*regex).reachesLazy)...)
 	}
 	for _, kid := range re.kids {
@@ -87,10 +88,7 @@ func newLazyRun(re *resyntax.Regexp, dropAll bool) lazyRun {
 			return mark(re.Sub[0])
 		}
 		marked := *re
-		marked.Sub = nil
-		for _, sub := range re.Sub {
-			marked.Sub = append(marked.Sub, mark(sub))
-		}
+		marked.Sub = lists.Map(re.Sub, mark)
 		repeats := re.Op == resyntax.OpStar || re.Op == resyntax.OpPlus || re.Op == resyntax.OpQuest
 		toEnd := repeats && re.Sub[0].Op == resyntax.OpAnyChar // as joinEnd writes a lazy loop that EOF ends
 		if !repeats || re.Flags&resyntax.NonGreedy == 0 && !toEnd {

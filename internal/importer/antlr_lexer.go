@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"gzl/internal/analysis/pattern"
+	"gzl/internal/lists"
 )
 
 // An antlrLexer holds the lexer rules of some ANTLR files.
@@ -236,7 +237,7 @@ func (l *antlrLexer) literalKind(n node, fold bool) string {
 }
 
 func (l *antlrLexer) in(m *mode) []*lexeme {
-	return slices.DeleteFunc(slices.Clone(l.lexemes), func(x *lexeme) bool { return x.mode != m })
+	return lists.Filter(l.lexemes, func(x *lexeme) bool { return x.mode == m })
 }
 
 // entered returns the mode that a lexeme's last move enters, or nil.
@@ -249,7 +250,7 @@ func (x *lexeme) entered() *mode {
 
 // dropIdleModes drops the lexemes of the modes that nothing enters.
 func (l *antlrLexer) dropIdleModes(alsoEntered func(*mode) bool) {
-	used := slices.DeleteFunc(slices.Clone(l.modes), func(m *mode) bool { return m != l.modes[0] && !alsoEntered(m) })
+	used := lists.Filter(l.modes, func(m *mode) bool { return m == l.modes[0] || alsoEntered(m) })
 	for i := 0; i < len(used); i++ {
 		for _, x := range l.in(used[i]) {
 			for _, step := range x.moves {

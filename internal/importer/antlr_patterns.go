@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"gzl/internal/lazy"
+	"gzl/internal/lists"
 )
 
 // A patternReader reads the pattern of one lexer rule.
@@ -38,20 +39,13 @@ func (r patternReader) pattern(n node) *regex {
 }
 
 func (r patternReader) atom(n node) *regex {
-	var parts []*regex
 	switch {
 	case n.Slot() == ".":
 		return anyCharacter
 	case n.Slot() == "group":
-		for _, pattern := range n.all("pattern") {
-			parts = append(parts, r.pattern(pattern))
-		}
-		return oneOf(parts...)
+		return oneOf(lists.Map(n.all("pattern"), r.pattern)...)
 	case n.Slot() == "complement":
-		for _, member := range n.all("member") {
-			parts = append(parts, r.characters(member))
-		}
-		return classOf(true, parts...)
+		return classOf(true, lists.Map(n.all("member"), r.characters)...)
 	case n.Name() == "token_name":
 		return r.reference(n)
 	case n.Name() == "literal":

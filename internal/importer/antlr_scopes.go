@@ -127,7 +127,8 @@ func (s *scoper) divide(e *expr, within scope) {
 
 func (s *scoper) hide(within scope, terms []*expr) *expr {
 	r := &rule{name: s.hiddenName(s.parent.name + "_" + strconv.Itoa(len(s.made)+1)), origin: s.parent.origin, body: choiceOf(sequenceOf(terms...))}
-	s.made, s.ofRule[r], s.ruleNamed[r.name] = append(s.made, r), within, r
+	s.made = append(s.made, r)
+	s.ofRule[r], s.ruleNamed[r.name] = within, r
 	s.divide(r.body, within)
 	return atomOf(r.name)
 }

@@ -3,6 +3,8 @@ package importer
 import (
 	"slices"
 	"strings"
+
+	"gzl/internal/lists"
 )
 
 // A terminal is a place in a parser rule that takes one token.
@@ -21,7 +23,7 @@ type terminal struct {
 
 // feasible returns the lexemes that the lexer can find here.
 func (u *terminal) feasible() []*lexeme {
-	return slices.DeleteFunc(slices.Clone(u.lexemes), func(x *lexeme) bool { return len(u.modes) > 0 && !u.modes[x.mode] })
+	return lists.Filter(u.lexemes, func(x *lexeme) bool { return len(u.modes) == 0 || u.modes[x.mode] })
 }
 
 func (x *lexeme) standsFor() *lexeme {
@@ -34,15 +36,14 @@ func (x *lexeme) standsFor() *lexeme {
 // findLexemes gives each terminal its lexemes. A token that no rule makes gets a stand-in.
 func (t *antlrTranslator) findLexemes() {
 	byKind := map[string][]*lexeme{}
-	var visible []*lexeme
 	for _, x := range t.lexemes {
 		if !x.hidden {
-			byKind[x.kind], visible = append(byKind[x.kind], x), append(visible, x)
+			byKind[x.kind] = append(byKind[x.kind], x)
 		}
 	}
 	for _, u := range t.terminalList {
 		if u.negated {
-			u.lexemes = slices.DeleteFunc(slices.Clone(visible), func(x *lexeme) bool { return slices.Contains(u.kinds, x.kind) })
+			u.lexemes = lists.Filter(t.lexemes, func(x *lexeme) bool { return !x.hidden && !slices.Contains(u.kinds, x.kind) })
 		} else {
 			u.lexemes = byKind[u.kinds[0]]
 		}
@@ -54,7 +55,7 @@ func (t *antlrTranslator) blendModes(f *modeFlow) partition {
 	blended := partition{}
 	reported := modeSet{}
 	for _, u := range t.terminalList {
-		modes := slices.DeleteFunc(slices.Clone(t.modes), func(m *mode) bool { return !u.modes[m] })
+		modes := lists.Filter(t.modes, func(m *mode) bool { return u.modes[m] })
 		if len(modes) < 2 {
 			continue
 		}
@@ -136,7 +137,8 @@ func (t *antlrTranslator) fillTerminals() map[*lexeme]bool {
 		for _, x := range u.feasible() {
 			last = x.standsFor()
 			if !listed[last] {
-				listed[last], used[last], names = true, true, append(names, last.name)
+				listed[last], used[last] = true, true
+				names = append(names, last.name)
 			}
 		}
 		key := strings.Join(names, " ")
@@ -199,10 +201,7 @@ func (t *antlrTranslator) addChoice(u *terminal, names []string) string {
 	case len(u.kinds) > 0:
 		like = "not_" + levelName(u.kinds[0])
 	}
-	r := &rule{name: t.hiddenName(like), origin: u.node.span(), body: choiceOf()}
-	for _, name := range names {
-		r.body.kids = append(r.body.kids, atomOf(name))
-	}
+	r := &rule{name: t.hiddenName(like), origin: u.node.span(), body: choiceOf(lists.Map(names, atomOf)...)}
 	t.rules = append(t.rules, r)
 	return r.name
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"gzl/internal/analysis/pattern"
+	"gzl/internal/lists"
 )
 
 // overlap reports whether some text matches both lexemes.
@@ -62,8 +63,8 @@ func (x *lexeme) strength() (strength int) {
 }
 
 // breakTies ranks the lexemes that can match one text in their order, where the default rules would not.
-// Those of two modes meet only if the modes are blended. One that ends at a line break then wins, as a predicate keeps it to its line.
-// So does trivia over the same token of another mode, as @allow keeps it to its own.
+// Lexemes of two modes meet only if the modes are blended. Then a mode that ends at a line break wins, since a predicate
+// keeps its tokens to their line. And trivia wins over the same token of another mode, since @allow keeps it to its own mode.
 func (l *antlrLexer) breakTies(blended func(a, b *mode) bool) {
 	rank := map[*mode]int{}
 	for _, m := range l.modes {
@@ -94,11 +95,7 @@ func (l *antlrLexer) breakTies(blended func(a, b *mode) bool) {
 		}
 	}
 	for _, chain := range chains(beats) {
-		var names []string
-		for _, i := range chain {
-			names = append(names, l.lexemes[i].name)
-		}
-		l.addList("@tie", " >", names)
+		l.addList("@tie", " >", lists.Map(chain, func(i int) string { return l.lexemes[i].name }))
 	}
 }
 

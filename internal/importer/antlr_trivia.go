@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"gzl/internal/analysis/pattern"
+	"gzl/internal/lists"
 )
 
 // A triviaWriter says how each hidden lexeme becomes trivia: as a token, or as the start of a rule.
@@ -141,7 +142,7 @@ func (w *triviaWriter) opening(def *definition, x *lexeme) *lexeme {
 	if !text.add(open, def.fold) || closing.asLiteral(def.fold) == "" || loop.op != reRepeat || loop.sign[0] != '*' {
 		return nil
 	}
-	inside := oneOf(slices.DeleteFunc(slices.Clone(loop.kids[0].alternatives()), func(re *regex) bool { return re.def == def })...)
+	inside := oneOf(lists.Filter(loop.kids[0].alternatives(), func(re *regex) bool { return re.def != def })...)
 	nests := func(re *regex) bool { return isEnd(re) || re.op == reNamed && re.def.cut }
 	unclosed := func(y *lexeme) bool { // it is read only where the rule finds an error too
 		return y.mode == x.mode && y.source == open.asLiteral(def.fold) && !y.hidden && !w.parserTakes(y.kind)

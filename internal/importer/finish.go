@@ -18,10 +18,11 @@ const maxRounds = 12
 // finish takes out the marks that rank nothing, and reports the errors that remain as losses.
 func (d *draft) finish(ctx context.Context) (*Result, error) {
 	g, _ := grammar.FromText(d.print().String())
+	used := usedTokens(g)
 	if d.reserves != nil {
-		d.reserveKeywords(g, usedTokens(g))
+		d.reserveKeywords(g, used)
 	}
-	d.guessColours(g, usedTokens(g))
+	d.guessColours(g, used)
 	for round, searched := 1, false; ; round++ {
 		p := d.print()
 		compiled, found, err := check(ctx, p.String())

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"gzl/internal/lists"
 )
 
 type regexOp int
@@ -134,10 +136,7 @@ func (re *regex) has(test func(*regex) bool) bool {
 
 // rewrite passes every part through change, innermost first.
 func (re *regex) rewrite(change func(*regex) *regex) *regex {
-	kids := make([]*regex, len(re.kids))
-	for i, kid := range re.kids {
-		kids[i] = kid.rewrite(change)
-	}
+	kids := lists.Map(re.kids, func(kid *regex) *regex { return kid.rewrite(change) })
 	switch {
 	case slices.Equal(kids, re.kids):
 	case re.op == reAll:

@@ -9,6 +9,7 @@ import (
 	"gzl/analysis/diag"
 	"gzl/internal/analysis/lr"
 	"gzl/internal/analysis/lr/automaton"
+	"gzl/internal/lists"
 )
 
 // A yaccFile is a grammar as bison understands it.
@@ -270,29 +271,23 @@ func verdict(production, token *yaccLevel) automaton.Verdict {
 	}[directiveOf(token.directive)]
 }
 
-// source numbers the symbols, and makes production i the grammar's i+1.
+// source numbers the symbols, tokens first, and makes production i the grammar's i+1.
 func (y *yaccFile) source() *lr.Source {
 	g := &automaton.Grammar{}
-	var symbols []*yaccSymbol
-	for _, tokens := range []bool{true, false} {
-		g.Tokens = len(symbols)
-		for _, s := range y.symbols {
-			if s.token == tokens {
-				s.id, symbols, g.Names = automaton.Symbol(len(symbols)), append(symbols, s), append(g.Names, s.name)
-			}
-		}
+	tokens := lists.Filter(y.symbols, func(s *yaccSymbol) bool { return s.token })
+	y.symbols = append(tokens, lists.Filter(y.symbols, func(s *yaccSymbol) bool { return !s.token })...)
+	for i, s := range y.symbols {
+		s.id = automaton.Symbol(i)
+		g.Names = append(g.Names, s.name)
 	}
-	y.symbols, g.Names = symbols, append(g.Names, "$accept")
-	g.Productions = []automaton.Production{{Left: automaton.Symbol(len(symbols)), Right: []automaton.Symbol{y.start.id, automaton.End}}}
+	g.Tokens, g.Names = len(tokens), append(g.Names, "$accept")
+	g.Productions = []automaton.Production{{Left: automaton.Symbol(len(y.symbols)), Right: []automaton.Symbol{y.start.id, automaton.End}}}
 	for _, p := range y.productions {
-		right := make([]automaton.Symbol, len(p.right))
-		for i, use := range p.right {
-			right[i] = use.id
-		}
+		right := lists.Map(p.right, func(use yaccUse) automaton.Symbol { return use.id })
 		g.Productions = append(g.Productions, automaton.Production{Left: p.left.id, Right: right})
 	}
 	g.Rank = func(_ *automaton.Core, production int, token automaton.Symbol) automaton.Verdict {
-		return verdict(y.levelOf(y.productions[production-1]), symbols[token].level)
+		return verdict(y.levelOf(y.productions[production-1]), y.symbols[token].level)
 	}
 	g.Prepare()
 	return &lr.Source{BNF: g, Span: func(item automaton.Item) diag.Span {

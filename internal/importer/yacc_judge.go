@@ -19,12 +19,16 @@ type yaccJudge struct {
 }
 
 func (j *yaccJudge) settle(p *printer, fault diag.Diagnostic) bool {
+	betweenOptions := len(fault.Related) > 0 && (strings.HasPrefix(fault.Message, "one text") || strings.HasSuffix(fault.Message, "twice"))
 	for _, later := range p.parts {
 		if later.choice == nil && len(fault.Related) == 0 && later.end == fault.Span.End && later.expr.greed == "" {
-			later.expr.greed = []string{"+", "-"}[j.winner(p, fault)]
+			later.expr.greed = "+" // the first parse takes the repetition
+			if j.winner(p, fault) == 1 {
+				later.expr.greed = "-"
+			}
 			return true
 		}
-		if later.choice == nil || !later.holds(fault.Span) || len(fault.Related) == 0 || !strings.HasPrefix(fault.Message, "one text") && !strings.HasSuffix(fault.Message, "twice") {
+		if later.choice == nil || !betweenOptions || !later.holds(fault.Span) {
 			continue
 		}
 		at := slices.IndexFunc(p.parts, func(other part) bool { return other.choice == later.choice && other.holds(fault.Related[0].Span) })
@@ -111,17 +115,19 @@ func (j *yaccJudge) arrange(choice *expr) {
 	choice.kids = arranged
 }
 
-// winner returns the parse of an example that yacc follows further.
+// winner returns the index of the example's parse that yacc follows further.
 func (j *yaccJudge) winner(p *printer, fault diag.Diagnostic) int {
 	first, tokens := j.moves(fault.Trees[0], nil, nil)
 	second, _ := j.moves(fault.Trees[1], nil, nil)
 	made := j.run(append(tokens, automaton.End))
 	for i, move := range made {
-		a, b := i < len(first) && first[i] == move, i < len(second) && second[i] == move
-		if a != b {
-			return slices.Index([]bool{a, b}, true)
-		} else if !a {
+		followsFirst, followsSecond := i < len(first) && first[i] == move, i < len(second) && second[i] == move
+		if !followsFirst && !followsSecond {
 			break
+		} else if !followsSecond {
+			return 0
+		} else if !followsFirst {
+			return 1
 		}
 	}
 	j.lose(p.originOf(fault.Span.Start), "%q has two parses, and yacc takes neither; the one written first wins", *fault.Example)

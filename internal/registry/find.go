@@ -52,7 +52,7 @@ func (known folders) above(dir string) []string {
 func readAll(names []string, origin Origin) []Entry {
 	var entries []Entry
 	for _, name := range names {
-		if entry, err := Read(Files(nil), name, origin); err == nil {
+		if entry, err := Read(name, origin); err == nil {
 			entries = append(entries, entry)
 		}
 	}
@@ -137,7 +137,7 @@ func (f *Finder) Compiled(entry Entry) (*parser.Grammar, error) {
 		return nil, nil
 	}
 	return f.compiled.Get(entry.Path, func() (*parser.Grammar, error) {
-		data, err := readGrammar(Files(nil), entry.Path)
+		data, err := ReadGrammar(entry.Path)
 		if err != nil {
 			return nil, err
 		}
@@ -210,7 +210,7 @@ func (f *Finder) around(dir string, scan bool) Set {
 	if _, ok := f.near[key]; !ok {
 		for _, name := range slices.Concat(f.below, f.folders.above(dir), f.folders.above(f.dir)) {
 			if _, ok := f.entries[name]; !ok {
-				f.entries[name], _ = Read(Files(nil), name, Workspace) // if unreadable it has no name
+				f.entries[name], _ = Read(name, Workspace) // if unreadable it has no name
 			}
 		}
 		f.near[key] = f.set(dir)

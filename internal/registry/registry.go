@@ -8,7 +8,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -70,9 +69,9 @@ type Entry struct {
 
 // Read reads a grammar's @language without compiling it. The entry has no Name
 // if there is none. Faults elsewhere in the grammar do not matter.
-func Read(fsys fs.FS, name string, origin Origin) (Entry, error) {
+func Read(name string, origin Origin) (Entry, error) {
 	entry := Entry{Path: name, Origin: origin}
-	data, err := readGrammar(fsys, name)
+	data, err := ReadGrammar(name)
 	if err != nil {
 		return entry, err
 	}
@@ -84,8 +83,9 @@ func Read(fsys fs.FS, name string, origin Origin) (Entry, error) {
 	return entry, nil
 }
 
-func readGrammar(fsys fs.FS, name string) ([]byte, error) {
-	file, err := fsys.Open(name)
+// ReadGrammar returns the bytes of a .gzl or .gzc file on disk, up to MaxGrammarFile.
+func ReadGrammar(name string) ([]byte, error) {
+	file, err := Files(nil).Open(name)
 	if err != nil {
 		return nil, err
 	}

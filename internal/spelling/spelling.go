@@ -1,9 +1,11 @@
-// Package spelling finds the word that a mistyped one was meant to be.
+// Package spelling finds the word that a mistyped or shortened one was meant to be.
 package spelling
 
 import (
 	"iter"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // maxLength keeps the quadratic comparison cheap; nobody types a longer name by hand.
@@ -50,4 +52,18 @@ func distance(a, b []rune) int {
 		}
 	}
 	return row[len(b)]
+}
+
+// Abbreviates reports whether a name has all the characters of a query, in order and in any case.
+func Abbreviates(query, name string) bool {
+	for _, wanted := range query {
+		wanted = unicode.ToLower(wanted)
+		i := strings.IndexFunc(name, func(r rune) bool { return unicode.ToLower(r) == wanted })
+		if i < 0 {
+			return false
+		}
+		_, size := utf8.DecodeRuneInString(name[i:])
+		name = name[i+size:]
+	}
+	return true
 }

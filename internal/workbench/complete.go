@@ -9,6 +9,7 @@ import (
 	"gzl/grammars"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/syntax"
+	"gzl/internal/lists"
 )
 
 // The kinds of Completion that are not symbols.
@@ -28,7 +29,8 @@ type Completion struct {
 // Complete returns what can stand at offset, and the word there that it would replace.
 func (v *View) Complete(offset int) ([]Completion, diag.Span) {
 	text := v.File().Text
-	word := v.span(len(strings.TrimRightFunc(text[:offset], syntax.IsNamePart)), len(text)-len(strings.TrimLeftFunc(text[offset:], syntax.IsNamePart)))
+	head, tail := strings.TrimRightFunc(text[:offset], syntax.IsNamePart), strings.TrimLeftFunc(text[offset:], syntax.IsNamePart)
+	word := v.span(len(head), len(text)-len(tail))
 	sign, _ := utf8.DecodeLastRuneInString(text[:word.Start])
 	start := word.Start
 	if strings.ContainsRune("@$%#", sign) {
@@ -79,7 +81,7 @@ func builtins(before []syntax.Token) []Completion {
 	if len(before) > 0 && before[0].Text == "@precedence" {
 		return keywords("$rest")
 	}
-	return keywords(slices.DeleteFunc(slices.Clone(grammar.Builtins), func(name string) bool { return name == "$bol" })...)
+	return keywords(lists.Filter(grammar.Builtins, func(name string) bool { return name != "$bol" })...)
 }
 
 // enclosing returns the comment, literal or regex that offset is inside, or an absent token.
@@ -106,7 +108,7 @@ func (v *View) statementBefore(offset int) []syntax.Token {
 	for first > head && !v.file.Tokens[first-1].Is(";") {
 		first--
 	}
-	return slices.DeleteFunc(slices.Clone(v.file.Tokens[first:end]), func(t syntax.Token) bool { return t.Kind == syntax.Comment })
+	return withoutComments(v.file.Tokens[first:end])
 }
 
 func (v *View) completeDefinition(before []syntax.Token) []Completion {
@@ -168,9 +170,5 @@ func (v *View) symbols(kinds ...grammar.SymbolKind) []Completion {
 func keywords(texts ...string) []Completion { return words(Keyword, texts) }
 
 func words(kind grammar.SymbolKind, texts []string) []Completion {
-	list := make([]Completion, len(texts))
-	for i, text := range texts {
-		list[i] = Completion{Kind: kind, Text: text, Doc: manual[text].meaning}
-	}
-	return list
+	return lists.Map(texts, func(text string) Completion { return Completion{Kind: kind, Text: text, Doc: manual[text].meaning} })
 }

@@ -7,6 +7,7 @@ import (
 	"gzl/grammars"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/syntax"
+	"gzl/internal/lists"
 )
 
 // completeDirective returns what can follow some tokens, of which the first is a directive.
@@ -69,16 +70,21 @@ func (v *View) completeAllow(before []syntax.Token, wantsOperand bool) []Complet
 	return keywords("in")
 }
 
-func (v *View) completeHighlight(before []syntax.Token) []Completion {
-	styleEnd := 2
-	for styleEnd < len(before) && before[styleEnd].Is(".") {
-		styleEnd += 2
+// styleEnd returns the index after the "type.modifier" that follows a directive. It lies past the tokens if that is unfinished.
+func styleEnd(before []syntax.Token) int {
+	end := 2
+	for end < len(before) && before[end].Is(".") {
+		end += 2
 	}
+	return end
+}
+
+func (v *View) completeHighlight(before []syntax.Token) []Completion {
 	last := before[len(before)-1]
 	switch {
 	case len(before) == 1:
 		return words(Style, grammar.HighlightTypes)
-	case len(before) < styleEnd:
+	case len(before) < styleEnd(before):
 		return words(Style, grammar.HighlightModifiers)
 	case last.Is("&"):
 		return v.symbols(grammar.TokenSymbol)
@@ -91,9 +97,7 @@ func (v *View) completeNaming(before []syntax.Token) []Completion {
 	directive, last := before[0].Text, before[len(before)-1]
 	options := 1 // where their parenthesis would stand
 	if directive == "@declare" {
-		for options = 2; options < len(before) && before[options].Is("."); {
-			options += 2
-		}
+		options = styleEnd(before)
 	}
 	inOptions := options < len(before) && before[options].Is("(") && !slices.ContainsFunc(before, func(t syntax.Token) bool { return t.Is(")") })
 	switch {
@@ -148,7 +152,7 @@ func (v *View) languages() []string {
 }
 
 func (v *View) completeBranches(before []syntax.Token) []Completion {
-	commas := len(slices.DeleteFunc(slices.Clone(before), func(t syntax.Token) bool { return !t.Is(",") }))
+	commas := len(lists.Filter(before, func(t syntax.Token) bool { return t.Is(",") }))
 	switch {
 	case commas == 1:
 		return v.completeStep(before)

@@ -8,6 +8,7 @@ import (
 
 	"gzl/analysis/diag"
 	"gzl/internal/analysis/syntax"
+	"gzl/internal/lists"
 )
 
 // Apply returns a file's text after those of the edits that are for its path. It fails if two overlap.
@@ -16,7 +17,7 @@ func Apply(file *diag.File, edits []diag.Edit) (string, bool) {
 }
 
 func applyWithin(span diag.Span, edits []diag.Edit) (string, bool) {
-	edits = slices.DeleteFunc(slices.Clone(edits), func(e diag.Edit) bool { return e.Span.Path() != span.Path() })
+	edits = lists.Filter(edits, func(e diag.Edit) bool { return e.Span.Path() == span.Path() })
 	slices.SortStableFunc(edits, func(a, b diag.Edit) int {
 		return cmp.Or(cmp.Compare(a.Span.Start, b.Span.Start), cmp.Compare(a.Span.End, b.Span.End))
 	})

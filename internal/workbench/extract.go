@@ -59,8 +59,7 @@ func (v *View) inside(group *syntax.Expr) string {
 
 // trim narrows a range to the tokens that lie wholly in it, comments at its ends aside.
 func (v *View) trim(start, end int) (diag.Span, bool) {
-	tokens := v.file.Tokens[v.file.TokenFrom(start):v.file.TokenFrom(max(start, end))]
-	tokens = slices.DeleteFunc(slices.Clone(tokens), func(t syntax.Token) bool { return t.Kind == syntax.Comment })
+	tokens := withoutComments(v.file.Tokens[v.file.TokenFrom(start):v.file.TokenFrom(max(start, end))])
 	if len(tokens) == 0 || tokens[len(tokens)-1].Span.End > end {
 		return diag.Span{}, false
 	}
@@ -109,7 +108,7 @@ func ends(e *syntax.Expr) []*syntax.Expr {
 
 func (v *View) callsRule(e *syntax.Expr) (calls bool) {
 	e.Walk(func(term *syntax.Expr) {
-		if term.Op == syntax.Term && term.Token.Kind == syntax.Name {
+		if isName(term) {
 			symbol := v.global(term.Token.Text)
 			calls = calls || symbol == nil || symbol.Kind == grammar.RuleSymbol
 		}
@@ -119,11 +118,11 @@ func (v *View) callsRule(e *syntax.Expr) (calls bool) {
 
 // names reports whether a term within e is the given name.
 func names(e *syntax.Expr, name string) (found bool) {
-	e.Walk(func(term *syntax.Expr) {
-		found = found || term.Op == syntax.Term && term.Token.Kind == syntax.Name && term.Token.Text == name
-	})
+	e.Walk(func(term *syntax.Expr) { found = found || isName(term) && term.Token.Text == name })
 	return found
 }
+
+func isName(e *syntax.Expr) bool { return e.Op == syntax.Term && e.Token.Kind == syntax.Name }
 
 func (v *View) freshName(base string) string {
 	taken := map[string]bool{}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"gzl/analysis/diag"
+	"gzl/internal/lists"
 )
 
 // maxFixed is how many diagnostics one request offers fixes for. Each fix is a
@@ -23,8 +24,8 @@ func (v *View) QuickFixes(ctx context.Context, start, end int) ([]QuickFix, erro
 	if v.Report != nil {
 		all = v.Report.Diagnostics
 	}
-	touched := slices.DeleteFunc(slices.Clone(all), func(d diag.Diagnostic) bool {
-		return d.Span.File != v.File() || d.Span.End < start || end < d.Span.Start
+	touched := lists.Filter(all, func(d diag.Diagnostic) bool {
+		return d.Span.File == v.File() && start <= d.Span.End && d.Span.Start <= end
 	})
 	var fixes []QuickFix
 	for _, d := range touched[:min(len(touched), maxFixed)] {

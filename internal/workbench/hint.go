@@ -1,9 +1,11 @@
 package workbench
 
 import (
+	"cmp"
 	"slices"
 
 	"gzl/internal/analysis/ll"
+	"gzl/internal/lists"
 )
 
 // Hints returns the decisions that start in a range and cost more than LL(1), in order. Where
@@ -13,15 +15,10 @@ func (v *View) Hints(start, end int) []ll.Decision {
 		return nil
 	}
 	cheapest := ll.Class{Strategy: ll.Fixed, K: 1}
-	hints := slices.DeleteFunc(slices.Clone(v.Report.Decisions), func(d ll.Decision) bool {
-		return d.Span.File != v.File() || d.Span.Start < start || d.Span.Start > end || d.Class.Compare(cheapest) <= 0
+	hints := lists.Filter(v.Report.Decisions, func(d ll.Decision) bool {
+		return d.Span.File == v.File() && start <= d.Span.Start && d.Span.Start <= end && d.Class.Compare(cheapest) > 0
 	})
-	slices.SortStableFunc(hints, func(a, b ll.Decision) int {
-		if a.Span.Start != b.Span.Start {
-			return a.Span.Start - b.Span.Start
-		}
-		return b.Class.Compare(a.Class)
-	})
+	slices.SortStableFunc(hints, func(a, b ll.Decision) int { return cmp.Or(a.Span.Start-b.Span.Start, b.Class.Compare(a.Class)) })
 	return slices.CompactFunc(hints, func(a, b ll.Decision) bool { return a.Span.Start == b.Span.Start })
 }
 

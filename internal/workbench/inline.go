@@ -110,7 +110,7 @@ func (v *View) uses(name string) []use {
 func usesIn(rule *syntax.Rule, name string) []use {
 	var found []use
 	add := func(parent, e *syntax.Expr) {
-		if e != nil && e.Op == syntax.Term && e.Token.Kind == syntax.Name && e.Token.Text == name {
+		if e != nil && isName(e) && e.Token.Text == name {
 			found = append(found, use{rule, parent, e})
 		}
 	}

@@ -13,8 +13,8 @@ import (
 func (v *View) Definition(offset int) []diag.Span {
 	if path := pathIn(v.statementAt(offset)); path.Kind == syntax.Literal && v.touches(path.Span, offset) {
 		for _, file := range allFiles(v.grammar) {
-			if start := (diag.Span{File: file}); file.Path == grammar.FilePath(path) && !isBundled(start) {
-				return []diag.Span{start}
+			if file.Path == grammar.FilePath(path) && !grammar.IsBundled(file.Path) {
+				return []diag.Span{{File: file}}
 			}
 		}
 		return nil
@@ -70,7 +70,8 @@ func (v *View) mentionsOf(symbol *grammar.Symbol, at diag.Span) []grammar.Mentio
 		candidates = slices.DeleteFunc(candidates, func(m grammar.Mention) bool {
 			linked := symbols[m.Symbol] || locations[v.locate(m.Span)]
 			if linked {
-				symbols[m.Symbol], locations[v.locate(m.Span)], found = true, true, append(found, m)
+				symbols[m.Symbol], locations[v.locate(m.Span)] = true, true
+				found = append(found, m)
 			}
 			return linked
 		})
@@ -88,7 +89,7 @@ func (v *View) Highlights(offset int) []grammar.Mention {
 	}
 	var found []grammar.Mention
 	for _, t := range v.file.Tokens {
-		if t.Kind == syntax.Literal && t.Text == at.Text && t.Fold == at.Fold {
+		if sameLiteral(t, at) {
 			found = append(found, grammar.Mention{Span: t.Span})
 		}
 	}

@@ -1,12 +1,13 @@
 package workbench
 
 import (
-	"slices"
 	"strings"
 
 	"gzl/analysis/diag"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/syntax"
+	"gzl/internal/lists"
+	"gzl/internal/spelling"
 )
 
 // An Entry is a definition in an outline.
@@ -45,11 +46,7 @@ func outline(file *syntax.File) []Entry {
 
 // parameters returns "<a, b>", or "" for a rule with none.
 func parameters(rule *syntax.Rule) string {
-	params := make([]string, len(rule.Params))
-	for i, param := range rule.Params {
-		params[i] = param.Text
-	}
-	return withArguments("", params)
+	return withArguments("", lists.Map(rule.Params, func(param syntax.Token) string { return param.Text }))
 }
 
 // summary returns a token's pattern on one short line.
@@ -85,13 +82,13 @@ func labels(rule *syntax.Rule) []Entry {
 func (v *View) Outline() []Entry { return outline(v.file) }
 
 // Search returns the definitions and labels in some grammars whose names hold
-// the characters of query in order, whatever their case. Each file counts once.
+// the characters of query in order, whatever their case. Each file counts once, and bundled ones not at all.
 func Search(grammars []*grammar.Grammar, query string) []Entry {
 	var found []Entry
 	seen := map[string]bool{}
 	for _, g := range grammars {
 		for _, file := range g.Syntax {
-			if !seen[file.Source.Path] && !isBundled(diag.Span{File: file.Source}) {
+			if !seen[file.Source.Path] && !grammar.IsBundled(file.Source.Path) {
 				seen[file.Source.Path] = true
 				for _, entry := range outline(file) {
 					found = append(append(found, entry), entry.Children...)
@@ -99,49 +96,5 @@ func Search(grammars []*grammar.Grammar, query string) []Entry {
 			}
 		}
 	}
-	query = strings.ToLower(query)
-	return slices.DeleteFunc(found, func(entry Entry) bool { return !abbreviates(query, strings.ToLower(entry.Name)) })
-}
-
-func abbreviates(query, name string) bool {
-	for _, r := range query {
-		var ok bool
-		if _, name, ok = strings.Cut(name, string(r)); !ok {
-			return false
-		}
-	}
-	return true
-}
-
-// A Fold is a range of several lines that can be hidden.
-type Fold struct {
-	Span    diag.Span
-	Comment bool
-}
-
-// Folds returns the statements, groups and runs of comments that span lines, in order of their starts.
-func (v *View) Folds() []Fold {
-	var folds []Fold
-	for _, statement := range v.file.Statements {
-		folds = append(folds, Fold{Span: statement.Head().Span})
-		if rule, ok := statement.(*syntax.Rule); ok {
-			rule.Body.Walk(func(e *syntax.Expr) {
-				if e.Op == syntax.Group {
-					folds = append(folds, Fold{Span: e.Span})
-				}
-			})
-		}
-	}
-	running := false
-	for i, t := range v.file.Tokens {
-		alone := t.Kind == syntax.Comment && v.file.BreaksBefore(i) > 0
-		if alone && running && v.file.BreaksBefore(i) == 1 {
-			folds[len(folds)-1].Span.End = t.Span.End
-		} else if t.Kind == syntax.Comment {
-			folds = append(folds, Fold{t.Span, true})
-		}
-		running = alone
-	}
-	slices.SortStableFunc(folds, func(a, b Fold) int { return a.Span.Start - b.Span.Start })
-	return slices.DeleteFunc(folds, func(f Fold) bool { return syntax.LineBreaks(f.Span.Text()) == 0 })
+	return lists.Filter(found, func(entry Entry) bool { return spelling.Abbreviates(query, entry.Name) })
 }

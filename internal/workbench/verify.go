@@ -11,6 +11,7 @@ import (
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/pipeline"
 	"gzl/internal/analysis/syntax"
+	"gzl/internal/lists"
 )
 
 // edited returns a grammar's files as they would be after some edits.
@@ -52,8 +53,8 @@ func (v *View) editsTo(file *diag.File, edits []diag.Edit) []diag.Edit {
 
 // affected returns the grammars that read a file that the edits change.
 func (v *View) affected(edits []diag.Edit) []*grammar.Grammar {
-	return slices.DeleteFunc(v.grammars(), func(g *grammar.Grammar) bool {
-		return !slices.ContainsFunc(g.Files, func(file *diag.File) bool { return len(v.editsTo(file, edits)) > 0 })
+	return lists.Filter(v.grammars(), func(g *grammar.Grammar) bool {
+		return slices.ContainsFunc(g.Files, func(file *diag.File) bool { return len(v.editsTo(file, edits)) > 0 })
 	})
 }
 

@@ -6,12 +6,12 @@ package workbench
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"gzl/analysis/diag"
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/pipeline"
 	"gzl/internal/analysis/syntax"
+	"gzl/internal/lists"
 )
 
 // A View is one file of a compiled grammar. Its methods are safe for concurrent use.
@@ -34,7 +34,8 @@ func NewView(result *pipeline.Result, file int) *View {
 // Link tells the view of other grammars that share files with its own, compiled from the same
 // texts, so that a name is followed into them. Paths for which real gives one answer are one file.
 func (v *View) Link(others []*grammar.Grammar, real func(path string) string) {
-	v.others, v.real = slices.DeleteFunc(slices.Clone(others), func(g *grammar.Grammar) bool { return g == v.grammar }), map[string]string{}
+	v.others = lists.Filter(others, func(g *grammar.Grammar) bool { return g != v.grammar })
+	v.real = map[string]string{}
 	for _, g := range v.grammars() {
 		for _, file := range g.Files {
 			v.real[file.Path] = real(file.Path)
@@ -111,13 +112,18 @@ func (v *View) symbolAt(offset int) (*grammar.Symbol, diag.Span) {
 	if t := v.tokenAt(offset); t.Kind == syntax.Literal || t.Kind == syntax.Bare {
 		for _, symbol := range v.grammar.Symbols {
 			def, ok := symbol.Statement.(*syntax.TokenDef)
-			if ok && symbol.Kind == grammar.TokenSymbol && !def.Ends.Present() && def.Pattern.Kind == syntax.Literal && def.Pattern.Text == t.Text && def.Pattern.Fold == t.Fold {
+			if ok && symbol.Kind == grammar.TokenSymbol && !def.Ends.Present() && sameLiteral(def.Pattern, t) {
 				return symbol, t.Span
 			}
 		}
 	}
 	m, _ := v.mentionAt(offset)
 	return m.Symbol, m.Span
+}
+
+// sameLiteral reports whether a is a literal with the text and the case flag of b.
+func sameLiteral(a, b syntax.Token) bool {
+	return a.Kind == syntax.Literal && a.Text == b.Text && a.Fold == b.Fold
 }
 
 // global returns the rule or token with a name, or nil.
@@ -135,9 +141,12 @@ func (v *View) fileOf(span diag.Span) *syntax.File {
 	return v.grammar.Syntax[slices.Index(v.grammar.Files, span.File)]
 }
 
+func withoutComments(tokens []syntax.Token) []syntax.Token {
+	return lists.Filter(tokens, func(t syntax.Token) bool { return t.Kind != syntax.Comment })
+}
+
 func holds(outer, inner diag.Span) bool {
 	return outer.File == inner.File && outer.Start <= inner.Start && inner.End <= outer.End
 }
 
-// isBundled reports whether a span lies in a bundled grammar, which is no file that an editor can open or change.
-func isBundled(span diag.Span) bool { return strings.HasPrefix(span.Path(), grammar.BundledRoot) }
+func isBundled(span diag.Span) bool { return grammar.IsBundled(span.Path()) }

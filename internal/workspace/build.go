@@ -174,8 +174,8 @@ func (w *Workspace) rebuild(g *Grammar) {
 // Shown at once, they would make each ambiguity blink at every keystroke.
 const checkPatience = 250 * time.Millisecond
 
-// buildApart builds a grammar that is open under two names, from the text of the
-// one that was not edited last. Nothing but the document that asked hears of it.
+// buildApart is for a grammar that is open under two names with different texts. The workspace builds
+// the text that was edited last. This builds the other, for one request, and publishes nothing.
 func (w *Workspace) buildApart(doc *openDocument) *Build {
 	b := newBuild(doc.Real, w.openGrammars())
 	b.open[doc.Real] = doc.source

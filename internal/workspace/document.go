@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"context"
 	"iter"
+	"slices"
+	"strings"
 	"time"
 
 	"gzl/highlight"
@@ -35,11 +37,7 @@ type Document struct {
 func (d Document) Text() *highlight.Document { return d.text.Snapshot() }
 
 // start returns as much of the text as a language is chosen by.
-func (doc *openDocument) start() []byte {
-	text := doc.text.Snapshot()
-	text.Edit(registry.MaxFirstLine, text.Len(), nil)
-	return text.Text()
-}
+func (doc *openDocument) start() []byte { return doc.text.AppendText(nil, 0, registry.MaxFirstLine) }
 
 // An openDocument is the latest version of a text, which the workspace's lock guards.
 type openDocument struct {
@@ -56,7 +54,7 @@ type openDocument struct {
 }
 
 // An edit is a link in a document's history. Each Document holds the link that was
-// last when it was taken, so the list is as long as it needs to be.
+// last when it was taken, and so finds the edits made since. Links that no Document holds are garbage.
 type edit struct {
 	start, end int
 	text       []byte
@@ -188,6 +186,19 @@ func (w *Workspace) Document(key string) (doc Document, ok bool) {
 		}
 	})
 	return doc, ok
+}
+
+// Samples returns the open documents that have a language and are no grammar or test, in order of path.
+func (w *Workspace) Samples() (list []Document) {
+	w.locked(func() {
+		for _, open := range w.documents {
+			if open.Kind() == SampleFile && open.Language != nil {
+				list = append(list, w.freeze(open))
+			}
+		}
+	})
+	slices.SortFunc(list, func(a, b Document) int { return strings.Compare(a.Key, b.Key) })
+	return list
 }
 
 // ClosedGrammar returns a grammar of the workspace that is not open, as it is on disk.

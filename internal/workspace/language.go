@@ -11,6 +11,7 @@ import (
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/names"
 	"gzl/internal/registry"
+	"gzl/internal/runtime/engine"
 	"gzl/internal/table/editing"
 	"gzl/parser"
 )
@@ -26,11 +27,33 @@ type Language struct {
 	editing     *editing.Rules
 }
 
+// Names returns the language's rules for names, or nil if it has none.
+func (l *Language) Names() *names.Language {
+	l.namesOnce.Do(func() { l.names = names.Of(l.Parser) })
+	return l.names
+}
+
 func (l *Language) parser() *parser.Grammar {
 	if l == nil {
 		return nil
 	}
 	return l.Parser
+}
+
+// Editing returns the rules for editing a language, from the version that colours it. It waits for a grammar's
+// first compilation, and gives nil if there is no such version.
+func (w *Workspace) Editing(ctx context.Context, entry registry.Entry) *editing.Rules {
+	var lang *Language
+	_ = w.await(ctx, func() bool { // if it is cancelled, nobody reads the answer
+		lang = w.languageOf(entry)
+		g := w.grammars[entry.Path]
+		return lang != nil || g == nil || g.installed
+	})
+	if lang == nil {
+		return nil
+	}
+	lang.editingOnce.Do(func() { lang.editing = editing.Of((*engine.Grammar)(lang.Parser).Table()) })
+	return lang.editing
 }
 
 // assignLanguages sorts out the languages after a grammar came, went or changed.

@@ -58,6 +58,17 @@ func (w *Workspace) Neighbours(ctx context.Context, doc Document, reach names.Re
 	return list, !closed.partial, nil
 }
 
+// folderOf returns the real path of the outermost workspace folder that holds a file, or else of the file's own folder.
+func (s *Snapshot) folderOf(real string) string {
+	folder := path.Dir(real)
+	for _, f := range s.folders {
+		if _, ok := registry.Within(f.Real, folder); ok {
+			folder = f.Real
+		}
+	}
+	return folder
+}
+
 // An area is the files of a language in a folder, and perhaps below it.
 type area struct {
 	language, folder string

@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"hash/maphash"
-	"io"
 	"io/fs"
 
 	"gzl/internal/registry"
@@ -20,12 +19,7 @@ func readFile(open registry.Files, real string) (string, digest, error) {
 	if text, ok := open[real]; ok {
 		return text, digestOf(text), nil
 	}
-	file, err := open.Open(onDisk(real))
-	if err != nil {
-		return "", 0, err
-	}
-	defer func() { _ = file.Close() }()
-	data, err := io.ReadAll(io.LimitReader(file, registry.MaxGrammarFile))
+	data, err := registry.ReadGrammar(onDisk(real))
 	if err != nil {
 		return "", 0, err
 	}

@@ -18,16 +18,16 @@ const (
 	// settleTime lets the events of one save or one checkout arrive together.
 	settleTime = 15 * time.Millisecond
 
-	// scanRest times the length of a scan passes before the disk can cause the
-	// next, so a build that churns a large tree costs a quarter of a core.
+	// After a scan, changes on disk cause no other for scanRest times as long as it took.
+	// So a build that churns a large tree costs a quarter of a core.
 	scanRest = 3
 
-	// Where some folder has no watch, known files are looked at every pollInterval. New ones are
-	// looked for as often as a fiftieth of a core allows, within these bounds and scanRest.
-	pollInterval     = 500 * time.Millisecond
-	minBlindInterval = 2 * time.Second
-	maxBlindInterval = 15 * time.Second
-	blindScanRest    = 50
+	// Where some folder has no watch, known files are looked at every pollInterval. A scan for new
+	// ones waits polledScanRest times as long as the last one took, within these bounds.
+	pollInterval          = 500 * time.Millisecond
+	minPolledScanInterval = 2 * time.Second
+	maxPolledScanInterval = 15 * time.Second
+	polledScanRest        = 50
 )
 
 // A watcher finds grammars on disk and follows them.
@@ -186,7 +186,8 @@ func (w *watcher) poll() {
 	}
 	w.stamps = stamps
 	w.compare(touched)
-	w.outdated = w.outdated || time.Since(w.scanned) > min(max(minBlindInterval, blindScanRest*w.scanTook), maxBlindInterval)
+	interval := min(max(minPolledScanInterval, polledScanRest*w.scanTook), maxPolledScanInterval)
+	w.outdated = w.outdated || time.Since(w.scanned) > interval
 }
 
 // followed returns the files that some grammar has read, or tried to.
@@ -284,7 +285,7 @@ func (w *watcher) collect(roots []string, origin registry.Origin, found map[stri
 	for _, name := range names {
 		entry := registry.Entry{Path: name, Origin: origin}
 		if known[name] == nil {
-			entry, _ = registry.Read(registry.Files(nil), name, origin) // its build will report the fault
+			entry, _ = registry.Read(name, origin) // its build will report the fault
 		}
 		found[name] = entry
 	}

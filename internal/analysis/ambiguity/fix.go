@@ -41,7 +41,7 @@ func markGreed(repetition diag.Span, mark string) diag.Edit {
 // addStatement puts a statement on a line after a rule; before it, it would take the rule's comment.
 // A bundled grammar cannot be changed, so for one of its rules the statement ends the root file.
 func addStatement(g *grammar.Grammar, rule *grammar.Rule, statement string) diag.Edit {
-	if root := g.Syntax[0]; strings.HasPrefix(rule.Whole.Path(), grammar.BundledRoot) {
+	if root := g.Syntax[0]; grammar.IsBundled(rule.Whole.Path()) {
 		return root.InsertAfter(root.Statements[len(root.Statements)-1].Head().Span, statement)
 	}
 	return fileOf(g, rule.Whole).InsertAfter(rule.Whole, statement)

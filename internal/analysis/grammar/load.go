@@ -19,6 +19,9 @@ const MaxFiles = 256
 // BundledRoot starts the path of each file of a bundled grammar.
 const BundledRoot = "gzl:/"
 
+// IsBundled reports whether a path is that of a bundled grammar, which is no file that an editor can open or change.
+func IsBundled(path string) bool { return strings.HasPrefix(path, BundledRoot) }
+
 // A loader reads the files of a grammar and of its private guests.
 type loader struct {
 	fsys, bundled fs.FS
@@ -135,7 +138,7 @@ func (r *resolver) open(literal syntax.Token, verb string) *diag.File {
 		err = pathErr.Err
 	}
 	d := r.report(diag.Undefined, literal.Span, "cannot %s %s: %v", verb, syntax.Quote(literal.Text), err)
-	if strings.HasPrefix(name, BundledRoot) {
+	if IsBundled(name) {
 		d.Help = "gzl languages lists the bundled grammars"
 	} else {
 		d.Help = "the path is relative to this file's folder, with / between its parts"

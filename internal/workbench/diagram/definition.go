@@ -8,6 +8,7 @@ import (
 
 	"gzl/analysis/diag"
 	"gzl/internal/analysis/grammar"
+	"gzl/internal/lists"
 )
 
 // A Definition is a rule, one expansion of a rule with parameters, or a named token.
@@ -36,12 +37,18 @@ func Definitions(g *grammar.Grammar) []Definition {
 	var rules, tokens []Definition
 	for _, r := range g.Rules {
 		if !r.Predicate && !r.Variant {
-			rules = append(rules, Definition{r.Display, ruleAnchor(r), r.Span, append([]diag.Span{r.Whole}, added[r.Name]...), embedsOf(g, r), r.Doc, r, nil, g})
+			rules = append(rules, Definition{
+				Name: r.Display, Anchor: ruleAnchor(r), Span: r.Span, Doc: r.Doc, Rule: r, grammar: g,
+				Parts: append([]diag.Span{r.Whole}, added[r.Name]...), Roles: embedsOf(g, r),
+			})
 		}
 	}
 	for _, t := range g.Tokens {
 		if anchor := tokenAnchor(t); anchor != "" {
-			tokens = append(tokens, Definition{t.Name, anchor, t.Span, []diag.Span{t.Whole}, embedsOfToken(g, t), t.Doc, nil, t, g})
+			tokens = append(tokens, Definition{
+				Name: t.Name, Anchor: anchor, Span: t.Span, Doc: t.Doc, Token: t, grammar: g,
+				Parts: []diag.Span{t.Whole}, Roles: embedsOfToken(g, t),
+			})
 		}
 	}
 	written := func(a, b Definition) int {
@@ -73,29 +80,16 @@ func embedsOfToken(g *grammar.Grammar, t *grammar.Token) (spans []diag.Span) {
 }
 
 // Listing returns the definition with its Roles, as they are written.
-func (d Definition) Listing() string {
-	text := d.Source()
-	for _, role := range d.Roles {
-		text += "\n" + role.Text()
-	}
-	return text
-}
+func (d Definition) Listing() string { return joinLines(slices.Concat(d.Parts, d.Roles)) }
 
-// Source returns the definition as it is written.
-func (d Definition) Source() string {
-	texts := make([]string, len(d.Parts))
-	for i, part := range d.Parts {
-		texts[i] = part.Text()
-	}
-	return strings.Join(texts, "\n")
-}
+func joinLines(spans []diag.Span) string { return strings.Join(lists.Map(spans, diag.Span.Text), "\n") }
 
 // SVG draws the railroad diagram of a rule. For a token it is one box, with the pattern as written.
 func (d Definition) SVG() string {
 	if d.Rule != nil {
 		return drawRailroad(d.Name, railroad{grammar: d.grammar}.lay(d.Rule.Body, pageWidth))
 	}
-	pattern := box{class: "special", text: strings.TrimSuffix(d.Source(), ";"), round: true}
+	pattern := box{class: "special", text: strings.TrimSuffix(joinLines(d.Parts), ";"), round: true}
 	if d.Token.Kind != grammar.Inserted {
 		_, body, _ := strings.Cut(pattern.text, ":")
 		pattern.class, pattern.text = "literal", strings.TrimSpace(body)

@@ -7,6 +7,7 @@ import (
 
 	"gzl/internal/analysis/grammar"
 	"gzl/internal/analysis/ll"
+	"gzl/internal/lists"
 )
 
 // maxEdges bounds the drawing of one automaton. A picture with more is of no use to a reader.
@@ -90,19 +91,13 @@ func (u unfolding) circle(state int, class string) piece {
 }
 
 func (u unfolding) tokens(edge *ll.Edge) piece {
-	names := make([]string, len(edge.Tokens))
-	for i, token := range edge.Tokens {
-		names[i] = u.grammar.Tokens[token].Display
-	}
+	names := lists.Map(edge.Tokens, func(token grammar.TokenID) string { return u.grammar.Tokens[token].Display })
 	return station(box{class: "literal", text: strings.Join(names, " "), round: true})
 }
 
 // outcome shows the option that is taken, or those that the automaton leaves open.
 func (u unfolding) outcome(options []int) piece {
-	pieces := make([]piece, len(options))
-	for i, option := range options {
-		pieces[i] = station(box{class: "rule", text: unquoted(u.Options[option])})
-	}
+	pieces := lists.Map(options, func(option int) piece { return station(box{class: "rule", text: unquoted(u.Options[option])}) })
 	switch {
 	case len(pieces) == 0:
 		return station(box{class: "special", text: "no option"})

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"gzl/internal/analysis/grammar"
+	"gzl/internal/lists"
 )
 
 // A railroad folds its sequences to fit pageWidth, but gives a deeply nested one at least minRoom.
@@ -66,10 +67,7 @@ func (r railroad) lay(e *grammar.Expr, room int) piece {
 }
 
 func (r railroad) sequence(terms []*grammar.Expr, room int) piece {
-	pieces := make([]piece, len(terms))
-	for i, term := range terms {
-		pieces[i] = r.lay(term, room-4*radius)
-	}
+	pieces := lists.Map(terms, func(term *grammar.Expr) piece { return r.lay(term, room-4*radius) })
 	if r.backward {
 		slices.Reverse(pieces)
 		room = math.MaxInt // folded rows would read in the wrong order

@@ -5,6 +5,7 @@ import (
 
 	"gzl/analysis/diag"
 	"gzl/internal/analysis/phrase"
+	"gzl/internal/lists"
 )
 
 // Measures of a tree, in pixels.
@@ -13,12 +14,12 @@ const (
 	indent    = 22
 )
 
-// A Node is a node of a parse tree, or a token if it is a Leaf.
+// A Node is a node of a parse tree, or a token if it is a Leaf. The JSON names are those of docs/protocol.md.
 type Node struct {
-	Name     string // a rule's name or label; for a leaf, its text as a JSON string
-	Leaf     bool
-	Differs  bool // the rival tree has no node of this name over the same tokens
-	Children []*Node
+	Name     string  `json:"name"` // a rule's name or label; for a leaf, its text as a JSON string
+	Leaf     bool    `json:"leaf,omitzero"`
+	Differs  bool    `json:"differs,omitzero"` // the rival tree has no node of this name over the same tokens
+	Children []*Node `json:"children,omitempty"`
 }
 
 func newNode(tree *diag.Tree, unshared map[*diag.Tree]bool) *Node {
@@ -32,11 +33,7 @@ func newNode(tree *diag.Tree, unshared map[*diag.Tree]bool) *Node {
 // Rivals copies the parses of one ambiguous text and marks the nodes that they do not share.
 func Rivals(parses ...*diag.Tree) []*Node {
 	unshared := phrase.Unshared(parses...)
-	trees := make([]*Node, len(parses))
-	for i, parse := range parses {
-		trees[i] = newNode(parse, unshared)
-	}
-	return trees
+	return lists.Map(parses, func(parse *diag.Tree) *Node { return newNode(parse, unshared) })
 }
 
 // SVG draws the tree as an outline, which is narrow enough for two to stand side by side.
