@@ -152,7 +152,10 @@ func TestTextIsParsedOnce(t *testing.T) {
 	e := openEditor(t)
 	text := records(8000)
 	doc := e.open("a.json", text)
-	parsed := func() (n int) { e.ask(doc, "test/parsed", nil, &n); return n }
+	parsed := func() (n int) {
+		e.ask(doc, "test/parsed", nil, &n)
+		return n
+	}
 	_, err := doc.RequestRange(*between(0, 0, 60, 0)).Wait()
 	e.must(err)
 	firstScreen := parsed()

@@ -67,7 +67,10 @@ func TestGrammarsOnDisk(t *testing.T) {
 		{"nothing", func() {}, ""},
 		{"created in new folders", func() { e.write("a/b/w.gzl", words("type")) }, asType},
 		{"saved", func() { e.write("a/b/w.gzl", words("macro")) }, asMacro},
-		{"saved atomically", func() { e.write("a/b/tmp", words("type")); rename("a/b/tmp", "a/b/w.gzl") }, asType},
+		{"saved atomically", func() {
+			e.write("a/b/tmp", words("type"))
+			rename("a/b/tmp", "a/b/w.gzl")
+		}, asType},
 		{"saved in a renamed folder", func() {
 			rename("a", "c")
 			e.awaitStatus("c/b/w.gzl", "ok")
@@ -75,7 +78,10 @@ func TestGrammarsOnDisk(t *testing.T) {
 		}, asMacro},
 		{"renamed away", func() { rename("c/b/w.gzl", "c/b/w.txt") }, ""},
 		{"renamed back", func() { rename("c/b/w.txt", "c/v.gzl") }, asMacro},
-		{"replaced by a branch switch", func() { e.must(os.RemoveAll(e.path("c"))); e.write("c/v.gzl", words("type")) }, asType},
+		{"replaced by a branch switch", func() {
+			e.must(os.RemoveAll(e.path("c")))
+			e.write("c/v.gzl", words("type"))
+		}, asType},
 		{"ignored", func() { e.write(".gitignore", "c/\n") }, ""},
 		{"no longer ignored", func() { e.must(os.Remove(e.path(".gitignore"))) }, asType},
 		{"given another glob", func() { e.write("c/v.gzl", strings.Replace(words("type"), "*.w", "*.v", 1)) }, ""},
@@ -240,9 +246,12 @@ func TestSlowScanDelaysNothingAndShowsProgress(t *testing.T) {
 	t.Parallel()
 	release := make(chan struct{})
 	e := setup{
-		files:   []string{"w.gzl", words("type")},
-		params:  object{"capabilities": object{"window": object{"workDoneProgress": true}}},
-		options: Options{hooks: workspace.Hooks{AddWatch: func(w *fsnotify.Watcher, dir string) error { <-release; return w.Add(dir) }}},
+		files:  []string{"w.gzl", words("type")},
+		params: object{"capabilities": object{"window": object{"workDoneProgress": true}}},
+		options: Options{hooks: workspace.Hooks{AddWatch: func(w *fsnotify.Watcher, dir string) error {
+			<-release
+			return w.Add(dir)
+		}}},
 	}.start(t)
 	sample := e.open("a.w", "one")
 	waiting := sample.RequestTokens()

@@ -10,7 +10,7 @@ import (
 // finds the modes that ANTLR's lexer can be in at each place of the parser's rules, by running
 // the rules on stacks of modes in place of text.
 type modeFlow struct {
-	*antlrTranslator
+	antlr       *antlrTranslator
 	lexemesIn   map[*mode][]*lexeme
 	endsAtBreak modeSet
 	results     map[call]stacks
@@ -56,7 +56,7 @@ func (t *antlrTranslator) followModes() *modeFlow {
 		return nil
 	}
 	f := &modeFlow{
-		antlrTranslator: t, lexemesIn: map[*mode][]*lexeme{}, results: map[call]stacks{}, callers: map[call]map[call]bool{},
+		antlr: t, lexemesIn: map[*mode][]*lexeme{}, results: map[call]stacks{}, callers: map[call]map[call]bool{},
 		queued: map[call]bool{}, after: map[*expr]modeSet{}, entries: map[*rule]modeSet{}, linked: partition{}, endsAtBreak: modeSet{}, moved: map[*expr]bool{},
 	}
 	for _, x := range t.lexemes {
@@ -129,7 +129,7 @@ func note[K comparable](sets map[K]modeSet, key K, m *mode) {
 
 func (f *modeFlow) top(s stack) *mode {
 	number, _ := utf8.DecodeLastRuneInString(string(s))
-	return f.modes[number]
+	return f.antlr.modes[number]
 }
 
 // run returns the stacks that reading e can lead to.
@@ -177,12 +177,12 @@ func (f *modeFlow) run(e *expr, from stacks) stacks {
 }
 
 func (f *modeFlow) read(e *expr, from stack, to stacks) {
-	u := f.terminals[e]
-	if callee := f.ruleNamed[e.text]; u == nil && callee != nil {
+	u := f.antlr.terminals[e]
+	if callee := f.antlr.ruleNamed[e.text]; u == nil && callee != nil {
 		maps.Copy(to, f.call(call{callee, from}))
 		return
 	}
-	if u == nil || f.isUndefined(u) {
+	if u == nil || f.antlr.isUndefined(u) {
 		to[from] = true
 		return
 	}

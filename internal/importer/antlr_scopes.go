@@ -24,17 +24,17 @@ type scoper struct {
 
 func (f *modeFlow) allowTrivia() {
 	s := &scoper{modeFlow: f, ofMode: map[*mode]scope{}, ofRule: map[*rule]scope{}}
-	for _, m := range f.modes {
-		s.ofMode[m] = scope(strings.Join(f.triviaOf(func(other *mode) bool { return f.linked.same(m, other) }), " "))
+	for _, m := range f.antlr.modes {
+		s.ofMode[m] = scope(strings.Join(f.antlr.triviaOf(func(other *mode) bool { return f.linked.same(m, other) }), " "))
 	}
 	var rules []*rule
-	for _, r := range f.rules {
+	for _, r := range f.antlr.rules {
 		s.parent, s.made = r, nil
 		s.ofRule[r] = s.choose(r)
 		s.divide(r.body, s.ofRule[r])
 		rules = append(append(rules, r), s.made...)
 	}
-	f.rules = rules
+	f.antlr.rules = rules
 	s.writeAllows()
 }
 
@@ -83,8 +83,8 @@ func (s *scoper) choose(r *rule) scope {
 	gaps := s.gaps(r.body)
 	entry, _ := s.of(s.entries[r])
 	switch {
-	case r.name == s.start:
-		return s.ofMode[s.modes[0]]
+	case r.name == s.antlr.start:
+		return s.ofMode[s.antlr.modes[0]]
 	case len(gaps) == 0 || entry == inherited && len(r.body.kids) > 1:
 		return inherited
 	case slices.Contains(gaps, entry) || slices.Contains(gaps, inherited):
@@ -126,9 +126,9 @@ func (s *scoper) divide(e *expr, within scope) {
 }
 
 func (s *scoper) hide(within scope, terms []*expr) *expr {
-	r := &rule{name: s.hiddenName(s.parent.name + "_" + strconv.Itoa(len(s.made)+1)), origin: s.parent.origin, body: choiceOf(sequenceOf(terms...))}
+	r := &rule{name: s.antlr.hiddenName(s.parent.name + "_" + strconv.Itoa(len(s.made)+1)), origin: s.parent.origin, body: choiceOf(sequenceOf(terms...))}
 	s.made = append(s.made, r)
-	s.ofRule[r], s.ruleNamed[r.name] = within, r
+	s.ofRule[r], s.antlr.ruleNamed[r.name] = within, r
 	s.divide(r.body, within)
 	return atomOf(r.name)
 }
@@ -145,13 +145,13 @@ func (s *scoper) writeAllows() {
 		if s.ofRule[r] != inherited {
 			from = s.ofRule[r]
 		}
-		r.body.walk(func(e *expr) { enter(s.ruleNamed[e.text], from) })
+		r.body.walk(func(e *expr) { enter(s.antlr.ruleNamed[e.text], from) })
 	}
-	enter(s.ruleNamed[s.start], "")
-	for _, trivium := range s.triviaOf(func(*mode) bool { return true }) {
+	enter(s.antlr.ruleNamed[s.antlr.start], "")
+	for _, trivium := range s.antlr.triviaOf(func(*mode) bool { return true }) {
 		allows := func(in scope) bool { return slices.Contains(strings.Fields(string(in)), trivium) }
 		var in, stops []string
-		for _, r := range s.rules {
+		for _, r := range s.antlr.rules {
 			own := s.ofRule[r]
 			switch {
 			case own == inherited || !slices.ContainsFunc(outer[r], func(from scope) bool { return allows(from) != allows(own) }):
@@ -162,7 +162,7 @@ func (s *scoper) writeAllows() {
 			}
 		}
 		if len(in) > 0 {
-			s.allowIn(trivium, in, stops)
+			s.antlr.allowIn(trivium, in, stops)
 		}
 	}
 }

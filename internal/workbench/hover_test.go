@@ -88,7 +88,10 @@ func BenchmarkRequests(b *testing.B) {
 		{"rename", func(at, _ int) { _, _ = f.Rename(at, "renamed") }},
 		{"complete", func(_, end int) { f.Complete(end - 1) }},
 		{"inline", func(at, _ int) { f.Inline(b.Context(), at) }},
-		{"outline", func(_, _ int) { f.Outline(); f.Folds() }},
+		{"outline", func(_, _ int) {
+			f.Outline()
+			f.Folds()
+		}},
 	} {
 		b.Run(request.name, func(b *testing.B) {
 			for i := 0; b.Loop(); i++ {

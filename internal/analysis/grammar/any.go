@@ -30,7 +30,7 @@ func (r *resolver) expandAny() {
 		use.Op, use.Any, use.Kids = Choice, true, nil
 		for _, id := range tokens {
 			if !excepted[i][id] && r.within(true, use.Span) {
-				r.size++
+				r.expansions.size++
 				use.Kids = append(use.Kids, r.tokenRef(id, use.Span))
 			}
 		}

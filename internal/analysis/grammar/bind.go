@@ -26,8 +26,8 @@ const maxSlotOwners = 100
 // bind finds the symbol of every name that is used.
 func (r *resolver) bind() {
 	for _, statement := range r.statements {
-		r.binding = statement
-		if name, _ := definedName(statement); r.replaced[statement] {
+		r.names.binding = statement
+		if name, _ := definedName(statement); r.names.replaced[statement] {
 			r.bindAll("", name)
 		}
 		switch s := statement.(type) {
@@ -38,21 +38,21 @@ func (r *resolver) bind() {
 				r.bindPattern(pattern, r.user(s, s.Name))
 			}
 		case *syntax.FirstLine:
-			r.bindPattern(s.Pattern, &r.directives)
+			r.bindPattern(s.Pattern, &r.names.directives)
 		case *syntax.Tie:
 			r.bindAll(TokenSymbol, s.Tokens...)
 		case *syntax.Prefix:
 			r.bindAll(TokenSymbol, s.Tokens...)
 		case *syntax.Compete:
-			r.bindTerms(&r.directives, TokenSymbol, s.Tokens...)
+			r.bindTerms(&r.names.directives, TokenSymbol, s.Tokens...)
 		case *syntax.Start:
 			r.bindAll(RuleSymbol, s.Rule)
 		case *syntax.Word:
-			r.bindParts(&r.directives, s.Token)
+			r.bindParts(&r.names.directives, s.Token)
 		case *syntax.Assume:
 			r.bindAll(RuleSymbol, s.Rules...)
 		case *syntax.Allow:
-			r.bindTerms(&r.directives, "", s.Trivia...)
+			r.bindTerms(&r.names.directives, "", s.Trivia...)
 			r.bindAll(RuleSymbol, slices.Concat(s.In, s.Stop)...)
 		case *syntax.Prefer:
 			r.bindAll(TokenSymbol, s.Tokens...)
@@ -64,7 +64,7 @@ func (r *resolver) bind() {
 		}
 	}
 	for _, statement := range r.statements { // last, as slots are sought through what rules use
-		r.binding = statement
+		r.names.binding = statement
 		switch s := statement.(type) {
 		case *syntax.Highlight:
 			for _, selector := range s.Selectors {
@@ -83,7 +83,7 @@ func (r *resolver) bind() {
 
 // user returns the symbol that uses what a definition names. A replaced definition uses nothing.
 func (r *resolver) user(definition syntax.Statement, name syntax.Token) *Symbol {
-	if symbol := r.globals[name.Text]; symbol != nil && !r.replaced[definition] {
+	if symbol := r.names.globals[name.Text]; symbol != nil && !r.names.replaced[definition] {
 		return symbol
 	}
 	return &Symbol{}
@@ -107,7 +107,7 @@ func (r *resolver) bindParts(user *Symbol, operands ...syntax.Token) {
 
 func (r *resolver) mention(name syntax.Token, symbol *Symbol) {
 	r.Mentions = append(r.Mentions, Mention{Span: name.NameSpan(), Symbol: symbol})
-	r.bound[name.Span] = symbol
+	r.names.bound[name.Span] = symbol
 }
 
 // undefined reports a name, with the candidate that it may be a slip for.
@@ -116,8 +116,8 @@ func (r *resolver) undefined(name syntax.Token, candidates iter.Seq[string], for
 		return &diag.Diagnostic{}
 	}
 	d := r.report(diag.Undefined, name.NameSpan(), format, name.Text)
-	r.corrections++
-	if r.corrections <= maxCorrections {
+	r.names.corrections++
+	if r.names.corrections <= maxCorrections {
 		syntax.Suggest(d, name.NameSpan(), spelling.Closest(name.Text, candidates))
 	}
 	return d
@@ -133,14 +133,14 @@ func (r *resolver) bindAll(kind SymbolKind, operands ...syntax.Token) []*Symbol 
 			}
 		}
 		if t.Kind == syntax.Literal || t.Kind == syntax.Bare {
-			if named := r.literals[spell(t)]; named != nil {
+			if named := r.names.literals[spell(t)]; named != nil {
 				symbols = append(symbols, named)
 			}
 		}
 		if t.Kind != syntax.Name {
 			continue
 		}
-		symbol := r.globals[t.Text]
+		symbol := r.names.globals[t.Text]
 		if symbol == nil {
 			explainSlashes(r.undefined(t, r.visible, "%s is not defined"), t.Span)
 			continue
@@ -149,7 +149,7 @@ func (r *resolver) bindAll(kind SymbolKind, operands ...syntax.Token) []*Symbol 
 		symbols = append(symbols, symbol)
 		if kind != "" && symbol.Kind != kind {
 			r.report(diag.Undefined, t.Span, "%s is a %s, but a %s is needed here", t.Text, symbol.Kind, kind)
-			delete(r.bound, t.Span)
+			delete(r.names.bound, t.Span)
 		}
 	}
 	return symbols
@@ -157,14 +157,14 @@ func (r *resolver) bindAll(kind SymbolKind, operands ...syntax.Token) []*Symbol 
 
 // visible yields the names that the statement being bound can use.
 func (r *resolver) visible(yield func(string) bool) {
-	names := slices.Collect(maps.Keys(r.globals))
-	switch s := r.binding.(type) {
+	names := slices.Collect(maps.Keys(r.names.globals))
+	switch s := r.names.binding.(type) {
 	case *syntax.Rule:
 		for _, param := range s.Params {
 			names = append(names, param.Text)
 		}
 	case *syntax.Highlight, *syntax.Naming, *syntax.Embed, *syntax.Branches:
-		names = slices.AppendSeq(names, maps.Keys(r.labels))
+		names = slices.AppendSeq(names, maps.Keys(r.names.labels))
 	}
 	slices.Values(names)(yield)
 }
@@ -194,36 +194,36 @@ func (r *resolver) bindRule(rule *syntax.Rule) {
 		if e.Op != syntax.Term {
 			return
 		}
-		if param := r.params[scoped{rule, e.Token.Text}]; param != nil && e.Token.Kind == syntax.Name {
+		if param := r.names.params[scoped{rule, e.Token.Text}]; param != nil && e.Token.Kind == syntax.Name {
 			r.mention(e.Token, param)
 		} else {
 			r.bindTerms(user, "", e.Token)
 			r.bindPattern(e.Token, user)
 		}
-		if !r.replaced[rule] {
+		if !r.names.replaced[rule] {
 			r.checkArguments(e.Token, len(e.Kids))
 		}
 	})
 }
 
 func (r *resolver) bindLevel(name syntax.Token) {
-	if level := r.levels[name.Text]; level != nil {
+	if level := r.names.levels[name.Text]; level != nil {
 		r.mention(name, level)
-	} else if d := r.undefined(name, maps.Keys(r.levels), "the level %s is not defined"); d.Help == "" {
+	} else if d := r.undefined(name, maps.Keys(r.names.levels), "the level %s is not defined"); d.Help == "" {
 		d.Help = fmt.Sprintf("declare it, as in @precedence %s left;", name.Text)
 	}
 }
 
 // checkArguments unbinds a name that is given the wrong number of arguments.
 func (r *resolver) checkArguments(name syntax.Token, given int) {
-	symbol := r.bound[name.Span]
+	symbol := r.names.bound[name.Span]
 	if symbol == nil || len(symbol.Params()) == given {
 		return
 	}
 	takes := count(len(symbol.Params()), "argument")
 	r.report(diag.Undefined, name.Span, "the %s %s takes %s, but is given %d", symbol.Kind, name.Text, takes, given).Related =
 		[]diag.Related{{Span: symbol.Span, Message: "it is defined here"}}
-	delete(r.bound, name.Span)
+	delete(r.names.bound, name.Span)
 }
 
 func count(n int, noun string) string {
@@ -236,18 +236,18 @@ func count(n int, noun string) string {
 func (r *resolver) bindSelector(selector syntax.Selector) {
 	r.bindSteps(selector.Steps...)
 	for _, text := range selector.Texts {
-		r.bindPattern(text, &r.directives)
+		r.bindPattern(text, &r.names.directives)
 	}
 	r.bindAll(TokenSymbol, selector.Next)
 }
 
 func (r *resolver) bindSteps(steps ...syntax.Step) {
 	for _, step := range steps {
-		label := r.labels[step.Name.Text]
+		label := r.names.labels[step.Name.Text]
 		if label != nil && step.Name.Kind == syntax.Name {
 			r.mention(step.Name, label)
 		}
-		if r.bound[step.Name.Span] == nil || r.globals[step.Name.Text] != nil {
+		if r.names.bound[step.Name.Span] == nil || r.names.globals[step.Name.Text] != nil {
 			r.bindAll("", step.Name)
 		}
 		if step.Slot.Kind == syntax.Name {
@@ -260,17 +260,17 @@ func (r *resolver) bindSteps(steps ...syntax.Step) {
 // rule within it, else to the rule or token whose name is the slot by default.
 func (r *resolver) bindSlot(step syntax.Step) {
 	var owners []*Symbol
-	if rule := r.globals[step.Name.Text]; rule != nil && rule.Kind == RuleSymbol {
+	if rule := r.names.globals[step.Name.Text]; rule != nil && rule.Kind == RuleSymbol {
 		owners = append(owners, rule)
 	}
-	for _, rule := range r.labelled[step.Name.Text] {
+	for _, rule := range r.names.labelled[step.Name.Text] {
 		owners = append(owners, r.user(rule, rule.Name))
 	}
 	seen := map[*Symbol]bool{}
 	for i := 0; i < min(len(owners), maxSlotOwners); i++ {
 		rule, _ := owners[i].Statement.(*syntax.Rule)
 		for _, rule := range append([]*syntax.Rule{rule}, owners[i].Extensions...) {
-			if slot := r.slots[scoped{rule, step.Slot.Text}]; slot != nil {
+			if slot := r.names.slots[scoped{rule, step.Slot.Text}]; slot != nil {
 				r.mention(step.Slot, slot)
 			}
 		}
@@ -281,7 +281,7 @@ func (r *resolver) bindSlot(step syntax.Step) {
 			}
 		}
 	}
-	if child := r.globals[step.Slot.Text]; child != nil && r.bound[step.Slot.Span] == nil {
+	if child := r.names.globals[step.Slot.Text]; child != nil && r.names.bound[step.Slot.Span] == nil {
 		r.mention(step.Slot, child)
 	}
 }

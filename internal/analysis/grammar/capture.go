@@ -84,7 +84,7 @@ func (r *resolver) setRegex(t *Token, pattern syntax.Token) {
 		}
 	}
 	t.Lazy = isLazy(t.Regex)
-	r.regexes = append(r.regexes, regexToken{t, s})
+	r.patterns.regexes = append(r.patterns.regexes, regexToken{t, s})
 }
 
 // setRecall gives a token its regex, with an empty group in place of the \k.
@@ -129,7 +129,7 @@ func (r *resolver) linkCaptures() {
 		wanted[t.Recall], wanted[t.Ends] = true, true
 	}
 	captors, written := map[string][]regexToken{}, map[string]bool{}
-	for _, t := range r.regexes {
+	for _, t := range r.patterns.regexes {
 		if t.Delimiter != nil {
 			continue
 		}
@@ -148,7 +148,7 @@ func (r *resolver) linkCaptures() {
 			d.Help = "write the group (?<" + name.Text + "> ...) in the token whose text is to be kept"
 		}
 	}
-	for _, t := range r.regexes {
+	for _, t := range r.patterns.regexes {
 		if t.Recall == "" {
 			continue
 		}
@@ -159,7 +159,7 @@ func (r *resolver) linkCaptures() {
 		topGroup(t.Regex).Sub = []*resyntax.Regexp{r.recallable(captors[name], t.FoldRecall)}
 	}
 	for def := range only[*syntax.TokenDef](r.statements) {
-		if def.Ends.Present() && !r.replaced[def] {
+		if def.Ends.Present() && !r.names.replaced[def] {
 			check(def.Ends)
 		}
 	}

@@ -52,7 +52,7 @@ func (r *resolver) replace(name syntax.Token, earlier []syntax.Statement) {
 	found := false
 	for _, statement := range earlier {
 		if r.isImportedBy(statement.Head().Span.File, name.Span.File) {
-			r.replaced[statement] = true
+			r.names.replaced[statement] = true
 			found = true
 		}
 	}
@@ -65,8 +65,8 @@ func (r *resolver) replace(name syntax.Token, earlier []syntax.Statement) {
 // bindExtension attaches "name |-> ..." to the rule that it adds to.
 func (r *resolver) bindExtension(rule *syntax.Rule) {
 	r.bindAll(RuleSymbol, rule.Name)
-	symbol := r.bound[rule.Name.Span]
-	if symbol == nil || r.replaced[rule] {
+	symbol := r.names.bound[rule.Name.Span]
+	if symbol == nil || r.names.replaced[rule] {
 		return
 	}
 	if len(symbol.Params()) != len(rule.Params) {
@@ -80,7 +80,7 @@ func (r *resolver) bindExtension(rule *syntax.Rule) {
 // lowerRule translates a rule's definition and the alternatives that are added to it.
 func (r *resolver) lowerRule(x *expansion) *Expr {
 	body := r.lower(x, x.def.Body)
-	for _, def := range r.globals[x.rule.Name].Extensions {
+	for _, def := range r.names.globals[x.rule.Name].Extensions {
 		x.def = def
 		op := Choice
 		if def.Extends.Is("/->") {

@@ -14,7 +14,7 @@ func (r *resolver) chooseStart() {
 	for _, file := range r.Syntax {
 		if s := single[*syntax.Start](r, file, "@start"); s != nil {
 			r.checkArguments(s.Rule, 0)
-			if symbol := r.bound[s.Rule.Span]; symbol != nil {
+			if symbol := r.names.bound[s.Rule.Span]; symbol != nil {
 				r.Start = symbol.Rules[0]
 			}
 			return
@@ -23,7 +23,7 @@ func (r *resolver) chooseStart() {
 			continue
 		}
 		for rule := range only[*syntax.Rule](file.Statements) {
-			symbol := r.globals[rule.Name.Text]
+			symbol := r.names.globals[rule.Name.Text]
 			if symbol != nil && symbol.Kind == RuleSymbol && len(symbol.Params()) == 0 {
 				r.Start = symbol.Rules[0]
 				return
@@ -80,7 +80,7 @@ func (r *resolver) applyDirectives() {
 func (r *resolver) operandRules(operands []syntax.Token) []RuleID {
 	var ids []RuleID
 	for _, t := range operands {
-		if symbol := r.bound[t.Span]; symbol != nil {
+		if symbol := r.names.bound[t.Span]; symbol != nil {
 			ids = append(ids, symbol.Rules...)
 		}
 	}
@@ -130,8 +130,8 @@ func (r *resolver) applyReserve(s *syntax.Reserve) {
 }
 
 func (r *resolver) applyInsert(s *syntax.Insert) {
-	symbol := r.globals[s.Name.Text]
-	if symbol == nil || symbol.Token == NoToken || r.Tokens[symbol.Token].Insert == nil || r.replaced[s] {
+	symbol := r.names.globals[s.Name.Text]
+	if symbol == nil || symbol.Token == NoToken || r.Tokens[symbol.Token].Insert == nil || r.names.replaced[s] {
 		return
 	}
 	first := symbol.Statement.(*syntax.Insert)
@@ -201,13 +201,13 @@ func (r *resolver) applyCompete(s *syntax.Compete) {
 func (r *resolver) wholeTokens() []TokenID {
 	var ids []TokenID
 	for _, t := range r.Tokens {
-		symbol := r.globals[t.Name]
+		symbol := r.names.globals[t.Name]
 		if t.Regex == nil || symbol != nil && symbol.part && !symbol.read {
 			continue
 		}
 		ids = append(ids, t.ID)
 		if symbol != nil {
-			r.directives.uses = append(r.directives.uses, symbol)
+			r.names.directives.uses = append(r.names.directives.uses, symbol)
 		}
 	}
 	return ids

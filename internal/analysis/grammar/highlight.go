@@ -98,7 +98,7 @@ func (r *resolver) lowerStep(written syntax.Step) (Step, bool) {
 		return step, true
 	}
 	step.Name = written.Name.Text
-	return step, r.bound[written.Name.Span] != nil
+	return step, r.names.bound[written.Name.Span] != nil
 }
 
 func (r *resolver) selectorToken(t syntax.Token) TokenID {

@@ -43,13 +43,13 @@ func newExpansions() expansions { return expansions{expanded: map[string]RuleID{
 func (r *resolver) defineRules() {
 	for _, file := range r.Syntax {
 		for def := range only[*syntax.Rule](file.Statements) {
-			if symbol := r.globals[def.Name.Text]; symbol != nil && symbol.Statement == def && len(def.Params) == 0 {
+			if symbol := r.names.globals[def.Name.Text]; symbol != nil && symbol.Statement == def && len(def.Params) == 0 {
 				r.addRule(symbol, &expansion{def: def})
 			}
 		}
 	}
-	for i := 0; i < len(r.queue); i++ {
-		x := r.queue[i]
+	for i := 0; i < len(r.expansions.queue); i++ {
+		x := r.expansions.queue[i]
 		x.rule.Body = r.lowerRule(x)
 		index := 0
 		x.rule.Body.Walk(func(e *Expr) {
@@ -66,7 +66,7 @@ func (r *resolver) addRule(symbol *Symbol, x *expansion) *Rule {
 		Span: symbol.Span, Whole: x.def.Span, Doc: x.def.Doc, Hidden: isHidden(symbol.Name),
 	}
 	r.Rules = append(r.Rules, x.rule)
-	r.queue = append(r.queue, x)
+	r.expansions.queue = append(r.expansions.queue, x)
 	symbol.Rules = append(symbol.Rules, x.rule.ID)
 	return x.rule
 }
@@ -85,7 +85,7 @@ var (
 // lower translates an expression of x's rule. Until liftPredicates, an Ahead holds its term as a kid.
 func (r *resolver) lower(x *expansion, e *syntax.Expr) *Expr {
 	if x.args != nil {
-		r.size++
+		r.expansions.size++
 	}
 	kids := make([]*Expr, len(e.Kids))
 	for i, kid := range e.Kids {
@@ -117,7 +117,7 @@ func (r *resolver) lower(x *expansion, e *syntax.Expr) *Expr {
 	default:
 		out := newExpr(plainOps[e.Op], e.Span, kids...)
 		out.Marks, out.Label = slices.Clone(e.Marks), e.Label.Text
-		if level := r.bound[e.Level.Span]; level != nil {
+		if level := r.names.bound[e.Level.Span]; level != nil {
 			out.Marks, out.Level = []diag.Span{e.Level.Span}, level.Level
 		}
 		return out
@@ -134,7 +134,7 @@ func nameSlots(e *Expr, slot string) {
 
 // lowerTerm gives the empty text for a name that is not bound, which has been reported.
 func (r *resolver) lowerTerm(x *expansion, e *syntax.Expr, args []*Expr) *Expr {
-	t, symbol := e.Token, r.bound[e.Token.Span]
+	t, symbol := e.Token, r.names.bound[e.Token.Span]
 	switch {
 	case t.Kind == syntax.Builtin && t.Text == "$any":
 		return newExpr(anyToken, e.Span, args...)
@@ -186,17 +186,17 @@ func (r *resolver) tokenRef(id TokenID, span diag.Span) *Expr {
 
 // within reports whether expansion may go on, and the first time that it may not, says so.
 func (r *resolver) within(ok bool, span diag.Span) bool {
-	if !r.halted && (!ok || r.size > MaxExpandedSize) {
-		r.halted, r.broken = true, true
+	if !r.expansions.halted && (!ok || r.expansions.size > MaxExpandedSize) {
+		r.expansions.halted, r.broken = true, true
 		r.report(diag.Limit, span, "rules with parameters expand without end here, or to more than %d terms", MaxExpandedSize).Help =
 			"a recursive rule must pass on its parameters unchanged, or arguments that do not contain them"
 	}
-	return !r.halted
+	return !r.expansions.halted
 }
 
 // substitute copies an argument, for one use of its parameter.
 func (r *resolver) substitute(arg *Expr, use diag.Span, depth int) *Expr {
-	r.size++
+	r.expansions.size++
 	if !r.within(depth <= syntax.MaxNesting, use) {
 		return newExpr(Sequence, use)
 	}
@@ -221,7 +221,7 @@ func (r *resolver) expand(symbol *Symbol, args []*Expr, depth int, call diag.Spa
 		args[i] = simplify(args[i], nil)
 		key = appendKey(key, args[i])
 	}
-	if id, ok := r.expanded[string(key)]; ok {
+	if id, ok := r.expansions.expanded[string(key)]; ok {
 		return id
 	}
 	if !r.within(depth <= MaxExpansionDepth, call) {
@@ -237,7 +237,7 @@ func (r *resolver) expand(symbol *Symbol, args []*Expr, depth int, call diag.Spa
 	}
 	rule := r.addRule(symbol, x)
 	rule.Display += "<" + strings.Join(shown, ", ") + ">"
-	r.expanded[string(key)] = rule.ID
+	r.expansions.expanded[string(key)] = rule.ID
 	return rule.ID
 }
 

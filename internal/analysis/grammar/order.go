@@ -72,7 +72,7 @@ func (r *resolver) defineLevels() {
 	ranks, said := newOrder[LevelID](), map[*Level]syntax.Token{}
 	for s := range only[*syntax.Precedence](r.statements) {
 		for i, rung := range s.Levels {
-			symbol := r.levels[rung.Name.Text]
+			symbol := r.names.levels[rung.Name.Text]
 			if symbol.Level == NoLevel {
 				symbol.Level = LevelID(len(r.Levels))
 				r.Levels = append(r.Levels, &Level{ID: symbol.Level, Name: symbol.Name, Span: symbol.Span})
@@ -88,7 +88,7 @@ func (r *resolver) defineLevels() {
 			}
 			if i > 0 {
 				tighter := s.Levels[i-1].Name
-				ranks.put(r, r.levels[tighter.Text].Level, level.ID, tighter, rung.Name)
+				ranks.put(r, r.names.levels[tighter.Text].Level, level.ID, tighter, rung.Name)
 			}
 		}
 	}

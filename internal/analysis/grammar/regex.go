@@ -89,7 +89,7 @@ func (r *resolver) plainRegex(pattern syntax.Token) *resyntax.Regexp {
 
 // source translates a literal or regex, once. It returns nil for a faulty one.
 func (r *resolver) source(pattern syntax.Token) *source {
-	s, done := r.sources[pattern.Span]
+	s, done := r.patterns.sources[pattern.Span]
 	if done || !pattern.Present() {
 		return s
 	}
@@ -100,7 +100,7 @@ func (r *resolver) source(pattern syntax.Token) *source {
 			s = nil
 		}
 	}
-	r.sources[pattern.Span] = s
+	r.patterns.sources[pattern.Span] = s
 	return s
 }
 
@@ -124,8 +124,8 @@ func (r *resolver) translate(pattern syntax.Token) *source {
 				`a token always matches where the last one ended; write \^ or \$ for the character, t: $bol /re/; for the start of a line, or t: /re/ !/follow/; for what must not follow`
 			sound = false
 		}
-		size, r.total = size+len(s.pieces[i].Text), r.total+len(s.pieces[i].Text)
-		if r.total > maxRegexTotal {
+		size, r.patterns.total = size+len(s.pieces[i].Text), r.patterns.total+len(s.pieces[i].Text)
+		if r.patterns.total > maxRegexTotal {
 			r.report(diag.Limit, diag.Span{File: r.Files[0]}, "this grammar's regexes are too large together, once each ${name} and class is written out")
 			return nil
 		}
@@ -149,7 +149,7 @@ func isAnchor(pieces []syntax.Piece, i int) bool {
 
 // include returns the text that stands for ${name}, or "" if there is none.
 func (r *resolver) include(name syntax.Token) string {
-	symbol := r.bound[name.Span]
+	symbol := r.names.bound[name.Span]
 	if symbol == nil {
 		return ""
 	}
@@ -158,17 +158,17 @@ func (r *resolver) include(name syntax.Token) string {
 	case !ok:
 		r.report(diag.Undefined, name.Span, "%s is an inserted token, which has no text for a regex to use", name.Text)
 		return ""
-	case r.including[symbol]:
+	case r.patterns.including[symbol]:
 		r.report(diag.Unproductive, name.Span, "the token %s is defined in terms of itself", name.Text).Help =
 			"only a rule can be recursive"
 		return ""
-	case len(r.including) >= syntax.MaxNesting:
+	case len(r.patterns.including) >= syntax.MaxNesting:
 		r.report(diag.Limit, name.Span, "tokens include each other more than %d deep", syntax.MaxNesting)
 		return ""
 	}
-	r.including[symbol] = true
+	r.patterns.including[symbol] = true
 	s := r.source(def.Pattern)
-	delete(r.including, symbol)
+	delete(r.patterns.including, symbol)
 	switch {
 	case s == nil:
 		return ""
@@ -193,7 +193,7 @@ func (r *resolver) parseRegex(s *source, capture string) *resyntax.Regexp {
 		r.reportRegex(s, fault)
 		return nil
 	}
-	r.total += classRanges(re)
+	r.patterns.total += classRanges(re)
 	if regexSize(re) > MaxRegexSize {
 		r.report(diag.Limit, s.whole, "this regex is too large once its repetitions are multiplied out")
 		return nil

@@ -22,9 +22,9 @@ type resolver struct {
 	broken     bool // some text was not understood, so what seems unused may not be
 	partial    bool // some file was not read, so what seems undefined may not be
 
-	names
-	patterns
-	expansions
+	names      names
+	patterns   patterns
+	expansions expansions
 }
 
 // A fault identifies a diagnostic, so that expansions of one rule do not repeat it.

@@ -113,12 +113,12 @@ func (r *resolver) declare() {
 			r.declareGlobal(TokenSymbol, s)
 		case *syntax.Precedence:
 			for _, rung := range s.Levels {
-				define(r, r.levels, rung.Name.Text, LevelSymbol, rung.Name, s)
+				define(r, r.names.levels, rung.Name.Text, LevelSymbol, rung.Name, s)
 			}
 		}
 	}
-	for name, label := range r.labels {
-		if other := r.globals[name]; other != nil && other.Kind == TokenSymbol {
+	for name, label := range r.names.labels {
+		if other := r.names.globals[name]; other != nil && other.Kind == TokenSymbol {
 			r.duplicate(label.Span, other.Span, "the label %s has the name of a token, so a selector could mean either", name)
 		}
 	}
@@ -126,10 +126,10 @@ func (r *resolver) declare() {
 
 func (r *resolver) declareGlobal(kind SymbolKind, in syntax.Statement) {
 	name, _ := definedName(in)
-	if !name.Present() || r.replaced[in] {
+	if !name.Present() || r.names.replaced[in] {
 		return
 	}
-	first := define(r, r.globals, name.Text, kind, name, in)
+	first := define(r, r.names.globals, name.Text, kind, name, in)
 	_, inserts := in.(*syntax.Insert)
 	_, inserted := first.Statement.(*syntax.Insert)
 	imported := first.Span.File != name.Span.File
@@ -143,31 +143,31 @@ func (r *resolver) declareGlobal(kind SymbolKind, in syntax.Statement) {
 }
 
 func (r *resolver) declareLiteral(def *syntax.TokenDef) {
-	symbol := r.globals[def.Name.Text]
+	symbol := r.names.globals[def.Name.Text]
 	if def.Pattern.Kind != syntax.Literal || def.Ends.Present() || symbol == nil || symbol.Statement != def {
 		return
 	}
-	if _, taken := r.literals[spell(def.Pattern)]; taken {
+	if _, taken := r.names.literals[spell(def.Pattern)]; taken {
 		symbol = nil
 	}
-	r.literals[spell(def.Pattern)] = symbol
+	r.names.literals[spell(def.Pattern)] = symbol
 }
 
 // declareWithin makes the symbols of a rule's parameters, slots and labels.
 func (r *resolver) declareWithin(rule *syntax.Rule) {
 	for _, param := range rule.Params {
-		if first := define(r, r.params, scoped{rule, param.Text}, ParamSymbol, param, rule); first.Span != param.Span {
+		if first := define(r, r.names.params, scoped{rule, param.Text}, ParamSymbol, param, rule); first.Span != param.Span {
 			r.duplicate(param.Span, first.Span, "%s already has a parameter %s", rule.Name.Text, param.Text)
 		}
 	}
 	rule.Body.Walk(func(e *syntax.Expr) {
 		if e.Op == syntax.Slot {
-			define(r, r.slots, scoped{rule, e.Token.Text}, SlotSymbol, e.Token, rule)
+			define(r, r.names.slots, scoped{rule, e.Token.Text}, SlotSymbol, e.Token, rule)
 		}
 		if label := e.Label; label.Present() {
-			define(r, r.labels, label.Text, LabelSymbol, label, rule)
-			if users := r.labelled[label.Text]; len(users) == 0 || users[len(users)-1] != rule {
-				r.labelled[label.Text] = append(users, rule)
+			define(r, r.names.labels, label.Text, LabelSymbol, label, rule)
+			if users := r.names.labelled[label.Text]; len(users) == 0 || users[len(users)-1] != rule {
+				r.names.labelled[label.Text] = append(users, rule)
 			}
 		}
 	})

@@ -47,10 +47,10 @@ func (r *resolver) builtinToken(name string) TokenID {
 		return NoToken
 	}
 	key := spelled{kind: Builtin, text: name}
-	if _, made := r.written[key]; !made {
-		r.written[key] = r.addToken(&Token{Kind: Builtin, Name: name, Display: name, Layout: layout}).ID
+	if _, made := r.patterns.written[key]; !made {
+		r.patterns.written[key] = r.addToken(&Token{Kind: Builtin, Name: name, Display: name, Layout: layout}).ID
 	}
-	return r.written[key]
+	return r.patterns.written[key]
 }
 
 func (r *resolver) addToken(t *Token) *Token {
@@ -91,15 +91,15 @@ func (r *resolver) defineTokens() {
 // writtenToken returns the token of a literal or regex that stands in a rule or directive.
 func (r *resolver) writtenToken(pattern syntax.Token) TokenID {
 	key := spell(pattern)
-	if named := r.literals[key]; named != nil {
+	if named := r.names.literals[key]; named != nil {
 		return named.Token
 	}
-	if id, ok := r.written[key]; ok {
+	if id, ok := r.patterns.written[key]; ok {
 		return id
 	}
 	t := r.addToken(&Token{Display: displayPattern(pattern), Span: pattern.Span})
 	r.setPattern(t, pattern)
-	r.written[key] = t.ID
+	r.patterns.written[key] = t.ID
 	return t.ID
 }
 
@@ -145,7 +145,7 @@ func (r *resolver) operandToken(t syntax.Token) TokenID {
 	if t.Kind == syntax.Builtin {
 		return r.builtinToken(t.Text)
 	}
-	if symbol := r.bound[t.Span]; symbol != nil {
+	if symbol := r.names.bound[t.Span]; symbol != nil {
 		return symbol.Token
 	}
 	return NoToken

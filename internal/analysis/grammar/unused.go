@@ -17,7 +17,7 @@ func (r *resolver) reportUnused() {
 			}
 		}
 	}
-	reach(&r.directives, r.globals[r.Rules[r.Start].Name])
+	reach(&r.names.directives, r.names.globals[r.Rules[r.Start].Name])
 	named := map[*Symbol]bool{}
 	var candidates []*Symbol
 	for _, symbol := range r.Symbols {

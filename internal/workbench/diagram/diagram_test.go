@@ -80,7 +80,10 @@ func (p *picture) add(t *testing.T, e xml.StartElement) *string {
 			t.Fatalf("foreign attribute %s", a.Name.Local)
 		}
 	}
-	number := func(name string) int { n, _ := strconv.Atoi(attr[name]); return n }
+	number := func(name string) int {
+		n, _ := strconv.Atoi(attr[name])
+		return n
+	}
 	name, class := e.Name.Local, attr["class"]
 	switch {
 	case name == "svg":
