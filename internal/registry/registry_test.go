@@ -97,6 +97,14 @@ func TestClaiming(t *testing.T) {
 	}
 }
 
+func TestAGlobForAnyFolderSaysSoOnce(t *testing.T) {
+	for _, anchor := range entry("x", "", Bundled, "conf/*.x", "**/conf/*.x").Anchors() {
+		if anchor.Glob != "**/conf/*.x" {
+			t.Errorf("got %q", anchor.Glob)
+		}
+	}
+}
+
 func TestScanSkipsAndSurvivesLoops(t *testing.T) {
 	root := tree(t, "a.gzl", "", "a.gzc", "", "b.gzc", "", "sub/c.gzl", "", ".git/d.gzl", "",
 		"node_modules/e.gzl", "", "folder.gzl/f.txt", "")

@@ -22,7 +22,6 @@ for name, link in pairs({
 
   GzlStorage = "Identifier",
   GzlBuiltin = "@variable.builtin",
-  GzlLabel = "@label",
   GzlRule = "Function",
   GzlToken = "Type",
   GzlSlot = "Identifier",

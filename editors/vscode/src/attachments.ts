@@ -30,7 +30,6 @@ const subtypes: Record<string, string | undefined> = {
   regexp: "gzlRegexp",
   variable: "gzlVariable",
   keyword: "gzlKeyword",
-  label: "gzlLabel",
 };
 
 interface Feature {

@@ -11,8 +11,6 @@ local function group_of(token)
     return "GzlStorage"
   elseif token.type == "variable" and token.modifiers.defaultLibrary then
     return "GzlBuiltin"
-  elseif token.type == "label" then
-    return "GzlLabel"
   end
 end
 
