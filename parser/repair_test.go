@@ -81,6 +81,12 @@ func TestMistakes(t *testing.T) {
 		{"xml", "<a>\n <b>one</«c»⟨b⟩>\n <d x=\"1\">two</d>\n</a>\n", `2:10: unexpected "c"; expected "b"`},
 		{"yaml", "a: \"b⟨\"⟩\nc: d\ne: \"f\"\n", `1:4: this string is not closed`},
 		{script, "if a; then\n  b <<E\nfi\nE\n  c\n⟨fi\n⟩", `1:1: this "if" has no "fi"`},
+		{"lua", "local M = {}⟨ do⟩\nreturn M\nend\n" + strings.Repeat("local function f() end\n", 40), `1:13: missing "do" at the end of the line`},
+		{"xml", "<a>\n <b «[»c='d'>e</b>\n</a>\n", `2:5: unexpected "["; expected "/>", an attribute name or ">"`},
+		{"xml", "<a>\n <b>c\n d</b⟨>⟩)>\n" + strings.Repeat(" <e>f</e>\n", 300) + "</a>\n", `3:6: missing ">" before ")"`},
+		{"xml", "<a>\n <b>c</b>\n <«\"»b>c\n </b>\n" + strings.Repeat(" <e>f</e>\n", 300) + "</a>\n", `3:3: unexpected '"'; expected a start name`},
+		{"shell", "if a 2>&«(»1; then\n  b\nfi\nc $(d)\n", `1:9: unexpected "("; expected a word`},
+		{"c", "F(a, \"b⟨\"⟩)\n" + strings.Repeat("int c(void) { return 1; }\n", 2000), `1:6: this string is not closed`},
 		// These fail far from the mistake.
 		{"go", "package p\nfunc a() {\n\tif b {\n\t\tc()⟨\n\t}⟩\n" + longLines + "}\n" + goTail, `3:7: this "{" is not closed`},
 		{"c", "void a() {\r\n  if (b) {\r\n    c();⟨\r\n  }⟩\r\n" + strings.Repeat("  d(1, 2);\r\n", 3000) + "}\r\n", `2:10: this "{" is not closed`},

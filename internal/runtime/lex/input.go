@@ -17,6 +17,8 @@ type Input struct {
 	Before Before
 	Origin int
 
+	Deleted int // how many bytes a repair has deleted just before the token that is being matched
+
 	// outcomes holds the points from which no token can end, as in
 	// Reps, "Maximal-munch tokenization in linear time" (1998). Without it a
 	// token that keeps failing at its very end takes quadratic time. It

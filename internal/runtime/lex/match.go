@@ -129,7 +129,7 @@ func (a *Automaton) counts(token table.TokenID, in *Input, end int) bool {
 // MayFollow reports whether a token may follow the character before pos.
 func (a *Automaton) MayFollow(token table.TokenID, in *Input, pos int) bool {
 	notAfter := a.tokens[token].NotAfter
-	return len(notAfter) == 0 || !inRanges(notAfter, in.Previous(pos))
+	return len(notAfter) == 0 || !inRanges(notAfter, in.Previous(pos-in.Deleted))
 }
 
 // matchAlone returns the end of a token that runs alone, or -1.

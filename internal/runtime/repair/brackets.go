@@ -124,6 +124,11 @@ func (s *search) byIndentation() (list []candidate) {
 	return list
 }
 
+// leavesBlock reports whether the indentation of the line that fails ends a bracket or a block that is still open.
+func (s *search) leavesBlock() bool {
+	return slices.ContainsFunc(s.byIndentation(), func(c candidate) bool { return c.at.Start >= s.lineStart(s.failure.Start) })
+}
+
 // A fit is how the brackets of a repaired line go with the indentation.
 type fit uint8
 
@@ -139,7 +144,10 @@ func (s *search) fit(c candidate) fit {
 	if c.end.pos > len(s.m.In.Text) {
 		return agrees
 	}
-	if s.endsInString(c) || s.maySwapQuotes(c) {
+	if s.endsInString(c) && !c.end.stuck {
+		c = s.tryUntil(c, s.lineEnd(c.end.pos, maxLineBytes)) // the trial may just have paused in a later string
+	}
+	if !c.survives() || s.endsInString(c) || s.maySwapQuotes(c) {
 		return unknownFit
 	}
 	first := c.edits[0].Pos
@@ -149,7 +157,10 @@ func (s *search) fit(c candidate) fit {
 	if before < 0 {
 		before = len(s.seen)
 	}
-	after := slices.DeleteFunc(s.observe(func() { s.tryUntil(c, failedEnd) }), func(t seenToken) bool { return t.Start < first })
+	after := slices.DeleteFunc(s.observe(func() { c = s.tryUntil(c, failedEnd) }), func(t seenToken) bool { return t.Start < first })
+	if !c.survives() {
+		return unknownFit // it closes a string far back, and its first trial ended before the failure
+	}
 	inserted := 0
 	for _, e := range c.edits {
 		if e.Kind == run.Insert {
@@ -159,6 +170,12 @@ func (s *search) fit(c candidate) fit {
 	worst := s.fitOfLine(s.lineStart(first), editedEnd, inserted, s.seen[:before], after)
 	if failedEnd > editedEnd {
 		worst = max(worst, s.fitOfLine(s.lineStart(s.failure.Start), failedEnd, 0, after))
+	}
+	if inserted == 0 && c.edits[0].Kind == run.Insert && s.leavesBlock() {
+		worst = max(worst, unknownFit)
+	}
+	if worst == invents && s.invented.edits == nil && s.pairs(s.insertedOpener(c.edits), string(s.textOf(&s.seen[len(s.seen)-1]))) {
+		s.invented = c
 	}
 	return worst
 }
@@ -188,9 +205,18 @@ func (s *search) fitOfLine(start, end, inserted int, tokens ...[]seenToken) fit 
 	return disagrees
 }
 
+// insertedOpener returns the first bracket or block that some edits open, or "".
+func (s *search) insertedOpener(edits []run.Edit) string {
+	for _, e := range edits {
+		if text := s.literal(e.Token); e.Kind == run.Insert && s.nesting(text) > 0 {
+			return text
+		}
+	}
+	return ""
+}
+
 func (s *search) inventsOpener(c candidate) bool {
-	opens := slices.ContainsFunc(c.edits, func(e run.Edit) bool { return e.Kind == run.Insert && s.nesting(s.literal(e.Token)) > 0 })
-	return opens && c.survives() && s.fit(c) == invents
+	return s.insertedOpener(c.edits) != "" && c.survives() && s.fit(c) == invents
 }
 
 // strayAtFailure returns the deletion of the token that fails, if that is a bracket before the end of a line which is right without it.
@@ -219,7 +245,7 @@ func (s *search) separatorBeforeLine() (candidate, bool) {
 	for _, e := range punctuation {
 		if s.isSeparator(e.Token) {
 			c := s.try(candidate{edits: []run.Edit{e}, at: &at[0]}, 4*nearBytes)
-			if c.survives() || c.reach > failed.Start && s.passesLine(failed.Start, c.reach) {
+			if c.survives() && !c.end.stuck || !c.survives() && c.reach > failed.Start && s.passesLine(failed.Start, c.reach) {
 				return c, true
 			}
 		}

@@ -124,8 +124,9 @@ func (s *search) removals(seen *seenToken) (edits []run.Edit) {
 			edits = append(edits, ignore)
 		}
 	}
-	// A stray quote makes one token of what were several, so it may be deleted alone.
-	if text := s.textOf(seen); len(text) > 1 && s.hasQuote(text[:1]) {
+	// A stray quote or bracket makes one token of what were several, so it may be deleted alone.
+	text, isLoose := s.textOf(seen), seen.Column == s.m.Tables.Columns.NoToken
+	if len(text) > 1 && (s.hasQuote(text[:1]) || isLoose && s.nesting(string(text[:1])) != 0) {
 		edits = append(edits, deletion(seen.Start, seen.Start+1))
 	}
 	return edits

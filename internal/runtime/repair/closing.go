@@ -242,5 +242,8 @@ func (s *search) stops(from, limit int) (stops []int) {
 const phraseWords = 4
 
 func isWordRune(r rune) bool {
-	return r == '_' || unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark)
+	if r < utf8.RuneSelf {
+		return r == '_' || '0' <= r && r <= '9' || 'a' <= r|0x20 && r|0x20 <= 'z'
+	}
+	return unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark)
 }

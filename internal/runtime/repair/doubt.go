@@ -3,10 +3,9 @@ package repair
 import (
 	"bytes"
 	"slices"
-	"unicode/utf8"
+	"strings"
 
 	"gzl/internal/runtime/run"
-	"gzl/internal/runtime/store"
 	"gzl/internal/runtime/tables"
 	"gzl/internal/table/editing"
 )
@@ -21,6 +20,13 @@ const DoubtBytes = 32 << 10
 
 // maxDoubts is how many of the latest doubts a repair tries.
 const maxDoubts = 3
+
+// Habits of writing that most languages share. They only decide where to doubt; the parser judges every repair.
+const (
+	escape            = `\`
+	signsBeforeValues = "=,$"
+	signsAfterValues  = ",;."
+)
 
 // A doubt is a line that seems to leave something open.
 type doubt struct {
@@ -110,7 +116,7 @@ func (d *doubter) find(list []doubt, markers editing.Markers, from, to int) []do
 		case markers.Interpolates:
 			found.marker, found.closer = d.afterInterpolation(markers.Pair, line, first, from), markers.Pair[1]
 		case markers.Pair[0] == markers.Pair[1]:
-			found.marker = d.afterOddQuote(markers.Pair[0], line, first, from)
+			found.marker = d.afterOddQuote(markers.Pair[0], line, from)
 		default:
 			found.marker = d.withinComment(markers.Pair, line, first)
 		}
@@ -123,12 +129,12 @@ func (d *doubter) find(list []doubt, markers editing.Markers, from, to int) []do
 
 // withinComment returns where a second comment seems to open within one that opens at a position, or -1.
 func (d *doubter) withinComment(markers editing.Pair, line, first int) int {
-	if first > line && !mayPrecedeOpener(d.text[first-1]) {
+	if first > line && !d.mayPrecedeOpener(d.text[first-1]) {
 		return -1
 	}
 	inside := first + len(markers[0])
 	end := d.index(markers[1], inside, DoubtBytes)
-	if i := bytes.Index(d.text[inside:max(inside, end)], []byte(markers[0])); i >= 0 && mayPrecedeOpener(d.text[inside+i-1]) {
+	if i := bytes.Index(d.text[inside:max(inside, end)], []byte(markers[0])); i >= 0 && d.mayPrecedeOpener(d.text[inside+i-1]) {
 		return inside + i
 	}
 	return -1
@@ -136,11 +142,11 @@ func (d *doubter) withinComment(markers editing.Pair, line, first int) int {
 
 // afterInterpolation returns the end of a line if that leaves an interpolation open, and the next line is no deeper. Otherwise it returns -1.
 func (d *doubter) afterInterpolation(markers editing.Pair, line, first, end int) int {
-	depth, opener, closer := 0, markers[0][len(markers[0])-1], markers[1][0]
-	for _, b := range d.text[first:end] {
-		depth += int(store.Bit(b == opener)) - int(store.Bit(b == closer && depth > 0))
+	text, opener := d.text[first:end], markers[0][len(markers[0])-1:]
+	if bytes.Count(text, []byte(opener)) <= bytes.Count(text, []byte(markers[1])) {
+		return -1 // as nearly all lines do, which spares reading them
 	}
-	if depth == 0 || end == len(d.text) || bytes.HasSuffix(bytes.TrimSpace(d.text[first:end]), []byte(`\`)) {
+	if end == len(d.text) || bytes.HasSuffix(bytes.TrimSpace(text), []byte(escape)) {
 		return -1
 	}
 	_, indent := indentation(d.text[:end], line)
@@ -149,7 +155,7 @@ func (d *doubter) afterInterpolation(markers editing.Pair, line, first, end int)
 	if nextIndent > indent {
 		return -1
 	}
-	open := d.leftOpen(line, end)
+	open, _ := d.leftOpen(line, end)
 	if len(open) == 0 {
 		return -1
 	}
@@ -160,16 +166,16 @@ func (d *doubter) afterInterpolation(markers editing.Pair, line, first, end int)
 }
 
 // afterOddQuote returns where the next quote is, if a line leaves a string open and that quote seems to open another. Otherwise it returns -1.
-func (d *doubter) afterOddQuote(quote string, line, first, end int) int {
-	if bytes.Count(d.text[first:end], []byte(quote))%2 == 0 && bytes.IndexByte(d.text[first:end], '\\') < 0 {
-		return -1
+func (d *doubter) afterOddQuote(quote string, line, end int) int {
+	if countQuotes(d.text[line:end], quote)%2 == 0 {
+		return -1 // as nearly all lines do, which spares reading them
 	}
-	if opens := d.oddQuote(quote, line, end); opens < 0 || !d.looksLikeOpener(quote, line, opens, end) {
+	open, firstQuote := d.leftOpen(line, end)
+	if !slices.ContainsFunc(open, func(o opened) bool { return o.Pair[0] == quote }) || !d.looksLikeOpener(line, firstQuote, end) {
 		return -1
 	}
 	// An interpolation over several lines leaves an odd quote on its first line and on its last.
-	open := d.leftOpen(line, end)
-	if len(open) == 0 || !open[len(open)-1].isString && d.endsWithBracket(line, end) || d.endsInterpolation(line, end) {
+	if !open[len(open)-1].isString && d.endsWithBracket(line, end) || d.endsInterpolation(line, end) {
 		return -1
 	}
 	if next := d.nextQuote(quote, end); next >= 0 && d.seemsToOpen(quote, next) {
@@ -178,16 +184,32 @@ func (d *doubter) afterOddQuote(quote string, line, first, end int) int {
 	return -1
 }
 
+// countQuotes counts those that are not escaped.
+func countQuotes(text []byte, quote string) (count int) {
+	for {
+		before, after, found := bytes.Cut(text, []byte(escape))
+		count += bytes.Count(before, []byte(quote))
+		if !found || len(after) == 0 {
+			return count
+		}
+		text = after[1:]
+	}
+}
+
 // endsWithBracket reports whether a line that is not blank ends by opening a bracket.
 func (d *doubter) endsWithBracket(line, end int) bool {
 	text := bytes.TrimSpace(d.text[line:end])
-	return bytes.LastIndexAny(text, "([{") == len(text)-1
+	return d.nesting(text[len(text)-1]) > 0
 }
 
 // endsInterpolation reports whether a line starts by closing an interpolation, perhaps after some brackets.
 func (d *doubter) endsInterpolation(line, end int) bool {
-	text := bytes.TrimLeft(d.text[line:end], " \t)]")
-	return slices.ContainsFunc(d.tables.Spanning(), func(m editing.Markers) bool { return m.Interpolates && startsWith(text, m.Pair[1]) })
+	for text := d.text[line:end]; len(text) > 0 && (text[0] <= ' ' || d.nesting(text[0]) < 0); text = text[1:] {
+		if slices.ContainsFunc(d.tables.Spanning(), func(m editing.Markers) bool { return m.Interpolates && startsWith(text, m.Pair[1]) }) {
+			return true
+		}
+	}
+	return false
 }
 
 // isClosedLater reports whether a string that is open at the end of a line seems meant to go on.
@@ -199,7 +221,7 @@ func (d *doubter) isClosedLater(quote string, end int) bool {
 // nextQuote returns the first quote after the end of a line that follows no backslash, or -1 if that is far away.
 func (d *doubter) nextQuote(quote string, end int) int {
 	next := d.index(quote, end, DoubtBytes)
-	for next >= 0 && d.text[next-1] == '\\' {
+	for next >= 0 && d.text[next-1] == escape[0] {
 		next = d.index(quote, next+1, end+DoubtBytes-next-1)
 	}
 	return next
@@ -209,47 +231,31 @@ func (d *doubter) nextQuote(quote string, end int) int {
 func (d *doubter) seemsToOpen(quote string, pos int) bool {
 	line := bytes.LastIndexByte(d.text[:pos], '\n') + 1
 	end, isNear := d.lineEnd(pos)
-	return isNear && (d.looksLikeOpener(quote, line, pos, end) || bytes.Count(d.text[pos:end], []byte(quote))%2 == 0)
-}
-
-// oddQuote returns the first of a line's quotes if they are odd in number, and else -1. It leaves out those after a backslash or between other quotes.
-func (d *doubter) oddQuote(quote string, line, end int) int {
-	first, isOpen := -1, false
-	for pos := line; pos < end; pos++ {
-		b := d.text[pos]
-		switch {
-		case b == '\\':
-			pos++
-		case bytes.HasPrefix(d.text[pos:end], []byte(quote)):
-			if first < 0 {
-				first = pos
-			}
-			isOpen = !isOpen
-			pos += len(quote) - 1
-		case !isOpen && b < utf8.RuneSelf && editing.IsQuoteMark(rune(b)) && (pos == line || mayPrecedeOpener(d.text[pos-1])):
-			pos += bytes.IndexByte(d.text[pos+1:end], b) + 1
-		}
-	}
-	if !isOpen {
-		return -1
-	}
-	return first
+	return isNear && (d.looksLikeOpener(line, quoteAt{quote, pos}, end) || bytes.Count(d.text[pos:end], []byte(quote))%2 == 0)
 }
 
 // looksLikeOpener reports whether the first quote of a line stands as one that opens a string does.
-func (d *doubter) looksLikeOpener(quote string, line, pos, end int) bool {
-	before, after := d.text[line:pos], d.text[pos+len(quote):end]
+func (d *doubter) looksLikeOpener(line int, q quoteAt, end int) bool {
+	before, after := d.text[line:q.pos], d.text[q.pos+len(q.text):end]
 	if len(bytes.TrimSpace(before)) == 0 {
-		return len(after) > 1 && after[0] > ' ' && bytes.IndexByte([]byte(")]},;."), after[0]) < 0
+		return len(after) > 1 && after[0] > ' ' && strings.IndexByte(signsAfterValues, after[0]) < 0 && d.nesting(after[0]) >= 0
 	}
-	if len(quote) > 1 && len(bytes.TrimSpace(after)) == 0 {
+	if len(q.text) > 1 && len(bytes.TrimSpace(after)) == 0 {
 		before = bytes.TrimSpace(before) // a blank often parts long text from its closing quotes
 	}
-	return mayPrecedeOpener(before[len(before)-1])
+	return d.mayPrecedeOpener(before[len(before)-1])
 }
 
-func mayPrecedeOpener(b byte) bool {
-	return b <= ' ' || b == '(' || b == '[' || b == '=' || b == ',' || b == '$'
+func (d *doubter) mayPrecedeOpener(b byte) bool {
+	return b <= ' ' || strings.IndexByte(signsBeforeValues, b) >= 0 || d.nesting(b) > 0
+}
+
+// nesting returns 1 for a character that opens a bracket of the grammar, -1 for one that closes it, and else 0.
+func (d *doubter) nesting(b byte) int {
+	if isWordRune(rune(b)) {
+		return 0
+	}
+	return nesting(d.tables.Pairs(), string(rune(b)))
 }
 
 // doubted returns the doubts at which a repair of the failure may begin. It reports false if it needs more text.

@@ -48,6 +48,7 @@ type search struct {
 	seen       []seenToken                            // from early to the failure
 	quote      []seenToken                            // the token just before early, if that opens a string
 	sorted     map[*tables.Candidates][]table.TokenID // see insertable
+	invented   candidate                              // an opener for the closer that fails, though the indentation shows none
 	budget     int
 	starved    bool
 }
@@ -77,7 +78,7 @@ func Repair(m *run.Machine, base *run.Snapshot, unread bool) run.Outcome {
 	given := s.creditAt(now)
 	s.budget = given - spent
 	if !isMended && !quiet && !s.starved && given >= minCredit && (fee == errorCost || given == maxCredit) {
-		best = s.find()
+		best = s.orInvented(s.find())
 	}
 	if !quiet && !unread && !s.starved {
 		best.edits[0].Error = s.report(best)

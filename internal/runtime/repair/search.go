@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"gzl/internal/runtime/run"
+	"gzl/internal/runtime/store"
 )
 
 const (
@@ -80,6 +81,16 @@ func (s *search) find() candidate {
 		return resync
 	}
 	return construct
+}
+
+// orInvented gives the closer that fails an opener, unless some other edit mends the text. The closer may
+// have followed the last thing that a text can hold, as a "return" at the top is in Lua, and then all the rest would fail.
+func (s *search) orInvented(best candidate) candidate {
+	mends := best.survives() && best.mistake != unknownConstruct && best.edits[0].Kind != run.Resync
+	if !mends && s.invented.survives() {
+		return s.invented
+	}
+	return best
 }
 
 // firstConvincing tries some lists of candidates, each drawn up only when it is needed. It stops at the first that gets far
@@ -177,7 +188,7 @@ func (s *search) tryOne(c candidate, near, far []candidate, siblings int) (_, _ 
 	switch {
 	case c.reach < goal:
 	case c.reach >= goal+nearBytes || s.passesLine(goal, c.reach):
-		if !c.movesQuotes || !s.leavesStringOpen(c) {
+		if !s.leavesStringOpen(c) {
 			far = addDistinct(far, 0, c)
 		}
 	case c.end.Candidates != nil && c.mistake == wrongTokens && !c.movesQuotes:
@@ -210,6 +221,7 @@ func (s *search) furthest(cheaper candidate, list []candidate) candidate {
 			list = addDistinct(list, 0, c)
 		}
 	}
+	slices.SortStableFunc(list, func(a, b candidate) int { return cmp.Compare(store.Bit(s.isUntested(a)), store.Bit(s.isUntested(b))) })
 	best := cheaper
 	for _, c := range list {
 		if c.reach > best.reach && (cheaper.edits == nil || c.reach-2*nearBytes > cheaper.reach) && !s.swapsCodeAndText(c) && !s.inventsOpener(c) {
@@ -217,6 +229,12 @@ func (s *search) furthest(cheaper candidate, list []candidate) candidate {
 		}
 	}
 	return best
+}
+
+// isUntested reports whether a candidate may survive only because all that it has read is one token, one choice or free text.
+func (s *search) isUntested(c candidate) bool {
+	at := c.end.Candidates
+	return c.survives() && (c.end.stuck || at != nil && at.Follow.Trivia == 0 && at.Tokens.Meets(s.vocabulary.Text))
 }
 
 // bestResync returns the resync that gets furthest, skipping up to a few tokens first.

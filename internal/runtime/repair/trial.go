@@ -268,12 +268,18 @@ func (s *search) editable(after []run.Edit, seen []seenToken, count int) (tokens
 // leavesStringOpen reports whether a candidate leaves a string open at the end of the line.
 // That would get far, by making the text mean nothing.
 func (s *search) leavesStringOpen(c candidate) bool {
+	if !c.movesQuotes && s.insertedOpener(c.edits[len(c.edits)-1:]) == "" {
+		return false
+	}
 	// A line that is longer than this is minified.
 	end := s.lineEnd(c.edits[len(c.edits)-1].End, Backup)
 	seen := s.observe(func() { c = s.tryUntil(c, end) })
 	// A lookahead may have read past the end of the line, and failed there.
 	i := slices.IndexFunc(seen, func(token seenToken) bool { return token.End > end })
-	return s.endsInString(c) || i >= 0 && (seen[i].Start < end || s.vocabulary.Encloses(seen[i].candidates))
+	if s.endsInString(c) || i < 0 || !c.movesQuotes {
+		return s.endsInString(c)
+	}
+	return seen[i].Start < end && !s.vocabulary.Text.Has(seen[i].token()) || s.vocabulary.Encloses(seen[i].candidates)
 }
 
 // swapsCodeAndText reports whether a candidate that changes the quotes fails again soon after a string

@@ -78,6 +78,14 @@ func (m *Machine) isInserted(w *walker) bool {
 	return e.Kind == Insert && e.Pos == w.pos && tables.ColumnOf(e.Token) == w.next.Column
 }
 
+// deletedBefore returns how many bytes the last edit has deleted just before a walker.
+func (m *Machine) deletedBefore(w *walker) int {
+	if w.edit == 0 || m.Edits[w.edit-1].Kind != Delete || m.Edits[w.edit-1].End != w.pos {
+		return 0
+	}
+	return w.pos - m.Edits[w.edit-1].Pos
+}
+
 // pass moves a walker past an edit. After the last one, the parse pauses as soon as it can.
 func (m *Machine) pass(w *walker, e *Edit) {
 	w.edit++

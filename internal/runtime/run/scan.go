@@ -66,7 +66,9 @@ func (m *Machine) scanText(w *walker, c *tables.Candidates, measured bool) Outco
 		w.pos, w.scanner.line.aligned = quick.Start, false // past trivia that needs no record
 		return goOn
 	}
+	m.In.Deleted = m.deletedBefore(w)
 	match, ok := m.match(w, c, quick)
+	m.In.Deleted = 0
 	if m.In.Starved {
 		return Starved
 	}

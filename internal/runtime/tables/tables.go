@@ -39,6 +39,7 @@ type Tables struct {
 	Vocabulary  func() *Vocabulary
 	Spanning    func() []editing.Markers // see editing.Spanning
 	LineComment func() string
+	Pairs       func() []editing.Pair
 
 	ahead atomic.Pointer[Automaton]
 	spent atomic.Bool
@@ -85,6 +86,7 @@ func New(n *network.Network, program *lex.Program, form output.Form) *Tables {
 	t.Records = newRecords(n, form, f.painter)
 	t.Vocabulary = sync.OnceValue(t.newVocabulary)
 	t.Spanning = sync.OnceValue(func() []editing.Markers { return editing.Spanning(t.Net.Grammar) })
+	t.Pairs = sync.OnceValue(func() []editing.Pair { return editing.Pairs(t.Net.Grammar) })
 	t.LineComment = sync.OnceValue(func() string { return editing.LineComment(t.Net.Grammar) })
 	t.Parse = newAutomaton()
 	t.ahead.Store(f.newLookahead(1))

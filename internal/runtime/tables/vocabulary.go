@@ -65,7 +65,7 @@ func (t *Tables) newVocabulary() *Vocabulary {
 		Trivia:    net.NewTokenSet(),
 		spellings: editing.Spellings(net.Grammar),
 		uses:      make([]int, net.Stop+1),
-		Pairs:     sync.OnceValue(func() []editing.Pair { return editing.Pairs(net.Grammar) }),
+		Pairs:     t.Pairs,
 		Clauses:   sync.OnceValue(func() []string { return editing.Clauses(net.Grammar) }),
 		Phrases:   sync.OnceValue(t.phrases),
 	}
