@@ -55,12 +55,12 @@ func (m *mapper) entryInformation(e workbench.Entry) protocol.SymbolInformation 
 	}
 }
 
-func grammarFolds(ctx context.Context, r *request, _ *protocol.FoldingRangeParams) ([]protocol.FoldingRange, error) {
+func grammarFolds(ctx context.Context, r *request, _ *protocol.FoldingRangeParams) (any, error) {
 	view, err := r.ownView(ctx)
 	if err != nil {
 		return nil, err
 	}
 	return r.foldingRanges(lists.Map(view.Folds(), func(f workbench.Fold) ide.Fold {
-		return ide.Fold{Start: f.Span.Start, End: f.Span.End, Comment: f.Comment}
+		return ide.Fold{Line: r.text.Position(f.Span.Start).Line, LastLine: r.text.Position(f.Span.End).Line, Comment: f.Comment}
 	})), nil
 }

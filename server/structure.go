@@ -2,13 +2,14 @@ package server
 
 import (
 	"context"
+	"strconv"
 
 	"go.lsp.dev/protocol"
 
 	"gzl/internal/ide"
 )
 
-func sampleFolds(ctx context.Context, r *request, _ *protocol.FoldingRangeParams) ([]protocol.FoldingRange, error) {
+func sampleFolds(ctx context.Context, r *request, _ *protocol.FoldingRangeParams) (any, error) {
 	structure, err := r.structure(ctx)
 	if structure == nil {
 		return nil, err
@@ -17,22 +18,28 @@ func sampleFolds(ctx context.Context, r *request, _ *protocol.FoldingRangeParams
 }
 
 // foldingRanges converts as many folds as the client takes.
-func (r *request) foldingRanges(folds []ide.Fold) []protocol.FoldingRange {
+// It writes the JSON itself, since a large file has thousands and an editor asks after each edit.
+func (r *request) foldingRanges(folds []ide.Fold) rawJSON {
+	const usualFoldBytes = 40
 	if limit := r.client.maxFolds; limit > 0 && len(folds) > limit {
 		folds = ide.Largest(folds, limit)
 	}
-	list := make([]protocol.FoldingRange, len(folds))
-	starts := r.cursor()
-	for i, fold := range folds {
-		start := r.text.toClient(starts.position(fold.Start))
-		ends := *starts
-		ends.buffer = nil // it may read on without spoiling what lies ahead of starts
-		list[i] = protocol.FoldingRange{StartLine: uint32(start.Line), EndLine: uint32(r.text.toClient(ends.position(fold.End)).Line)}
-		if fold.Comment {
-			list[i].Kind = protocol.FoldingRangeKindComment
-		}
+	out := append(make(rawJSON, 0, usualFoldBytes*len(folds)), '[')
+	addLine := func(key string, line int) {
+		out = strconv.AppendInt(append(out, key...), int64(r.text.toClient(highlight.Position{Line: line}).Line), 10)
 	}
-	return list
+	for i, fold := range folds {
+		if i > 0 {
+			out = append(out, ',')
+		}
+		addLine(`{"startLine":`, fold.Line)
+		addLine(`,"endLine":`, fold.LastLine)
+		if fold.Comment {
+			out = append(out, `,"kind":"comment"`...)
+		}
+		out = append(out, '}')
+	}
+	return append(out, ']')
 }
 
 func selectionRanges(ctx context.Context, r *request, params *protocol.SelectionRangeParams) ([]*protocol.SelectionRange, error) {

@@ -10,82 +10,145 @@ import (
 	"gzl/internal/table"
 )
 
-// A Fold keeps the line of Start in sight, and hides the lines after it through that of End.
+// A Fold keeps one line in sight, and hides the lines after it through the last. Lines count from 0, and a lone CR ends one.
 type Fold struct {
-	Start, End int
-	Comment    bool
+	Line, LastLine int
+	Comment        bool
 
-	from int // where its node or comment starts
+	start int // of its node or comment
 }
 
-// Folds returns at most one fold for each line, in order: the innermost node
-// or run of comments that starts there and ends on a later line.
+// Folds returns at most one fold for each line, in order: the innermost node or run of comments
+// that starts there and ends on a later line. Only those that reach into several pieces are worked out here.
 func (s *Structure) Folds() []Fold {
-	text := pieces.Bytes(s.Text.Slice(0, s.Text.Len()))
-	var folds []Fold
+	firstLines, count := s.firstLines(), 0
+	for _, p := range s.Pieces {
+		count += len(p.Value.folds) + len(p.Value.comments) + len(p.Value.begun)
+	}
+	f := folder{text: s.Text, folds: make([]Fold, 0, count), lineAt: func(offset int) int {
+		i := s.Index(offset)
+		return firstLines[i] + s.Pieces[i].Value.lineAt(offset-s.Pieces[i].Start)
+	}}
 	for i, p := range s.Pieces {
-		for _, n := range p.Value.nodes {
-			if n.Later && !n.Earlier {
-				n.heads = s.headsOf(i, n)
-				folds = n.addFold(folds, text, s.Range(i, n.Extent))
-			}
+		for _, n := range p.Value.begun {
+			n.heads = s.headsOf(i, n)
+			f.addNode(n, s.Range(i, n.Extent))
 		}
 		for _, fold := range p.Value.folds {
-			folds = append(folds, Fold{Start: p.Start + fold.Start, End: p.Start + fold.End, from: p.Start + fold.from})
+			f.insert(Fold{firstLines[i] + fold.Line, firstLines[i] + fold.LastLine, fold.Comment, p.Start + fold.start})
+		}
+		for _, run := range p.Value.comments {
+			f.addComment(Range{Start: p.Start + run.Start, End: p.Start + run.End})
 		}
 	}
-	folds = append(folds, s.commentFolds(text)...)
-	slices.SortFunc(folds, func(a, b Fold) int {
-		return cmp.Or(byStart(a, b), cmp.Compare(b.from, a.from), cmp.Compare(a.End, b.End))
-	})
-	return slices.CompactFunc(folds, func(a, b Fold) bool { return a.Start == b.Start })
+	f.add(f.run, true)
+	return f.folds
 }
 
-// wholeFolds returns those of the nodes that lie within one piece.
-func wholeFolds(text pieces.Bytes, nodes []node) (folds []Fold) {
+// firstLines returns the line that each piece starts on.
+func (s *Structure) firstLines() []int {
+	lines := make([]int, len(s.Pieces))
+	for i := 1; i < len(lines); i++ {
+		before := &s.Pieces[i-1].Value
+		lines[i] = lines[i-1] + len(before.lineStarts)
+		if before.endsWithCR && s.Pieces[i].Value.startsWithLF {
+			lines[i]--
+		}
+	}
+	return lines
+}
+
+// pieceFolds are what one piece can say of folds. Its lines and offsets count from its start.
+type pieceFolds struct {
+	folds    []Fold
+	begun    []node  // those that begin here and end in a later piece
+	comments []Range // the first and the last run, which may go on in other pieces
+
+	lineStarts               []int32 // of all lines but the first
+	startsWithLF, endsWithCR bool
+}
+
+func readFolds(t *pieces.Tree, nodes []node) pieceFolds {
+	p := pieceFolds{startsWithLF: bytes.HasPrefix(t.Text, []byte("\n")), endsWithCR: bytes.HasSuffix(t.Text, []byte("\r"))}
+	for i, b := range t.Text {
+		if b == '\n' || b == '\r' && !bytes.HasPrefix(t.Text[i+1:], []byte("\n")) {
+			p.lineStarts = append(p.lineStarts, int32(i+1))
+		}
+	}
+	f := folder{text: pieces.Bytes(t.Text), lineAt: p.lineAt}
 	for _, n := range nodes {
 		if !n.Divided() {
-			folds = n.addFold(folds, text, Range{Start: int(n.Start), End: int(n.End)})
+			f.addNode(n, Range{Start: int(n.Start), End: int(n.End)})
+		} else if !n.Earlier {
+			p.begun = append(p.begun, n)
 		}
 	}
-	return folds
-}
-
-// addFold adds the fold of a node that lies at r, if it has one. The root's first line is a heading only if it starts with a token, such as a bracket.
-func (n *node) addFold(folds []Fold, text pieces.Bytes, r Range) []Fold {
-	if n.heads.isList() || n.parent < 0 && !n.heads.token {
-		return folds
-	}
-	return addFold(folds, text, withoutClosingLine(text, trimmed(text, r)), false)
-}
-
-// addFold adds nothing for a range within one line.
-func addFold(folds []Fold, text []byte, r Range, comment bool) []Fold {
-	if lineEnd := bytes.IndexAny(text[r.Start:r.End], "\r\n"); lineEnd >= 0 {
-		return append(folds, Fold{r.Start + lineEnd, r.End, comment, r.Start})
-	}
-	return folds
-}
-
-func (s *Structure) commentFolds(text pieces.Bytes) (folds []Fold) {
-	var run Range
-	for _, p := range s.Pieces {
-		for _, comment := range p.Value.comments {
-			r := trimmed(text, p.Place(comment))
-			if !continues(text, run, r) {
-				folds, run = addFold(folds, text, run, true), r
-			}
-			run.End = r.End
+	for _, span := range t.Comments {
+		comment := trimmed(f.text, Range{Start: int(span.Start), End: int(span.End)})
+		if p.comments == nil && f.run.Start < f.run.End && !f.continuesRun(comment) {
+			p.comments, f.run = []Range{f.run}, Range{}
 		}
+		f.addComment(comment)
 	}
-	return addFold(folds, text, run, true)
+	if f.run.Start < f.run.End {
+		p.comments = append(p.comments, f.run)
+	}
+	p.folds = f.folds
+	return p
 }
 
-// continues reports whether a comment follows others with no blank line between.
-func continues(text []byte, run, next Range) bool {
-	gap := text[run.End:next.Start]
-	return run.Start < run.End && len(bytes.TrimSpace(gap)) == 0 &&
-		bytes.Count(gap, []byte("\n")) < 2 && bytes.Count(gap, []byte("\r")) < 2
+func (p *pieceFolds) lineAt(offset int) int {
+	line, _ := slices.BinarySearch(p.lineStarts, int32(offset+1))
+	return line
+}
+
+// A folder collects the folds of a piece, or of a whole text.
+type folder struct {
+	text   pieces.Text
+	lineAt func(offset int) int
+	folds  []Fold
+	run    Range // of comments; it is added once it has ended
+}
+
+// addNode adds the fold of a node, if it has one. The root's first line is a heading only if it starts with a token, such as a bracket.
+func (f *folder) addNode(n node, at Range) {
+	if !n.heads.isList() && (n.parent >= 0 || n.heads.token) && f.lineAt(at.Start) < f.lineAt(at.End) {
+		f.add(withoutClosingLine(f.text, trimmed(f.text, at)), false)
+	}
+}
+
+func (f *folder) addComment(at Range) {
+	if !f.continuesRun(at) {
+		f.add(f.run, true)
+		f.run = at
+	}
+	f.run.End = at.End
+}
+
+// continuesRun reports whether a comment follows others with no blank line between.
+func (f *folder) continuesRun(next Range) bool {
+	return f.run.Start < f.run.End && f.lineAt(next.Start) <= f.lineAt(f.run.End)+1 &&
+		len(bytes.TrimSpace(f.text.Slice(f.run.End, next.Start))) == 0
+}
+
+// add adds nothing for a range within one line.
+func (f *folder) add(at Range, comment bool) {
+	if fold := (Fold{f.lineAt(at.Start), f.lineAt(at.End), comment, at.Start}); fold.Line < fold.LastLine {
+		f.insert(fold)
+	}
+}
+
+// insert keeps the innermost fold of each line. Folds come nearly in order, so it searches from the end.
+func (f *folder) insert(fold Fold) {
+	i := len(f.folds)
+	for i > 0 && f.folds[i-1].Line > fold.Line {
+		i--
+	}
+	if i == 0 || f.folds[i-1].Line < fold.Line {
+		f.folds = slices.Insert(f.folds, i, fold)
+	} else if rival := f.folds[i-1]; cmp.Or(fold.start-rival.start, rival.LastLine-fold.LastLine) > 0 {
+		f.folds[i-1] = fold
+	}
 }
 
 // heads are the first children of a node.
@@ -137,25 +200,32 @@ const closerLength = 80
 
 // withoutClosingLine leaves a last line of nothing but punctuation in sight,
 // since the next fold may start there, as in "} else {".
-func withoutClosingLine(text []byte, r Range) Range {
-	tail := max(r.Start, r.End-closerLength)
-	lineBreak := bytes.LastIndexAny(text[tail:r.End], "\r\n")
-	if lineBreak < 0 || bytes.ContainsFunc(text[tail+lineBreak:r.End], isWord) {
-		return r
-	}
-	r.End = tail + lineBreak
-	if r.End > r.Start && text[r.End] == '\n' && text[r.End-1] == '\r' {
-		r.End--
+func withoutClosingLine(text pieces.Text, r Range) Range {
+	tail := text.Slice(max(r.Start, r.End-closerLength), r.End)
+	lineBreak := bytes.LastIndexAny(tail, "\r\n")
+	if lineBreak >= 0 && !bytes.ContainsFunc(tail[lineBreak:], isWord) {
+		r.End -= len(tail) - lineBreak // within a CRLF is still on the line before
 	}
 	return r
 }
 
 func isWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
-// Largest returns the n largest folds, in order.
+// Largest returns the n folds that hide the most lines, in order.
 func Largest(folds []Fold, n int) []Fold {
-	slices.SortStableFunc(folds, func(a, b Fold) int { return cmp.Compare(b.End-b.Start, a.End-a.Start) })
-	return slices.SortedFunc(slices.Values(folds[:n]), byStart)
+	sizes := make([]int, len(folds))
+	for i, fold := range folds {
+		sizes[i] = fold.LastLine - fold.Line
+	}
+	slices.Sort(sizes)
+	least := sizes[len(sizes)-n]
+	larger, _ := slices.BinarySearch(sizes, least+1)
+	room := n - (len(sizes) - larger) // for those of the least size
+	return slices.DeleteFunc(folds, func(fold Fold) bool {
+		size := fold.LastLine - fold.Line
+		if size == least {
+			room--
+		}
+		return size < least || size == least && room < 0
+	})
 }
-
-func byStart(a, b Fold) int { return cmp.Compare(a.Start, b.Start) }

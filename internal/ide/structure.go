@@ -25,9 +25,8 @@ type Structure struct {
 
 // A section is what a Structure keeps of one piece.
 type section struct {
-	nodes    []node // the visible nodes that hold more than one token, each before its children
-	comments []pieces.Span
-	folds    []Fold // of the nodes that are not divided, from the piece's start
+	nodes []node // the visible nodes that hold more than one token, each before its children
+	pieceFolds
 }
 
 type node struct {
@@ -70,7 +69,7 @@ func readSection(t *pieces.Tree) section {
 			open, current = append(open, n), int32(len(nodes)-1)
 		}
 	}
-	return section{slices.Clone(nodes), t.Comments, wholeFolds(t.Text, nodes)}
+	return section{slices.Clone(nodes), readFolds(t, nodes)}
 }
 
 // trimmed returns a range without the blanks that its last token ends with.

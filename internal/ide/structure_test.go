@@ -63,17 +63,27 @@ func TestPiecesAgreeWithAWholeParse(t *testing.T) {
 	}
 }
 
-func TestFoldsAcrossPieces(t *testing.T) {
+func TestFoldsDoNotDependOnPieces(t *testing.T) {
 	texts := longTexts(t)
-	for language, want := range map[string]struct {
-		count int
-		tail  string // what the first fold leaves in sight
-	}{"javascript": {201, "\n})().f\n"}, "python": {401, "\n    ]\n  # c\n\nx = 1\n"}} {
+	texts["go"] += strings.Repeat("// a\n// b\nvar a = T{ // c\n\t// d\n}\n\n", 50)
+	for language, text := range texts {
 		g, _ := grammars.Load(language)
-		s, _ := ReadStructure(t.Context(), g, nil, pieces.Bytes(texts[language]))
-		folds := s.Folds()
-		if tail := texts[language][folds[0].End:]; len(folds) != want.count || tail != want.tail {
-			t.Errorf("%s: %d folds, the first followed by %.60q", language, len(folds), tail)
+		folds := func(step int, lineEnd string) (list [][2]int) {
+			cutter := pieces.NewCutter(g, readSection).WithStep(step)
+			s, _ := ReadStructure(t.Context(), g, &Structure{grammar: g, cutter: cutter}, pieces.Bytes(strings.ReplaceAll(text, "\n", lineEnd)))
+			for _, fold := range s.Folds() {
+				list = append(list, [2]int{fold.Line, fold.LastLine})
+			}
+			return list
+		}
+		whole := folds(1<<20, "\n")
+		if want, known := map[string]int{"javascript": 201, "python": 401}[language]; known && len(whole) != want {
+			t.Errorf("%s: %d folds, not %d", language, len(whole), want)
+		}
+		for step, lineEnd := range map[int]string{3: "\r\n", 20: "\n", 512: "\r\n"} {
+			if got := folds(step, lineEnd); !slices.Equal(got, whole) {
+				t.Errorf("%s in steps of %d:\n got %v\nwant %v", language, step, got[:min(len(got), 9)], whole[:min(len(whole), 9)])
+			}
 		}
 	}
 }

@@ -210,7 +210,7 @@ func TestNamesInBlocks(t *testing.T) {
 		trial.Result, _ = trial.compile(reference.RootFile)
 		if f := trial.judgeNames(editedBlocks(trial.reference, seed)); f != nil {
 			counts[f.kind]++
-			if counts[f.kind] <= *perKind {
+			if counts[f.kind] <= max(*perKind, 1) {
 				t.Errorf("seed %d: %s on %q\n%s%s", seed, f.kind, f.text, source[len(blocks):], f.detail)
 			}
 		}
