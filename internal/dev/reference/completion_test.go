@@ -14,15 +14,35 @@ import (
 
 const (
 	completedSentences = 6
-	maxContinuations   = 1000 // texts that are tried to bear out one completion
+	maxSpacings        = 3    // texts that differ only in their blanks and are all followed up
+	maxContinuations   = 3000 // texts that are tried to bear out one completion
 )
 
 // TestCompletion completes at each place between the words of valid texts. The keyword that stands there must be
 // offered. The reference must read each one that is offered as that keyword, in some text that goes on from it.
 func TestCompletion(t *testing.T) {
+	counts := completeAll(t, reference.Features)
+	if *seeds >= 400 && counts["completions "+continued] < counts["completions"]*8/10 {
+		t.Error("too few completions were continued to a valid text")
+	}
+}
+
+// withoutConditions are the features that cannot leave a part of a grammar without a text, as `$eof "a"` does, or a token that hides another.
+var withoutConditions = []reference.Feature{
+	"repetitions", "ranks", "levels", "levels across rules", "hidden left recursion", "$rest",
+	"slots", "labels", "hidden rules", "$never", "trivia", "bare separators",
+}
+
+func TestEveryCompletionGoesOn(t *testing.T) {
+	if counts := completeAll(t, withoutConditions); counts["completions "+continued] < counts["completions"] {
+		t.Error("some completions were not continued to a valid text")
+	}
+}
+
+func completeAll(t *testing.T, features []reference.Feature) tally {
 	counts := tally{}
 	for seed := *firstSeed; seed < *firstSeed+*seeds/8; seed++ {
-		source := reference.Draw(seed, reference.Features).Source
+		source := reference.Draw(seed, features).Source
 		g, err := reference.New(source)
 		result, _ := analysis.CompileText(t.Context(), source)
 		if err != nil || result == nil || result.Parser == nil {
@@ -53,9 +73,9 @@ func TestCompletion(t *testing.T) {
 					counts["completions"]++
 					outcome := bearOut(g, text[:k.Start], k.Text)
 					counts["completions "+outcome]++
-					if outcome == onlyRead && !logged {
+					if outcome != continued && !logged {
 						logged = true
-						t.Logf("seed %d: no valid text was found that goes on from %q with %q\n%s", seed, text[:k.Start], k.Text, source)
+						t.Logf("seed %d: %s: %q after %q\n%s", seed, outcome, k.Text, text[:k.Start], source)
 					}
 					if outcome == refused {
 						t.Errorf("seed %d: %q cannot follow %q\n%s", seed, k.Text, text[:k.Start], source)
@@ -65,9 +85,7 @@ func TestCompletion(t *testing.T) {
 		}
 	}
 	t.Logf("\n%s", counts)
-	if *seeds >= 400 && counts["completions "+continued] < counts["completions"]*8/10 {
-		t.Error("too few completions were continued to a valid text")
-	}
+	return counts
 }
 
 // begins reports whether a phrase starts with a keyword.
@@ -93,6 +111,7 @@ func validTexts(g *reference.Grammar, seed uint64) (texts []string) {
 const (
 	continued = "continued to a valid text"
 	onlyRead  = "read as keywords, but no valid text was found"
+	deadEnd   = "read as keywords, but the grammar refuses every way on"
 	refused   = "refused"
 )
 
@@ -101,7 +120,7 @@ const (
 func bearOut(g *reference.Grammar, before, phrase string) string {
 	start, rng := before+phrase, rand.New(rand.NewPCG(1, 2))
 	queue := []reference.Continuation{{Text: start}}
-	outcome, seen := refused, map[string]bool{}
+	outcome, seen, spacings := refused, map[string]bool{}, map[string]int{}
 	for len(queue) > 0 && len(seen) < maxContinuations {
 		text := queue[0].Text
 		queue = queue[1:]
@@ -123,10 +142,15 @@ func bearOut(g *reference.Grammar, before, phrase string) string {
 				queue = append(queue, reference.Continuation{Text: text + string(c)}, reference.Continuation{Text: text + " " + string(c)})
 			}
 		}
-		if err == nil && (text == start || isRead && reading.Read >= len(strings.TrimSpace(text))) {
+		words := strings.Join(strings.Fields(text), "")
+		if err == nil && spacings[words] < maxSpacings && (text == start || isRead && reading.Read >= len(strings.TrimSpace(text))) {
+			spacings[words]++
 			queue = append(queue, g.Continuations(rng, text)...)
 			slices.SortStableFunc(queue, func(a, b reference.Continuation) int { return 2*(a.Left-b.Left) + len(a.Text) - len(b.Text) })
 		}
+	}
+	if outcome == onlyRead && len(queue) == 0 {
+		return deadEnd
 	}
 	return outcome
 }

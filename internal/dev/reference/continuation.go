@@ -11,8 +11,13 @@ type Continuation struct {
 	Left int // the fewest moves that would still be needed, if predicates and layout allowed them
 }
 
-// separators are what may have to stand between two tokens. Trivia is drawn for the first.
-var separators = []string{"", "", " ", "\n", "\n ", "\n  ", "\n   ", "\n>"}
+// separators are what may have to stand between two tokens. Trivia is drawn after the first few.
+var separators = []string{"", "", "", "", " ", "\n", "\n ", "\n  ", "\n   ", "\n>"}
+
+const drawnSeparators = 3
+
+// withinTrivia stands for the moves that are left once a trivia rule has ended.
+const withinTrivia = 20
 
 // Continuations returns a text with each token added that a parse of all of it can read next.
 func (g *Grammar) Continuations(rng *rand.Rand, text string) (all []Continuation) {
@@ -24,6 +29,7 @@ func (g *Grammar) Continuations(rng *rand.Rand, text string) (all []Continuation
 	for _, c := range in.lastColumns {
 		for _, l := range c.shifts {
 			t, left := l.move.to.term.token, g.exit(l.move.to)+g.exitOfCallers(l.from.call, map[*call]int{})
+			left += withinTrivia * flag(c.inTrivia)
 			if !slices.Contains(tokens, t) {
 				tokens, least[t] = append(tokens, t), left
 			}
@@ -34,7 +40,7 @@ func (g *Grammar) Continuations(rng *rand.Rand, text string) (all []Continuation
 		for i, separator := range separators {
 			w := &writer{Grammar: g, Rand: rng, layout: in.lastLayout, between: 1<<len(g.trivia) - 1}
 			w.WriteString(text + separator)
-			if i == 0 && len(g.trivia) > 0 {
+			if i < drawnSeparators && len(g.trivia) > 0 {
 				w.gap()
 			}
 			if t.pattern != "" {
@@ -68,12 +74,17 @@ func (r *reader) noteColumn() {
 	if r.pos > r.lastPos {
 		r.lastPos, r.lastLayout, r.lastColumns = r.pos, r.layout, nil
 	}
-	r.lastColumns = append(r.lastColumns, r.open)
+	r.lastColumns = append(r.lastColumns, lastColumn{r.open, r.goal == mostTokens})
 }
 
 // A frontier is where the reading of a text has got to.
 type frontier struct {
 	lastPos     int
 	lastLayout  layout
-	lastColumns []*column
+	lastColumns []lastColumn
+}
+
+type lastColumn struct {
+	*column
+	inTrivia bool
 }
