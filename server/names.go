@@ -92,7 +92,7 @@ func sampleHighlights(ctx context.Context, r *request, params *protocol.Document
 	if t == nil {
 		return nil, err
 	}
-	return lists.Map(t.name.Alike(), func(n names.Name) protocol.DocumentHighlight {
+	return lists.Map(t.name.Occurrences(), func(n names.Name) protocol.DocumentHighlight {
 		highlight := protocol.DocumentHighlight{Range: t.location(n).Range, Kind: protocol.DocumentHighlightKindRead}
 		if n.Writes() {
 			highlight.Kind = protocol.DocumentHighlightKindWrite

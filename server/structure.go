@@ -6,6 +6,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"gzl/highlight"
 	"gzl/internal/ide"
 )
 

@@ -11,7 +11,7 @@ import (
 // Complete returns at most so many of the declarations that a name in place of a range of f could mean,
 // if their texts are wanted: the innermost first. It finds none where no use of a name can stand.
 func (p Project) Complete(ctx context.Context, f *File, word Range, wanted func(string) bool, most int) ([]Name, error) {
-	n, ok, err := p.trialUse(ctx, f, word)
+	n, ok, err := p.placeholderUse(ctx, f, word)
 	if !ok {
 		return nil, err
 	}
@@ -31,18 +31,18 @@ func (p Project) Complete(ctx context.Context, f *File, word Range, wanted func(
 		}
 		return true
 	}
-	n.inView(key{}, func(v view) bool { return offer(v.scope, n.lookUp) })
+	n.searchScopes(key{}, func(v view) bool { return offer(v.scope, n.lookUp) })
 	folder := p.folderOf(f)
 	for _, m := range p {
 		if m.File != f {
-			offer(&m.index.scopes[0], func(k key) (Name, bool) { return m.shown(k, folder) })
+			offer(&m.index.scopes[0], func(k key) (Name, bool) { return m.exported(k, folder) })
 		}
 	}
 	return found, nil
 }
 
-// trialUse reads a file again with a known name in place of a range, which then has a scope and a namespace. It reports false if that is no use.
-func (p Project) trialUse(ctx context.Context, f *File, word Range) (n Name, ok bool, err error) {
+// placeholderUse reads a file again with a known name in place of a range, which then has a scope and a namespace. It reports false if that is no use.
+func (p Project) placeholderUse(ctx context.Context, f *File, word Range) (n Name, ok bool, err error) {
 	known, ok := p.anyDeclared()
 	if !ok {
 		return n, false, nil
@@ -58,7 +58,7 @@ func (p Project) trialUse(ctx context.Context, f *File, word Range) (n Name, ok 
 	}
 	ok = try(pieces.Replace(f.Text(), word, []byte(known)))
 	if ok && n.File.list.Broken() && !isBlank(f.lineBefore(word.Start)) {
-		// A repair may have made room for the name. At the start of a line that only ends what was left unfinished above.
+		// The name may parse only thanks to a repair. That is no fault at the start of a line, where the repair ends an unfinished line above.
 		probe, _ := f.list.Probe(ctx, word.Start)
 		ok = probe == nil || !probe.Refuses(known)
 	} else if !ok && err == nil {

@@ -139,7 +139,7 @@ func (f *File) Outline() iter.Seq[Name] {
 	}
 }
 
-// mayBeListed is as much of Outline's test as a piece can decide alone.
+// mayBeListed rules out the names that are in no outline, whatever the other pieces hold.
 func (n Name) mayBeListed() bool {
 	m, r := n.mention(), n.rule()
 	switch {

@@ -153,13 +153,13 @@ func TestTheEndOfANodeChangesItsStart(t *testing.T) {
 
 // An edit may move the end of the node after which a name is visible, and leave every scope and declaration as it was.
 func TestAnEditMovesWhereANameBecomesVisible(t *testing.T) {
-	lang := names.Of(specimen.Compile(t, `s -> b*; b -> "{" (d | g | u | ",")* "}"; d -> "+" x "(" (d | g | u | ",")* ")"; g -> x "="; u -> x;
+	lang := names.Of(specimen.Compile(t, `s -> b*; b -> "{" (d | g | u | ",")* "}"; d -> "+" x? "(" (d | g | u | ",")* ")"; g -> x "="; u -> x;
 		x: /[a-z]/; @scope b; @use x; @declare type (after d) d.x; @declare function (implicit) g.x;`).Grammar)
 	filler := strings.NewReplacer("~", strings.Repeat(",", 5000))
 	for _, pair := range [][2]string{
 		{"{~+a(a=,)~}", "{~+a()a=,~}"},
-		{"{+a(~,,,,~a,a=~),}", "{+a(~)+b(~a,a=~),}"},
-		{"{+a(~+b(,,,)~a,a=~),}", "{+a(~),,+b(,~a,a=~),}"},
+		{"{+a(~,,,,~a~),}", "{+a(~),+(~a~),}"},
+		{"{+a(~,,,,~a=~),}", "{+a(~),+(~a=~),}"},
 	} {
 		old, _ := lang.Read(t.Context(), []byte(filler.Replace(pair[0])))
 		checkUpdate(t, lang, old, []byte(filler.Replace(pair[1])))

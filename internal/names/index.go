@@ -105,7 +105,7 @@ func (f *File) declareEntry(id int32) (global bool) {
 	if r.Role != table.Declare || r.has(table.Implicit) {
 		return r.Role == table.Declare
 	}
-	if m.inward {
+	if m.toInner {
 		e.scope = scopes.home(e.scope, r)
 		s := &scopes[e.scope]
 		s.firstPiece, s.lastPiece = min(s.firstPiece, n.piece), max(s.lastPiece, n.piece)
@@ -151,13 +151,13 @@ func sameForIndex(was, now pieces.Piece[*part]) bool {
 	}
 	sameMention := func(i, j int32) bool {
 		x, y := &a.mentions[i], &b.mentions[j]
-		return x.key == y.key && x.rule == y.rule && a.sharedAround(x) == b.sharedAround(y) && a.awaited(i) == b.awaited(j)
+		return x.key == y.key && x.rule == y.rule && a.sharedAround(x) == b.sharedAround(y) && a.pendingDepth(i) == b.pendingDepth(j)
 	}
 	return was.Spanning == now.Spanning && slices.EqualFunc(a.shared, b.shared, sameScope) && slices.EqualFunc(a.deferred, b.deferred, sameMention)
 }
 
-// awaited returns the depth of the node whose end, in a later piece, makes a mention visible, or none.
-func (p *part) awaited(id int32) int16 {
+// pendingDepth returns the depth of the node whose end, in a later piece, makes a mention visible, or none.
+func (p *part) pendingDepth(id int32) int16 {
 	for _, d := range p.pending {
 		if d.mention == id {
 			return d.after.Depth

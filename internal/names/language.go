@@ -1,8 +1,12 @@
 // Package names finds the declarations and uses of names in a text, as its grammar's
 // @scope, @declare and @use say, and binds them. docs/names.md gives the rules.
 //
-// It works on package pieces. Each piece binds what the scopes that lie within it declare. The
-// others are shared between pieces, and a File's index holds their declarations. Places are byte offsets.
+// A text is read in pieces (see package pieces), so that an edit costs little. Places are byte offsets.
+//
+//   - A mention is a token that declares or uses a name. match.go finds those of a piece, and its scopes.
+//   - A scope is shared if several pieces may declare in it. bind.go resolves the mentions of the other scopes.
+//   - A mention is deferred if it declares in a shared scope. index.go joins those scopes for the whole file, and declares them there.
+//   - Any other mention is looked up when it is asked for, in lookup.go. project.go goes on into other files.
 package names
 
 import (
@@ -109,6 +113,11 @@ const (
 	Folder
 	Workspace
 )
+
+// covers reports whether a name that is declared in one folder is seen by the other files of a second.
+func (r Reach) covers(declaredIn, seenFrom string) bool {
+	return r == Workspace || r == Folder && declaredIn == seenFrom
+}
 
 func (r *rule) reach() Reach {
 	switch {

@@ -39,9 +39,9 @@ type frame struct {
 type match struct {
 	rank    int32 // a slot beats a node's name, which beats a token's
 	context int32 // the depth of the step before the last, or 0
-	asks    int32
+	asks    int32 // how many steps and conditions it has
 	rule    int32
-	depth   int32
+	depth   int32 // of the node
 }
 
 const (
@@ -50,6 +50,7 @@ const (
 	bySlot
 )
 
+// or returns the match that wins.
 func (m match) or(other match) match {
 	if cmp.Or(m.rank-other.rank, m.context-other.context, m.asks-other.asks, m.rule-other.rule) >= 0 {
 		return m
@@ -194,8 +195,7 @@ func (w *walker) mention(n *pieces.Node, f *frame) {
 	m := mention{Span: n.Span, rule: f.own.rule, scope: f.scope, target: unbound, deferred: none}
 	r := &w.rules[m.rule]
 	m.fixed = r.fixesUse()
-	if outer := &w.rules[f.above.rule]; f.above.depth > f.own.context && r.Role == table.Use && !r.has(table.Ignored) &&
-		(r.As == 0 || r.As == outer.As) && (outer.Role == table.Declare || outer.Traits != 0 || outer.As != 0 || outer.In != 0) {
+	if outer := &w.rules[f.above.rule]; f.above.depth > f.own.context && outer.overrides(r) {
 		m.rule, r = f.above.rule, outer
 		m.fixed = m.fixed || r.fixesUse()
 	}
@@ -212,6 +212,12 @@ func (w *walker) mention(n *pieces.Node, f *frame) {
 		w.part.declarations = append(w.part.declarations, declaration{int32(len(w.mentions)), f.scope, w.holder(n), w.around(n, r.After)})
 	}
 	w.mentions = append(w.mentions, m)
+}
+
+// overrides reports whether the rule of a larger node replaces that of a token within it.
+func (r *rule) overrides(own *rule) bool {
+	isPlainUse := r.Role == table.Use && r.Traits == 0 && r.As == 0 && r.In == 0
+	return !isPlainUse && own.Role == table.Use && !own.has(table.Ignored) && (own.As == 0 || own.As == r.As)
 }
 
 // holder returns the smallest node of the tree that holds more than a name, unless that is the root.

@@ -133,7 +133,7 @@ func (d diff) keepsEntry(n Name) bool {
 	if !ok || n.entry().declares != twin.entry().declares {
 		return false
 	}
-	if n.part().awaited(n.index) != none && n.visibleFrom()-n.Range().Start != twin.visibleFrom()-twin.Range().Start {
+	if n.part().pendingDepth(n.index) != none && n.visibleFrom()-n.Range().Start != twin.visibleFrom()-twin.Range().Start {
 		return false
 	}
 	// Scopes are numbered by their starts, so those after the change have all moved alike.

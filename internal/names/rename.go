@@ -14,25 +14,26 @@ import (
 func (p Project) Renamable(n Name) ([]Name, error) {
 	d, ok := p.Declaration(n)
 	if !ok {
-		return nil, fmt.Errorf("%q is not declared in sight, so it cannot be renamed", n.Text())
+		return nil, fmt.Errorf("%q has no declaration that this file can see, so it cannot be renamed", n.Text())
 	}
 	if d.isFixed() {
 		return nil, fmt.Errorf("%q may be used where names are not followed, as in other files or after a dot", n.Text())
 	}
-	if d.isExposed() || slices.ContainsFunc(p, func(m Member) bool { return m.index.scopes[0].exposed && p.sees(m, d) }) {
+	sees := func(m Member) bool { return d.Reach().covers(p.folderOf(d.File), m.Folder) }
+	if d.isExposed() || slices.ContainsFunc(p, func(m Member) bool { return m.index.scopes[0].exposed && sees(m) }) {
 		return nil, fmt.Errorf("%q is in reach of code that can use names without spelling them", n.Text())
 	}
 	if use, ok := p.ambiguousUse(d); ok {
 		return nil, fmt.Errorf("%q is declared in several files, and any of them may be meant in: %s", n.Text(), use.Line())
 	}
-	list := p.meaning(d)
+	list := p.mentionsOf(d)
 	for _, use := range list {
 		if use.mention().fixed || use.rule().has(table.Unsure) {
 			return nil, fmt.Errorf("%q also means something else, or may, in: %s", n.Text(), use.Line())
 		}
 	}
 	for _, m := range p {
-		if m.list.Broken() && (m.File == d.File || p.sees(m, d) && m.maySpell(d.Text())) {
+		if m.list.Broken() && (m.File == d.File || sees(m) && m.maySpell(d.Text())) {
 			return nil, fmt.Errorf("a syntax error may hide a use of %q; mend it first", n.Text())
 		}
 	}
@@ -41,7 +42,7 @@ func (p Project) Renamable(n Name) ([]Name, error) {
 
 // ambiguousUse returns a use in another file that sees both a declaration and a rival, as where each platform has a file of its own.
 func (p Project) ambiguousUse(d Name) (Name, bool) {
-	if _, hasRival := p.elsewhere(d); !hasRival || d.Reach() == OwnFile {
+	if _, hasRival := p.inOtherFile(d); !hasRival || d.Reach() == OwnFile {
 		return Name{}, false
 	}
 	for _, m := range p {
@@ -52,11 +53,6 @@ func (p Project) ambiguousUse(d Name) (Name, bool) {
 		}
 	}
 	return Name{}, false
-}
-
-// sees reports whether a declaration is visible in other files, such as a member.
-func (p Project) sees(m Member, d Name) bool {
-	return d.Reach() == Workspace || d.Reach() == Folder && m.Folder == p.folderOf(d.File)
 }
 
 func (f *File) maySpell(name string) bool {
@@ -133,9 +129,9 @@ func pair(before, after Project, renamed map[Name]bool, text string) (map[Name]N
 	return becomes, true
 }
 
-// sameRole reports false also for a name that has come to mean something else as well, like Lua's self.
+// sameRole reports whether the directives treat a renamed token as they did. They do not if its new text is special, like Lua's self.
 func sameRole(was, now Name) bool {
-	isFixedDeclaration := now.Writes() && now.rule().has(table.Fixed) // like Go's Name, which one may well ask for
+	isFixedDeclaration := now.Writes() && now.rule().has(table.Fixed) // allowed, so that Go's name can become Name
 	if now.Declares() && was.Declares() && now.isExposed() != was.isExposed() {
 		return false
 	}
@@ -167,7 +163,7 @@ func (p Project) rival(d Name) (Name, bool) {
 	if repeats || !d.IsGlobal() {
 		return first, repeats
 	}
-	return p.elsewhere(d)
+	return p.inOtherFile(d)
 }
 
 // passesNamesake reports whether a declaration that goes to a class of scope passes, on its way there, a scope that has its name.
@@ -176,7 +172,7 @@ func (n Name) passesNamesake() (passes bool) {
 	if !n.Writes() || class == 0 {
 		return false
 	}
-	n.File.outwards(n.piece, n.part().scopes, n.declaration().stands, k, func(v view) bool {
+	n.File.searchFrom(n.piece, n.part().scopes, n.declaration().writtenIn, k, func(v view) bool {
 		if v.class == class || v.scope == &n.File.index.scopes[0] {
 			return false
 		}

@@ -60,29 +60,29 @@ func (e *ending) equal(other *ending) bool {
 }
 
 // noteEndings finds, among a piece's events, those that end the nodes that are open at its start.
-func (l *layout) noteEndings(events []parser.Event) {
-	link, depth := &l.before, len(l.open)
-	l.kept = depth
+func (s *syntax) noteEndings(events []parser.Event) {
+	link, depth := &s.before, len(s.open)
+	s.kept = depth
 	wrapsEarlier := false // a Wrap here would take in a node from an earlier piece
 	for i := range events {
 		ev := &events[i]
-		isEnding := ev.Kind == parser.Close && depth == l.kept && depth > 0 || ev.Kind == parser.Wrap && wrapsEarlier
+		isEnding := ev.Kind == parser.Close && depth == s.kept && depth > 0 || ev.Kind == parser.Wrap && wrapsEarlier
 		wrapsEarlier = isEnding && ev.Kind == parser.Close
 		change := output.DepthChange(ev.Kind)
 		if isEnding {
 			e := &ending{event: *ev, depth: max(depth, depth+change)}
 			e.event.Start, e.event.End = 0, 0
-			e.follower = nextToken(events[i+1:], max(l.next, table.EOF))
+			e.follower = nextToken(events[i+1:], max(s.next, table.EOF))
 			*link, link = e, &e.next
-			l.kept, l.ownEndings = l.kept+change, l.ownEndings+1
+			s.kept, s.ownEndings = s.kept+change, s.ownEndings+1
 		}
 		depth = max(depth+change, 0)
 	}
 }
 
 // setAfter gives a piece the ending at its end, which completes the one at its start.
-func (l *layout) setAfter(after *ending) {
-	l.after, l.before = after, l.before.prepend(l.ownEndings, after.outermost(l.kept))
+func (s *syntax) setAfter(after *ending) {
+	s.after, s.before = after, s.before.prepend(s.ownEndings, after.outermost(s.kept))
 }
 
 // nextToken returns the first token that is no part of trivia, or else the fallback.

@@ -1,5 +1,8 @@
 // Package pieces cuts a text between the nodes of its tree, about a kilobyte apart, and keeps something
 // worked out from the tree of each piece. After an edit it parses only the pieces that the edit can have changed.
+//
+// A step is a parse from one checkpoint to the next, and a cut is the place within a step where a piece begins.
+// A node is divided if it lies in several pieces. Its ending is the events that close it in a later piece.
 package pieces
 
 import (
@@ -33,15 +36,15 @@ func (p Piece[T]) Place(s Span) Range { return Range{p.Start + int(s.Start), p.S
 // A Body is all of a Piece but its place. Equal pointers mean that nothing in it has changed.
 type Body[T any] struct {
 	Value T
-	layout
+	syntax
 
 	// The spans of the nodes that began earlier and of those that end later, by depth.
 	earlier, later []Span
 	Spanning       int // how many nodes both began earlier and end later
 }
 
-// A layout is what parsing tells of a piece.
-type layout struct {
+// The syntax is what parsing tells of a piece.
+type syntax struct {
 	entry
 	Length int
 	Broken bool // it has a syntax error
@@ -60,7 +63,7 @@ const endOfText = table.None
 // An entry says how to parse from the start of a piece, which lies within a step from one checkpoint to the next.
 type entry struct {
 	from  *engine.Checkpoint
-	back  int            // bytes from the step's start to the piece's
+	back  int            // how many bytes before the piece its step begins
 	until int            // where the step was asked to stop
 	skip  int            // the step's events before the piece
 	open  []parser.Event // an Open for each node that is open there
@@ -177,10 +180,10 @@ func (l *List[T]) Inspect(ctx context.Context, piece int, use func(*Tree)) error
 }
 
 // parse returns the events of a piece that starts at an offset of a text, counted from there.
-func (l *layout) parse(ctx context.Context, text Text, start int) (events []parser.Event, err error) {
-	events = make([]parser.Event, 0, 2*(l.skip+l.events))
-	for from, at := l.from, start-l.back; from != nil && len(events) < l.skip+l.events; {
-		stretch, err := parseStep(ctx, from, text, at, max(start+l.Length-at, stepBytes), func(b *engine.Batch, _ []engine.Mark) {
+func (s *syntax) parse(ctx context.Context, text Text, start int) (events []parser.Event, err error) {
+	events = make([]parser.Event, 0, 2*(s.skip+s.events))
+	for from, at := s.from, start-s.back; from != nil && len(events) < s.skip+s.events; {
+		stretch, err := parseStep(ctx, from, text, at, max(start+s.Length-at, stepBytes), func(b *engine.Batch, _ []engine.Mark) {
 			events = append(events, b.Events...)
 			move(events[len(events)-len(b.Events):], at-start)
 		})
@@ -189,7 +192,7 @@ func (l *layout) parse(ctx context.Context, text Text, start int) (events []pars
 		}
 		from, at = stretch.End, at+stretch.Length
 	}
-	return events[min(l.skip, len(events)):min(l.skip+l.events, len(events))], nil
+	return events[min(s.skip, len(events)):min(s.skip+s.events, len(events))], nil
 }
 
 // lookahead is how much text past its end is enough for nearly every step.
@@ -220,7 +223,7 @@ const maxKeptNodes = 64 << 10
 // withTree builds the tree of a piece, and notes in its body where the divided nodes lie.
 func (l *List[T]) withTree(p Piece[T], events []parser.Event, use func(*Tree)) {
 	t := trees.Get().(*Tree)
-	t.build(l.cutter.grammar.Table(), l.Text.Slice(p.Start, p.Start+p.Length), &p.layout, events)
+	t.build(l.cutter.grammar.Table(), l.Text.Slice(p.Start, p.Start+p.Length), &p.syntax, events)
 	p.earlier, p.later = t.edges()
 	p.Spanning = 0
 	for n := &t.Nodes[t.Nodes[0].First]; n.Earlier && n.Later; n = &t.Nodes[n.First] {

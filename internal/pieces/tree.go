@@ -82,7 +82,7 @@ func (t *Tree) Walk() iter.Seq2[*Node, bool] {
 }
 
 // build makes the tree of a piece from its own events.
-func (t *Tree) build(g *table.Grammar, text []byte, o *layout, events []parser.Event) {
+func (t *Tree) build(g *table.Grammar, text []byte, o *syntax, events []parser.Event) {
 	t.Text, t.Nodes, t.Comments = text, append(t.Nodes[:0], Node{Token: table.None}), nil
 	t.tokens, t.open = t.tokens[:0], append(t.open[:0], 0)
 	t.addEvents(g, o.open)

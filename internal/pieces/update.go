@@ -72,7 +72,7 @@ func (u *update[T]) cut(ctx context.Context) error {
 		if u.list.Parsed > u.budget {
 			return ErrBudget
 		}
-		meets := !begins && u.aim(&step, at)
+		meets := !begins && u.setStop(&step, at)
 		added, regions := len(u.events), step.regions
 		stretch, err := parseStep(ctx, step.from, text, at, step.until, func(b *engine.Batch, marks []engine.Mark) {
 			u.events, regions = append(u.events, b.Events...), regions+regionsOpened(marks)
@@ -91,7 +91,7 @@ func (u *update[T]) cut(ctx context.Context) error {
 				u.errors = append(u.errors, where)
 			}
 		}
-		step.skip, step.open = u.follow(u.events[added:])
+		step.skip, step.open = u.findCut(u.events[added:])
 		end := added + step.skip
 		if step.skip > 0 && !begins && (meets || len(step.open) <= max(len(u.open), 1) || int(u.events[end-1].End) >= longSteps*u.list.cutter.step) {
 			u.finish(end, int(u.events[end-1].End), nextToken(u.events[end:], table.EOF))
@@ -121,8 +121,9 @@ func regionsOpened(marks []engine.Mark) (n int) {
 	return n
 }
 
-// aim says where a step stops: at an old piece's checkpoint if one is near. It reports whether the step starts at one.
-func (u *update[T]) aim(step *entry, at int) bool {
+// setStop says where a step stops: at an old piece's checkpoint if one is near. It reports whether the
+// step starts at one in the same state, from where the old pieces can be reused.
+func (u *update[T]) setStop(step *entry, at int) bool {
 	step.until = u.list.cutter.step
 	for ; len(u.rest) > 0; u.rest = u.rest[1:] {
 		old := u.rest[0]
@@ -145,9 +146,9 @@ func (u *update[T]) aim(step *entry, at int) bool {
 	return false
 }
 
-// follow keeps the stack through the events of a step. It returns the best place among them for a cut, which is
-// the first with the fewest open nodes, and those nodes. The index is 0 if there is none.
-func (u *update[T]) follow(events []parser.Event) (index int, open []parser.Event) {
+// findCut updates the stack of open nodes with the events of a step. It returns the best place among them
+// for a cut, which is the first with the fewest open nodes, and those nodes. The index is 0 if there is none.
+func (u *update[T]) findCut(events []parser.Event) (index int, open []parser.Event) {
 	fewest := maxDepth + 1
 	for i := range events {
 		ev := &events[i]
@@ -173,9 +174,9 @@ func (u *update[T]) finish(end, length int, next table.TokenID) {
 	if next != endOfText {
 		errors, _ = slices.BinarySearch(u.errors, u.start+length)
 	}
-	l := layout{entry: u.entry, Length: length, Broken: errors > 0, reach: u.reach - u.start, events: end - u.first, next: next}
+	l := syntax{entry: u.entry, Length: length, Broken: errors > 0, reach: u.reach - u.start, events: end - u.first, next: next}
 	l.noteEndings(u.events[u.first:end])
-	u.list.Pieces = append(u.list.Pieces, Piece[T]{u.start, &Body[T]{layout: l}})
+	u.list.Pieces = append(u.list.Pieces, Piece[T]{u.start, &Body[T]{syntax: l}})
 	u.start, u.errors = u.start+length, u.errors[errors:]
 	move(u.events[end:], -length)
 	if u.first < maxHeldEvents {
@@ -194,7 +195,7 @@ func (u *update[T]) analyse(ctx context.Context, firstNew int) (err error) {
 	}
 	i := len(list) - 1
 	for ; i >= firstNew || i >= 0 && !list[i].after.equal(after); i-- {
-		p := Piece[T]{list[i].Start, &Body[T]{layout: list[i].layout}}
+		p := Piece[T]{list[i].Start, &Body[T]{syntax: list[i].syntax}}
 		p.setAfter(after)
 		var events []parser.Event
 		if n := i - firstNew; 0 <= n && n < len(u.held) {
@@ -224,11 +225,11 @@ func (u *update[T]) analyse(ctx context.Context, firstNew int) (err error) {
 
 // join makes a piece take in the one before it.
 func (p *Piece[T]) join(previous Piece[T]) {
-	l := previous.layout
+	l := previous.syntax
 	l.setAfter(p.before)
 	l.reach = max(l.reach, l.Length+p.reach)
 	l.Length, l.events, l.Broken = l.Length+p.Length, l.events+p.events, l.Broken || p.Broken
 	l.next, l.after, l.kept = p.next, p.after, min(l.kept, p.kept)
 	l.ownEndings = l.before.len() - l.after.outermost(l.kept).len()
-	p.Start, p.layout = previous.Start, l
+	p.Start, p.syntax = previous.Start, l
 }

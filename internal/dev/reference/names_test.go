@@ -196,7 +196,7 @@ x: /[aAª] | b (\. a)?/;
 `
 
 var blockSelectors = [][2]string{
-	{"@scope", "b"}, {"@scope", "c"}, {"@scope", "c.v"}, {"@scope", "call.b"}, {"@use", "minus"}, {"@use", "c.h"},
+	{"@scope", "b"}, {"@scope", "c"}, {"@scope", "c.v"}, {"@scope", "call.b"}, {"@use", "minus"}, {"@use", "c.h"}, {"@use", "many._names"},
 	{"@declare variable", "d.n"}, {"@declare type", "many.n"}, {"@declare function", "c d.n"}, {"@declare parameter", "call.e"},
 }
 
@@ -241,7 +241,7 @@ func editedBlocks(g *reference.Grammar, seed uint64) (samples []sample) {
 		case rng.IntN(2) == 0 && 0 < at && at < len(parts):
 			edited[at-1], edited[at] = edited[at], edited[at-1]
 		default:
-			edited = slices.Insert(edited, at, spell("}; x{", "}; {", "] [:")...)
+			edited = slices.Insert(edited, at, spell("}; x{", "}-x; x{", "}; {", "] [:")...)
 		}
 		if i < firstSize {
 			parts = edited
