@@ -58,6 +58,8 @@ func (c *checker) questionsAt(state graph.StateID, context flat.ContextID, yield
 			q.cyclic = c.loops(state, i) || c.loops(state, j)
 			if c.option(q, 1).Kind == graph.Return {
 				c.rankByLevel(&q)
+			} else if q.ranked {
+				c.heedYielding(&q)
 			}
 			if !yield(q) {
 				return false
@@ -86,6 +88,20 @@ func (c *checker) rankByLevel(q *question) {
 		q.ranked = true
 	case graph.ReturnWins:
 		q.ranked, q.winner = true, 1
+	}
+}
+
+// heedYielding gives levels their say between two Wraps that marks rank: one that loses to finishing comes last.
+func (c *checker) heedYielding(q *question) {
+	net, context := c.net.Graph, c.net.Contexts[q.context]
+	if !net.Yields(c.option(*q, 0), context.Level()) {
+		return
+	}
+	q.marks = slices.Concat(q.marks, context.Operand.Marks, net.States[c.option(*q, 0).To].Alt.Marks)
+	if net.Yields(c.option(*q, 1), context.Level()) {
+		q.marks = append(q.marks, net.States[c.option(*q, 1).To].Alt.Marks...)
+	} else {
+		q.winner = 1
 	}
 }
 

@@ -62,7 +62,8 @@ func (n *Net) Reached(m graph.MachineID) bool {
 // ContextsOf splits the stacks that a decision is reached with, so that its ranks are the same within each part.
 func (n *Net) ContextsOf(s graph.StateID) []ContextID {
 	state := &n.Graph.States[s]
-	if state.Options[len(state.Options)-1].Kind == graph.Return && slices.ContainsFunc(state.Options, hasLevel) {
+	isRankedCorner := state.Options[len(state.Options)-1].Kind == graph.Return || state.Options[0].Kind == graph.Wrap && len(state.Ranks) > 0
+	if isRankedCorner && slices.ContainsFunc(state.Options, hasLevel) {
 		return n.operands[state.Machine]
 	}
 	return []ContextID{n.whole[state.Machine]}

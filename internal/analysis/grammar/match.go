@@ -57,6 +57,8 @@ func (m *matcher) descend(bodies []*Expr, enter func(*Rule) bool, visit func(*Ex
 	}
 }
 
+func makesNoNode(rule *Rule) bool { return rule.Hidden }
+
 // below returns what can stand at any depth within some bodies.
 func (m *matcher) below(bodies []*Expr) contents {
 	c := contents{tokens: map[TokenID]bool{}, nodes: map[string][]*Expr{}}
@@ -78,7 +80,7 @@ func (m *matcher) below(bodies []*Expr) contents {
 
 // inSlot returns the bodies of the rules in a slot of some nodes, and whether anything stands there.
 func (m *matcher) inSlot(nodes []*Expr, slot string) (bodies []*Expr, found bool) {
-	m.descend(nodes, func(rule *Rule) bool { return rule.Hidden }, func(e *Expr) {
+	m.descend(nodes, makesNoNode, func(e *Expr) {
 		if e.Slot == slot {
 			found = true
 			if e.Op == RuleRef {
@@ -108,7 +110,7 @@ func (g *Grammar) nodesCalled(name string) []*Expr {
 // slotsIn returns the slots of some bodies and of the hidden rules in them, sorted.
 func (g *Grammar) slotsIn(nodes []*Expr) []string {
 	var slots []string
-	(&matcher{g: g}).descend(nodes, func(rule *Rule) bool { return rule.Hidden }, func(e *Expr) {
+	(&matcher{g: g}).descend(nodes, makesNoNode, func(e *Expr) {
 		if e.Slot != "" {
 			slots = append(slots, e.Slot)
 		}
@@ -117,11 +119,11 @@ func (g *Grammar) slotsIn(nodes []*Expr) []string {
 	return slices.Compact(slots)
 }
 
-// overlapping returns the bodies that are, or hold, one of some others.
-func overlapping(bodies, others []*Expr) []*Expr {
+// overlapping returns the bodies that are one of some others, or hold one themselves or in a hidden rule.
+func (m *matcher) overlapping(bodies, others []*Expr) []*Expr {
 	return slices.DeleteFunc(slices.Clone(bodies), func(body *Expr) bool {
 		holds := false
-		body.Walk(func(e *Expr) { holds = holds || slices.Contains(others, e) })
+		m.descend([]*Expr{body}, makesNoNode, func(e *Expr) { holds = holds || slices.Contains(others, e) })
 		return !holds
 	})
 }
@@ -132,8 +134,8 @@ func (m *matcher) whyNot(h Highlight) string {
 	var outer []*Expr // the bodies that the step before matched
 	for i, step := range h.Path {
 		name, bodies := step.Name, within.nodes[step.Name]
-		if step.Slot != "" { // the child lies inside the outer node if its parent is that node
-			bodies = slices.Concat(bodies, overlapping(m.all.nodes[step.Name], outer))
+		if step.Slot != "" && i > 0 { // the child lies inside the outer node if that is its parent, or a hidden node between the two
+			bodies = slices.Concat(bodies, m.overlapping(m.all.nodes[step.Name], outer))
 		}
 		if step.Token != NoToken {
 			name = m.g.Tokens[step.Token].Display

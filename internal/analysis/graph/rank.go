@@ -62,7 +62,18 @@ func (n *Network) Outranks(id StateID, winner, loser int, operand grammar.LevelI
 	case a.Kind == Wrap && b.Kind == Return:
 		return n.Bind(a.Level, operand) == WrapWins
 	case a.Kind == Return && b.Kind == Wrap:
-		return n.Bind(b.Level, operand) == ReturnWins
+		return n.Yields(b, operand)
+	case n.Yields(a, operand) != n.Yields(b, operand):
+		return n.Yields(b, operand) && (state.marksRank(winner, loser) || state.marksRank(loser, winner))
 	}
-	return slices.ContainsFunc(state.Ranks, func(r Rank) bool { return r.Winner == winner && r.Loser == loser })
+	return state.marksRank(winner, loser)
+}
+
+// Yields reports whether an option is a Wrap that loses to finishing its operand. It then comes last, whatever marks say.
+func (n *Network) Yields(o *Option, operand grammar.LevelID) bool {
+	return o.Kind == Wrap && n.Bind(o.Level, operand) == ReturnWins
+}
+
+func (s *State) marksRank(winner, loser int) bool {
+	return slices.ContainsFunc(s.Ranks, func(r Rank) bool { return r.Winner == winner && r.Loser == loser })
 }

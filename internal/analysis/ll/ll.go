@@ -159,7 +159,7 @@ func (a *Analysis) start(s use) (configs []config, budget int) {
 // caller goes on to this same corner and so takes the operator that is refused here.
 func (a *Analysis) climbs(s use, option int) bool {
 	options, c := a.net.Graph.States[s.state].Options, a.net.Contexts[s.context]
-	if options[option].Kind != graph.Wrap || a.net.Graph.Bind(options[option].Level, c.Level()) != graph.ReturnWins {
+	if !a.net.Graph.Yields(&options[option], c.Level()) {
 		return false
 	}
 	return !slices.ContainsFunc(c.Callers, func(caller flat.Caller) bool { return caller.Frame != a.net.Of(s.state) })

@@ -73,6 +73,9 @@ func TestPastDisagreements(t *testing.T) {
 		{"so is one that follows an empty node behind them", `s -> r "+"; r -> "a" "b" | !$break q; q -> $break | r "!"; @compete "+", "ab";`, "ab+"},
 		{"a line is measured at a token that predicates refuse", `s -> r | $indent; r -> | !$break q; q -> $break "b" | r "a"; t: /b+/; n -> t "]"; @allow n in s;`, "b]a"},
 		{"one operator extends an operand in two scopes", `op -> r r %l; r -> op | "1"; @precedence l left; @allow " " in r;`, "111"},
+		{"a slot's child may lie inside a hidden node", `r -> _h; _h -> "1"; @highlight operator _h r."1";`, "1"},
+		{"an operator that yields shadows no other", `r -> r "-" r %low / "a" / r "-" r %high; @precedence high > low left;`, "a-a-a"},
+		{"a level ranks two operators of one operand", `r -> l "(" "a" %low / l "(" .v="a" / "a" o %high / (); l -> r; o -> r; @precedence high > low;`, "a(a"},
 	} {
 		trial := &trial{ctx: t.Context(), source: c.grammar, given: []string{c.text}, checks: true, counts: tally{}}
 		if f := trial.run(); f != nil {
