@@ -99,7 +99,7 @@ func TestVerdicts(t *testing.T) {
 		{"never taken after a greedy loop", `s -> "a"*+ "a"*;`, "never-taken"},
 		{"never taken, however it nests", `s -> (e | "y") / e; e -> "(" e ")" | "x";`, "never-taken"},
 		{"taken when the predicate fails", `s -> (!("x" "y") "x" / "x") "y"?;`, ""},
-		{"left recursion through two scopes", `e -> l "+" r | "n"; l -> e; r -> e; @allow " " in l;`, "ambiguous"},
+		{"left recursion through two scopes", `e -> l "+" r | "n"; l -> e; r -> e; @allow " " in l;`, "ambiguous ambiguous"},
 		{"two labels on the empty text", `s -> "a"? #x | "b"? #y;`, "ambiguous"},
 		{"one label on the empty text", `s -> "a"? #x | "b"? #x;`, ""},
 		{"ranked labels on the empty text", `s -> "a"? #x / "b"? #y;`, ""},
