@@ -72,7 +72,7 @@ func TestRenameKeepsEveryMeaning(t *testing.T) {
 	e.equal(rename(at(1, 9), "twice"), `"twice" would clash with another name in: let y = (é twice other);`)
 	e.equal(rename(at(1, 4), "other"), `"other" would clash with another name in: fn twice(é) {`)
 	for _, name := range []string{"let", "a b", "", "a#"} {
-		e.equal(rename(at(1, 9), name), fmt.Sprintf("%q cannot be a name here; it may be a reserved word", name))
+		e.equal(rename(at(1, 9), name), fmt.Sprintf("%q cannot be a name here; it may be a reserved word, or not have the form of a name", name))
 	}
 	e.write("sub/b.n", "fn other( { twice; }")
 	e.equal(rename(at(1, 4), "thrice"), `a syntax error may hide a use of "twice"; mend it first`)
@@ -103,11 +103,12 @@ func TestCompletionOfKeywordsAndNames(t *testing.T) {
 		{"fn f(a) { ) = ) = ) = \"go ‸\" ) = }", ""},
 		{"let a = \"x ‸\";", ""},
 		{"let a = a; # a ‸\n", ""},
+		{"fn f(a) {\nlet = ( a)\n‸\n}", "a, f, other, twice, go to sleep, let"},
 	} {
 		before, after, _ := strings.Cut(c[0], "‸")
 		doc := e.open(fmt.Sprint("c", i, ".n"), before+after)
 		var list struct{ Items []struct{ Label string } }
-		e.ask(doc, "textDocument/completion", object{"position": at(0, len(before))}, &list)
+		e.ask(doc, "textDocument/completion", object{"position": at(strings.Count(before, "\n"), len(before)-strings.LastIndex(before, "\n")-1)}, &list)
 		e.equal(c[0]+strings.Join(lists.Map(list.Items, func(i struct{ Label string }) string { return i.Label }), ", "), c[0]+c[1])
 		e.must(doc.Close())
 	}

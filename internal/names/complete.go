@@ -47,32 +47,46 @@ func (p Project) placeholderUse(ctx context.Context, f *File, word Range) (n Nam
 	if !ok {
 		return n, false, nil
 	}
-	try := func(text pieces.Text) (isName bool) {
+	isUseIn := func(text pieces.Text, replaced Range) bool {
 		var trial *File
-		trial, err = f.lang.Update(ctx, f, text, pieces.Unlimited)
+		trial, err = f.lang.Update(ctx, f, pieces.Replace(text, replaced, []byte(known)), pieces.Unlimited)
 		if err != nil {
 			return false
 		}
+		var isName bool
 		n, isName = trial.At(word.Start)
-		return isName && n.Range() == Range{Start: word.Start, End: word.Start + len(known)}
+		return isName && n.Range() == Range{Start: word.Start, End: word.Start + len(known)} &&
+			(!n.Writes() || n.rule().has(table.Assigns|table.Implicit))
 	}
-	ok = try(pieces.Replace(f.Text(), word, []byte(known)))
-	if ok && n.File.list.Broken() && !isBlank(f.lineBefore(word.Start)) {
-		// The name may parse only thanks to a repair. That is no fault at the start of a line, where the repair ends an unfinished line above.
-		probe, _ := f.list.Probe(ctx, word.Start)
-		ok = probe == nil || !probe.Refuses(known)
-	} else if !ok && err == nil {
-		// A repair may have skipped the name. The text is then mended as it is for keywords, and the line ends at the name.
-		probe, start := f.list.Probe(ctx, word.Start)
-		if probe == nil || probe.Dropped.End == 0 {
-			return n, false, nil
-		}
-		dropped := Range{Start: start + probe.Dropped.Start, End: start + probe.Dropped.End}
-		rest := Range{Start: word.Start, End: word.End + max(bytes.IndexAny(f.Text().Slice(word.End, word.End+maxLineBytes), "\r\n"), 0)}
-		mended := pieces.Replace(f.Text(), dropped, bytes.Repeat([]byte(" "), dropped.End-dropped.Start))
-		ok = try(pieces.Replace(mended, rest, []byte(known)))
+	isUse, beginsLine := isUseIn(f.Text(), word), isBlank(f.lineBefore(word.Start))
+	if err != nil || isUse && (beginsLine || !n.File.list.Broken()) {
+		return n, isUse, err
 	}
-	return n, ok && (!n.Writes() || n.rule().has(table.Assigns|table.Implicit)), err
+	probe, start := f.list.Probe(ctx, word.Start)
+	if isUse { // perhaps only thanks to a repair
+		return n, probe == nil || !probe.Refuses(known), nil
+	}
+
+	// A repair may have skipped the name, or joined it to a broken line above. That text is dropped, and the line ends at the name.
+	var dropped Range
+	switch {
+	case probe != nil && probe.Dropped.End > 0:
+		dropped = Range{Start: start + probe.Dropped.Start, End: start + probe.Dropped.End}
+	case beginsLine && f.list.Pieces[f.list.Index(word.Start-1)].Broken:
+		dropped = f.lineAbove(word.Start)
+	default:
+		return n, false, nil
+	}
+	rest := Range{Start: word.Start, End: word.End + max(bytes.IndexAny(f.Text().Slice(word.End, word.End+maxLineBytes), "\r\n"), 0)}
+	isUse = isUseIn(pieces.Replace(f.Text(), dropped, bytes.Repeat([]byte(" "), dropped.End-dropped.Start)), rest)
+	return n, isUse, err
+}
+
+// lineAbove returns the last line before an offset that is not blank.
+func (f *File) lineAbove(offset int) Range {
+	before := f.Text().Slice(offset-maxLineBytes, offset)
+	end := offset - len(before) + len(bytes.TrimRight(before, " \t\r\n"))
+	return Range{Start: end - len(f.lineBefore(end)), End: end}
 }
 
 func (p Project) anyDeclared() (string, bool) {

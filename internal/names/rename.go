@@ -82,7 +82,7 @@ func (p Project) Rename(ctx context.Context, n Name, text string) ([]Name, error
 	}
 	becomes, ok := pair(p, after, renamed, text)
 	if !ok {
-		return nil, fmt.Errorf("%q cannot be a name here; it may be a reserved word", text)
+		return nil, fmt.Errorf("%q cannot be a name here; it may be a reserved word, or not have the form of a name", text)
 	}
 	for _, m := range p {
 		for was := range m.mentions() {

@@ -115,6 +115,7 @@ func TestDiagnostics(t *testing.T) {
 				`unused «a s» this selector matches nothing: s never stands inside a; unused «a.x "b"» this selector matches nothing: "b" never stands inside a.x; ` +
 				`unused «t.x» this selector matches nothing: t is a token, which has no slots; ` +
 				`unused «t &"z"» this selector matches nothing: "z" never stands in a tree; undefined «u» u is not defined`},
+		{`@use s("a"), r("a"); s -> r r; r -> "a" | "b";`, `unused «s("a")» this selector matches nothing: only a token's text is tested, and s is not always one token`},
 		{`@highlight macro r r."a", l r."a", s.r r."a"; s -> r; r -> "a" #l;`, ``},
 		{`@allow c in s; @highlight string s.x, l."b", s l t &$eof, l c, s._h; s -> _h "b" #l; _h -> .x=t; t: /t/; c: "c";`, ``},
 	} {

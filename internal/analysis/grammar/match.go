@@ -165,3 +165,45 @@ func (m *matcher) whyNot(h Highlight) string {
 	}
 	return ""
 }
+
+// SingleTokenRules reports for each rule whether it always matches exactly one token.
+func (g *Grammar) SingleTokenRules() []bool {
+	const unknown, several = -1, 2
+	counts := slices.Repeat([]int{unknown}, len(g.Rules))
+	var count func(e *Expr) int
+	ofRule := func(id RuleID) int {
+		if counts[id] == unknown {
+			counts[id] = several // if it is met again on the way
+			counts[id] = count(g.Rules[id].Body)
+		}
+		return counts[id]
+	}
+	count = func(e *Expr) (n int) {
+		switch e.Op {
+		case TokenRef:
+			return 1
+		case RuleRef:
+			return ofRule(e.Rule)
+		case Optional, Star, Plus:
+			return several
+		case Choice, Priority:
+			for i, kid := range e.Kids {
+				k := count(kid)
+				if i > 0 && k != n {
+					return several
+				}
+				n = k
+			}
+		default:
+			for _, kid := range e.Kids {
+				n = min(n+count(kid), several)
+			}
+		}
+		return n
+	}
+	single := make([]bool, len(g.Rules))
+	for id := range single {
+		single[id] = ofRule(RuleID(id)) == 1
+	}
+	return single
+}

@@ -56,12 +56,26 @@ func (r *resolver) applyNaming(m *matcher) {
 	for s := range only[*syntax.Naming](r.statements) {
 		rule := r.lowerOptions(s, classes)
 		for _, h := range r.lowerHighlight(&s.Highlight, m) {
+			r.checkText(h)
 			rule.Highlight = h
 			if rule.Role != table.Declare {
 				rule.Type = "none"
 			}
 			r.NameRules = append(r.NameRules, rule)
 		}
+	}
+}
+
+// checkText warns of a selector that asks for the text of a rule which never counts as one token.
+func (r *resolver) checkText(h Highlight) {
+	last := h.Path[len(h.Path)-1]
+	if h.Text == nil || last.Token != NoToken || last.Slot != "" || r.broken || !r.inRoot(h.Span) {
+		return
+	}
+	single, nodes := r.SingleTokenRules(), r.nodesCalled(last.Name)
+	isSingle := func(rule *Rule) bool { return rule.Name == last.Name && single[rule.ID] }
+	if nodes != nil && !slices.ContainsFunc(r.Rules, isSingle) && !slices.ContainsFunc(nodes, func(e *Expr) bool { return e.Label != "" }) {
+		r.report(diag.Unused, h.Span, "this selector matches nothing: only a token's text is tested, and %s is not always one token", last.Name)
 	}
 }
 

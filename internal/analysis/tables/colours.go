@@ -1,7 +1,6 @@
 package tables
 
 import (
-	"slices"
 	"strings"
 
 	"gzl/internal/analysis/grammar"
@@ -37,46 +36,4 @@ func (b *builder) selector(h grammar.Highlight) table.Selector {
 		s.Path = append(s.Path, table.Step{Token: table.TokenID(step.Token), Name: b.name(step.Name), Slot: b.name(step.Slot)})
 	}
 	return s
-}
-
-// singleTokenRules reports for each rule whether it always matches exactly one token.
-func singleTokenRules(g *grammar.Grammar) []bool {
-	const unknown, several = -1, 2
-	counts := slices.Repeat([]int{unknown}, len(g.Rules))
-	var count func(e *grammar.Expr) int
-	ofRule := func(id grammar.RuleID) int {
-		if counts[id] == unknown {
-			counts[id] = several // if it is met again on the way
-			counts[id] = count(g.Rules[id].Body)
-		}
-		return counts[id]
-	}
-	count = func(e *grammar.Expr) (n int) {
-		switch e.Op {
-		case grammar.TokenRef:
-			return 1
-		case grammar.RuleRef:
-			return ofRule(e.Rule)
-		case grammar.Optional, grammar.Star, grammar.Plus:
-			return several
-		case grammar.Choice, grammar.Priority:
-			for i, kid := range e.Kids {
-				k := count(kid)
-				if i > 0 && k != n {
-					return several
-				}
-				n = k
-			}
-		default:
-			for _, kid := range e.Kids {
-				n = min(n+count(kid), several)
-			}
-		}
-		return n
-	}
-	single := make([]bool, len(g.Rules))
-	for id := range single {
-		single[id] = ofRule(grammar.RuleID(id)) == 1
-	}
-	return single
 }

@@ -93,7 +93,7 @@ func newBuilder(net *graph.Network) *builder {
 		Names:    make([]table.Name, someLabel+1),
 		Styles:   make([]table.Style, 1),
 	}
-	single := singleTokenRules(net.Grammar)
+	single := net.Grammar.SingleTokenRules()
 	return &builder{
 		single: single, misnamed: findMisnamed(net.Grammar, single),
 		net: net, g: net.Grammar, out: out, patterns: table.NewAssembler(out),
