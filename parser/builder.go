@@ -16,9 +16,8 @@ type Builder struct {
 	root   nodeKind
 	moves  []relocation
 
-	kindIndex map[nodeKind]uint32
-	recent    *[1 << 10]uint32 // a cache in front of kindIndex; guests share it, since an entry is checked before it is used
-	guests    map[int]*Builder // by region
+	kinds  *kindTable       // guests share it; nil once the tree is done
+	guests map[int]*Builder // by region
 }
 
 type openNode struct {
@@ -26,27 +25,13 @@ type openNode struct {
 	first uint32
 }
 
-// A nodeKind is all of a node but its place. A tree has few, and each node has the number of one.
-type nodeKind struct {
-	what        uint32 // the EventKind, and the flags below
-	symbol      int32
-	slot, label NameID
+// NewBuilder returns a Builder for the events of a text.
+func (g *Grammar) NewBuilder(text []byte) *Builder {
+	return g.newBuilder(text, kindTables.Get().(*kindTable))
 }
 
-const (
-	triviaFlag = 1 << (8 + iota)
-	namedFlag
-)
-
-func (k nodeKind) kind() EventKind { return EventKind(k.what) }
-func (k nodeKind) trivia() bool    { return k.what&triviaFlag != 0 }
-func (k nodeKind) named() bool     { return k.what&namedFlag != 0 }
-
-// NewBuilder returns a Builder for the events of a text.
-func (g *Grammar) NewBuilder(text []byte) *Builder { return g.newBuilder(text, new([1 << 10]uint32)) }
-
-func (g *Grammar) newBuilder(text []byte, recent *[1 << 10]uint32) *Builder {
-	b := &Builder{tree: &Tree{grammar: g, text: text, kinds: []nodeKind{{}}}, kindIndex: map[nodeKind]uint32{{}: 0}, recent: recent}
+func (g *Grammar) newBuilder(text []byte, kinds *kindTable) *Builder {
+	b := &Builder{tree: &Tree{grammar: g, text: text}, kinds: kinds}
 	// If a repair skips the whole input, no event names the root.
 	if options := g.table().States[g.table().Start].Options; len(options) > 0 && options[0].Kind == table.Call {
 		b.root.symbol = max(int32(g.table().Machines[options[0].Symbol].Rule), 0)
@@ -112,8 +97,8 @@ func (b *Builder) addClosed() {
 		// The slot passes to the children that stand in the node's place.
 		for i := t.count; i > b.closed.first; i = t.at(i - 1).first {
 			child := t.at(i - 1)
-			if k := t.kinds[child.kind]; !k.named() && !k.trivia() {
-				child.kind = b.kindID(nodeKind{k.what | namedFlag, k.symbol, n.slot, k.label})
+			if k := b.kinds.list[child.kind]; !k.named() && !k.trivia() {
+				child.kind = b.kinds.id(nodeKind{k.what | namedFlag, k.symbol, n.slot, k.label})
 			}
 		}
 	}
@@ -128,30 +113,24 @@ func (b *Builder) add(k nodeKind, first uint32) {
 		t.pages = append(t.pages, make([]node, 0, min(t.count+16, pageSize)))
 	}
 	page := &t.pages[len(t.pages)-1]
-	*page = append(*page, node{b.end, first, b.kindID(k)})
+	*page = append(*page, node{b.end, first, b.kinds.id(k)})
 	t.count++
-}
-
-func (b *Builder) kindID(k nodeKind) uint32 {
-	hash := (k.what*977 + uint32(k.symbol)*7919 + uint32(k.slot)*131 + uint32(k.label)) * 0x9e3779b1
-	recent := &b.recent[hash>>22]
-	if int(*recent) >= len(b.tree.kinds) || b.tree.kinds[*recent] != k {
-		id, ok := b.kindIndex[k]
-		if !ok {
-			id = uint32(len(b.tree.kinds))
-			b.tree.kinds = append(b.tree.kinds, k)
-			b.kindIndex[k] = id
-		}
-		*recent = id
-	}
-	return *recent
 }
 
 // Tree ends the building, closing any nodes that are still open.
 func (b *Builder) Tree() *Tree {
-	for _, guest := range b.guests {
-		guest.Tree()
+	if b.kinds != nil {
+		for _, guest := range b.guests {
+			guest.finish()
+		}
+		b.finish()
+		b.kinds.release()
+		b.kinds = nil
 	}
+	return b.tree
+}
+
+func (b *Builder) finish() {
 	for range b.open {
 		b.Add(0, []Event{{Kind: Close}})
 	}
@@ -159,8 +138,8 @@ func (b *Builder) Tree() *Tree {
 		b.addClosed()
 	}
 	b.add(b.root, 0)
+	b.tree.kinds = b.kinds.kinds()
 	if len(b.moves) > 0 {
 		b.reorder()
 	}
-	return b.tree
 }

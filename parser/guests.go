@@ -37,7 +37,7 @@ func (b *Builder) newGuest(first GuestEvent) *Builder {
 	if b.guests == nil {
 		b.guests, b.tree.guests = map[int]*Builder{}, map[guestKey]*Tree{}
 	}
-	guest := first.Grammar.newBuilder(b.tree.text, b.recent)
+	guest := first.Grammar.newBuilder(b.tree.text, b.kinds)
 	guest.end = uint32(first.From)
 	guest.tree.start, guest.tree.depth, guest.tree.guests = int(first.From), first.Depth, b.tree.guests
 	b.guests[first.Region] = guest
