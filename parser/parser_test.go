@@ -233,6 +233,29 @@ func TestHeldRecordsAreNotCopiedAtEachChunk(t *testing.T) {
 	}
 }
 
+// A colour may wait for the next token, or for what wraps its node. Errors in between must not each pay for all that waits.
+func TestHeldRecordsAreNotCopiedAtEachError(t *testing.T) {
+	late := grammarOf(t, `s -> e; e -> .callee=e "(" ")" #call | "{" (name ";")* "}" | name;
+		name: /[a-z]+/; space: /[ ]/; @allow space in s; @highlight variable name; @highlight function call.callee;`)
+	for _, c := range []struct {
+		g          *parser.Grammar
+		head, unit string
+	}{{bundled(t, "go"), "package p\nvar x = a ", "/* a "}, {late, "{", strings.Repeat("a;", 20) + "?"}} {
+		allocated := func(count int) uint64 {
+			var before, after runtime.MemStats
+			runtime.ReadMemStats(&before)
+			if err := c.g.Run([]byte(c.head+strings.Repeat(c.unit, count)), parser.Spans, parser.Options{Recover: true}, nil); err != nil {
+				t.Fatal(err)
+			}
+			runtime.ReadMemStats(&after)
+			return after.TotalAlloc - before.TotalAlloc
+		}
+		if usual, large := allocated(2000), allocated(20_000); large > 20*usual {
+			t.Errorf("%q: ten times the text allocates %d times as much", c.unit, large/usual)
+		}
+	}
+}
+
 func TestOutputGoesOnOnceALongWaitEnds(t *testing.T) {
 	text := "package p\n" + strings.Repeat("// a b c\n", 20_000) + "func f() {}\nfunc g() {}\n"
 	var tr transcript

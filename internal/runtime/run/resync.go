@@ -72,6 +72,7 @@ func (m *Machine) resync(w *walker, e *Edit) Outcome {
 		w.recordRange(w.pos, end, m.Tables.Records.Skipped)
 		m.colourLoosely(w, records)
 		m.passText(w, end)
+		w.mark = len(w.out) // what is skipped counts as the next token, so no earlier colour waits any longer
 		if m.Trying && w.pos > w.until {
 			return m.fail(w, "")
 		}

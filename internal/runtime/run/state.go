@@ -34,7 +34,7 @@ type Extent struct {
 // A Snapshot is a point of the parse that the machine can go back to.
 type Snapshot struct {
 	State
-	Final Extent // what was final before it
+	Final Extent // the output that it does not carry
 	reach int
 }
 
@@ -114,10 +114,14 @@ func (m *Machine) throughLastToken(n int) (records, length int) {
 
 func (m *Machine) lineStart(pos int) int { return bytes.LastIndexAny(m.In.Text[:pos], "\r\n") + 1 }
 
-// Save returns the present point of the parse.
-func (m *Machine) Save() Snapshot { return m.SaveAt(m.Boundary()) }
+// Save returns the present point of the parse, to go back to while the output before it is still held.
+// It copies only the records that the next token may change, however many wait for something later.
+func (m *Machine) Save() Snapshot {
+	m.surface(&m.main)
+	return m.SaveAt(Extent{Records: min(m.main.mark, len(m.main.out)), Errors: len(m.Errors)})
+}
 
-// SaveAt is Save for a caller that has the Boundary already.
+// SaveAt is Save for a point that must outlast the output up to a Boundary.
 func (m *Machine) SaveAt(final Extent) Snapshot {
 	w := &m.main
 	m.share()
