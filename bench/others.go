@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -21,8 +22,18 @@ var (
 	wide      = subject{"200 rules", "wide.gzl", 200, func(rules int) []byte { return []byte(wideGrammar(rules)) }}
 	oneLine   = subject{"100 KB of JSON on one line", "a.json", 100 * kilobyte, around("[", `{"é":[1]},`, "0]")}
 	brokenGo  = subject{"10 KB of Go with an error on every line", "a.go", 10 * kilobyte, around("package p\nfunc f() {\n", "x := g(a b)\n", "}\n")}
+	manyUses  = subject{"100 KB of uses of one name", "a.js", 100 * kilobyte, around("{ let a = 0;\n", "a = f(a);\n", "}\n")}
+	manyNames = subject{"5,000 names in one scope", "a.js", 5000, declarations}
 	testCases = subject{"500 cases", "json.gzltest", 500, jsonTests}
 )
+
+func declarations(count int) []byte {
+	text := []byte("{ let item0 = 0;\n")
+	for i := range count {
+		text = fmt.Appendf(text, "let item%d = item%d;\n", i+1, i)
+	}
+	return append(text, "}\n"...)
+}
 
 func (l *lab) goCode() subject {
 	return subject{"100 KB of Go", "a.go", 100 * kilobyte, l.language("go").text}
@@ -48,10 +59,12 @@ func (l *lab) otherCommands() *table {
 			})
 		}
 	}
-	add(l.goCode(), "parse --format sexp", "parse --format json", "parse --format events", "parse --format none", "highlight --format tokens")
+	add(l.goCode(), "parse --format sexp", "parse --format json", "parse --format events", "parse --format none", "highlight --format tokens", "names")
+	add(manyUses, "names")
+	add(manyNames, "names")
 	add(subject{"100 KB", "a.wide", 100 * kilobyte, wideSample},
 		"parse -g sample.gzl --algorithm ielr1", "parse -g sample.gzl --algorithm peg", "analyze --profile sample.gzl")
-	add(wide, "check", "compile", "analyze", "analyze --peg", "fmt", "doc", "generate", "lr", "lr --algorithm ielr1")
+	add(wide, "check", "compile", "analyze", "analyze --peg", "fmt", "doc", "generate", "lr", "lr --algorithm ielr1", "package")
 	add(testCases, "test --coverage json.gzl")
 	for _, extension := range []string{".y", ".g4", ".gram"} {
 		add(subject{"200 rules of " + extension, "chain" + extension, 200, func(rules int) []byte { return foreignGrammar(extension, rules) }}, "import")
@@ -85,6 +98,10 @@ func (l *lab) otherRequests() *table {
 	}
 	add(l.goCode(), lsptest.Position{Character: 9},
 		"documentSymbol", "foldingRange", "selectionRange", "hover", "gzl/explainToken", "gzl/parseTree")
+	for _, s := range []subject{manyUses, manyNames} {
+		add(s, lsptest.Position{Character: 6}, "semanticTokens/full", "definition", "references", "documentHighlight", "rename", "hover")
+		add(s, lsptest.Position{Line: 2}, "completion", "workspace/symbol")
+	}
 	add(oneLine, lsptest.Position{Character: 3}, "semanticTokens/full", "documentSymbol", "foldingRange", "gzl/parseTree")
 	add(brokenGo, lsptest.Position{}, "diagnostic", "codeAction")
 	add(testCases, lsptest.Position{}, "diagnostic", "codeAction")

@@ -97,9 +97,7 @@ func streamInput(path string, to io.ReaderFrom) error {
 	if err != nil {
 		return err
 	}
-	if file != os.Stdin {
-		defer func() { _ = file.Close() }() // it was only read
-	}
+	defer closeInput(file)
 	if buffer, ok := to.(*bytes.Buffer); ok {
 		buffer.Grow(int(size) + bytes.MinRead)
 	}
@@ -124,6 +122,12 @@ func openInput(path string) (file *os.File, size int64, err error) {
 	return file, info.Size(), err
 }
 
+func closeInput(file *os.File) {
+	if file != os.Stdin {
+		_ = file.Close() // it was only read
+	}
+}
+
 // readInput returns the whole of a file, or of standard input.
 func readInput(path string) ([]byte, error) {
 	var buffer bytes.Buffer
@@ -133,19 +137,12 @@ func readInput(path string) ([]byte, error) {
 
 // readStart is readInput, but it stops after limit bytes.
 func readStart(path string, limit int64) ([]byte, error) {
-	buffer := &limitedBuffer{limit: limit}
-	err := streamInput(path, buffer)
-	return buffer.data, err
-}
-
-type limitedBuffer struct {
-	data  []byte
-	limit int64
-}
-
-func (b *limitedBuffer) ReadFrom(r io.Reader) (n int64, err error) {
-	b.data, err = io.ReadAll(io.LimitReader(r, b.limit))
-	return int64(len(b.data)), err
+	file, _, err := openInput(path)
+	if err != nil {
+		return nil, err
+	}
+	defer closeInput(file)
+	return io.ReadAll(io.LimitReader(file, limit))
 }
 
 var statuses lazy.Map[string, fs.FileInfo]

@@ -41,10 +41,7 @@ coloured. A folder stands for the files under it that a language claims, each be
 		if err != nil {
 			return err
 		}
-		if err := languages.prepare(cmd); err != nil {
-			return err
-		}
-		paths, err := expandWanted(cmd.Context(), args, "file of a known language", languages.claims)
+		paths, err := languages.inputs(cmd, args)
 		if err != nil {
 			return err
 		}

@@ -236,10 +236,3 @@ func (f *filler) silentTrivia(within paint.Context) uint64 {
 	}
 	return silent
 }
-
-// StartAmong returns a start state of the lexer for some tokens, with no trivia. Words must be whole.
-func (t *Tables) StartAmong(tokens network.TokenSet) *lex.State {
-	f := t.lock()
-	defer f.unlock()
-	return f.lexerStart(lexerKey{tokens: tokens})
-}
