@@ -5,6 +5,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -83,6 +84,25 @@ func TestMarkupKeepsTextHoweverItIsCut(t *testing.T) {
 		if got := html.UnescapeString(tags.ReplaceAllString(writeBatches(t, "html", batches...), "")); got != want+"\n" {
 			t.Fatalf("HTML of %q holds %q, want %q", text, got, want)
 		}
+	}
+}
+
+func TestAWriterIsNotSwayedByEarlierOnes(t *testing.T) {
+	styles, theme := slices.Clone(writerStyles), terminalTheme()
+	write := func() string {
+		var out strings.Builder
+		w := NewANSI(&out, styles, theme)
+		if w.Batch(&parser.Batch{Text: []byte("a"), Spans: []parser.Span{{End: 1, Style: 1}}}) != nil || w.Close() != nil {
+			t.Fatal("writing failed")
+		}
+		return out.String()
+	}
+	first := write()
+	theme["keyword"] = theme["string"]
+	second := write()
+	styles[1].Type = "comment"
+	if third := write(); first == second || second == third {
+		t.Errorf("with a changed theme, and then a changed style: %q, %q, %q", first, second, third)
 	}
 }
 

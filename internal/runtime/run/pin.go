@@ -37,18 +37,20 @@ func (m *Machine) foundAndPinned(w *walker, col tables.Column, end int) Outcome 
 
 // pinsBefore counts the pins, which are in order, before a position and some empty tokens there.
 func (m *Machine) pinsBefore(pos, idle int) int {
-	if len(m.pins) == 0 {
-		return 0
-	}
 	n, _ := slices.BinarySearchFunc(m.pins, pos, func(p pin, pos int) int { return cmp.Or(p.pos-pos, p.turn.idle-idle) })
 	return n
 }
 
-func (m *Machine) pinsFrom(pos int) []pin { return m.pins[m.pinsBefore(pos, 0):] }
+func (m *Machine) pinsFrom(pos int) []pin {
+	if len(m.pins) == 0 {
+		return nil
+	}
+	return m.pins[m.pinsBefore(pos, 0):]
+}
 
 // pinIndex returns the index of the pin where a walker is, or -1. Predicates and trivia rules read with their own candidates.
 func (m *Machine) pinIndex(w *walker) int {
-	if w.role == predicting || w.role == inTrivia {
+	if len(m.pins) == 0 || w.role == predicting || w.role == inTrivia {
 		return -1
 	}
 	for i := m.pinsBefore(w.pos, w.idleHere()); i < len(m.pins) && m.pins[i].pos == w.pos && m.pins[i].turn.idle == w.idleHere(); i++ {
