@@ -46,6 +46,7 @@ func (m *Machine) answerQuickly(asked *tables.View, ask *tables.Action, token Le
 	l, view := &m.looking.quick, &m.looking.view
 	act, isDecision := view.Actions.Find(tables.FirstStepKey(ask)), true
 	if act != nil && act.Op == tables.Begin {
+		// A predicate that may start with an empty token needs the scanner.
 		if l.fresh && act.Depth != 0 || token.End == token.Start && m.predicatesSee(token.Column) {
 			return nil
 		}
