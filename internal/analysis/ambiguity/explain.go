@@ -177,7 +177,7 @@ func (e *explanation) grouping(q question) {
 	if outer.alt == nil || outer.to != e.parses[1][e.parted].From.Token || !slices.ContainsFunc(e.lead(1), isWrap) {
 		e.Message = fmt.Sprintf("%s can extend the %s before it, or belong to what follows", e.next(), operand.Display)
 		e.Help = fmt.Sprintf("%s or else put a token between the two", e.offerRest(operand, wrap.alt))
-		if after := e.lead(1); len(after) == 2 && len(e.net.States[after[1].From.State].Options) == 1 {
+		if after := e.lead(1); len(after) == 2 && len(e.net.States[after[1].From.State].Options) == 1 && !e.isOwnOperator(wrap, after[1]) {
 			// The token must come next, as the "and" of SQL's "between" does, so a predicate would leave no parse.
 			e.Related = []diag.Related{{Span: after[1].Option.Term.Span, Message: "it also belongs here"}}
 			e.Help = fmt.Sprintf("before this %s, use a rule that cannot hold a bare %[1]s, such as %s with a parameter that drops it", e.next(), operand.Name)
@@ -207,6 +207,11 @@ func (e *explanation) grouping(q question) {
 		e.Help = fmt.Sprintf("write @precedence %s > %s; or the other way round", e.g.Levels[a].Name, e.g.Levels[b].Name)
 	}
 	e.rankings = rankOperators(e.net, q.state, wrap.alt, outer.alt)
+}
+
+// isOwnOperator reports whether a step reads the operator of a node that hidden left recursion can also make by extending.
+func (e *explanation) isOwnOperator(wrap extent, step *facts.Step) bool {
+	return e.net.Hidden != nil && e.net.States[step.Option.To].Alt.Span == wrap.alt.Span
 }
 
 // offerRest adds the fix that lets an alternative extend its operand wherever it can, and says the same in words.

@@ -2,6 +2,7 @@ package pipeline_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"gzl/analysis/diag"
@@ -74,6 +75,19 @@ func TestHiddenLeftRecursionIsJudged(t *testing.T) {
 		if _, report := check(t, source); len(report.Diagnostics) == 0 || report.Diagnostics[0].Code != want {
 			t.Errorf("%s: got %v, want %s", source, report.Diagnostics, want)
 		}
+	}
+}
+
+// In "@x!!" the mark can belong to either node. Both parses read it alike, so a level ranks them, and no mark does.
+func TestALevelGivesAMarkToTheOuterNode(t *testing.T) {
+	_, report := check(t, `e -> mark e "!" | "x"; mark -> "@"?;`)
+	if d := report.Diagnostics[0]; !strings.Contains(d.Help, "$rest") {
+		t.Errorf("the help is %q", d.Help)
+	}
+	result, report := check(t, `@precedence bang > $rest; e -> mark e "!" %bang | "x"; mark -> "@"?;`)
+	tree, err := result.Parser.Parse([]byte("@x!!"), parser.Options{})
+	if want := `(e (mark "@") (e (mark) (e "x") "!") "!")`; err != nil || len(report.Diagnostics) > 0 || tree.String() != want {
+		t.Errorf("got %v, %v and %v, want %s", tree, err, report.Diagnostics, want)
 	}
 }
 

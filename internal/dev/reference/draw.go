@@ -363,6 +363,9 @@ func (d *drawer) expansion() string {
 // addRecursion may give the current rule operators, and left recursion behind what can be empty.
 func (d *drawer) addRecursion(alternatives []string) []string {
 	self := d.rules[d.current]
+	if d.uses("overlapping tokens", 8) {
+		return []string{d.doubledSigns()}
+	}
 	if d.uses("hidden left recursion", 1) {
 		d.state("blank -> %s", d.pick("()", "()", d.token()+"?"))
 		front := "blank"
@@ -378,6 +381,16 @@ func (d *drawer) addRecursion(alternatives []string) []string {
 		alternatives = append(alternatives, d.operators(self)...)
 	}
 	return alternatives
+}
+
+// doubledSigns defines text with emphasis, whose shortest ambiguous runs of tokens are read as a longer token, and returns a use of it.
+func (d *drawer) doubledSigns() string {
+	sign, word := d.pick("+", "-", "*"), d.token()
+	single, double := `"`+sign+`"`, `"`+sign+sign+`"`
+	d.state("span -> %s | strong | light / %s", word, single)
+	d.state("strong -> %s", d.pick(double+" "+word+" "+double, double+" "+word, word+" "+double+" "+word))
+	d.state("light -> %s span%s %s", single, d.pick("+", "+", "*"), single)
+	return "span" + d.pick("+", "*")
 }
 
 // operators declares some levels, and returns infix, prefix and postfix alternatives for them.

@@ -87,6 +87,9 @@ func (t *trial) judgeEdit(doc *highlight.Document, s sample) *fault {
 		return faultf("failed after an edit", text, "%v", cmp.Or(err, errorsErr))
 	case len(found) > 0 && t.gaveUp(found[0]):
 		return nil
+	case len(found) > 0 && len(text) > longBytes/2 && strings.Contains(found[0].Message, "too many ways"):
+		t.counts["long documents that met the limit on filling tables"]++ // which alone depends on what is filled already
+		return nil
 	case s.hosting == nil && s.Accepted != (len(found) == 0), s.hosting != nil && s.hosting.judgeErrors(found) != "":
 		return faultf("wrong errors after an edit", text, "the document has the errors %v", found)
 	case allowed == nil:

@@ -2,6 +2,7 @@ package reference_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 
@@ -64,7 +65,7 @@ func (t *trial) judgeVerdicts() *fault {
 			return wrongVerdict("missed ambiguity", s.text, "%s", strings.Join(detailed(s.Parses), "\n"))
 		}
 	}
-	if verdict == "unproven" && slices.ContainsFunc(t.samples, func(s sample) bool { return !s.Tie && s.Unranked }) {
+	if verdict == "unproven" && t.findsAmbiguity() {
 		t.counts["verdict unproven, though a text is ambiguous"]++
 		if *strict {
 			return wrongVerdict("unproven, though a text is ambiguous", "", "%v", report.Diagnostics)
@@ -81,6 +82,19 @@ func (t *trial) judgeVerdicts() *fault {
 		}
 	}
 	return nil
+}
+
+// findsAmbiguity reports whether a sample has two parses that nothing ranks. Under -strict it tries many short sentences too.
+func (t *trial) findsAmbiguity() bool {
+	const shortSentences = 200
+	isAmbiguous := func(s sample) bool { return !s.Tie && s.Unranked }
+	rng := rand.New(rand.NewPCG(t.seed, 2))
+	for i := range shortSentences * count(*strict) {
+		if s, ok := read(t.reference, t.reference.Sentence(rng, 3+i%6)); ok && isAmbiguous(s) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(t.samples, isAmbiguous)
 }
 
 // judges look for a text that belies a diagnostic.
