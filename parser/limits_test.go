@@ -115,11 +115,16 @@ func TestWhatMustNotFollowIsReadOnce(t *testing.T) {
 	}
 }
 
-// Each line begins a choice that reads all the later ones, and each line break leaves the hot loop.
-func TestScannedTokensCostMoreLookahead(t *testing.T) {
-	g := grammarOf(t, `s -> line*; line -> "\n" | "\n"+ "!" | mark line* $dedent; mark: ">"; @prefix mark;`)
-	err := g.Run([]byte(strings.Repeat("\n", 400)), parser.Spans, parser.Options{MaxLookahead: 10_000}, nil)
-	if fault, ok := errors.AsType[*parser.Error](err); !ok || !fault.Limit {
-		t.Errorf("got %v, want a limit", err)
+// Each item begins a lookahead that reads all the later ones, and leaves the hot loop at each.
+func TestSlowStepsCostMoreLookahead(t *testing.T) {
+	for source, item := range map[string]string{
+		`s -> line*; line -> "\n" | "\n"+ "!" | mark line* $dedent; mark: ">"; @prefix mark;`:         "\n",
+		`s -> (!long "a")*; long -> "a"* "!"; note -> "<" ">"; @allow note in s;`:                     "a<>",
+		`s -> (!long "a" end)*; long -> ("a" end)* "!"; @insert end before $break; @allow "\n" in s;`: "a\n",
+	} {
+		err := grammarOf(t, source).Run([]byte(strings.Repeat(item, 400)), parser.Spans, parser.Options{MaxLookahead: 10_000}, nil)
+		if fault, ok := errors.AsType[*parser.Error](err); !ok || !fault.Limit {
+			t.Errorf("%s: got %v, want a limit", source, err)
+		}
 	}
 }

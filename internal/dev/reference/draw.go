@@ -363,7 +363,7 @@ func (d *drawer) expansion() string {
 // addRecursion may give the current rule operators, and left recursion behind what can be empty.
 func (d *drawer) addRecursion(alternatives []string) []string {
 	self := d.rules[d.current]
-	if d.uses("overlapping tokens", 8) {
+	if len(d.extras) == 0 && d.uses("overlapping tokens", 2) { // trivia would keep the signs apart
 		return []string{d.doubledSigns()}
 	}
 	if d.uses("hidden left recursion", 1) {

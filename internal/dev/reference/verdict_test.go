@@ -84,13 +84,17 @@ func (t *trial) judgeVerdicts() *fault {
 	return nil
 }
 
-// findsAmbiguity reports whether a sample has two parses that nothing ranks. Under -strict it tries many short sentences too.
+// findsAmbiguity reports whether a sample has two parses that nothing ranks. Under -strict it tries many short texts too, each of the characters of a sentence.
 func (t *trial) findsAmbiguity() bool {
-	const shortSentences = 200
+	const shortTexts = 3000
 	isAmbiguous := func(s sample) bool { return !s.Tie && s.Unranked }
 	rng := rand.New(rand.NewPCG(t.seed, 2))
-	for i := range shortSentences * count(*strict) {
-		if s, ok := read(t.reference, t.reference.Sentence(rng, 3+i%6)); ok && isAmbiguous(s) {
+	for i := range shortTexts * count(*strict) {
+		alphabet, text := []rune(t.reference.Sentence(rng, 8)), ""
+		for range min(len(alphabet), 1) * (4 + i%4) {
+			text += string(alphabet[rng.IntN(len(alphabet))])
+		}
+		if s, ok := read(t.reference, text); ok && isAmbiguous(s) {
 			return true
 		}
 	}

@@ -32,6 +32,8 @@ const (
 	errorCost = 48
 	// An error at a byte that no text has costs this much, so that neither does a binary file.
 	binaryCost = 2000
+	// So does one that has a zero byte within this many bytes.
+	binaryBytes = 32
 )
 
 // UnreadDebt is the credit that a parse lacks at its start if nobody will read its errors. A short fragment then
@@ -57,6 +59,10 @@ type search struct {
 // base, before which no repair begins. It returns Paused if the parse can go on, and else Starved or Limited.
 // If nobody will read the error, it tries no doubts, and searches only with full credit.
 func Repair(m *run.Machine, base *run.Snapshot, unread bool) run.Outcome {
+	m.In.Touch(m.Failure.Start + binaryBytes)
+	if m.In.Starved {
+		return run.Starved
+	}
 	s := search{m: m, vocabulary: m.Tables.Vocabulary(), fixed: slices.Clone(m.Edits), failure: m.Failure}
 	steps, quiet, fee := m.Stats.Steps, s.isQuiet() || unread && s.creditAt(s.failure.Start) < maxCredit, s.fee()
 	doubted, ok := s.doubted(base, quiet || unread)
@@ -121,8 +127,9 @@ func adopt(m *run.Machine, edits []run.Edit) run.Outcome {
 
 // fee returns what the failure costs in credit, besides any search.
 func (s *search) fee() int {
-	r, size := utf8.DecodeRune(s.m.In.Text[s.failure.Start:])
-	if size == 1 && (r == utf8.RuneError || r < '\t' || '\r' < r && r < ' ') {
+	text := s.m.In.Text[s.failure.Start:min(s.failure.Start+binaryBytes, len(s.m.In.Text))]
+	r, size := utf8.DecodeRune(text)
+	if size == 1 && (r == utf8.RuneError || r < '\t' || '\r' < r && r < ' ') || bytes.IndexByte(text, 0) >= 0 {
 		return binaryCost
 	}
 	return errorCost

@@ -219,6 +219,9 @@ func (m *Machine) subParse(w *walker, machine table.MachineID, at *tables.Place)
 	return b, m.runBorrowed(b)
 }
 
+// triviaRuleAsks is what a trivia rule costs a lookahead, which starts a walker for it.
+const triviaRuleAsks = 3
+
 // readTriviaRule takes the trivia rule that the pending token begins, or else the token alone if it has an action.
 func (m *Machine) readTriviaRule(w *walker, alone bool) Outcome {
 	token, _ := m.columns.TriviaAt(w.next.Column)
@@ -228,6 +231,7 @@ func (m *Machine) readTriviaRule(w *walker, alone bool) Outcome {
 		if trivium.Token != table.None {
 			continue
 		}
+		w.asks += triviaRuleAsks
 		b, o := m.subParse(w, trivium.Machine, place)
 		if o == Refused || o == Accepted && b.pos == w.pos {
 			continue
@@ -297,6 +301,7 @@ func (m *Machine) refuse(w *walker) Outcome {
 
 // standIn puts an empty token before the one that was refused. With fewer candidates, another might have won and been taken.
 func (m *Machine) standIn(w *walker, token table.TokenID) Outcome {
+	w.asks++
 	if w.next.Column == m.columns.NoToken {
 		return m.found(w, tables.ColumnOf(token), w.pos)
 	}
@@ -305,6 +310,7 @@ func (m *Machine) standIn(w *walker, token table.TokenID) Outcome {
 
 // ban makes the scanner look again, without a token.
 func (m *Machine) ban(w *walker, token table.TokenID) Outcome {
+	w.asks++
 	m.In.Reread(w.next.Start, w.next.End)
 	place := w.place()
 	w.moveTo(m.Tables.Variant(w.automaton, place, place.Gap.Banning(token), place.Mode))
