@@ -10,6 +10,7 @@ import (
 )
 
 // A Tree is that of one piece, with all the nodes around it. Hidden rules have nodes in it, and trivia has none.
+// Nor has an empty rule before a left operand, whose events come out of order.
 // It is valid only during the call that it is passed to.
 type Tree struct {
 	Text     []byte
@@ -129,6 +130,8 @@ func (t *Tree) addEvents(g *table.Grammar, events []parser.Event) {
 			t.addTrivia(Span{at.Start, int32(events[i].End)})
 		case ev.Kind == parser.Trivia && ev.Token != table.EOF:
 			t.addTrivia(at)
+		case ev.Kind == parser.Open && g.Rules[ev.Rule].Before:
+			i += emptyLength(events[i:]) - 1
 		case ev.Kind == parser.Open:
 			t.open = append(t.open, t.add(ruleNode(g, ev)))
 		case ev.Kind == parser.Wrap:
@@ -144,6 +147,18 @@ func (t *Tree) addEvents(g *table.Grammar, events []parser.Event) {
 			t.Nodes[t.open[len(t.open)-1]].extend(at)
 		}
 	}
+}
+
+// emptyLength returns how many events belong to the node that the first one opens, which holds no token.
+func emptyLength(events []parser.Event) int {
+	depth := 0
+	for i := range events {
+		depth += output.DepthChange(events[i].Kind)
+		if depth == 0 && (i+1 == len(events) || events[i+1].Kind != parser.Wrap) {
+			return i + 1
+		}
+	}
+	return len(events)
 }
 
 // triviaLength returns how many events belong to the trivia rule that the first one opens.

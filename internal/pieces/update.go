@@ -161,10 +161,11 @@ func (u *update[T]) findCut(events []parser.Event) (index int, open []parser.Eve
 	return index, slices.Clone(open)
 }
 
-// mayCutBefore reports whether a piece may start with some events: within the root, outside trivia, and before a token.
+// mayCutBefore reports whether a piece may start with some events: within the root, outside the nodes that a Tree leaves out, and before a token.
 func (u *update[T]) mayCutBefore(events []parser.Event) bool {
+	rules := u.list.cutter.grammar.Table().Rules
 	return len(u.nodes.Stack) > 0 && len(events) > 0 && events[0].Kind != parser.Close && events[0].Kind != parser.Wrap &&
-		!slices.ContainsFunc(u.nodes.Stack, func(open parser.Event) bool { return open.Trivia }) &&
+		!slices.ContainsFunc(u.nodes.Stack, func(open parser.Event) bool { return open.Trivia || rules[open.Rule].Before }) &&
 		nextToken(events, table.None) != table.None
 }
 

@@ -82,7 +82,7 @@ func (f *NamedFile) collect(n *node, scope *nameScope) {
 		scope = &nameScope{selector: selector, parent: scope}
 		scope.parent.children = append(scope.parent.children, scope)
 	}
-	for _, child := range n.realChildren() {
+	for _, child := range n.fromLeftOperand() {
 		f.collect(child, scope)
 	}
 	if n.token == nil || f.in.nameText(n) == "" {
@@ -163,7 +163,7 @@ func (n *Name) place() {
 	for n.rebinding(n.from).has("in") {
 		n.from = n.from.parent.nearest(n.rebinding(n.from).options["in"])
 	}
-	n.declares = n.rebinding(n.from) == nil && !(n.selector.has("assigns") && n.earlierIn(n.from) != nil)
+	n.declares = n.rebinding(n.from) == nil && (!n.selector.has("assigns") || n.earlierIn(n.from) == nil)
 }
 
 // namesakes returns the declarations of the name that a scope of some file has.

@@ -91,6 +91,16 @@ func (n *node) realChildren() []*node {
 	return slices.DeleteFunc(slices.Clone(n.children), func(child *node) bool { return child.trivia })
 }
 
+// fromLeftOperand returns a node's children, without the empty ones before a left-recursive operand.
+func (n *node) fromLeftOperand() []*node {
+	children := n.realChildren()
+	i := slices.IndexFunc(children, func(child *node) bool { return child.tokens() != nil })
+	if i > 0 && children[i].rule != nil && children[i].rule.leads[n.rule] {
+		return children[i:]
+	}
+	return children
+}
+
 // isOneToken reports whether a node counts as the token that it holds.
 func (n *node) isOneToken() bool {
 	children := n.realChildren()

@@ -76,6 +76,7 @@ func TestPastDisagreements(t *testing.T) {
 		{"a slot's child may lie inside a hidden node", `r -> _h; _h -> "1"; @highlight operator _h r."1";`, "1"},
 		{"an operator that yields shadows no other", `r -> r "-" r %low / "a" / r "-" r %high; @precedence high > low left;`, "a-a-a"},
 		{"a level ranks two operators of one operand", `r -> l "(" "a" %low / l "(" .v="a" / "a" o %high / (); l -> r; o -> r; @precedence high > low;`, "a(a"},
+		{"an empty node before a left operand is no scope", `r -> t | e r "("; e ->; t: /a/; @scope (dynamic) e &"("; @declare type t;`, "a("},
 	} {
 		trial := &trial{ctx: t.Context(), source: c.grammar, given: []string{c.text}, checks: true, counts: tally{}}
 		if f := trial.run(); f != nil {
