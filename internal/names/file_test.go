@@ -166,6 +166,13 @@ func TestAnEditMovesWhereANameBecomesVisible(t *testing.T) {
 	}
 }
 
+func TestAParseThatStopsLeavesNodesOpen(t *testing.T) {
+	lang := names.Of(specimen.Compile(t, `s -> x | "(" s ")"; x: /a/; @use x; @scope s &")";`).Grammar).WithStep(1) // which repairs nothing
+	if file, _ := lang.Read(t.Context(), []byte("((a)(")); dump(file) != "2>none" {
+		t.Errorf("got the names %s", dump(file))
+	}
+}
+
 // shape lists each name as the index of its declaration.
 func shape(f *names.File) (list []int) {
 	all := slices.Collect(f.All())

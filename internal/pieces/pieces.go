@@ -93,7 +93,7 @@ func NewCutter[T any](g *parser.Grammar, analyse func(*Tree) T) *Cutter[T] {
 }
 
 // WithStep returns a Cutter that may cut every so many bytes, so that tests get many pieces from a short text.
-// It takes only texts with no syntax error.
+// Its parse stops at a syntax error.
 func (c *Cutter[T]) WithStep(bytes int) *Cutter[T] { return &Cutter[T]{c.grammar, bytes, c.analyse} }
 
 // ErrBudget says that an update needs to parse more than it was allowed.

@@ -103,10 +103,10 @@ func (t *Tree) build(g *table.Grammar, text []byte, o *syntax, events []parser.E
 			t.tokens = append(t.tokens, e.follower)
 		}
 	}
-	t.tokens = append(t.tokens, table.EOF)
 	for len(t.open) > 1 { // a parse that met a limit leaves nodes open
 		t.close(0)
 	}
+	t.tokens = append(t.tokens, table.EOF)
 }
 
 // edges numbers the divided nodes, and returns the spans of those that began earlier and of those that end later.

@@ -93,12 +93,16 @@ func (n *node) realChildren() []*node {
 
 // fromLeftOperand returns a node's children, without the empty ones before a left-recursive operand.
 func (n *node) fromLeftOperand() []*node {
-	children := n.realChildren()
-	i := slices.IndexFunc(children, func(child *node) bool { return child.tokens() != nil })
-	if i > 0 && children[i].rule != nil && children[i].rule.leads[n.rule] {
-		return children[i:]
+	children, operand := n.realChildren(), 0
+	for i, child := range children {
+		if child.rule != nil && child.rule.leads[n.rule] {
+			operand = i
+		}
+		if child.tokens() != nil {
+			break
+		}
 	}
-	return children
+	return children[operand:]
 }
 
 // isOneToken reports whether a node counts as the token that it holds.

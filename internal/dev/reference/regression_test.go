@@ -77,6 +77,7 @@ func TestPastDisagreements(t *testing.T) {
 		{"an operator that yields shadows no other", `r -> r "-" r %low / "a" / r "-" r %high; @precedence high > low left;`, "a-a-a"},
 		{"a level ranks two operators of one operand", `r -> l "(" "a" %low / l "(" .v="a" / "a" o %high / (); l -> r; o -> r; @precedence high > low;`, "a(a"},
 		{"an empty node before a left operand is no scope", `r -> t | e r "("; e ->; t: /a/; @scope (dynamic) e &"("; @declare type t;`, "a("},
+		{"nor is one before an empty operand", `r -> e r "+" |; e ->; @scope (dynamic) e; @declare type "+";`, "+"},
 	} {
 		trial := &trial{ctx: t.Context(), source: c.grammar, given: []string{c.text}, checks: true, counts: tally{}}
 		if f := trial.run(); f != nil {
