@@ -2,27 +2,40 @@ package highlight
 
 import (
 	"context"
+	"iter"
 	"slices"
-	"unicode/utf8"
 
-	"gzl/internal/runtime/engine"
-	"gzl/internal/runtime/output"
+	"gzl/internal/incremental"
 	"gzl/parser"
 )
 
-// A Document is a text that is parsed incrementally as it is edited. It keeps
-// no tree: only chunks of text, each with its packed tokens and the parser's
-// state at its start. Parsing is lazy, so a query does only the work that it
-// needs, and the result always equals that of a parse from scratch.
+// Encoding is the unit of a Position's Character.
+type Encoding = incremental.Encoding
+
+// The encodings.
+const (
+	UTF8  = incremental.UTF8
+	UTF16 = incremental.UTF16
+)
+
+// A Position is a Line and a Character, which count from 0. Lines end at LF, CRLF or a lone CR.
+type Position = incremental.Position
+
+// A Token is a coloured span within one line. It has a Style, and a Line, a Character and a Length in the document's Encoding.
+type Token = incremental.Token
+
+// A Delta turns one list of tokens into another: Delete tokens at Index are
+// replaced by Insert. All later ones keep their positions relative to the token
+// before them. Before is the token at Index-1, or zero.
+type Delta = incremental.Delta
+
+// A Document is a text that is parsed incrementally as it is edited. It keeps no tree. Parsing is lazy,
+// so a query does only the work that it needs, and the result always equals that of a parse from scratch.
 //
 // A Document is not safe for concurrent use, but each Snapshot is independent.
-type Document struct {
-	grammar  *parser.Grammar
-	encoding Encoding
-	begin    *engine.Checkpoint
-	chunks   chunkList
-	parsed   int
-}
+type Document incremental.Document
+
+func (d *Document) inner() *incremental.Document { return (*incremental.Document)(d) }
 
 // NewDocument returns a document that holds a copy of text. With a nil grammar it has no colours.
 func NewDocument(g *parser.Grammar, text []byte, enc Encoding) *Document {
@@ -31,138 +44,54 @@ func NewDocument(g *parser.Grammar, text []byte, enc Encoding) *Document {
 
 // DocumentOwning is NewDocument without the copy. The caller must not change text afterwards.
 func DocumentOwning(g *parser.Grammar, text []byte, enc Encoding) *Document {
-	d := &Document{encoding: enc}
-	d.chunks = d.chunks.splice(0, 0, d.split(text))
-	d.SetGrammar(g)
-	return d
+	return (*Document)(incremental.New(g, text, enc))
 }
 
 // SetGrammar changes the grammar. It does no parsing.
-func (d *Document) SetGrammar(g *parser.Grammar) {
-	if g == d.grammar {
-		return
-	}
-	if d.grammar != nil {
-		var plain []*chunk
-		for r := d.chunks.reader(0); r.chunk() != nil; r.next() {
-			plain = append(plain, r.chunk().plain())
-		}
-		d.chunks = chunkList(nil).splice(0, 0, plain)
-	}
-	d.grammar, d.begin = g, nil
-	if g != nil {
-		d.begin = (*engine.Grammar)(g).Begin(parser.Spans)
-	}
-}
+func (d *Document) SetGrammar(g *parser.Grammar) { d.inner().SetGrammar(g) }
+
+// Edit replaces a range of bytes, which it clamps to the text. It does no parsing.
+func (d *Document) Edit(start, end int, text []byte) { d.inner().Edit(start, end, text) }
 
 // Snapshot returns an independent copy, in constant time.
-func (d *Document) Snapshot() *Document {
-	snapshot := *d
-	return &snapshot
-}
+func (d *Document) Snapshot() *Document { return (*Document)(d.inner().Snapshot()) }
 
 // Len returns the length of the text in bytes.
-func (d *Document) Len() int { return d.chunks.total().bytes }
+func (d *Document) Len() int { return d.inner().Len() }
 
 // Parsed returns how many bytes the document has parsed so far, counting each time.
-func (d *Document) Parsed() int { return d.parsed }
+func (d *Document) Parsed() int { return d.inner().Parsed() }
 
 // Text returns a copy of the text.
 func (d *Document) Text() []byte { return d.AppendText([]byte{}, 0, d.Len()) }
 
 // AppendText appends a range of bytes, which it clamps to the text.
 func (d *Document) AppendText(out []byte, start, end int) []byte {
-	end = max(min(end, d.Len()), 0)
-	start = max(min(start, end), 0)
-	out = slices.Grow(out, end-start)
-	first, before := d.chunks.find(func(s *sum) bool { return s.bytes > start })
-	for r, at := d.chunks.reader(first), before.bytes; at < end; r.next() {
-		text := r.chunk().text
-		out, at = append(out, text[max(start-at, 0):min(end-at, len(text))]...), at+len(text)
-	}
-	return out
+	return d.inner().AppendText(out, start, end)
 }
 
-func (d *Document) between(start, end int64) []byte { return d.AppendText(nil, int(start), int(end)) }
+// Position returns the position of an offset, which it clamps to the text.
+func (d *Document) Position(offset int) Position { return d.inner().Position(offset) }
 
-// Untouched returns how many bytes at the start of the text, and then at its end, lie in chunks that it shares with
-// another Snapshot. It reads no text, so the two may have more in common.
-func (d *Document) Untouched(other *Document) (prefix, suffix int) {
-	first, last := shared(other.chunks, d.chunks)
-	total := d.chunks.total()
-	_, head := d.chunks.find(func(s *sum) bool { return s.chunks > first })
-	_, upToTail := d.chunks.find(func(s *sum) bool { return s.chunks > total.chunks-last })
-	return head.bytes, total.bytes - upToTail.bytes
-}
-
-// split makes chunks, not yet parsed, that share text.
-func (d *Document) split(text []byte) []*chunk {
-	var chunks []*chunk
-	for len(text) > 0 {
-		n := len(text)
-		if n > 2*chunkBytes {
-			for n = chunkBytes; n < chunkBytes+utf8.UTFMax && !utf8.RuneStart(text[n]); {
-				n++
-			}
-		}
-		chunks, text = append(chunks, &chunk{body: d.newBody(text[:n:n], nil)}), text[n:]
-	}
-	return chunks
-}
-
-// Edit replaces a range of bytes, which it clamps to the text. It does no parsing.
-func (d *Document) Edit(start, end int, text []byte) {
-	// Tables that one text has filled to their bound would fail every later one.
-	if d.begin != nil && d.begin.Spent() {
-		d.begin = (*engine.Grammar)(d.grammar).Begin(parser.Spans)
-	}
-	end = max(min(end, d.Len()), 0)
-	start = max(min(start, end), 0)
-	first, before := d.chunks.find(func(s *sum) bool { return s.bytes > start })
-	last, beforeLast := d.chunks.find(func(s *sum) bool { return s.bytes > end })
-	var head, tail []byte
-	if c := d.chunks.reader(first).chunk(); c != nil {
-		head = c.text[:start-before.bytes]
-	}
-	if c := d.chunks.reader(last).chunk(); c != nil {
-		tail, last = c.text[end-beforeLast.bytes:], last+1
-	}
-
-	// Earlier chunks that looked at the changed text must be parsed again too.
-	from, passed := d.chunks.find(func(s *sum) bool { return s.reach > start })
-	var chunks []*chunk
-	for r, offset := d.chunks.reader(from), passed.bytes; from+len(chunks) < first; r.next() {
-		c := r.chunk()
-		if offset+c.stretch.Reach > start {
-			c = &chunk{body: c.body}
-		}
-		chunks, offset = append(chunks, c), offset+len(c.text)
-	}
-	d.chunks = d.chunks.splice(min(from, first), last, append(chunks, d.split(slices.Concat(head, text, tail))...))
-}
+// Offset returns the offset of a position, which it clamps to the line and to the text.
+func (d *Document) Offset(p Position) int { return d.inner().Offset(p) }
 
 // Errors returns the syntax errors, with their repairs.
-func (d *Document) Errors(ctx context.Context) ([]*parser.Error, error) {
-	if err := d.parse(ctx, d.Len()); err != nil {
-		return nil, err
-	}
-	var list []*parser.Error
-	var lastAnchor int64
-	for {
-		i, before := d.chunks.find(func(s *sum) bool { return s.errors > len(list) })
-		c := d.chunks.reader(i).chunk()
-		if c == nil {
-			return list, nil
-		}
-		offset := int64(before.bytes)
-		for _, found := range c.stretch.Errors {
-			e := *found
-			e.Move(offset)
-			output.Settle(&e, lastAnchor, d.between)
-			lastAnchor = max(lastAnchor, output.Anchor(&e))
-			at := d.extentTo(int(e.Start))
-			e.Line, e.Column = at.lines+1, at.runes+1
-			list = append(list, &e)
-		}
-	}
+func (d *Document) Errors(ctx context.Context) ([]*parser.Error, error) { return d.inner().Errors(ctx) }
+
+// Tokens returns the tokens that overlap a range of bytes.
+func (d *Document) Tokens(ctx context.Context, start, end int) ([]Token, error) {
+	return d.inner().Tokens(ctx, start, end)
+}
+
+// AllTokens returns how many tokens there are, and all of them a few at a time.
+// Each list is valid until the next, so a large text needs no large list.
+func (d *Document) AllTokens(ctx context.Context) (int, iter.Seq[[]Token], error) {
+	return d.inner().AllTokens(ctx)
+}
+
+// Since returns the change in all tokens since an earlier Snapshot. Its cost
+// follows the change, not the text, if the snapshot had been parsed to its end.
+func (d *Document) Since(ctx context.Context, old *Document) (Delta, error) {
+	return d.inner().Since(ctx, old.inner())
 }

@@ -2,6 +2,7 @@ package server
 
 import (
 	"gzl/highlight"
+	"gzl/internal/incremental"
 	"gzl/internal/names"
 )
 
@@ -42,9 +43,10 @@ func (c recolouring) widen(text *highlight.Document, delta highlight.Delta, old 
 	if changed.Start >= text.Len() && changed.End <= 0 {
 		return delta
 	}
-	from, to := text.TokensBefore(changed.Start), text.TokensBefore(changed.End)
+	doc := (*incremental.Document)(text)
+	from, to := doc.TokensBefore(changed.Start), doc.TokensBefore(changed.End)
 	if delta.Delete == 0 && len(delta.Insert) == 0 {
 		delta.Index = min(from, to) // it changes nothing, wherever it stands
 	}
-	return text.Widen(delta, from, to)
+	return doc.Widen(delta, from, to)
 }

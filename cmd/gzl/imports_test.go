@@ -13,7 +13,7 @@ import (
 var layers = [][]string{
 	{"internal"},
 	{"parser"},
-	{"analysis", "internal/analysis", "highlight", "grammars", "treeprint", "internal/names", "internal/pieces"},
+	{"analysis", "internal/analysis", "highlight", "grammars", "treeprint", "internal/incremental", "internal/names", "internal/pieces"},
 	{"internal/workbench", "internal/grammartest", "internal/importer", "internal/registry", "internal/workspace", "internal/ide", "internal/packaging"},
 	{"server"},
 	{"cmd"},
@@ -50,7 +50,7 @@ func TestImportsRunOneWay(t *testing.T) {
 			case strings.HasPrefix(used, "go.lsp.dev/"):
 				allowed = folder == "server"
 			case used == "os":
-				allowed = !slices.Contains([]string{"parser", "analysis", "internal/analysis", "highlight"}, folder)
+				allowed = !slices.Contains([]string{"parser", "analysis", "internal/analysis", "highlight", "internal/incremental"}, folder)
 			}
 			if !allowed {
 				t.Errorf("%s imports %s", pkg, used)

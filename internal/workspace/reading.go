@@ -7,6 +7,7 @@ import (
 
 	"gzl/highlight"
 	"gzl/internal/ide"
+	"gzl/internal/incremental"
 	"gzl/internal/names"
 	"gzl/internal/pieces"
 )
@@ -95,7 +96,7 @@ func (t pieceText) Slice(start, end int) []byte { return t.AppendText(nil, start
 
 func (t pieceText) Shared(other pieces.Text) (prefix, suffix int) {
 	if other, ok := other.(pieceText); ok {
-		return t.Untouched(other.Document)
+		return (*incremental.Document)(t.Document).Untouched((*incremental.Document)(other.Document))
 	}
 	return 0, 0
 }

@@ -1,4 +1,4 @@
-package highlight_test
+package incremental_test
 
 import (
 	"bytes"
@@ -14,6 +14,7 @@ import (
 	"gzl/grammars"
 	"gzl/highlight"
 	"gzl/internal/dev/specimen"
+	"gzl/internal/incremental"
 	"gzl/parser"
 )
 
@@ -138,8 +139,8 @@ func TestEditsThatOnceFailed(t *testing.T) {
 }
 
 func FuzzEdits(f *testing.F) {
-	highlight.UseChunksOf(f, 48)
-	for i, c := range specimen.Cases(f, "../grammars", 4) {
+	incremental.UseChunksOf(f, 48)
+	for i, c := range specimen.Cases(f, "../../grammars", 4) {
 		f.Add(c.Language, uint64(i), c.Text)
 	}
 	f.Fuzz(func(t *testing.T, language uint8, seed uint64, text []byte) {

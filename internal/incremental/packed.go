@@ -1,4 +1,4 @@
-package highlight
+package incremental
 
 import (
 	"bytes"
@@ -167,9 +167,7 @@ func (d *Document) Tokens(ctx context.Context, start, end int) ([]Token, error) 
 	return tokens, nil
 }
 
-// A Delta turns one list of tokens into another: Delete tokens at Index are
-// replaced by Insert. All later ones keep their positions relative to the token
-// before them. Before is the token at Index-1, or zero.
+// A Delta is that of package highlight, which describes it.
 type Delta struct {
 	Index, Delete int
 	Insert        []Token
