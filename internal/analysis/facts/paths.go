@@ -66,8 +66,10 @@ func NewPaths(net *graph.Network) *Paths {
 	p.measureRests()
 	p.measureLeads()
 	p.measureEntries()
-	p.first = sync.OnceValue(func() []Tokens { return p.outerTokens(func(e Edge) int { return p.LeadLength(e.From) }) })
-	p.last = sync.OnceValue(func() []Tokens { return p.outerTokens(func(e Edge) int { return p.RestLength(p.Option(e).To) }) })
+	p.first = sync.OnceValue(func() []Tokens { return p.FirstWhere(anyState) })
+	p.last = sync.OnceValue(func() []Tokens {
+		return p.outerTokens(anyState, func(e Edge) int { return p.RestLength(p.Option(e).To) })
+	})
 	return p
 }
 

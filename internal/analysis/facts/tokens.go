@@ -23,12 +23,19 @@ func (p *Paths) First(m graph.MachineID) Tokens { return p.first()[m] }
 // Last returns the tokens that a machine can end with.
 func (p *Paths) Last(m graph.MachineID) Tokens { return p.last()[m] }
 
+// FirstWhere returns First for every machine, counting only the tokens that are read in some states.
+func (p *Paths) FirstWhere(counts func(graph.StateID) bool) []Tokens {
+	return p.outerTokens(counts, func(e Edge) int { return p.LeadLength(e.From) })
+}
+
+func anyState(graph.StateID) bool { return true }
+
 // outerTokens returns the tokens that each machine can have at one end, given an edge's distance from that end.
-func (p *Paths) outerTokens(distance func(Edge) int) []Tokens {
+func (p *Paths) outerTokens(counts func(graph.StateID) bool, distance func(Edge) int) []Tokens {
 	sets := bitset.NewMany[grammar.TokenID](len(p.Net.Machines), len(p.shifts))
 	for token, edges := range p.shifts {
 		for _, e := range edges {
-			if distance(e) == 0 {
+			if distance(e) == 0 && counts(e.From) {
 				sets[p.Net.States[e.From].Machine].Add(grammar.TokenID(token))
 			}
 		}

@@ -63,7 +63,7 @@ func NewParser(ctx context.Context, net *graph.Network, runtime *parser.Grammar,
 		return nil, err
 	}
 	return &Parser{
-		lowered: l, a: a, runtime: runtime, expected: expect.New(net, runtime),
+		lowered: l, a: a, runtime: runtime, expected: expect.New(l.flat.Paths, runtime),
 		shapes: l.shapes(runtime), scopes: innerScopes(net), guarded: slices.Contains(l.bnf.Guarded, true),
 	}, nil
 }

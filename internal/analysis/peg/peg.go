@@ -39,12 +39,13 @@ type Parser struct {
 
 // New returns a parser for a network. The runtime lends it its lexer and its names.
 func New(net *graph.Network, runtime *parser.Grammar) *Parser {
+	paths := facts.NewPaths(net)
 	return &Parser{
 		net:      net,
 		runtime:  runtime,
 		wide:     indexWideStates(net),
-		paths:    facts.NewPaths(net),
-		expected: expect.New(net, runtime),
+		paths:    paths,
+		expected: expect.New(paths, runtime),
 	}
 }
 
