@@ -145,6 +145,7 @@ func (h *hosting) runGuest(in *input) error {
 	for in.guest != nil && (in.whole || in.parsed <= in.own) {
 		r := request{Options: &options, text: in.Text[min(in.parsed, len(in.Text)):], final: in.closed, until: max(in.own-in.parsed, 0) + 1, regions: h.regions}
 		r.endsAnywhere, r.quiet = in.cutOff || embed.Branch != table.None, h.quiet || embed.Quiet
+		r.embedded = h.embedded || embed.Branch == table.None
 		stretch, err := in.guest.parse(r, func(s *step) { h.keepOutput(in, embed, s) })
 		if errors.Is(err, ErrShortText) {
 			err = h.readAhead()

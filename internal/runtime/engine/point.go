@@ -27,6 +27,7 @@ type request struct {
 
 	observe      func(*run.Machine) // if not nil, it may set an Observer
 	endsAnywhere bool               // the end of the text is no error, wherever it comes
+	embedded     bool               // see Machine.Embedded
 	quiet        bool               // the errors will be dropped
 	regions      *int               // if not nil, it numbers the regions of guests, at any depth, for their events
 }
@@ -53,6 +54,7 @@ func (p *point) parse(r request) (step, error) {
 		r.text, r.final = r.text[:r.until], false
 	}
 	m.In.Reset(r.text, r.final, p.before)
+	m.Embedded = r.embedded
 	s.phase, s.cutter.target, s.endsAnywhere, s.quiet = p.phase, r.until, r.endsAnywhere, r.quiet
 	if p.phase == parsing {
 		s.cutter.base = m.Resume(&p.state)

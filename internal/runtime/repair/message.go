@@ -85,9 +85,12 @@ func encodingFault(m *run.Machine, f run.Failure) string {
 
 func describeFound(m *run.Machine, f run.Failure) (found string, end int) {
 	end = f.End
+	if m.Embedded && f.Start == len(m.In.Text) {
+		return embeddedEnd, end
+	}
 	if end == f.Start {
 		if f.Column != m.Tables.Columns.NoToken {
-			return strings.TrimPrefix(strings.TrimPrefix(describeToken(m.Tables.Net, tables.TokenAt(f.Column)), "a "), "the "), end
+			return strings.TrimPrefix(strings.TrimPrefix(describeToken(m, tables.TokenAt(f.Column)), "a "), "the "), end
 		}
 		end = m.LooseEnd(f.Start)
 	}
@@ -137,6 +140,8 @@ func (s *search) report(c candidate) *output.Error {
 		say(first.Pos, first.End, "%s", misspelt(s.textOf(c.at), c.edits[1].Text))
 	case lack.opener != nil:
 		say(lack.opener.Start, lack.opener.End, "%s", notClosed(s.textOf(lack.opener), lack.text))
+	case first.Kind == run.Insert && m.Embedded && c.at.Start == len(m.In.Text) && !lex.HasBreak(m.In.Text[first.Pos:]):
+		say(first.Pos, first.Pos, "%s at the %s", s.describeInsertion(c), embeddedEnd)
 	case first.Kind == run.Insert && first.Pos == len(m.In.Text) && s.lineStart(first.Pos) == first.Pos:
 		say(first.Pos, first.Pos, "%s at the end of the input", s.describeInsertion(c))
 	case first.Kind == run.Insert && (s.followsLine(c.at) || c.at.End == c.at.Start):
@@ -212,17 +217,16 @@ func notClosed(opener []byte, closer string) string {
 
 // describeInsertion says what a candidate finds missing at its first edit.
 func (s *search) describeInsertion(c candidate) string {
-	t := s.m.Tables
 	if text := s.written(c.edits); text != "" && !s.inventsOperand(c) {
 		return "missing " + output.Quote(text)
 	}
-	if token := c.edits[0].Token; t.Net.HasText(token) && token != table.EOL {
-		if name := describeStarted(t, c.at.candidates, token); name != "" {
+	if token := c.edits[0].Token; s.m.Tables.Net.HasText(token) && token != table.EOL {
+		if name := describeStarted(s.m, c.at.candidates, token); name != "" {
 			return "expected " + name
 		}
 		return "something is missing"
 	}
-	return "expected " + describeToken(t.Net, c.edits[0].Token)
+	return "expected " + describeToken(s.m, c.edits[0].Token)
 }
 
 // written returns the text of the first run of insertions among some edits.

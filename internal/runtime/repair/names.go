@@ -18,6 +18,9 @@ const (
 	maxQuoted = 30
 )
 
+// embeddedEnd is where a guest's input ends. Its host's line and input may well go on.
+const embeddedEnd = "end of the embedded text"
+
 func quote(text []byte) string {
 	if len(text) > 0 && len(bytes.Trim(text, " \t\r\n")) == 0 && bytes.ContainsAny(text[:1], "\r\n") {
 		return "line break"
@@ -26,8 +29,11 @@ func quote(text []byte) string {
 }
 
 // describeToken returns the name of a token, or "" if it is only a pattern.
-func describeToken(net *network.Network, t table.TokenID) string {
+func describeToken(m *run.Machine, t table.TokenID) string {
+	net := m.Tables.Net
 	switch {
+	case (t == table.EOF || t == net.Stop) && m.Embedded:
+		return "the " + embeddedEnd
 	case t == table.EOF || t == net.Stop:
 		return "the end of input"
 	case t == table.EOL || slices.Contains(net.Layout.Forced, t) || net.Tokens[t].InsertAtBreak:
@@ -98,7 +104,7 @@ func describeExpected(m *run.Machine, f run.Failure, tokens []table.TokenID) str
 		left = append(left[1:], table.EOF)
 	}
 	for _, token := range left {
-		name := describeToken(t.Net, token)
+		name := describeToken(m, token)
 		if text := m.SpellCaptured(token, f.Captures()); text != "" {
 			name = output.Quote(text)
 		}
@@ -116,11 +122,11 @@ func describeExpected(m *run.Machine, f run.Failure, tokens []table.TokenID) str
 }
 
 // describeStarted names what a token would begin at a place.
-func describeStarted(t *tables.Tables, c *tables.Candidates, token table.TokenID) string {
-	if phrase := coveringPhrase(t.Net, phrasesAt(t, c), c.Tokens.List()); phrase != nil && phrase.First.Has(token) {
+func describeStarted(m *run.Machine, c *tables.Candidates, token table.TokenID) string {
+	if phrase := coveringPhrase(m.Tables.Net, phrasesAt(m.Tables, c), c.Tokens.List()); phrase != nil && phrase.First.Has(token) {
 		return withArticle(plainName(phrase.Name))
 	}
-	return describeToken(t.Net, token)
+	return describeToken(m, token)
 }
 
 func isNearly(part, whole int) bool { return 100*part >= 85*whole }

@@ -79,6 +79,7 @@ type Machine struct {
 	In       lex.Input
 	Offset   int64 // of In.Text in the input, or in what is left of it if Resumed
 	Resumed  bool  // the parse began at a saved State
+	Embedded bool  // the input is a guest's, so its host's goes on after it
 	Examined int   // like In.Reach, with the text that was read before a Restore
 
 	Edits    []Edit          // applied to the text as the parser meets them
