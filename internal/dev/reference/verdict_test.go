@@ -84,15 +84,16 @@ func (t *trial) judgeVerdicts() *fault {
 	return nil
 }
 
-// findsAmbiguity reports whether a sample has two parses that nothing ranks. Under -strict it tries many short texts too, each of the characters of a sentence.
+// findsAmbiguity reports whether a sample has two parses that nothing ranks. Under -strict it tries many short texts too, in which two sentences take turns.
 func (t *trial) findsAmbiguity() bool {
-	const shortTexts = 3000
+	const shortTexts = 600
 	isAmbiguous := func(s sample) bool { return !s.Tie && s.Unranked }
 	rng := rand.New(rand.NewPCG(t.seed, 2))
 	for i := range shortTexts * count(*strict) {
-		alphabet, text := []rune(t.reference.Sentence(rng, 8)), ""
-		for range min(len(alphabet), 1) * (4 + i%4) {
-			text += string(alphabet[rng.IntN(len(alphabet))])
+		a, b := t.reference.Sentence(rng, 3+i%4), t.reference.Sentence(rng, 3+i%4)
+		text := a + strings.Repeat(b+a, 1+i%3)
+		if len(text) > maxTextBytes/3 {
+			continue
 		}
 		if s, ok := read(t.reference, text); ok && isAmbiguous(s) {
 			return true
