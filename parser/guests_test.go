@@ -78,15 +78,18 @@ func TestGuests(t *testing.T) {
 }
 
 func TestAGuestEndsWhereItsHostGoesOn(t *testing.T) {
-	const page = `@embed code.text by code.name; page -> (code | /[^<]+/)*; code -> "<%" .name=/[a-z]+/ ":" .text=/[^%]+/ "%>";`
+	const page = `@embed code.text by code.name; page -> (code | /[^<]+/)*;
+code -> "<%" .name=/[a-z]+/ ":" .text=/[^%]+/ ("%hole%" .text=/[^%]+/)* "%>";`
 	g := hostOf(t, page)
 	for text, want := range map[string]string{
-		"<%lua: a = %> b\n":   `1:11: expected an expression at the end of the embedded text`,
-		"<%python:a = %> b\n": `1:13: expected an expression at the end of the embedded text`,
-		"<%json: %>":          `1:9: expected a value at the end of the embedded text`,
-		"<%json: 1 ] %>":      `1:11: unexpected "]"; expected the end of the embedded text`,
-		"<%lua: a =\n%> b\n":  `1:11: expected an expression at the end of the line`,
-		"<%lua: for a %> b\n": `1:13: missing "in" at the end of the embedded text`,
+		"<%lua: a = %> b\n":            `1:11: expected an expression at the end of the embedded text`,
+		"<%python:a = %> b\n":          `1:13: expected an expression at the end of the embedded text`,
+		"<%json: %>":                   `1:9: expected a value at the end of the embedded text`,
+		"<%python:if a %hole%\n b\n%>": `1:14: missing ":" at the end of the embedded text`,
+		"<%python:if %hole%a \n b\n%>": `1:20: missing ":" at the end of the line`,
+		"<%json: 1 ] %>":               `1:11: unexpected "]"; expected the end of the embedded text`,
+		"<%lua: a =\n%> b\n":           `1:11: expected an expression at the end of the line`,
+		"<%lua: for a %> b\n":          `1:13: missing "in" at the end of the embedded text`,
 	} {
 		tr, _ := parseWhole(g, []byte(text), parser.Spans, parser.Options{Recover: true})
 		if len(tr.errors) == 0 || !strings.HasPrefix(tr.errors[0], want) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"gzl/internal/runtime/output"
+	"gzl/internal/runtime/repair"
 	"gzl/internal/table"
 )
 
@@ -204,6 +205,9 @@ func (h *hosting) keepOutput(in *input, embed *table.Embed, s *step) {
 			err.Move(int64(in.parsed))
 			err.Expected = nil            // they are the guest's tokens
 			output.SetHindsight(err, nil) // the text before it is the host's
+			if in.isCutBeforeBreak(int(err.Start)) {
+				repair.AtEmbeddedEnd(err)
+			}
 			in.errors = append(in.errors, err)
 		}
 	}

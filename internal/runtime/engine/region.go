@@ -1,10 +1,12 @@
 package engine
 
 import (
+	"bytes"
 	"reflect"
 	"slices"
 	"sort"
 
+	"gzl/internal/runtime/lex"
 	"gzl/internal/runtime/output"
 	"gzl/internal/runtime/run"
 )
@@ -78,6 +80,16 @@ func (e *Excerpt) guestOffset(host int) (int, bool) {
 	}
 	offset := e.pieces[i].guest + host - e.pieces[i].host
 	return offset, offset < e.pieceEnd(i)
+}
+
+// isCutBeforeBreak reports whether text of the host comes between an offset and the line break that is next in the guest.
+func (e *Excerpt) isCutBeforeBreak(offset int) bool {
+	if offset < 0 || offset >= len(e.Text) {
+		return false
+	}
+	rest := bytes.TrimLeft(e.Text[offset:], " \t")
+	next := len(e.Text) - len(rest)
+	return len(rest) > 0 && lex.HasBreak(rest[:1]) && e.HostStart(next)-e.HostStart(offset) > next-offset
 }
 
 func (e *Excerpt) pieceEnd(i int) int {

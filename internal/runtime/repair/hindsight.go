@@ -52,7 +52,7 @@ func (s *search) leaveToHindsight(err *output.Error, c candidate, l lack) {
 	}
 	isFirst := !slices.ContainsFunc(s.seen, func(t seenToken) bool { return t.Start < t.End && t.End <= pos })
 	if isFirst && l.opener == nil {
-		h.beforeComments = s.describeInsertion(c) + " at the end of the line"
+		h.beforeComments = s.describeInsertion(c) + atLineEnd
 	}
 	if h.lack.text != "" || h.beforeComments != "" {
 		end := min(s.goal(c)+32*nearBytes, c.reach)

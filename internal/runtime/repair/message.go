@@ -145,7 +145,7 @@ func (s *search) report(c candidate) *output.Error {
 	case first.Kind == run.Insert && first.Pos == len(m.In.Text) && s.lineStart(first.Pos) == first.Pos:
 		say(first.Pos, first.Pos, "%s at the end of the input", s.describeInsertion(c))
 	case first.Kind == run.Insert && (s.followsLine(c.at) || c.at.End == c.at.Start):
-		say(first.Pos, first.Pos, "%s at the end of the line", s.describeInsertion(c))
+		say(first.Pos, first.Pos, "%s", s.describeInsertion(c)+atLineEnd)
 	case first.Kind == run.Insert:
 		say(c.at.Start, c.at.End, "%s before %s", s.describeInsertion(c), quote(s.textOf(c.at)))
 	case first.Pos == s.failure.Start:

@@ -21,6 +21,15 @@ const (
 // embeddedEnd is where a guest's input ends. Its host's line and input may well go on.
 const embeddedEnd = "end of the embedded text"
 
+const atLineEnd = " at the end of the line"
+
+// AtEmbeddedEnd rewords an error at the end of a guest's line, for one whose host's line goes on there.
+func AtEmbeddedEnd(err *output.Error) {
+	if missing, ok := strings.CutSuffix(err.Message, atLineEnd); ok {
+		err.Message = missing + " at the " + embeddedEnd
+	}
+}
+
 func quote(text []byte) string {
 	if len(text) > 0 && len(bytes.Trim(text, " \t\r\n")) == 0 && bytes.ContainsAny(text[:1], "\r\n") {
 		return "line break"
