@@ -28,6 +28,8 @@ func TestWhereFeaturesMeet(t *testing.T) {
 		{"what must not follow a closing", `s -> h "\n"; h: /<(?<t> [A-Z]+) .*? \n \k<t>/ !/[^\n]/;`, []string{"<A\nAB\nA\n"}, nil},
 		{"the scope after a wrap", `s -> () | left "("; left -> s; @allow " " in left;`, []string{"( (("}, nil},
 		{"a word that one path may split", `s -> "if" "x" | bare; bare -> "if" "y";` + ` sp: " "; @allow sp in s ... bare;`, []string{"ify", "if x"}, []string{"ifx"}},
+		{"a block that opens after lone CRs", `s -> $align line; line -> "a" | ":" $align line ($margin "a")* ";"; sp: /\s+/; @allow sp in s;`,
+			[]string{" :::\n\r\ra\n\t;;;"}, nil},
 		{"a sealed frame that ends its callers", `s -> "+" t; t -> "a" none "a"; none -> ();`, []string{"+aa"}, nil},
 	} {
 		for _, out := range []parser.Output{parser.Spans, parser.Events} {

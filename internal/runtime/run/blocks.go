@@ -68,8 +68,8 @@ func (m *Machine) readPrefixes(w *walker) Outcome {
 		}
 		pos, column = end, reached
 		matched++
-		if column < margin && b.prefixes == blocks[len(blocks)-1].prefixes {
-			matched = len(blocks) // the rest of the line is blank, which suits all that are left
+		if top := w.scanner.blocks; column < margin && b.prefixes == top.prefixes {
+			matched, margin = len(blocks), margin+top.width-b.width // the rest of the line is blank, which suits all that are left
 			break
 		}
 	}

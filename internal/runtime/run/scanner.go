@@ -23,6 +23,7 @@ type entry struct {
 	outer    *entry
 	depth    int    // its own place in the list, from 1
 	prefixes int    // how many of the blocks up to this one have a prefix token
+	width    int    // the sum of wide over the blocks up to this one
 	hash     uint32 // of the list from here on
 }
 
@@ -98,7 +99,7 @@ func push[T string | []byte](m *Machine, outer *entry, fields entryFields, text 
 	}
 	recent := &m.scratch.recent[byte(hash^hash>>16)]
 	if e := *recent; e == nil || e.outer != outer || e.entryFields != fields || e.text != string(text) {
-		*recent = &entry{fields, string(text), outer, below.depth + 1, below.prefixes + int(store.Bit(fields.token != 0)), hash}
+		*recent = &entry{fields, string(text), outer, below.depth + 1, below.prefixes + int(store.Bit(fields.token != 0)), below.width + fields.wide, hash}
 	}
 	return *recent
 }
