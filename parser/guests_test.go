@@ -226,6 +226,7 @@ func TestAStreamKeepsNothingOfALongRegion(t *testing.T) {
 			if b.Offset > int64(len(live)+1)*size/4 {
 				var stats runtime.MemStats
 				runtime.GC()
+				runtime.GC() // the second empties the pools of spare buffers
 				runtime.ReadMemStats(&stats)
 				live = append(live, stats.HeapAlloc)
 			}

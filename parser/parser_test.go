@@ -241,17 +241,18 @@ func TestHeldRecordsAreNotCopiedAtEachError(t *testing.T) {
 		g          *parser.Grammar
 		head, unit string
 	}{{bundled(t, "go"), "package p\nvar x = a ", "/* a "}, {late, "{", strings.Repeat("a;", 20) + "?"}} {
-		allocated := func(count int) uint64 {
+		allocated := func(size int) uint64 {
 			var before, after runtime.MemStats
 			runtime.ReadMemStats(&before)
-			if err := c.g.Run([]byte(c.head+strings.Repeat(c.unit, count)), parser.Spans, parser.Options{Recover: true}, nil); err != nil {
+			if err := c.g.Run([]byte(c.head+strings.Repeat(c.unit, size/len(c.unit))), parser.Spans, parser.Options{Recover: true}, nil); err != nil {
 				t.Fatal(err)
 			}
 			runtime.ReadMemStats(&after)
 			return after.TotalAlloc - before.TotalAlloc
 		}
-		if usual, large := allocated(2000), allocated(20_000); large > 20*usual {
-			t.Errorf("%q: ten times the text allocates %d times as much", c.unit, large/usual)
+		// In a shorter text, one repair closes the comment.
+		if usual, large := allocated(40<<10), allocated(160<<10); large > 8*usual {
+			t.Errorf("%q: four times the text allocates %d times as much", c.unit, large/usual)
 		}
 	}
 }
