@@ -250,9 +250,9 @@ func TestHeldRecordsAreNotCopiedAtEachError(t *testing.T) {
 			runtime.ReadMemStats(&after)
 			return after.TotalAlloc - before.TotalAlloc
 		}
-		// In a shorter text, one repair closes the comment.
-		if usual, large := allocated(40<<10), allocated(160<<10); large > 8*usual {
-			t.Errorf("%q: four times the text allocates %d times as much", c.unit, large/usual)
+		// In a shorter text, a repair closes the first comment at the end.
+		if usual, large := allocated(80<<10), allocated(240<<10); large > 5*usual {
+			t.Errorf("%q: three times the text allocates %d times as much", c.unit, large/usual)
 		}
 	}
 }
