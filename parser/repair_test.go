@@ -311,3 +311,17 @@ func TestResyncsInARowAreNotRepeated(t *testing.T) {
 	g := grammarOf(t, `s -> (!("a" "?") "a" | "b")*;`)
 	specimen.CheckSteps(t, g, []byte(strings.Repeat("a?", 3000)))
 }
+
+func TestATokenDoesNotSeeDeletedTextBeforeIt(t *testing.T) {
+	g := grammarOf(t, `s -> ("a" "-"? b ";")*; b: !"a" /b/;`)
+	text := "a?b;" + strings.Repeat("a-b;", 20)
+	for _, tables := range []string{"empty", "filled"} {
+		tree, err := g.Parse([]byte(text), parser.Options{Recover: true})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := fixed(text, tree.Errors); !strings.HasPrefix(got, "a-b;a-b;") {
+			t.Errorf("with %s tables the repair gives %.12q", tables, got)
+		}
+	}
+}

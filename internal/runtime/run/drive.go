@@ -78,7 +78,7 @@ func (m *Machine) setTexts(w *walker, changesScanner bool) {
 
 // plainText returns the text on which the lexer's rows alone give the tokens.
 func (m *Machine) plainText(w *walker) []byte {
-	if w.pos < m.In.Rereading {
+	if w.pos < m.In.Rereading || m.layout.LooksBack && m.deletedBefore(w) > 0 {
 		return nil
 	}
 	end := len(m.In.Text)

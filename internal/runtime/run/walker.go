@@ -60,7 +60,7 @@ type walker struct {
 	owner   *walker
 	real    stackReader // of the owner's stack
 	tokens  int         // those dropped from out
-	asks    int         // its slow steps: questions, places of a stack that it has read, trivia rules, and tokens that are refused or change the scanner
+	asks    int         // its slow steps: questions, places of a stack that it has read, trivia rules and refused tokens
 	scanned int         // the tokens that have changed its scanner
 	charged int         // how much of its work is in the machine's Stats
 }
