@@ -154,7 +154,9 @@ func (w *walker) apply(n *pieces.Node, f *frame) {
 		if r.has(table.Outside) {
 			f.scope = w.part.scopes[f.scope].parent
 		} else {
-			f.scope = w.part.scopes.add(scopeNode{parent: f.scope, class: r.As, traits: r.Traits, earlier: n.Earlier, later: n.Later})
+			// A selector that asks for a text matches only in the piece that has the node's one token.
+			divides := len(r.Text) == 0
+			f.scope = w.part.scopes.add(scopeNode{parent: f.scope, class: r.As, traits: r.Traits, earlier: n.Earlier && divides, later: n.Later && divides})
 		}
 		if !r.has(table.Optional) {
 			f.above = match{}
@@ -172,7 +174,7 @@ func (w *walker) ends(n *pieces.Node, id int32) (match, bool) {
 	s := &w.steps[id]
 	r := &w.rules[s.rule]
 	if !s.last || r.Next != table.None && r.Next != w.tree.Follower(n) ||
-		len(r.Text) > 0 && (!n.Single || !w.texts.Matches(table.TokenID(s.rule), w.tree.Text[n.Start:n.End])) {
+		len(r.Text) > 0 && !w.hasText(n, s.rule) {
 		return match{}, false
 	}
 	m := match{rank: byName, asks: int32(len(r.Path) + min(len(r.Text), 1)), rule: s.rule, depth: int32(len(w.path))}
@@ -188,6 +190,12 @@ func (w *walker) ends(n *pieces.Node, id int32) (match, bool) {
 		m.context = w.progress[id-1]
 	}
 	return m, true
+}
+
+// hasText reports whether a node is one token, in this piece, with the text that a rule asks for.
+func (w *walker) hasText(n *pieces.Node, rule int32) bool {
+	isElsewhere := n.Divided() && n.Start == n.End
+	return n.Single && !isElsewhere && w.texts.Matches(table.TokenID(rule), w.tree.Text[n.Start:n.End])
 }
 
 // mention adds the token at the end of the path, unless it is no name after all.

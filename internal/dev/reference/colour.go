@@ -39,9 +39,10 @@ func readStyle(words []*expr) (string, []*expr) {
 
 func (g *Grammar) readSelectors(style string, words []*expr) (all []*selector) {
 	known := len(g.tokens)
+	parts := slices.DeleteFunc(slices.Clone(g.tokens), func(t *token) bool { return !t.part })
 	for _, written := range splitSelectors(words) {
-		parts := split(written, "&")
-		asked := append(split(parts[0], "("), nil)
+		halves := split(written, "&")
+		asked := append(split(halves[0], "("), nil)
 		if len(asked[0]) == 0 {
 			failf("a selector is empty")
 		}
@@ -51,12 +52,12 @@ func (g *Grammar) readSelectors(style string, words []*expr) (all []*selector) {
 				s.texts = append(s.texts, anchored(`(?:`+g.patternOf(w)+`)\z`, false))
 			}
 		}
-		if len(parts) > 1 && len(parts[1]) > 0 {
-			s.next = g.tokenOf(parts[1][0])
+		if len(halves) > 1 && len(halves[1]) > 0 {
+			s.next = g.tokenOf(halves[1][0])
 		}
 		all = append(all, s)
 	}
-	for _, t := range g.tokens[known:] {
+	for _, t := range slices.Concat(parts, g.tokens[known:]) {
 		t.part = true
 	}
 	return all

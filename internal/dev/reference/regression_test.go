@@ -25,6 +25,8 @@ func TestPastDisagreements(t *testing.T) {
 		{"a word after an empty string is no string", `r_string -> r; r -> string t; string -> "'" |; t: /[a-z]+/;`, "a"},
 		{"an empty competitor does not hide $eof", `s -> "a"? f; t: /b?/; @compete $any; @insert f before $eof;`, ""},
 		{"a selector's literal does not compete", `s -> "a"i; @compete $any; @highlight type "a";`, "a"},
+		{"a reserved literal competes, though a selector names it first", `@highlight type "aa"; r -> t; t: /a a?/; u: /[a-c]+/; @reserve u "aa"; @compete $any;`, "aa"},
+		{"a scope with a text lies in one piece", `r0 -> r1 r1; r1 -> r2 "aa"; r2 ->; c -> "[" "1"; @allow c in r0; @scope r0.r1(/a+/);`, "\ufeff[1aa[1aa"},
 		{"an unused literal competes", `r -> t; u -> "ab"i; @compete $any; t: /[ab] b*/;`, "ab"},
 		{"$any matches nothing", `r -> | $any<"-">;`, ""},
 		{"trivia at the ends is in the root", `r -> "a"; @allow " " in r; @highlight operator r " ";`, " a "},

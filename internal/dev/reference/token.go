@@ -90,6 +90,7 @@ func (g *Grammar) tokenOf(e *expr) *token {
 		switch {
 		case w == nil || w.op != e.op || w.text != e.text || w.fold != e.fold:
 		case t.name == "":
+			t.part = false // more than a selector knows it
 			return t
 		case t.isLiteral() && t.ends == "":
 			named = append(named, t)
