@@ -80,6 +80,7 @@ func TestPastDisagreements(t *testing.T) {
 		{"a level ranks two operators of one operand", `r -> l "(" "a" %low / l "(" .v="a" / "a" o %high / (); l -> r; o -> r; @precedence high > low;`, "a(a"},
 		{"an empty node before a left operand is no scope", `r -> t | e r "("; e ->; t: /a/; @scope (dynamic) e &"("; @declare type t;`, "a("},
 		{"nor is one before an empty operand", `r -> e r "+" |; e ->; @scope (dynamic) e; @declare type "+";`, "+"},
+		{"a token conflict lies further than its note shows", `r -> q q q q (t | u); q -> "+" "+" "+" "+" "+"; t: /a+/; u: /a b?/;`, ""},
 	} {
 		trial := &trial{ctx: t.Context(), source: c.grammar, given: []string{c.text}, checks: true, counts: tally{}}
 		if f := trial.run(); f != nil {

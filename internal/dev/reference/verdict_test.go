@@ -2,6 +2,7 @@ package reference_test
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -156,9 +157,15 @@ func distinct(parses []*reference.Parse) []string {
 	return slices.Compact(slices.Sorted(slices.Values(detailed(parses))))
 }
 
-// judgeConflict looks for the run of tokens that the note names, which has fewer tokens than the note has words.
+// judgeConflict looks for the run of tokens that the note names, which has fewer tokens than the note has words,
+// unless the note leaves out its start.
 func (t *trial) judgeConflict(d diag.Diagnostic) *fault {
-	if t.reference.NeverTogether(d.Span.Start, d.Related[0].Span.Start, len(strings.Fields(d.Notes[0]))) {
+	words := strings.Fields(d.Notes[0])
+	longest := len(words)
+	if slices.Contains(words, "...") {
+		longest = math.MaxInt
+	}
+	if t.reference.NeverTogether(d.Span.Start, d.Related[0].Span.Start, longest) {
 		return wrongVerdict("false token-conflict", "", "%v\n%s", d, d.Notes[0])
 	}
 	return nil
