@@ -81,6 +81,7 @@ func TestMistakes(t *testing.T) {
 		{"xml", "<a>\n <b>one</«c»⟨b⟩>\n <d x=\"1\">two</d>\n</a>\n", `2:10: unexpected "c"; expected "b"`},
 		{"yaml", "a: \"b⟨\"⟩\nc: d\ne: \"f\"\n", `1:4: this string is not closed`},
 		{script, "if a; then\n  b <<E\nfi\nE\n  c\n⟨fi\n⟩", `1:1: this "if" has no "fi"`},
+		{"shell", "echo a\nif true\necho b\n", `2:1: this "if" is not finished`},
 		{"lua", "local M = {}⟨ do⟩\nreturn M\nend\n" + strings.Repeat("local function f() end\n", 40), `1:13: missing "do" at the end of the line`},
 		{"xml", "<a>\n <b «[»c='d'>e</b>\n</a>\n", `2:5: unexpected "["; expected "/>", an attribute name or ">"`},
 		{"xml", "<a>\n <b>c\n d</b⟨>⟩)>\n" + strings.Repeat(" <e>f</e>\n", 300) + "</a>\n", `3:6: missing ">" before ")"`},

@@ -127,7 +127,8 @@ func (s *search) report(c candidate) *output.Error {
 	if s.isFarFetched(c, lack) {
 		return err
 	}
-	if !s.inventsOperand(c) {
+	invents := s.inventsOperand(c)
+	if !invents {
 		err.Repair = s.fix(c.edits)
 	}
 	switch {
@@ -140,6 +141,8 @@ func (s *search) report(c candidate) *output.Error {
 		say(first.Pos, first.End, "%s", misspelt(s.textOf(c.at), c.edits[1].Text))
 	case lack.opener != nil:
 		say(lack.opener.Start, lack.opener.End, "%s", notClosed(s.textOf(lack.opener), lack.text))
+	case invents && s.precedesKeyword(c):
+		say(c.at.Start, c.at.End, "this %s is not finished", quote(s.textOf(c.at)))
 	case first.Kind == run.Insert && m.Embedded && c.at.Start == len(m.In.Text) && !lex.HasBreak(m.In.Text[first.Pos:]):
 		say(first.Pos, first.Pos, "%s at the %s", s.describeInsertion(c), embeddedEnd)
 	case first.Kind == run.Insert && first.Pos == len(m.In.Text) && s.lineStart(first.Pos) == first.Pos:
@@ -202,6 +205,12 @@ func (s *search) inventsOperand(c candidate) bool {
 	return slices.ContainsFunc(others[:min(len(others), maxFillers)], func(other run.Edit) bool {
 		return s.try(candidate{edits: []run.Edit{insertion(other.Token, e.Pos)}}, 2*nearBytes).reach >= min(c.reach, s.goal(c)+2*nearBytes)
 	})
+}
+
+// precedesKeyword reports whether a candidate edits before a keyword whose line the parse had passed. An operand
+// there only makes the keyword mean something else, as "$" turns a shell's "if" into a command.
+func (s *search) precedesKeyword(c candidate) bool {
+	return isName(s.literal(c.at.token())) && s.lineEnd(c.at.Start, maxLineBytes) <= s.failure.Start
 }
 
 func misspelt(word []byte, keyword string) string {
