@@ -198,6 +198,12 @@ func differ(a, b *node) bool {
 	return a.term != b.term || a.label != b.label || !slices.EqualFunc(a.children, b.children, func(x, y *node) bool { return !differ(x, y) })
 }
 
+// ranksAsTwin reports whether a parse that differs from p in predicates alone is ranked against another.
+// If that holds both ways, the two first part at a choice that makes no difference.
+func (p *Parse) ranksAsTwin(other *Parse, all []*Parse) bool {
+	return slices.ContainsFunc(all, func(twin *Parse) bool { return !twin.Differs(p) && twin.Compare(other) != Unranked })
+}
+
 // A Ranking is what the operators make of all the parses of a text.
 type Ranking struct {
 	Winners  []*Parse // those that no other beats
@@ -217,7 +223,7 @@ func Rank(parses []*Parse) Ranking {
 			case Loses:
 				beatenBy[i] = append(beatenBy[i], j)
 			case Unranked:
-				ranking.Unranked = ranking.Unranked || p.Differs(q)
+				ranking.Unranked = ranking.Unranked || p.Differs(q) && (!p.ranksAsTwin(q, parses) || !q.ranksAsTwin(p, parses))
 			}
 		}
 	}

@@ -80,6 +80,8 @@ func TestPastDisagreements(t *testing.T) {
 		{"a level ranks two operators of one operand", `r -> l "(" "a" %low / l "(" .v="a" / "a" o %high / (); l -> r; o -> r; @precedence high > low;`, "a(a"},
 		{"an empty node before a left operand is no scope", `r -> t | e r "("; e ->; t: /a/; @scope (dynamic) e &"("; @declare type t;`, "a("},
 		{"nor is one before an empty operand", `r -> e r "+" |; e ->; @scope (dynamic) e; @declare type "+";`, "+"},
+		{"a choice of predicates alone leaves the ranking to a later one", `r -> !!"+" | r "+" r %l |; @precedence l left;`, "++"},
+		{"so does an optional one", `r -> "a" r %high | e | r "+" %low; e -> $adjacent?; @precedence high > low;`, "a+"},
 		{"a token conflict lies further than its note shows", `r -> q q q q (t | u); q -> "+" "+" "+" "+" "+"; t: /a+/; u: /a b?/;`, ""},
 	} {
 		trial := &trial{ctx: t.Context(), source: c.grammar, given: []string{c.text}, checks: true, counts: tally{}}

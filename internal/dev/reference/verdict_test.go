@@ -120,7 +120,7 @@ func (t *trial) judgeAmbiguous(d diag.Diagnostic) *fault {
 	switch {
 	case !ok || s.Tie || s.Accepted && s.Parses == nil:
 		return nil
-	case len(s.Parses) < 2:
+	case !s.Unranked:
 		return wrongVerdict("false ambiguity", "", "%v\n%q has the parses %v", d, s.text, s.Parses)
 	}
 	for _, a := range s.Parses {
