@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"gzl/analysis/diag"
 )
@@ -49,6 +50,10 @@ func (r *reader) readTrees(c *Case, lines []diag.Span) []diag.Span {
 		if depth == 0 && (trees == len(c.inputs) || !startsTree(strings.TrimSpace(line.Text()))) {
 			break
 		}
+		if depth > 0 && previous != "(" && isProse(line.Text()) {
+			r.fault(line, `this lies within the tree; close that with ")", or move the remark below it`)
+			return nil
+		}
 		for _, atom := range atomsOf(line.Text()) {
 			outsideTrees := depth == 0 && atom != ")" && (atom != "(" || trees == len(c.inputs))
 			switch {
@@ -73,6 +78,12 @@ func (r *reader) readTrees(c *Case, lines []diag.Span) []diag.Span {
 		r.fault(stray, `the tree lacks a ")" before this`)
 	}
 	return lines
+}
+
+// isProse reports whether a line starts with a word. No line of a tree does.
+func isProse(line string) bool {
+	first, _ := utf8.DecodeRuneInString(strings.TrimSpace(line))
+	return unicode.IsLetter(first)
 }
 
 func isCommentMark(atom string) bool {
