@@ -57,6 +57,7 @@ func commands() []*cobra.Command {
 
 func main() {
 	collectLessWhileSmall()
+	_ = os.Unsetenv("PWD") // it may lead through a link, and ".." from there is not the system's
 	root := newRootCommand()
 	attachTerminal(root)
 	os.Exit(int(report(root.ErrOrStderr(), root.Execute())))
@@ -77,6 +78,8 @@ input, and 2 for wrong use or failed I/O. The file name "-" is standard input.`,
 		Version:       describeBuild(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
+
+		PersistentPreRunE: resolveParents,
 	}
 	root.SetVersionTemplate("gzl {{.Version}}\n")
 	root.SetFlagErrorFunc(usageError)
