@@ -40,6 +40,9 @@ Each file is read by itself, and broken text is repaired. A folder stands for th
 			if err != nil {
 				return err
 			}
+			var encoding encodingCheck
+			encoding.see(0, text)
+			defer encoding.warn(j)
 			list, err := highlight.Names(cmd.Context(), g.parser, text)
 			if err != nil {
 				return err
