@@ -22,8 +22,12 @@ type outFile struct {
 func addOutFile(cmd *cobra.Command, usage string) *outFile {
 	out := &outFile{}
 	cmd.Flags().StringVarP(&out.path, "output", "o", "", usage)
-	cmd.Flags().BoolVar(&out.force, "force", false, "replace the file even if its text would be lost")
+	out.addForceFlag(cmd)
 	return out
+}
+
+func (out *outFile) addForceFlag(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&out.force, "force", false, "replace the file even if its text would be lost")
 }
 
 // write replaces the file, unless that loses a text. With no path, or "-", it writes to standard output.
@@ -32,16 +36,18 @@ func (out *outFile) write(cmd *cobra.Command, data []byte, inputs ...string) err
 		_, err := cmd.OutOrStdout().Write(data)
 		return err
 	}
-	if target, err := os.Stat(out.path); err == nil && target.Mode().IsRegular() {
-		if err := out.mayReplace(target, data, inputs); err != nil {
-			return err
-		}
+	if err := out.mayReplace(data, inputs); err != nil {
+		return err
 	}
 	return atomicfile.Write(out.path, data)
 }
 
 // mayReplace never allows one of the command's inputs, under any name.
-func (out *outFile) mayReplace(target os.FileInfo, data []byte, inputs []string) error {
+func (out *outFile) mayReplace(data []byte, inputs []string) error {
+	target, err := os.Stat(out.path)
+	if isFile := err == nil && target.Mode().IsRegular(); !isFile {
+		return nil
+	}
 	for _, input := range inputs {
 		info, err := os.Stat(input)
 		if input == stdinPath {

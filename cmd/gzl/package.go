@@ -30,8 +30,11 @@ compiled grammars and the guests that they name, and need gzl's own extension or
 	output := cmd.Flags().StringP("output", "o", ".", "write into `FOLDER`")
 	version := cmd.Flags().String("version", "0.1.0", "the package's version, as `X.Y.Z`")
 	publisher := cmd.Flags().String("publisher", "local", "the `NAME` of the extension's publisher")
+	vsix := &outFile{derived: packaging.IsVSIX}
+	vsix.addForceFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		var languages []*table.Grammar
+		var inputs []string
 		for _, path := range args {
 			g, err := loadGrammar(cmd.Context(), path, cmd.ErrOrStderr())
 			if err != nil {
@@ -43,13 +46,14 @@ compiled grammars and the guests that they name, and need gzl's own extension or
 				say(cmd.ErrOrStderr(), `%s claims no files; add a line like @language calc "*.calc";`, path)
 				return errFault
 			}
-			languages = append(languages, g.table())
+			languages, inputs = append(languages, g.table()), append(inputs, g.files()...)
 		}
 		p, err := packaging.New(languages, *version, *publisher, guestFinder(cmd, args[0]))
 		if err != nil {
 			return err
 		}
-		return writePackage(cmd, p, *output)
+		vsix.path = filepath.Join(*output, p.Name()+".vsix")
+		return writePackage(cmd, p, vsix, inputs)
 	}
 	return cmd
 }
@@ -75,19 +79,22 @@ func guestFinder(cmd *cobra.Command, host string) packaging.Finder {
 	}
 }
 
-func writePackage(cmd *cobra.Command, p *packaging.Package, folder string) error {
+func writePackage(cmd *cobra.Command, p *packaging.Package, vsix *outFile, inputs []string) error {
 	extension, err := p.VSIX()
 	if err != nil {
 		return err
 	}
-	vsix, plugin := filepath.Join(folder, p.Name()+".vsix"), filepath.Join(folder, p.Name()+registry.PluginExt)
+	if err := vsix.mayReplace(extension, inputs); err != nil {
+		return err
+	}
+	plugin := filepath.Join(filepath.Dir(vsix.path), p.Name()+registry.PluginExt)
 	if err := writePlugin(plugin, p.Neovim()); err != nil {
 		return err
 	}
-	if err := atomicfile.Write(vsix, extension); err != nil {
+	if err := atomicfile.Write(vsix.path, extension); err != nil {
 		return err
 	}
-	say(cmd.OutOrStdout(), "wrote %s", vsix)
+	say(cmd.OutOrStdout(), "wrote %s", vsix.path)
 	say(cmd.OutOrStdout(), "wrote %s", plugin)
 	return nil
 }
@@ -99,14 +106,14 @@ func writePlugin(folder string, files []packaging.File) error {
 	isOurs := err == nil
 	var wanted []packaging.File
 	for _, file := range files {
-		_, err := os.Lstat(filepath.Join(folder, file.Path))
+		info, err := os.Lstat(filepath.Join(folder, file.Path))
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
 		case err != nil:
 			return err
 		case filepath.Ext(file.Path) == ".md":
 			continue
-		case !isOurs:
+		case !isOurs || !info.Mode().IsRegular():
 			return fmt.Errorf("%s is there already, and is not from gzl package; nothing was written", filepath.Join(folder, file.Path))
 		}
 		wanted = append(wanted, file)

@@ -75,6 +75,12 @@ func (p *Package) VSIX() ([]byte, error) {
 	return archive(append(files, File{"extension.vsixmanifest", manifest}, File{"[Content_Types].xml", []byte(contentTypes)}))
 }
 
+// IsVSIX reports whether a file starts as those of VSIX do: as a zip archive whose first entry is a compiled grammar.
+func IsVSIX(start []byte) bool {
+	const nameOffset = 30 // in the header of an entry
+	return bytes.HasPrefix(start, []byte("PK")) && bytes.HasPrefix(start[min(nameOffset, len(start)):], []byte("extension/"+registry.PackageFolder+"/"))
+}
+
 func (p *Package) extensionName() string {
 	return "gzl-" + strings.ReplaceAll(strings.ToLower(p.Name()), "_", "-")
 }
