@@ -127,14 +127,20 @@ func (s step) operandLevel(leading bool, parent string) string {
 	}
 }
 
-// Compare ranks a parse against another of the same text.
-func (p *Parse) Compare(other *Parse) Order {
+// parting returns the index of the first choice that two parses of a text make differently.
+func (p *Parse) parting(other *Parse) int {
 	a, b := p.choices(), other.choices()
 	i := 0
 	for a[i].move == b[i].move && a[i].setting == b[i].setting {
 		i++
 	}
-	x, y, g := a[i], b[i], p.in.Grammar
+	return i
+}
+
+// Compare ranks a parse against another of the same text.
+func (p *Parse) Compare(other *Parse) Order {
+	i := p.parting(other)
+	x, y, g := p.choices()[i], other.choices()[i], p.in.Grammar
 	switch {
 	case y.move == nil:
 		return g.extending(x)
@@ -198,10 +204,10 @@ func differ(a, b *node) bool {
 	return a.term != b.term || a.label != b.label || !slices.EqualFunc(a.children, b.children, func(x, y *node) bool { return !differ(x, y) })
 }
 
-// ranksAsTwin reports whether a parse that differs from p in predicates alone is ranked against another.
+// partsLater reports whether a parse that differs from p in predicates alone keeps to another for longer.
 // If that holds both ways, the two first part at a choice that makes no difference.
-func (p *Parse) ranksAsTwin(other *Parse, all []*Parse) bool {
-	return slices.ContainsFunc(all, func(twin *Parse) bool { return !twin.Differs(p) && twin.Compare(other) != Unranked })
+func (p *Parse) partsLater(other *Parse, all []*Parse) bool {
+	return slices.ContainsFunc(all, func(twin *Parse) bool { return !twin.Differs(p) && twin.parting(other) > p.parting(other) })
 }
 
 // A Ranking is what the operators make of all the parses of a text.
@@ -223,7 +229,7 @@ func Rank(parses []*Parse) Ranking {
 			case Loses:
 				beatenBy[i] = append(beatenBy[i], j)
 			case Unranked:
-				ranking.Unranked = ranking.Unranked || p.Differs(q) && (!p.ranksAsTwin(q, parses) || !q.ranksAsTwin(p, parses))
+				ranking.Unranked = ranking.Unranked || p.Differs(q) && (!p.partsLater(q, parses) || !q.partsLater(p, parses))
 			}
 		}
 	}

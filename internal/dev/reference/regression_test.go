@@ -82,6 +82,7 @@ func TestPastDisagreements(t *testing.T) {
 		{"nor is one before an empty operand", `r -> e r "+" |; e ->; @scope (dynamic) e; @declare type "+";`, "+"},
 		{"a choice of predicates alone leaves the ranking to a later one", `r -> !!"+" | r "+" r %l |; @precedence l left;`, "++"},
 		{"so does an optional one", `r -> "a" r %high | e | r "+" %low; e -> $adjacent?; @precedence high > low;`, "a+"},
+		{"a ranked choice of predicates alone settles no other", `r -> !"(" / () / e r "+"; e -> "("?;`, "(++"},
 		{"a token conflict lies further than its note shows", `r -> q q q q (t | u); q -> "+" "+" "+" "+" "+"; t: /a+/; u: /a b?/;`, ""},
 	} {
 		trial := &trial{ctx: t.Context(), source: c.grammar, given: []string{c.text}, checks: true, counts: tally{}}
