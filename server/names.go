@@ -29,7 +29,8 @@ const (
 	ownFileOnly search = iota
 	forDeclaration
 	forUses
-	forEdits // the uses, from the disk as it is now
+	forEdits    // the uses, from the disk as it is now
+	forCaptures // all the files, likewise
 )
 
 func (s search) otherFiles(name names.Name) bool {
@@ -37,7 +38,7 @@ func (s search) otherFiles(name names.Name) bool {
 	switch {
 	case s == ownFileOnly:
 		return false
-	case !declaredHere:
+	case !declaredHere || s == forCaptures:
 		return true
 	case s == forEdits && d.IsGlobal(): // its new name may clash with one of another file
 		return true
@@ -59,7 +60,7 @@ func (r *request) targetAt(ctx context.Context, position protocol.Position, need
 	if needs.otherFiles(name) {
 		reach = r.doc.Language.Names().Reach()
 	}
-	if needs == forEdits {
+	if needs == forEdits || needs == forCaptures {
 		age = 0
 	}
 	p, err := r.projectOf(ctx, r.doc, file, reach, age)
@@ -119,8 +120,8 @@ func sampleHover(ctx context.Context, r *request, params *protocol.HoverParams) 
 }
 
 // renameTarget fails where the files that may use the name are not all known.
-func (r *request) renameTarget(ctx context.Context, position protocol.Position) (*target, error) {
-	t, err := r.targetAt(ctx, position, forEdits)
+func (r *request) renameTarget(ctx context.Context, position protocol.Position, needs search) (*target, error) {
+	t, err := r.targetAt(ctx, position, needs)
 	if t != nil && t.partial {
 		return nil, failed("other files may use %q, and not all of them could be read", t.name.Text())
 	}
@@ -128,7 +129,7 @@ func (r *request) renameTarget(ctx context.Context, position protocol.Position) 
 }
 
 func prepareSampleRename(ctx context.Context, r *request, params *protocol.PrepareRenameParams) (*protocol.Range, error) {
-	t, err := r.renameTarget(ctx, params.Position)
+	t, err := r.renameTarget(ctx, params.Position, forEdits)
 	if t == nil {
 		return nil, err
 	}
@@ -139,7 +140,10 @@ func prepareSampleRename(ctx context.Context, r *request, params *protocol.Prepa
 }
 
 func sampleRename(ctx context.Context, r *request, params *protocol.RenameParams) (object, error) {
-	t, err := r.renameTarget(ctx, params.Position)
+	t, err := r.renameTarget(ctx, params.Position, forEdits)
+	if t != nil && t.name.File.MayUse(params.NewName) {
+		t, err = r.renameTarget(ctx, params.Position, forCaptures)
+	}
 	if err != nil {
 		return nil, err
 	} else if t == nil {

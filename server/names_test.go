@@ -79,6 +79,17 @@ func TestRenameKeepsEveryMeaning(t *testing.T) {
 	e.equal(rename(at(1, 9), "x"), "a.n 1:9-1:10 2:11-2:12")
 }
 
+func TestALocalRenameAsksOtherFilesWhatAKeyIs(t *testing.T) {
+	e := openEditor(t, "a.go", "package p\nconst k = 1\ntype T struct{ size int }\n")
+	doc := e.open("b.go", "package p\nfunc f(u int) { g(m{k: u}, T{size: u}, U{k: u}) }\ntype U struct{ k int }\n")
+	for name, isSafe := range map[string]bool{"k": false, "size": true, "other": true} {
+		var edit object
+		if err := e.Call("textDocument/rename", doc.Params(object{"position": at(1, 7), "newName": name}), &edit); (err == nil) != isSafe {
+			t.Errorf("renaming to %s: %v", name, err)
+		}
+	}
+}
+
 func TestFaultsInNamesFollowOtherFiles(t *testing.T) {
 	e, doc := openNamed(t)
 	e.equal(codes(e.pull(doc)), "")

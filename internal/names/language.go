@@ -152,13 +152,19 @@ type key struct {
 // folds reports whether a name can be written in several ways.
 func (l *Language) folds() bool { return l.table.Naming.IgnoreCase || l.table.Naming.Normalize }
 
-// key returns that of a token which a rule matches.
-func (l *Language) key(r *rule, text string) key {
+// normal returns a name as selectors see it.
+func (l *Language) normal(text string) string {
 	if l.table.Naming.Normalize {
-		text = norm.NFKC.String(text)
+		return norm.NFKC.String(text)
 	}
+	return text
+}
+
+// fold returns a name as it is compared with others.
+func (l *Language) fold(text string) string {
+	text = l.normal(text)
 	if l.table.Naming.IgnoreCase {
 		text = strings.ToLower(strings.ToUpper(text))
 	}
-	return key{r.As, text}
+	return text
 }

@@ -214,7 +214,7 @@ func (w *walker) mention(n *pieces.Node, f *frame) {
 	if r.has(table.Unsure) {
 		text, _, _ = strings.Cut(text, ".") // the rest is members
 	}
-	m.key = w.key(r, text)
+	m.key = key{r.As, w.fold(text)}
 	if r.Role == table.Declare {
 		m.declaration = int32(len(w.part.declarations))
 		w.part.declarations = append(w.part.declarations, declaration{int32(len(w.mentions)), f.scope, w.holder(n), w.around(n, r.After)})

@@ -61,6 +61,7 @@ func (f *File) maySpell(name string) bool {
 
 // Rename returns the names to replace with a new text. It reads the files as they would
 // then be, and refuses unless every name in them means what it did.
+// Even for a local name, the project must be whole if its file [File.MayUse] the text.
 func (p Project) Rename(ctx context.Context, n Name, text string) ([]Name, error) {
 	list, err := p.Renamable(n)
 	if err != nil {
@@ -142,10 +143,10 @@ func sameRole(was, now Name) bool {
 func keepsMeaning(before, after Project, was Name, becomes map[Name]Name) bool {
 	now := becomes[was]
 	meant, declared := before.Declaration(was)
-	if !declared && was.rule().has(table.Unsure) {
-		return true // it is no use after all
+	means, captured := after.Declaration(now)
+	if !declared && captured && was.rule().has(table.Unsure) {
+		return before.isMember(was)
 	}
-	means, _ := after.Declaration(now)
 	if becomes[meant] != means || was.passesNamesake() != now.passesNamesake() {
 		return false
 	}
@@ -155,6 +156,36 @@ func keepsMeaning(before, after Project, was Name, becomes map[Name]Name) bool {
 	rival, has := after.rival(now)
 	earlier, had := before.rival(was)
 	return !has || had && becomes[earlier] == rival
+}
+
+// isMember reports whether an unsure use with no declaration is known to be no use, like a field in Go's T{size: 1}. A member must have
+// its name, and the language must follow names across files: elsewhere it may be a global that nothing declares, like JavaScript's React.
+func (p Project) isMember(unsure Name) bool {
+	mayHideDeclaration := func(m Member) bool { return m.index.scopes[0].exposed || m.list.Broken() && m.maySpell(unsure.Text()) }
+	if unsure.File.lang.Reach() == OwnFile || slices.ContainsFunc(p, mayHideDeclaration) {
+		return false
+	}
+	for _, m := range p {
+		for d := range m.Declarations() {
+			if d.rule().has(table.Member) && d.mention().text == unsure.mention().text {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// MayUse reports whether the file has an unsure use of a text that it does not declare. Only the other files can tell what that means.
+func (f *File) MayUse(text string) bool {
+	text = f.lang.fold(text)
+	for n := range f.mentions() {
+		if n.rule().has(table.Unsure) && n.mention().text == text {
+			if _, declared := n.Declaration(); !declared {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // rival returns the declaration that another repeats, or one in another file that it hides.
