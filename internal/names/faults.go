@@ -41,7 +41,7 @@ func (p Project) Faults(f *File) (faults []Fault) {
 	for d := range f.Declarations() {
 		_, repeats := p.repeated(d)
 		if !used[d] && (!repeats || !naming.ReportDuplicate) && d.Reach() == OwnFile &&
-			!d.rule().has(table.Optional) && !d.isFixed() && !d.isExposed() && !strings.HasPrefix(d.Text(), "_") {
+			!d.rule().has(table.Optional) && !d.isFixed() && !d.isExposed() && !strings.HasPrefix(d.mention().text, "_") {
 			faults = append(faults, Fault{Name: d, Code: diag.Unused, Message: fmt.Sprintf("%q is never used", d.Text())})
 		}
 	}

@@ -153,16 +153,18 @@ type key struct {
 func (l *Language) folds() bool { return l.table.Naming.IgnoreCase || l.table.Naming.Normalize }
 
 // normal returns a name as selectors see it.
-func (l *Language) normal(text string) string {
+func (l *Language) normal(text []byte) []byte {
 	if l.table.Naming.Normalize {
-		return norm.NFKC.String(text)
+		return norm.NFKC.Bytes(text)
 	}
 	return text
 }
 
 // fold returns a name as it is compared with others.
 func (l *Language) fold(text string) string {
-	text = l.normal(text)
+	if l.table.Naming.Normalize {
+		text = norm.NFKC.String(text)
+	}
 	if l.table.Naming.IgnoreCase {
 		text = strings.ToLower(strings.ToUpper(text))
 	}

@@ -195,7 +195,7 @@ func (w *walker) ends(n *pieces.Node, id int32) (match, bool) {
 // hasText reports whether a node is one token, in this piece, with the text that a rule asks for.
 func (w *walker) hasText(n *pieces.Node, rule int32) bool {
 	isElsewhere := n.Divided() && n.Start == n.End
-	return n.Single && !isElsewhere && w.texts.Matches(table.TokenID(rule), w.tree.Text[n.Start:n.End])
+	return n.Single && !isElsewhere && w.texts.Matches(table.TokenID(rule), w.normal(w.tree.Text[n.Start:n.End]))
 }
 
 // mention adds the token at the end of the path, unless it is no name after all.
@@ -210,11 +210,11 @@ func (w *walker) mention(n *pieces.Node, f *frame) {
 	if r.has(table.Ignored) {
 		return
 	}
-	text := w.text[n.Start:n.End]
+	text := w.fold(w.text[n.Start:n.End])
 	if r.has(table.Unsure) {
 		text, _, _ = strings.Cut(text, ".") // the rest is members
 	}
-	m.key = key{r.As, w.fold(text)}
+	m.key = key{r.As, text}
 	if r.Role == table.Declare {
 		m.declaration = int32(len(w.part.declarations))
 		w.part.declarations = append(w.part.declarations, declaration{int32(len(w.mentions)), f.scope, w.holder(n), w.around(n, r.After)})

@@ -63,6 +63,11 @@ func (f *File) maySpell(name string) bool {
 // then be, and refuses unless every name in them means what it did.
 // Even for a local name, the project must be whole if its file [File.MayUse] the text.
 func (p Project) Rename(ctx context.Context, n Name, text string) ([]Name, error) {
+	if normal := string(n.File.lang.normal([]byte(text))); normal != text { // Python's Ｎone is None, though only the latter is reserved
+		if _, err := p.Rename(ctx, n, normal); err != nil {
+			return nil, err
+		}
+	}
 	list, err := p.Renamable(n)
 	if err != nil {
 		return nil, err

@@ -58,6 +58,7 @@ func AddNaming(drawn Drawn, seed uint64, features []Feature) Drawn {
 }
 
 // DrawNaming writes pairs of a directive and its selectors, with a few options that it uses often. "after" names a rule called d.
+// It may add a directive that selects w or d.n by its text.
 func DrawNaming(seed uint64, directives [][2]string) string {
 	rng := rand.New(rand.NewPCG(seed, 2))
 	d := &namer{drawer: drawer{Rand: rng, allowed: map[Feature]bool{}, used: map[Feature]bool{}, rules: []string{"d"}}, classes: []string{"file"}}
@@ -66,6 +67,9 @@ func DrawNaming(seed uint64, directives [][2]string) string {
 	}
 	for _, directive := range directives {
 		d.direct(directive[0], directive[1])
+	}
+	if d.allowed["names by text"] {
+		d.direct(d.pick("@scope", "@use", "@declare type"), d.pick("w", "d.n")+d.pick(`("a")`, `("A"i)`, `("ª")`, `(/[^a]+/)`))
 	}
 	d.drawSettings()
 	return strings.Join(d.directives, "\n") + "\n"

@@ -3,8 +3,6 @@ package reference
 import (
 	"slices"
 	"strings"
-
-	"golang.org/x/text/unicode/norm"
 )
 
 // A NamedFile is the scopes and names of one text.
@@ -138,9 +136,6 @@ func (n *Name) says(setting string) bool { return slices.Contains(n.File.in.nami
 // isLike reports whether two tokens are the same name in the same namespace.
 func (n *Name) isLike(other *Name) bool {
 	a, b := n.text, other.text
-	if n.says("normalize") {
-		a, b = norm.NFKC.String(a), norm.NFKC.String(b)
-	}
 	return n.selector.options["as"] == other.selector.options["as"] && (a == b || n.says("ignore_case") && strings.EqualFold(a, b))
 }
 

@@ -3,6 +3,8 @@ package reference
 import (
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // A naming is what a grammar says of names.
@@ -169,11 +171,14 @@ func (in *input) winner(selectors []*nameSelector, nodes ...*node) (best *nameSe
 	return best, context
 }
 
-// nameText returns a token's text, or "" if that is blank.
+// nameText returns a token's text, normalized if the grammar says so, or "" if that is blank.
 func (in *input) nameText(leaf *node) string {
 	text := in.text[leaf.start:leaf.end]
 	if strings.TrimSpace(text) == "" {
 		return ""
+	}
+	if slices.Contains(in.naming.settings, "normalize") {
+		return norm.NFKC.String(text)
 	}
 	return text
 }
