@@ -10,7 +10,6 @@ import (
 
 	"gzl/internal/ide"
 	"gzl/internal/names"
-	"gzl/internal/spelling"
 )
 
 // maxCompletedNames caps a list. The client asks again as the word grows.
@@ -54,8 +53,7 @@ func (r *request) completeNames(ctx context.Context, offset int, list *protocol.
 	if n, ok := file.At(offset); ok {
 		word = n.Range()
 	}
-	typed := string(file.Text().Slice(word.Start, offset))
-	found, err := p.Complete(ctx, file, word, func(name string) bool { return spelling.Abbreviates(typed, name) }, maxCompletedNames)
+	found, err := p.Complete(ctx, file, word, offset, maxCompletedNames)
 	// Names that the word does not fit were left out, so a list is good only while the word grows.
 	list.IsIncomplete = len(found) == maxCompletedNames
 	slices.SortFunc(found, func(a, b names.Name) int { return strings.Compare(a.Text(), b.Text()) })

@@ -11,6 +11,7 @@ type part struct {
 	declarations []declaration // of the mentions that may declare
 	pending      []declaration // those that become visible in a later piece
 	listed       []int32       // the mentions that may belong in an outline
+	samples      []sample      // of the declarations, other than members
 	scopes       scopeTree
 	shared       []int32 // the scopes that other pieces may declare in
 	deferred     []int32 // the mentions that declare or rebind in those, which is left to the index
@@ -37,6 +38,7 @@ type declaration struct {
 	writtenIn int32         // the scope that it is written in
 	whole     pieces.Extent // the node that declares it
 	after     pieces.Extent // the node after which it is visible, unless it is hoisted
+	shape     shape
 }
 
 const (

@@ -29,15 +29,26 @@ func (l *Language) Update(ctx context.Context, old *File, text pieces.Text, budg
 	if old == nil || old.lang != l {
 		old = &File{}
 	}
+	f, err := l.cut(ctx, old, text, budget)
+	if err == nil {
+		f.indexAfter(old)
+	}
+	return f, err
+}
+
+// cut returns a File that has mentions, but no index to bind them yet.
+func (l *Language) cut(ctx context.Context, old *File, text pieces.Text, budget int) (*File, error) {
 	list, err := l.cutter.Update(ctx, old.list, text, budget)
 	if err != nil {
 		return nil, err
 	}
-	f := &File{lang: l, list: list}
+	return &File{lang: l, list: list}, nil
+}
+
+func (f *File) indexAfter(old *File) {
 	if old.list == nil || !f.takeIndexOf(old) {
 		f.buildIndex()
 	}
-	return f, nil
 }
 
 // Text returns the file's text.

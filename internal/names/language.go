@@ -31,6 +31,7 @@ type Language struct {
 
 	byToken, byName, bySlot [][]int32 // the steps that can match
 	texts                   *lex.Automaton
+	textRules               []int32 // one for each distinct text that the selectors ask for
 	fileClass               table.NameID
 	traits                  table.Traits // of all the rules
 	cutter                  *pieces.Cutter[*part]
@@ -69,6 +70,9 @@ func Of(g *parser.Grammar) *Language {
 		l.addRule(r)
 		texts.Selectors = append(texts.Selectors, r.Selector)
 		l.traits |= r.Traits
+		if len(r.Text) > 0 && !slices.ContainsFunc(l.textRules, func(id int32) bool { return slices.Equal(l.rules[id].Text, r.Text) }) {
+			l.textRules = append(l.textRules, int32(i))
+		}
 	}
 	l.texts = lex.New(lex.NewTextProgram(texts), nil)
 	l.cutter = pieces.NewCutter(g, l.analyse)

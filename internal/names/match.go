@@ -217,7 +217,11 @@ func (w *walker) mention(n *pieces.Node, f *frame) {
 	m.key = key{r.As, text}
 	if r.Role == table.Declare {
 		m.declaration = int32(len(w.part.declarations))
-		w.part.declarations = append(w.part.declarations, declaration{int32(len(w.mentions)), f.scope, w.holder(n), w.around(n, r.After)})
+		d := declaration{int32(len(w.mentions)), f.scope, w.holder(n), w.around(n, r.After), w.shapeOf(n.Token, w.tree.Text[n.Start:n.End])}
+		w.part.declarations = append(w.part.declarations, d)
+		if !r.has(table.Member) {
+			w.part.samples = addSample(w.part.samples, sample{d.shape, Name{index: d.mention}, 1})
+		}
 	}
 	w.mentions = append(w.mentions, m)
 }

@@ -14,6 +14,7 @@ type scope struct {
 	last     int32                // the last scope directly within it, or 0
 	shared   int32                // in a part, its index among the shared scopes; otherwise none
 	declared map[key][]int32      // in a part, mentions; in the index, entries
+	firsts   []int32              // the first of each of those lists, in order
 	rebound  map[key]table.NameID // the class of scope that the name belongs to; 0 for any outer one
 
 	firstPiece, lastPiece int32 // in the index, those that may mention its names
@@ -104,7 +105,11 @@ func (t scopeTree) declare(s *scope, k key, r *rule, id int32) bool {
 	if s.declared == nil {
 		s.declared = map[key][]int32{}
 	}
-	s.declared[k] = append(s.declared[k], id)
+	list := s.declared[k]
+	if list == nil {
+		s.firsts = append(s.firsts, id)
+	}
+	s.declared[k] = append(list, id)
 	return true
 }
 

@@ -47,8 +47,8 @@ type Body[T any] struct {
 type syntax struct {
 	entry
 	Length int
-	Broken bool // it has a syntax error
 
+	errors []int         // where its syntax errors start
 	reach  int           // it depends on no byte from here on
 	events int           // how many it has
 	next   table.TokenID // the token after it, or endOfText
@@ -144,7 +144,14 @@ func (l *List[T]) firstReaching(offset int) int {
 
 // Broken reports whether the text has a syntax error.
 func (l *List[T]) Broken() bool {
-	return slices.ContainsFunc(l.Pieces, func(p Piece[T]) bool { return p.Broken })
+	return slices.ContainsFunc(l.Pieces, func(p Piece[T]) bool { return len(p.errors) > 0 })
+}
+
+// BrokenIn reports whether a syntax error starts in a range, or at its end.
+func (l *List[T]) BrokenIn(r Range) bool {
+	return slices.ContainsFunc(l.Pieces, func(p Piece[T]) bool {
+		return slices.ContainsFunc(p.errors, func(at int) bool { return r.Start <= p.Start+at && p.Start+at <= r.End })
+	})
 }
 
 // Range returns where a node of one piece lies, with its parts in the others.

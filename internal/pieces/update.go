@@ -175,7 +175,10 @@ func (u *update[T]) finish(end, length int, next table.TokenID) {
 	if next != endOfText {
 		errors, _ = slices.BinarySearch(u.errors, u.start+length)
 	}
-	l := syntax{entry: u.entry, Length: length, Broken: errors > 0, reach: u.reach - u.start, events: end - u.first, next: next}
+	l := syntax{entry: u.entry, Length: length, reach: u.reach - u.start, events: end - u.first, next: next}
+	for _, at := range u.errors[:errors] {
+		l.errors = append(l.errors, at-u.start)
+	}
 	l.noteEndings(u.events[u.first:end])
 	u.list.Pieces = append(u.list.Pieces, Piece[T]{u.start, &Body[T]{syntax: l}})
 	u.start, u.errors = u.start+length, u.errors[errors:]
@@ -229,7 +232,10 @@ func (p *Piece[T]) join(previous Piece[T]) {
 	l := previous.syntax
 	l.setAfter(p.before)
 	l.reach = max(l.reach, l.Length+p.reach)
-	l.Length, l.events, l.Broken = l.Length+p.Length, l.events+p.events, l.Broken || p.Broken
+	for _, at := range p.errors {
+		l.errors = append(slices.Clip(l.errors), l.Length+at)
+	}
+	l.Length, l.events = l.Length+p.Length, l.events+p.events
 	l.next, l.after, l.kept = p.next, p.after, min(l.kept, p.kept)
 	l.ownEndings = l.before.len() - l.after.outermost(l.kept).len()
 	p.Start, p.syntax = previous.Start, l
