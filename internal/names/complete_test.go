@@ -70,7 +70,7 @@ func TestComplete(t *testing.T) {
 func TestCompletionIgnoresCuts(t *testing.T) {
 	lang := bundled("lua")
 	for _, c := range [][2]string{
-		{"local id = = 1\n%[1]sf {\n  {\n    i‸d = 1 } }\n", ""},
+		{"local id = 1\ng(,)\n%[1]sf {\n  a = 1,\n  i‸d = 1,\n}\n", ""},
 		{"local id\n%[1]sf = g.\n‸\n--" + strings.Repeat("-", 100) + "\nif id then end\n%[1]s", "id"},
 	} {
 		for lines := 1; lines < 400; lines += 3 {

@@ -7,6 +7,7 @@
 //   - A scope is shared if several pieces may declare in it. bind.go resolves the mentions of the other scopes.
 //   - A mention is deferred if it declares in a shared scope. index.go joins those scopes for the whole file, and declares them there.
 //   - Any other mention is looked up when it is asked for, in lookup.go. project.go goes on into other files.
+//   - A placeholder is a declared name that complete.go reads in place of a word, to learn what can stand there. shape.go picks them.
 package names
 
 import (
