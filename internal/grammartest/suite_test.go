@@ -70,7 +70,7 @@ func TestFailures(t *testing.T) {
 		"=== a\n[x]\n--- tree\n(list)) \"":          "4:1: error[syntax]: a remark goes on",
 		"=== a\n[x]\n--- tree\n(list \"[\"":         "3:1: error[test]: a: the tree is different",
 		"=== a\n[x]\n--- tree\n(list\n\nwhy not":    "6:1: error[syntax]: this lies within the tree",
-		"=== a\n[x]\n--- tree\n(list\n\n1. why":    "6:1: error[syntax]: the tree lacks",
+		"=== a\n[x]\n--- tree\n(list\n\n1. why":     "6:1: error[syntax]: the tree lacks",
 		"=== a\n[x]\n--- tree\n(list)\n(see above)": "5:1: error[syntax]: this is below a remark",
 		"=== a\n[x\n--- errors\n1:3\nwhy\n1:4":      "6:1: error[syntax]: this is below a remark",
 		"=== a\n[x\n--- errors\n1:1\n\nwhy":         "",
