@@ -1,6 +1,8 @@
 package tables
 
 import (
+	"slices"
+
 	"gzl/internal/runtime/network"
 	"gzl/internal/runtime/output"
 	"gzl/internal/table"
@@ -15,10 +17,13 @@ type embedRole struct {
 
 // embeds adds to records the marks that show where text is handed to another language.
 type embeds struct {
-	net *network.Network
+	net      *network.Network
+	hasSlots bool // some region is a slot of a node, and not a token
 }
 
-func newEmbeds(n *network.Network) embeds { return embeds{n} }
+func newEmbeds(n *network.Network) embeds {
+	return embeds{n, slices.ContainsFunc(n.Grammar.Embeds, func(e table.Embed) bool { return e.Token == table.None })}
+}
 
 // child returns the role of the child that a shift or a call reads. If that is
 // the first of its node to have one of its own, the node opens a region.

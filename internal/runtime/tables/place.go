@@ -25,8 +25,9 @@ type Frame struct {
 	slot  table.NameID
 	named bool
 
-	region bool // its node has marked the start of a region
-	embed  embedRole
+	embed    embedRole
+	region   bool          // its node has marked the start of a region, so it outlasts its last child to mark the end
+	outerGap paint.Context // for trivia after that child, which lies outside the node
 }
 
 // same leaves out the summaries, which follow from the frames beneath.
@@ -64,10 +65,17 @@ func (f *filler) segment(frames []Frame, below *predict.Summary) *Segment {
 		s.Late += int(store.Bit(frames[i].late != 0))
 	}
 	if n := len(frames); n > 0 && f.colours() {
-		top := &frames[n-1]
-		s.gapPaint = f.painter.GapAt(top.paint, top.State, &f.Net.States[top.State])
+		s.gapPaint = f.gapPaint(&frames[n-1], frames[n-1].State)
 	}
 	return f.segments.Add(key, s)
+}
+
+// gapPaint returns the context of trivia while the innermost frame is in a state.
+func (f *filler) gapPaint(frame *Frame, state table.StateID) paint.Context {
+	if f.embeds.hasSlots && frame.late == 0 && f.Net.Final(state) {
+		return frame.outerGap
+	}
+	return f.painter.GapAt(frame.paint, state, &f.Net.States[state])
 }
 
 // A Gap is what has been passed since the last token, as far as it matters.

@@ -95,6 +95,8 @@ func (p *plan) callee(caller *Frame, o *table.Option) Frame {
 	}
 	if !f.colours() {
 		callee.slot, callee.named = o.Slot, o.Named
+	} else if f.embeds.hasSlots && callee.late == 0 {
+		callee.outerGap = f.painter.Enter(f.gapPaint(caller, f.Net.Canonical(o.To)), f.Net.Grammar.Machines[machine])
 	}
 	return callee
 }
