@@ -29,6 +29,7 @@ type mention struct {
 	declaration int32 // its index among the part's declarations, if it may be one
 	deferred    int32 // its index among the deferred, or none
 	fixed       bool  // it stops a rename
+	folded      bool  // it is written otherwise than its key
 	toInner     bool  // it belongs to the last scope within its own, which only the index knows
 }
 

@@ -247,3 +247,32 @@ func nested(random *rand.Rand, depth int) (text string) {
 	}
 	return text
 }
+
+// countingText counts the slices that are taken of a text.
+type countingText struct {
+	pieces.Text
+	slices int
+}
+
+func (c *countingText) Slice(start, end int) []byte {
+	c.slices++
+	return c.Text.Slice(start, end)
+}
+
+// An outline asks for thousands of names after each edit, and an editor's text is slow to slice.
+func TestOnlyAFoldedNameIsReadFromTheText(t *testing.T) {
+	python, _ := grammars.Load("python")
+	text := &countingText{Text: pieces.Bytes("file = 1\nprint(ﬁle)\n")}
+	file, err := names.Of(python).Update(t.Context(), nil, text, pieces.Unlimited)
+	if err != nil {
+		t.Fatal(err)
+	}
+	text.slices = 0
+	var got []string
+	for n := range file.All() {
+		got = append(got, n.Text())
+	}
+	if want := []string{"file", "print", "ﬁle"}; !slices.Equal(got, want) || text.slices != 1 {
+		t.Errorf("got %q with %d slices, want %q with 1", got, text.slices, want)
+	}
+}

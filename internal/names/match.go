@@ -210,7 +210,9 @@ func (w *walker) mention(n *pieces.Node, f *frame) {
 	if r.has(table.Ignored) {
 		return
 	}
-	text := w.fold(w.text[n.Start:n.End])
+	written := w.text[n.Start:n.End]
+	text := w.fold(written)
+	m.folded = text != written
 	if r.has(table.Unsure) {
 		text, _, _ = strings.Cut(text, ".") // the rest is members
 	}

@@ -52,7 +52,7 @@ func (n Name) home() view {
 
 // Text returns the name as it is written.
 func (n Name) Text() string {
-	if n.File.lang.folds() {
+	if n.mention().folded {
 		at := n.Range()
 		return string(n.File.Text().Slice(at.Start, at.End))
 	}
