@@ -103,7 +103,7 @@ const maxMarkers = 300
 func (r reader) walk(visit func(text string, r reader) bool) {
 	texts, readers := []string{""}, []reader{r}
 	for i := 0; i < min(len(texts), maxMarkers); i++ {
-		if !visit(texts[i], readers[i]) {
+		if !visit(texts[i], readers[i]) || len(texts) >= maxMarkers {
 			continue
 		}
 		for _, c := range readers[i].marks() {
