@@ -219,7 +219,8 @@ func TestALeftOperandCannotBeARegion(t *testing.T) {
 }
 
 func TestAStreamKeepsNothingOfALongRegion(t *testing.T) {
-	const size, code = 2 << 20, "if (a < 1) f(/b/, 'c');\n"
+	// The text is long enough that one more doubling of a reused buffer is well within the margin.
+	const size, code = 8 << 20, "if (a < 1) f(/b/, 'c');\n"
 	for _, c := range [][4]string{{"html", "<script>\n", code, "</script>"}, {"markdown", "> ```js\n", "> " + code, "> ```\n"}} {
 		var live []uint64
 		p := bundled(t, c[0]).NewParser(parser.Spans, parser.Options{}, func(b *parser.Batch) error {
